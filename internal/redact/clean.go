@@ -1,0 +1,43 @@
+// Package redact makes outside text safe to print: no secret, no control character, no CI command.
+package redact
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// visible puts text on one line and drops what a reader cannot see but a terminal obeys.
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		// Cf holds the bidirectional controls and the zero-width characters.
+		case unicode.IsControl(r), r > unicode.MaxASCII && unicode.Is(unicode.Cf, r), r == 0xFFFE, r == 0xFFFF:
+			return -1
+		default:
+			return r
+		}
+	}, text)
+}
+
+// defuse breaks up CI commands. Wrapping can move any word to the start of a line, so "::" goes
+// wherever it starts a word.
+func defuse(text string) string {
+	text = strings.ReplaceAll(text, "##[", "## [")
+	for strings.Contains(" "+text, " ::") {
+		text = strings.ReplaceAll(" "+text, " ::", " : :")[1:]
+	}
+	return text
+}
+
+// cut shortens text to at most limit characters, the last of them an ellipsis.
+func cut(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return string([]rune(text)[:limit-1]) + ellipsis
+}
+
+const ellipsis = "…"

@@ -1,0 +1,52 @@
+package redact
+
+import (
+	"net/netip"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Patterns compile on first use, since most runs need none and start-up time is measured.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	credentials = lazy(`(://)[^/?#\s]*@`)
+	// A query ends at a space, less the punctuation of the sentence around it.
+	absoluteQuery = lazy(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
+	relativeQuery = lazy(`\?[\w%.\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	ipv6Candidate = lazy(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
+	ipv4Candidate = lazy(`\d+(?:\.\d+){3}`)
+	absolutePath  = lazy(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
+)
+
+func withoutURLSecrets(text string) string {
+	if strings.Contains(text, "@") {
+		text = credentials().ReplaceAllString(text, "$1")
+	}
+	if strings.Contains(text, "?") {
+		text = absoluteQuery().ReplaceAllString(text, "$1")
+		text = relativeQuery().ReplaceAllString(text, "")
+	}
+	return text
+}
+
+// Anonymous removes IP addresses and absolute paths from text that is going to be published.
+func Anonymous(text string) string {
+	text = ipv6Candidate().ReplaceAllStringFunc(text, hideAddress)
+	text = ipv4Candidate().ReplaceAllStringFunc(text, hideAddress)
+	text = strings.ReplaceAll(text, "[(address)]", "(address)")
+	return absolutePath().ReplaceAllString(text, "$1(path)")
+}
+
+// hideAddress keeps what only looks like an address, such as a time of day or a browser's version.
+func hideAddress(candidate string) string {
+	for _, address := range []string{candidate, strings.TrimRight(candidate, ":.")} {
+		if _, err := netip.ParseAddr(address); err == nil {
+			return "(address)" + candidate[len(address):]
+		}
+	}
+	return candidate
+}

@@ -1,0 +1,130 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+const (
+	// minSecret spares values such as "1" or "en", which occur in any text by chance.
+	minSecret = 8
+	// Placeholder stands where a secret was.
+	Placeholder = "(redacted)"
+)
+
+// Secrets is a set of values that no output may show. The zero value is an empty set.
+type Secrets struct {
+	spellings map[string]struct{}
+}
+
+// Add records values, also in the spellings that a URL or a JSON string gives them.
+func (s *Secrets) Add(values ...string) {
+	for _, value := range values {
+		if len(value) < minSecret {
+			continue
+		}
+		quoted, _ := json.Marshal(value) // a string always encodes
+		escaped := url.QueryEscape(value)
+		s.remember(value, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(value), string(quoted[1:len(quoted)-1]))
+		if plain, err := url.QueryUnescape(value); err == nil {
+			s.remember(plain)
+		}
+	}
+}
+
+func (s *Secrets) remember(spellings ...string) {
+	if s.spellings == nil {
+		s.spellings = map[string]struct{}{}
+	}
+	for _, spelling := range spellings {
+		if spelling = strings.TrimSpace(visible(spelling)); len(spelling) >= minSecret {
+			s.spellings[spelling] = struct{}{}
+		}
+	}
+}
+
+// AddURL records a URL's credentials and the values of its query.
+func (s *Secrets) AddURL(u *url.URL) {
+	if u == nil {
+		return
+	}
+	if u.User != nil {
+		password, _ := u.User.Password()
+		pair := u.User.Username() + ":" + password
+		s.Add(u.User.Username(), password, pair, base64.StdEncoding.EncodeToString([]byte(pair)))
+	}
+	s.Add(u.RawQuery)
+	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
+		_, value, _ := strings.Cut(parameter, "=")
+		s.Add(value)
+	}
+}
+
+// AddHeaders records the values of headers, and the parts that a page may echo alone: the token
+// after a scheme such as Bearer, and each cookie of a Cookie header.
+func (s *Secrets) AddHeaders(headers http.Header) {
+	for _, values := range headers {
+		for _, value := range values {
+			s.Add(value)
+			for _, part := range strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == ';' }) {
+				_, afterName, _ := strings.Cut(part, "=")
+				s.Add(part, afterName)
+			}
+		}
+	}
+}
+
+// Clean returns text as one printable line of at most limit characters, without any recorded
+// secret and without any URL's credentials or query.
+func (s *Secrets) Clean(text string, limit int) string {
+	return cut(defuse(withoutURLSecrets(s.scrub(visible(text)))), limit)
+}
+
+// Clean is Secrets.Clean for text that was made before any secret was known.
+func Clean(text string, limit int) string {
+	return new(Secrets).Clean(text, limit)
+}
+
+// scrub marks before it replaces, so that secrets which overlap leave no piece behind.
+func (s *Secrets) scrub(text string) string {
+	if len(s.spellings) == 0 {
+		return text
+	}
+	hidden := make([]bool, len(text))
+	for secret := range s.spellings {
+		markSecret(hidden, text, secret)
+	}
+	var out strings.Builder
+	for i := range len(text) {
+		switch {
+		case !hidden[i]:
+			out.WriteByte(text[i])
+		case i == 0 || !hidden[i-1]:
+			out.WriteString(Placeholder)
+		}
+	}
+	return out.String()
+}
+
+// markSecret also marks the start of a secret that an earlier cut ended with an ellipsis.
+func markSecret(hidden []bool, text, secret string) {
+	for from := 0; ; from++ {
+		offset := strings.Index(text[from:], secret[:minSecret])
+		if offset < 0 {
+			return
+		}
+		from += offset
+		same := minSecret
+		for same < len(secret) && from+same < len(text) && text[from+same] == secret[same] {
+			same++
+		}
+		if same == len(secret) || strings.HasPrefix(text[from+same:], ellipsis) {
+			for i := range same {
+				hidden[from+i] = true
+			}
+		}
+	}
+}
