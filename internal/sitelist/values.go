@@ -1,0 +1,75 @@
+package sitelist
+
+import (
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"botscent/internal/redact"
+	"botscent/probe"
+)
+
+// undecodable stands for bytes that were not text.
+const undecodable = "\uFFFD"
+
+func checkText(line int, text string) error {
+	switch {
+	case len(text) > maxValue:
+		return mistakef(line, "a value is longer than %d bytes; shorten it", maxValue)
+	case strings.Contains(text, undecodable):
+		return mistakef(line, "the line is not UTF-8 or UTF-16 text; save the list as UTF-8")
+	default:
+		return nil
+	}
+}
+
+func parseURL(line int, typed string) (*url.URL, error) {
+	address, err := probe.ParseURL(typed)
+	switch {
+	case err != nil && !readsAsAddress(typed):
+		return nil, mistakef(line, "this is not a URL; give one such as https://example.com/")
+	case err != nil:
+		return nil, mistakef(line, "%s", redact.Clean(err.Error(), maxShownPath))
+	case address.User != nil:
+		return nil, mistakef(line, "the URL holds credentials, and secrets come only from variables; remove them and use header_env: {Authorization: VARIABLE}")
+	default:
+		return address, nil
+	}
+}
+
+// readsAsAddress decides whether an error may repeat the scheme, host and path of what was typed.
+func readsAsAddress(typed string) bool {
+	if scheme, _, hasScheme := strings.Cut(typed, "://"); hasScheme {
+		return len(scheme) <= len("https") || strings.HasPrefix(strings.ToLower(scheme), "htt")
+	}
+	address, err := url.Parse("//" + typed)
+	return err == nil && !looksLikeToken(typed) && (strings.Contains(address.Hostname(), ".") || probe.IsLoopback(address.Hostname()))
+}
+
+// checkHeader and checkVariable repeat nothing, since this is where a secret gets pasted by mistake.
+func checkHeader(line int, header string) error {
+	switch {
+	case !httpguts.ValidHeaderFieldName(header):
+		return mistakef(line, "header_env has a key that is not a header's name; write header-name: VARIABLE")
+	case strings.EqualFold(header, "User-Agent"):
+		return mistakef(line, "header_env cannot set User-Agent, which the checks choose; remove it")
+	default:
+		return nil
+	}
+}
+
+func checkVariable(line int, variable string) error {
+	const (
+		digits    = "0123456789"
+		nameChars = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" + digits
+	)
+	switch {
+	case strings.HasPrefix(variable, "$"):
+		return mistakef(line, "header_env takes a variable's bare name; write it without $ or braces, as in SHOP_BYPASS")
+	case variable == "" || strings.Trim(variable, nameChars) != "" || strings.ContainsAny(variable[:1], digits) || looksLikeToken(variable):
+		return mistakef(line, "header_env takes the name of a variable, not the header's value; put the value in a variable such as SHOP_BYPASS and name it here")
+	default:
+		return nil
+	}
+}
