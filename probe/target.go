@@ -26,7 +26,7 @@ func ParseURL(typed string) (*url.URL, error) {
 	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
 		return nil, fmt.Errorf("the URL's scheme is %q: give an http:// or https:// URL", scheme)
 	}
-	u, err := url.Parse(typed)
+	u, err := url.Parse(lenientReference(typed))
 	if err != nil {
 		return nil, errors.New("the URL cannot be read: check its host and port, and percent-encode special characters in a password")
 	}
@@ -39,7 +39,6 @@ func ParseURL(typed string) (*url.URL, error) {
 	if u.Path == "" {
 		u.Path = "/"
 	}
-	u.RawQuery = strings.ReplaceAll(u.RawQuery, " ", "%20") // as a browser sends it
 	return u, nil
 }
 
@@ -52,6 +51,23 @@ func missingScheme(typed string) error {
 		u.Scheme = "http"
 	}
 	return fmt.Errorf("the URL has no scheme: did you mean %s", Display(u))
+}
+
+// lenientReference escapes what browsers accept in a URL and Go refuses or would send raw:
+// a space, and a percent sign that starts no escape.
+func lenientReference(reference string) string {
+	var out strings.Builder
+	for i := range len(reference) {
+		switch c := reference[i]; {
+		case c == ' ':
+			out.WriteString("%20")
+		case c == '%' && !madeOf(reference[i+1:min(i+3, len(reference))], digits+"abcdefABCDEF", 2, 2) && !strings.Contains(reference[:i], "?"):
+			out.WriteString("%25")
+		default:
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
 }
 
 // IsLoopback reports whether a host name means this machine.

@@ -1,0 +1,118 @@
+package probe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// CacheSign is a header which says that a shared cache answered with a stored copy.
+type CacheSign struct {
+	// Vendor is empty when many caches use the header.
+	Vendor Technology
+	Header string
+	Value  string
+}
+
+func (s CacheSign) String() string { return s.Header + ": " + s.Value }
+
+// cacheHeaders tells a hit from one member of each header. x-nextjs-cache is absent on purpose:
+// that cache sits behind the proxy, so it never holds an entry.
+var cacheHeaders = []struct {
+	header string
+	vendor Technology
+	isHit  func(member string) bool
+}{
+	{"Cf-Cache-Status", Cloudflare, isStoredStatus}, // Cloudflare, "Cache responses"
+	{"X-Vercel-Cache", Vercel, isVercelHit},         // Vercel, "Response headers"
+	{"X-Varnish", Varnish, hasTwoIDs},               // measured with Varnish 7.1
+	{"X-Cache-Status", Nginx, isStoredStatus},       // nginx, $upstream_cache_status
+	{"X-Proxy-Cache", Nginx, isStoredStatus},        // the same variable under another common name
+	{"Cdn-Cache", Bunny, isStoredStatus},            // Bunny's header reference
+	{"Akamai-Cache-Status", Akamai, startsWithHit},  // Akamai Property Manager
+	{"X-Litespeed-Cache", LiteSpeed, startsWithHit}, // http.dev
+	{"X-Cache", "", startsWithHit},                  // CloudFront, Fastly, Akamai and Azure
+	{"Cache-Status", "", isStandardHit},             // RFC 9211
+	{"Age", "", isPositive},                         // RFC 9111; 0 proves nothing
+}
+
+// CacheSigns returns each sign that a shared cache answered. A default nginx gives none.
+func (r *Response) CacheSigns() []CacheSign {
+	var signs []CacheSign
+	for _, row := range cacheHeaders {
+		if lines := r.Header.Values(row.header); slices.ContainsFunc(members(lines), row.isHit) {
+			signs = append(signs, CacheSign{row.vendor, row.header, strings.Join(lines, ", ")})
+		}
+	}
+	return signs
+}
+
+// Hit reports whether the body was a stored copy. Its entry can still be fresh, from an edge adapter.
+func (r *Response) Hit() bool { return len(r.CacheSigns()) > 0 }
+
+func isStoredStatus(status string) bool {
+	return slices.Contains([]string{"HIT", "STALE", "UPDATING", "REVALIDATED"}, strings.ToUpper(status))
+}
+
+// isVercelHit leaves out REVALIDATED, which at Vercel means that the page was made anew.
+func isVercelHit(status string) bool {
+	return slices.Contains([]string{"HIT", "STALE", "PRERENDER"}, strings.ToUpper(status))
+}
+
+// hasTwoIDs: a hit names this request and the one that filled the cache.
+func hasTwoIDs(value string) bool {
+	ids := strings.Fields(value)
+	return len(ids) == 2 && isPositive(ids[0]) && isPositive(ids[1])
+}
+
+// startsWithHit reads the first word only, since a host's name can follow. A remembered pass is no copy.
+func startsWithHit(value string) bool {
+	word, _, _ := strings.Cut(strings.ToUpper(value), " ")
+	return strings.Contains(word, "HIT") && !strings.Contains(word, "MISS") && !strings.Contains(word, "PASS")
+}
+
+func isStandardHit(member string) bool {
+	return slices.ContainsFunc(splitUnquoted(member, ';')[1:], func(text string) bool {
+		name, value := parameter(text)
+		return (name == "hit" || name == "collapsed") && value != "?0"
+	})
+}
+
+func isPositive(number string) bool {
+	n, err := strconv.ParseUint(number, 10, 64)
+	return err == nil && n > 0
+}
+
+// NoStoreOverride returns the name of a header that tells a CDN to keep the response in spite of
+// no-store, or "" when there is none.
+func (r *Response) NoStoreOverride() string {
+	// Stock Varnish ignores Cache-Control whenever this header is there, whatever else it says.
+	if lines := r.Header.Values("Surrogate-Control"); len(lines) > 0 && !strings.Contains(strings.ToLower(strings.Join(lines, ",")), "no-store") {
+		return "Surrogate-Control"
+	}
+	for _, header := range []string{"CDN-Cache-Control", "Vercel-CDN-Cache-Control", "Cloudflare-CDN-Cache-Control", "Netlify-CDN-Cache-Control"} {
+		if allowsStoring(directives(r.Header.Values(header))) {
+			return header
+		}
+	}
+	if isPositive(strings.TrimPrefix(r.Header.Get("X-Accel-Expires"), "@")) {
+		return "X-Accel-Expires"
+	}
+	return ""
+}
+
+func allowsStoring(given map[string]string) bool {
+	has := func(name string) bool { _, ok := given[name]; return ok }
+	switch {
+	case has("no-store") || has("private") || has("no-cache"):
+		return false
+	case isPositive(given["stale-while-revalidate"]):
+		return true
+	case has("s-maxage"):
+		return isPositive(given["s-maxage"])
+	case has("max-age"):
+		return isPositive(given["max-age"])
+	default:
+		return has("public")
+	}
+}

@@ -1,0 +1,134 @@
+package probe
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const (
+	// MaxBodyBytes, counted after decompression, holds any real page and keeps an endless one harmless.
+	MaxBodyBytes = 8 << 20
+	// MaxHeaderBytes is also Chrome's limit.
+	MaxHeaderBytes = 256 << 10
+	// bodyPatience ends a page that streams for ever. The verdict rests on the headers.
+	bodyPatience = 3 * time.Second
+)
+
+var errProxyRefused = errors.New("the proxy refused the connection")
+
+// Options are the settings that all requests of a run share.
+type Options struct {
+	// Timeout bounds one visit with its redirects. A retry gets its own.
+	Timeout  time.Duration
+	Insecure bool
+	Proxy    Proxy
+}
+
+// Client makes document navigations.
+type Client struct {
+	transport *http.Transport
+	timeout   time.Duration
+}
+
+// NewClient returns a client that speaks HTTP/1.1, since Go's HTTP/2 cannot send an empty user agent.
+func NewClient(options Options) *Client {
+	route := options.Proxy.route()
+	return &Client{timeout: options.Timeout, transport: &http.Transport{
+		Proxy: func(r *http.Request) (*url.URL, error) { return route(r.URL) },
+		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+			if answer.StatusCode != http.StatusOK {
+				return fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode)
+			}
+			return nil
+		},
+		DialContext:            dial,
+		TLSClientConfig:        &tls.Config{InsecureSkipVerify: options.Insecure},
+		TLSHandshakeTimeout:    options.Timeout,
+		MaxResponseHeaderBytes: MaxHeaderBytes,
+	}}
+}
+
+// Close ends the connections that were kept for reuse.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// dial sends *.localhost to this machine, as browsers do and not every resolver does.
+func dial(ctx context.Context, network, address string) (net.Conn, error) {
+	if host, port, err := net.SplitHostPort(address); err == nil && strings.HasSuffix(strings.ToLower(host), ".localhost") {
+		address = net.JoinHostPort("localhost", port)
+	}
+	return new(net.Dialer).DialContext(ctx, network, address)
+}
+
+// get makes one request and follows nothing.
+func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, jar http.CookieJar) (*Response, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, jar)}).WithContext(ctx)
+	sentAt := time.Now()
+	answer, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer answer.Body.Close()
+	if answer.StatusCode == http.StatusProxyAuthRequired {
+		return nil, fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode)
+	}
+	jar.SetCookies(u, answer.Cookies())
+	response := &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}
+	if isRedirect(response.Status) && response.Header.Get("Location") != "" {
+		return response, nil
+	}
+	if !navigation.WholeBody {
+		defer time.AfterFunc(bodyPatience, cancel).Stop()
+	}
+	response.Body, response.BodyCut = readBody(answer.Body, navigation.MarksOnly)
+	return response, nil
+}
+
+// readBody reads even what it does not keep, since some caches store only a copy that was taken whole.
+func readBody(body io.Reader, marksOnly bool) (kept []byte, cut bool) {
+	keep := int64(MaxBodyBytes)
+	if marksOnly {
+		keep = maxWallBytes
+	}
+	kept, err := io.ReadAll(io.LimitReader(body, keep))
+	dropped, _ := io.CopyN(io.Discard, body, MaxBodyBytes-keep+1) // only the count matters
+	return kept, err != nil || dropped > 0
+}
+
+func navigationHeaders(u *url.URL, navigation Navigation, jar http.CookieJar) http.Header {
+	header := http.Header{
+		"User-Agent":                {navigation.UserAgent},
+		"Accept":                    {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+		"Accept-Language":           {"en-US,en;q=0.9"},
+		"Sec-Fetch-Dest":            {"document"},
+		"Sec-Fetch-Mode":            {"navigate"},
+		"Sec-Fetch-Site":            {"none"},
+		"Sec-Fetch-User":            {"?1"},
+		"Upgrade-Insecure-Requests": {"1"},
+	}
+	if navigation.UserAgent == "" {
+		// Go drops an empty User-Agent, and a hop may then put in its own, which reads as an agent.
+		// Under another spelling the empty header goes out.
+		header["user-agent"] = []string{""}
+	}
+	for name, values := range navigation.Credentials.For(u) {
+		header[name] = values
+	}
+	cookies := append([]string(nil), header["Cookie"]...)
+	for _, cookie := range jar.Cookies(u) {
+		cookies = append(cookies, cookie.String())
+	}
+	if len(cookies) > 0 {
+		header.Set("Cookie", strings.Join(cookies, "; "))
+	}
+	return header
+}

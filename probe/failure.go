@@ -1,0 +1,90 @@
+package probe
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/url"
+	"strings"
+	"syscall"
+)
+
+// FailureKind is the way in which a visit got no answer.
+type FailureKind int
+
+// The kinds of failure.
+const (
+	NetworkError FailureKind = iota
+	NoSuchHost
+	Refused
+	Reset
+	Timeout
+	BadCertificate
+	HandshakeFailed
+	ProxyFailed
+	NotHTTP
+	HeadersTooLarge
+	RedirectLoop
+	BadRedirect
+)
+
+// Failure is a visit without an answer.
+type Failure struct {
+	Kind FailureKind
+	// URL is the address that failed, which a redirect may have named.
+	URL *url.URL
+	// Reason is the error's own text. It can quote the server, so it belongs in a check's detail.
+	Reason string
+}
+
+// Windows has socket errors of its own, which package syscall does not equate with the POSIX ones.
+const (
+	windowsAborted syscall.Errno = 10053
+	windowsReset   syscall.Errno = 10054
+	windowsRefused syscall.Errno = 10061
+)
+
+func classify(err error) FailureKind {
+	isAny := func(targets ...error) bool {
+		for _, target := range targets {
+			if errors.Is(err, target) {
+				return true
+			}
+		}
+		return false
+	}
+	operation, isOperation := errors.AsType[*net.OpError](err)
+	netError, isNetError := errors.AsType[net.Error](err)
+	// net/http gives some errors no type, so their text has to tell.
+	text := err.Error()
+	switch {
+	case errors.Is(err, errProxyRefused), isOperation && (operation.Op == "proxyconnect" || operation.Op == "socks connect"):
+		return ProxyFailed
+	case is[*net.DNSError](err):
+		return NoSuchHost
+	case errors.Is(err, context.DeadlineExceeded), isNetError && netError.Timeout():
+		return Timeout
+	case isAny(syscall.ECONNREFUSED, windowsRefused):
+		return Refused
+	case is[*tls.CertificateVerificationError](err):
+		return BadCertificate
+	case is[tls.RecordHeaderError](err), strings.Contains(text, "tls: "):
+		return HandshakeFailed
+	case strings.Contains(text, "response headers exceeded"):
+		return HeadersTooLarge
+	case strings.Contains(text, "malformed"):
+		return NotHTTP
+	case isAny(syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted, io.EOF, io.ErrUnexpectedEOF),
+		strings.Contains(text, "server closed idle connection"):
+		return Reset
+	default:
+		return NetworkError
+	}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

@@ -1,0 +1,139 @@
+package probe
+
+import (
+	"context"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strconv"
+	"time"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+const (
+	// MaxRedirects is the limit that browsers have.
+	MaxRedirects = 20
+	// retryPause lets a restarting server or a rate limiter recover when it names no time itself.
+	retryPause = 500 * time.Millisecond
+	// maxRetryPause keeps a long Retry-After from stalling the check.
+	maxRetryPause = 5 * time.Second
+
+	// AgentName is the name that a server half gives the check's own request.
+	AgentName = "botscent-check"
+	// DesktopUserAgent is a person's browser, for walls that refuse an empty user agent.
+	DesktopUserAgent = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36"
+)
+
+// OwnUserAgent returns the user agent with which the check declares itself.
+func OwnUserAgent(version string) string {
+	return AgentName + "/" + version + " (+https://botscent.nibnalin.me/check)"
+}
+
+// Navigation describes one visit.
+type Navigation struct {
+	URL         *url.URL
+	UserAgent   string
+	Credentials Credentials
+	// WholeBody waits for a slow body until the timeout; MarksOnly keeps just enough to tell a wall.
+	WholeBody, MarksOnly bool
+}
+
+// Visit is the end of a navigation: a Response or a Failure. Both are nil when it was not made.
+type Visit struct {
+	Response *Response
+	Failure  *Failure
+}
+
+// Made reports whether the visit was tried at all.
+func (v Visit) Made() bool { return v.Response != nil || v.Failure != nil }
+
+// GotPage reports whether the visit ended at the site's content.
+func (v Visit) GotPage() bool { return v.Response != nil && v.Response.IsPage() }
+
+// Decorated reports whether the visit ended at a response with an entry.
+func (v Visit) Decorated() bool { return v.Response != nil && v.Response.Decorated() }
+
+// Visit navigates, and once more after an answer that is likely to pass.
+func (c *Client) Visit(ctx context.Context, navigation Navigation) Visit {
+	visit := c.VisitOnce(ctx, navigation)
+	if visit.AwaitRetry(ctx) {
+		return c.VisitOnce(ctx, navigation)
+	}
+	return visit
+}
+
+// AwaitRetry reports whether the visit deserves a second try, after pausing for as long as that needs.
+func (v Visit) AwaitRetry(ctx context.Context) bool {
+	if !v.transient() {
+		return false
+	}
+	pause, named := v.RetryAfter()
+	if !named {
+		pause = retryPause
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
+}
+
+// VisitOnce follows redirects as a browser does, with a cookie jar of its own. It stops at a
+// deployment login, which has nothing to tell.
+func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	var redirects []*Response
+	for u := navigation.URL; ; {
+		response, err := c.get(ctx, u, navigation, jar)
+		if err != nil {
+			return Visit{Failure: &Failure{classify(err), u, err.Error()}}
+		}
+		next, err := response.Location()
+		switch {
+		case err == nil && (next == nil || response.Wall() != nil):
+			response.Redirects = redirects
+			return Visit{Response: response}
+		case err != nil || (next.Scheme != "http" && next.Scheme != "https") || next.Hostname() == "":
+			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location")}}
+		case len(redirects) == MaxRedirects:
+			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u}}
+		}
+		redirects, u = append(redirects, response), next
+	}
+}
+
+func (v Visit) transient() bool {
+	if v.Response == nil {
+		return v.Failure != nil && v.Failure.Kind == Reset
+	}
+	switch v.Response.Status {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return v.Response.Wall() == nil
+	default:
+		return false
+	}
+}
+
+// RetryAfter returns the pause that the server asked for, up to maxRetryPause.
+func (v Visit) RetryAfter() (time.Duration, bool) {
+	if v.Response == nil {
+		return 0, false
+	}
+	value := v.Response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return min(time.Duration(seconds)*time.Second, maxRetryPause), true
+	}
+	date, err := http.ParseTime(value)
+	if err != nil {
+		return 0, false
+	}
+	pause := date.Sub(v.Response.ReceivedAt)
+	if skew, known := v.Response.ClockSkew(); known { // the date is on the server's clock
+		pause -= skew
+	}
+	return min(max(pause, 0), maxRetryPause), true
+}
