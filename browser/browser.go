@@ -1,0 +1,188 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"botscent/probe"
+)
+
+// minStartTime keeps a short --timeout, meant for the site, from cutting off Chrome's own start.
+const minStartTime = 3 * time.Second
+
+// Options are the settings of one Chrome, shared by all of its visits.
+type Options struct {
+	Path      string
+	NoSandbox bool
+	Insecure  bool
+	Proxy     probe.Proxy
+	// StartTimeout bounds the start of Chrome and the opening of a tab.
+	StartTimeout time.Duration
+	// Shared says that visits run side by side, so that one can suffer from what another did to Chrome.
+	Shared bool
+}
+
+// Visit describes one page to read.
+type Visit struct {
+	URL         *url.URL
+	Credentials probe.Credentials
+	Timeout     time.Duration
+	// RealTime turns off the virtual clock.
+	RealTime bool
+}
+
+// Browser is a Chrome that starts when it is first needed, and again if it dies. It is safe for
+// concurrent use.
+type Browser struct {
+	options Options
+	// turn is held for reading by every visit, and for writing by one that must run alone.
+	turn sync.RWMutex
+
+	mu     sync.Mutex
+	chrome *process
+	closed bool
+}
+
+// New returns a Browser that has not started yet. Close it.
+func New(options Options) *Browser {
+	options.StartTimeout = max(options.StartTimeout, minStartTime)
+	return &Browser{options: options}
+}
+
+// Close ends Chrome and removes its files. It also ends a start that is under way.
+func (b *Browser) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.closed = true
+	if b.chrome == nil {
+		return nil
+	}
+	return b.chrome.stop()
+}
+
+// running returns the Chrome to use, started if need be. One that never started is not tried again.
+func (b *Browser) running(ctx context.Context) (*process, error) {
+	b.mu.Lock()
+	if b.closed {
+		b.mu.Unlock()
+		return nil, context.Canceled
+	}
+	if b.chrome != nil && b.chrome.lost() {
+		_ = b.chrome.stop() // its files cost no result; Close reports those of the last Chrome
+		b.chrome = nil
+	}
+	if b.chrome == nil {
+		b.chrome = start(b.options)
+	}
+	chrome := b.chrome
+	b.mu.Unlock()
+	return chrome, chrome.ready(ctx)
+}
+
+// Pending is a visit whose Chrome and tab are being prepared.
+type Pending struct {
+	browser *Browser
+	visit   Visit
+	cancel  context.CancelFunc
+	ready   chan struct{}
+	tab     *tab
+	err     error
+}
+
+// Prepare starts Chrome and opens a blank tab in the background. The site sees nothing until Read.
+// Close the result.
+func (b *Browser) Prepare(ctx context.Context, visit Visit) *Pending {
+	ctx, cancel := context.WithCancel(ctx)
+	pending := &Pending{browser: b, visit: visit, cancel: cancel, ready: make(chan struct{})}
+	go func() {
+		defer close(pending.ready)
+		pending.tab, pending.err = b.open(ctx, visit)
+	}()
+	return pending
+}
+
+// Close gives up the tab, whether or not it was read.
+func (p *Pending) Close() {
+	p.cancel()
+	<-p.ready
+	if p.tab != nil {
+		p.tab.close()
+	}
+}
+
+// Read visits the page, once more after a transient answer.
+func (p *Pending) Read(ctx context.Context) Page {
+	<-p.ready
+	b := p.browser
+	b.turn.RLock()
+	seen := b.read(ctx, p.visit, p.tab, p.err)
+	if seen.asVisit().AwaitRetry(ctx) {
+		seen = b.readAnew(ctx, p.visit)
+	}
+	b.turn.RUnlock()
+	if b.options.Shared && seen.Trouble != nil && seen.Trouble.Kind == BrowserDied && ctx.Err() == nil {
+		// Any of the open pages may have done it. Alone, only the guilty one does it again.
+		b.turn.Lock()
+		defer b.turn.Unlock()
+		return b.readAnew(ctx, p.visit)
+	}
+	return seen
+}
+
+func (b *Browser) open(ctx context.Context, visit Visit) (*tab, error) {
+	chrome, err := b.running(ctx)
+	if err != nil {
+		return nil, err
+	}
+	opening, cancel := context.WithTimeout(ctx, b.options.StartTimeout)
+	defer cancel()
+	opened, err := openTab(opening, chrome, visit)
+	switch {
+	case err == nil:
+		return opened, nil
+	case ctx.Err() == nil && !chrome.answers(ctx):
+		return nil, &Trouble{Kind: BrowserDied}
+	default:
+		return nil, &Trouble{DidNotStart, "Chrome opened no tab: " + err.Error()}
+	}
+}
+
+func (b *Browser) readAnew(ctx context.Context, visit Visit) Page {
+	opened, err := b.open(ctx, visit)
+	return b.read(ctx, visit, opened, err)
+}
+
+func (b *Browser) read(ctx context.Context, visit Visit, opened *tab, openErr error) Page {
+	if openErr != nil {
+		trouble, ok := errors.AsType[*Trouble](openErr)
+		if !ok {
+			trouble = &Trouble{DidNotStart, openErr.Error()}
+		}
+		return Page{Trouble: trouble}
+	}
+	seen, err := opened.visit(ctx, visit)
+	opened.close()
+	if errors.Is(err, errUnconfirmed) {
+		visit.RealTime = true
+		return b.readAnew(ctx, visit)
+	}
+	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !opened.chrome.answers(ctx) {
+		seen.Trouble = &Trouble{Kind: BrowserDied}
+	}
+	seen.Browser, seen.Declared = opened.chrome.product, strings.Contains(opened.chrome.userAgent, "HeadlessChrome/")
+	return seen
+}
+
+// asVisit lets the HTTP client's rule decide which answers are worth a retry.
+func (p Page) asVisit() probe.Visit {
+	resets := []string{"net::ERR_CONNECTION_RESET", "net::ERR_CONNECTION_CLOSED", "net::ERR_EMPTY_RESPONSE"}
+	if p.Trouble != nil && slices.Contains(resets, p.Trouble.Reason) {
+		return probe.Visit{Failure: &probe.Failure{Kind: probe.Reset}}
+	}
+	return probe.Visit{Response: p.Document}
+}

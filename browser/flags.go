@@ -1,0 +1,105 @@
+package browser
+
+import (
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+
+	"botscent/probe"
+)
+
+// switches leave the web platform as visitors have it, and remove the rest of the browser.
+var switches = []string{
+	"headless", "enable-automation", "no-startup-window", "no-first-run", "no-default-browser-check", "mute-audio",
+	// No traffic but the page's own.
+	"disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "disable-domain-reliability",
+	"disable-client-side-phishing-detection", "disable-breakpad", "disable-crash-reporter", "no-pings", "metrics-recording-only",
+	// Pages that run side by side keep their timers.
+	"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
+	// Start-up work that no check needs.
+	"disable-extensions", "disable-component-extensions-with-background-pages", "disable-default-apps", "disable-gpu",
+	"disable-field-trial-config", "use-mock-keychain",
+	// /dev/shm is too small in many containers.
+	"disable-dev-shm-usage",
+}
+
+var disabledFeatures = []string{
+	// Renderers that Chrome starts for its own interface, or keeps in reserve, with every window.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton",
+	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance",
+	// Services that call home.
+	"MediaRouter", "OptimizationHints", "Translate", "AutofillServerCommunication", "NetworkTimeServiceQuerying",
+	// Chrome must ask for the URL that it is given.
+	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+}
+
+// Sandboxed reports whether Chrome keeps its sandbox. As root it refuses to start with one.
+func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
+
+func flags(options Options, folders folders) []chromedp.ExecAllocatorOption {
+	all := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(options.Path),
+		chromedp.UserDataDir(folders.profile()),
+		chromedp.Env(folders.environment()...),
+		chromedp.Flag("no-sandbox", !options.Sandboxed()),
+		chromedp.Flag("ignore-certificate-errors", options.Insecure),
+		chromedp.Flag("password-store", "basic"),
+		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
+	}
+	for _, name := range switches {
+		all = append(all, chromedp.Flag(name, true))
+	}
+	if extra := os.Getenv("XFLAGS"); extra != "" {
+		for _, f := range strings.Fields(extra) {
+			if n, v, ok := strings.Cut(f, "="); ok {
+				if n == "disable-features" {
+					v = strings.Join(disabledFeatures, ",") + "," + v
+				}
+				all = append(all, chromedp.Flag(n, v))
+			} else {
+				all = append(all, chromedp.Flag(strings.TrimPrefix(n, "!"), n[0] != '!'))
+			}
+		}
+	}
+	servers := proxyServers(options.Proxy)
+	if servers == "" {
+		return append(all, chromedp.Flag("no-proxy-server", true))
+	}
+	return append(all, chromedp.ProxyServer(servers), chromedp.Flag("proxy-bypass-list", bypassList(options.Proxy.Bypass)))
+}
+
+// proxyServers spells out the route, since Chrome would otherwise prefer the desktop's settings.
+func proxyServers(proxy probe.Proxy) string {
+	var rules []string
+	add := func(scheme string, server *url.URL) {
+		if server != nil {
+			rules = append(rules, scheme+"="+strings.TrimSuffix(server.Scheme, "h")+"://"+server.Host)
+		}
+	}
+	add("http", proxy.HTTP)
+	add("https", proxy.HTTPS)
+	return strings.Join(rules, ";")
+}
+
+// bypassList turns NO_PROXY into Chrome's syntax, in which a name does not cover its subdomains.
+func bypassList(items []string) string {
+	var rules []string
+	for _, item := range items {
+		address, addressErr := netip.ParseAddr(item)
+		_, withPortErr := netip.ParseAddrPort(item)
+		switch {
+		case addressErr == nil && address.Is6():
+			rules = append(rules, "["+item+"]")
+		case addressErr == nil || withPortErr == nil || strings.ContainsAny(item, "/*"):
+			rules = append(rules, item)
+		case strings.HasPrefix(item, "."):
+			rules = append(rules, "*"+item)
+		default:
+			rules = append(rules, item, "*."+item)
+		}
+	}
+	return strings.Join(rules, ";")
+}

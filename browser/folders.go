@@ -1,0 +1,63 @@
+package browser
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+const (
+	// maxTempPath: Chrome keeps a socket under TMPDIR and dies when that path passes 62 characters.
+	maxTempPath = 62
+	// removePatience covers children that still write, and Windows, which keeps their files locked.
+	removePatience = 3 * time.Second
+)
+
+// folders hold every file that Chrome writes, so that removing them leaves nothing behind.
+type folders struct {
+	root string
+	// temp is root, unless that is too long for Chrome's socket.
+	temp string
+}
+
+func makeFolders() (folders, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return folders{}, &Trouble{NoTempFolder, err.Error()}
+	}
+	root, err := os.MkdirTemp(parent, "botscent-")
+	if err != nil {
+		return folders{}, &Trouble{NoTempFolder, err.Error()}
+	}
+	made := folders{root, root}
+	if len(root) > maxTempPath && runtime.GOOS != "windows" {
+		if short, err := os.MkdirTemp("/tmp", "botscent-"); err == nil {
+			made.temp = short
+		}
+	}
+	return made, nil
+}
+
+func (f folders) profile() string { return filepath.Join(f.root, "profile") }
+
+func (f folders) environment() []string {
+	return []string{
+		"TMPDIR=" + f.temp, "TMP=" + f.temp, "TEMP=" + f.temp,
+		"BREAKPAD_DUMP_LOCATION=" + filepath.Join(f.root, "crashes"), // otherwise under the user's own profile
+	}
+}
+
+func (f folders) remove() error {
+	deadline := time.Now().Add(removePatience)
+	for _, folder := range []string{f.temp, f.root} {
+		for err := os.RemoveAll(folder); err != nil; err = os.RemoveAll(folder) {
+			if time.Now().After(deadline) {
+				return fmt.Errorf("could not remove Chrome's files: delete %s by hand: %w", folder, err)
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/chromedp/cdproto/audits"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/chromedp"
+	"github.com/tidwall/gjson"
+)
+
+// tab is one page in a browser context of its own, so it shares no cookie or cache with another.
+type tab struct {
+	chrome  *process
+	target  *chromedp.Target
+	profile cdp.BrowserContextID
+	tracker *tracker
+	// lifetime ends when the tab is closed.
+	lifetime context.Context
+	release  context.CancelFunc
+}
+
+// openTab prepares a blank tab. ctx bounds the preparation only.
+func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, error) {
+	// The Runtime domain stays off until errors are wanted, so a console flood costs nothing.
+	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(), chromedp.WithRuntimeDisabled())
+	t := &tab{chrome: chrome, lifetime: lifetime, release: release}
+	defer context.AfterFunc(ctx, release)()
+	if err := t.prepare(visit); err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *tab) prepare(visit Visit) error {
+	if err := chromedp.Do(t.lifetime); err != nil {
+		return err
+	}
+	session := chromedp.FromContext(t.lifetime)
+	t.target, t.profile = session.Target, session.BrowserContextID
+	t.tracker = newTracker(cdp.FrameID(t.target.TargetID))
+	if err := chromedp.Listen(t.lifetime, t.tracker.handle); err != nil {
+		return err
+	}
+	go t.dismissDialogs(cdp.Events(t.lifetime, t.target, page.JavascriptDialogOpening))
+	_, denyErr := cdp.Call(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
+	})
+	_, auditErr := cdp.Call(t.lifetime, t.target, audits.Enable, cdp.Empty{})
+	return errors.Join(denyErr, auditErr, t.intercept(visit.Credentials, t.chrome.options.Proxy))
+}
+
+// close returns at once: nothing waits for a tab that hangs.
+func (t *tab) close() { go t.release() }
+
+// dismissDialogs answers alert, confirm and beforeunload, each of which would freeze the page.
+func (t *tab) dismissDialogs(dialogs iter.Seq2[page.EventJavascriptDialogOpening, error]) {
+	for dialog, err := range dialogs {
+		if err != nil {
+			return
+		}
+		// Nothing is agreed to in the visitor's name, except leaving the page.
+		leave := dialog.Type == page.DialogTypeBeforeunload
+		_, _ = cdp.Call(t.lifetime, t.target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leave}) // it may be gone already
+	}
+}
+
+// evaluate returns the JSON of an expression; world 0 is the page's own.
+func (t *tab) evaluate(ctx context.Context, expression string, world runtime.ExecutionContextID) ([]byte, error) {
+	answer, err := cdp.Call(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ContextID: world, ReturnByValue: new(true), Silent: new(true),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if answer.ExceptionDetails != nil {
+		return nil, errors.New("reading the page threw an error")
+	}
+	return answer.Result.Value, nil
+}
+
+func (t *tab) readInstance(ctx context.Context) (*Instance, error) {
+	answer, err := t.evaluate(ctx, readInstanceScript, 0)
+	return parseInstance(answer), err
+}
+
+// readMarkup returns the start of the document, for the table of walls. It reads in a world of its
+// own, where the page's changes to built-ins do not reach.
+func (t *tab) readMarkup(ctx context.Context) []byte {
+	world, err := cdp.Call(ctx, t.target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: t.tracker.mainFrame})
+	if err != nil {
+		return nil
+	}
+	answer, err := t.evaluate(ctx, "document.documentElement.outerHTML.slice(0, 65536)", world.ExecutionContextID)
+	if err != nil {
+		return nil
+	}
+	return []byte(gjson.ParseBytes(answer).Str)
+}
+
+// readErrors has Chrome replay the messages that it stored: the last 1,000, and 10 MB at most.
+func (t *tab) readErrors(ctx context.Context) Errors {
+	if _, err := cdp.Call(ctx, t.target, runtime.Enable, cdp.Empty{}); err == nil {
+		_, _ = cdp.Call(ctx, t.target, runtime.Disable, cdp.Empty{}) // the tab closes next
+	}
+	return t.tracker.pageErrors()
+}
+
+// readCookies returns the value of each cookie in the tab's context, and false when it could not.
+func (t *tab) readCookies(ctx context.Context) ([]string, bool) {
+	jar, err := cdp.Call(ctx, chromedp.FromContext(t.lifetime).Browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
+	values := make([]string, len(jar.Cookies))
+	for i, cookie := range jar.Cookies {
+		values[i] = cookie.Value
+	}
+	return values, err == nil
+}

@@ -1,0 +1,193 @@
+package browser
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/audits"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"botscent/probe"
+)
+
+// tracker follows a tab's events and keeps the state of its newest document.
+type tracker struct {
+	mainFrame cdp.FrameID
+	// changed holds a token whenever the state may differ from the last progress that was taken.
+	changed chan struct{}
+
+	mu sync.Mutex
+	// current is the document on show; next is a navigation that has not replaced it yet.
+	current, next *document
+	documents     int
+	crashed       bool
+	budgetSpent   bool
+	errors        Errors
+}
+
+// progress is what the waiting loop needs to know of a tracker.
+type progress struct {
+	documents             int
+	navigating            bool
+	crashed               bool
+	failure               string
+	status                int
+	committedAt, loadedAt time.Time
+	quiet                 bool
+	budgetSpent           bool
+}
+
+func newTracker(mainFrame cdp.FrameID) *tracker {
+	return &tracker{mainFrame: mainFrame, changed: make(chan struct{}, 1), current: newDocument("")}
+}
+
+// handle takes any event, as chromedp delivers them. It must not block.
+func (t *tracker) handle(event any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch event := event.(type) {
+	case *network.EventRequestWillBeSent:
+		t.requested(event)
+	case *network.EventResponseReceived:
+		if t.isNext(event.RequestID) {
+			t.next.answered(event.Response)
+		}
+		t.current.received(event.RequestID, event.Response)
+	case *network.EventLoadingFinished:
+		t.current.ended(event.RequestID, nil)
+	case *network.EventLoadingFailed:
+		t.failed(event)
+	case *page.EventFrameNavigated:
+		t.navigated(event.Frame)
+	case *page.EventLifecycleEvent:
+		t.reached(event.FrameID, event.Name)
+	case *page.EventFrameStoppedLoading: // window.stop() and an abandoned navigation leave no load event
+		t.reached(event.FrameID, "load")
+	case *audits.EventIssueAdded:
+		t.current.violations = addViolation(t.current.violations, event.Issue.Details.ContentSecurityPolicyIssueDetails)
+	case *runtime.EventExceptionThrown:
+		t.errors.addException(event.ExceptionDetails)
+	case *runtime.EventConsoleAPICalled:
+		if event.Type == runtime.ConsoleAPICalledTypeError {
+			t.errors.addLogged(event.Args)
+		}
+	case *emulation.EventVirtualTimeBudgetExpired:
+		t.budgetSpent = true
+	case *inspector.EventTargetCrashed:
+		t.crashed = true
+	default:
+		return
+	}
+	select {
+	case t.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (t *tracker) isNext(id network.RequestID) bool { return t.next != nil && t.next.request == id }
+
+func (t *tracker) requested(event *network.EventRequestWillBeSent) {
+	switch {
+	case event.FrameID != t.mainFrame:
+		if event.Type == network.ResourceTypeScript && probe.IsBotscentScript(parseURL(event.Request.URL)) {
+			t.current.framesLoadBotscent = true
+		}
+	case event.LoaderID == "": // a worker's request, whose end this tab is never told
+	case event.Type != network.ResourceTypeDocument:
+		t.current.requested(event)
+	case t.isNext(event.RequestID) && event.RedirectResponse != nil:
+		t.next.redirected(event.RedirectResponse)
+	default:
+		t.next = newDocument(event.RequestID)
+	}
+}
+
+func (t *tracker) failed(event *network.EventLoadingFailed) {
+	switch {
+	case !t.isNext(event.RequestID):
+		t.current.ended(event.RequestID, event)
+	case event.ErrorText == errAborted && t.documents > 0: // a download or a 204: the page stays
+		t.next = nil
+	default:
+		t.next.failure = event.ErrorText
+		t.replace(t.next)
+	}
+}
+
+func (t *tracker) navigated(frame *cdp.Frame) {
+	switch {
+	case frame.ID != t.mainFrame || t.current.failure != "":
+	case t.next != nil && string(t.next.request) == string(frame.LoaderID):
+		if frame.UnreachableURL != "" {
+			t.next.failure = "Chrome showed its error page"
+		}
+		t.replace(t.next)
+	case t.documents > 0 && string(t.current.request) != string(frame.LoaderID):
+		left := newDocument("")
+		left.failure = "the page left for an address that is not http or https"
+		t.replace(left)
+	}
+}
+
+func (t *tracker) replace(newest *document) {
+	newest.committedAt = time.Now()
+	t.current, t.next = newest, nil
+	t.documents++
+}
+
+func (t *tracker) reached(frame cdp.FrameID, stage string) {
+	if frame != t.mainFrame || t.documents == 0 {
+		return
+	}
+	if stage == "DOMContentLoaded" || stage == "load" {
+		t.current.parsed = true
+	}
+	if stage == "load" && t.current.loadedAt.IsZero() {
+		t.current.loadedAt = time.Now()
+	}
+}
+
+func (t *tracker) progress() progress {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := progress{
+		documents: t.documents, navigating: t.next != nil || t.documents == 0, crashed: t.crashed, budgetSpent: t.budgetSpent,
+		failure: t.current.failure, committedAt: t.current.committedAt, loadedAt: t.current.loadedAt, quiet: len(t.current.open) == 0,
+	}
+	if t.current.response != nil {
+		now.status = t.current.response.Status
+	}
+	return now
+}
+
+// page returns all that the events told of the newest document.
+func (t *tracker) page() Page {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	newest := t.current
+	if t.documents == 0 && t.next != nil {
+		newest = t.next
+	}
+	seen := Page{
+		FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(),
+		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, Violations: newest.ownViolations(),
+	}
+	if answer := newest.lastAnswer(); answer != nil {
+		seen.Document = new(*answer)
+	}
+	return seen
+}
+
+func (t *tracker) pageErrors() Errors {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	errors := t.errors
+	errors.Messages = slices.Clone(errors.Messages)
+	return errors
+}

@@ -1,0 +1,183 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+)
+
+const (
+	// settleTime covers the probes that the page half runs again 1.5 s after its start.
+	settleTime = 2 * time.Second
+	// loadPatience ends the wait for a load event, which one stalled image withholds for ever.
+	loadPatience = 10 * time.Second
+	// readReserve is the end of the timeout, kept for reading a page that never settled.
+	readReserve = time.Second
+	// pollInterval is how soon a page half that turns good without any event is noticed.
+	pollInterval = 15 * time.Millisecond
+	// maxDocuments is more script and meta redirects than any real entry page makes.
+	maxDocuments = 8
+
+	errAborted = "net::ERR_ABORTED"
+)
+
+// errUnconfirmed means that the virtual clock did not confirm a good state. That may be the clock's
+// own doing, and it cannot be turned back, so the visit has to be made again in real time.
+var errUnconfirmed = errors.New("the fast path did not confirm the page")
+
+// reading is the page half at the end of the wait.
+type reading struct {
+	instance *Instance
+	// early means that the timeout left the page less than its time to settle.
+	early, fastForwarded bool
+}
+
+// Error lets trouble end a wait like any other error.
+func (t *Trouble) Error() string { return t.Reason }
+
+// visit navigates and reads the page. Its only error is errUnconfirmed.
+func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
+	ctx, cancel := context.WithTimeout(ctx, visit.Timeout)
+	defer cancel()
+	defer context.AfterFunc(t.lifetime, cancel)()
+	readBy := time.Now().Add(visit.Timeout - min(readReserve, visit.Timeout/4))
+
+	var read reading
+	err := t.navigate(ctx, visit.URL)
+	if err == nil {
+		read, err = t.watch(ctx, readBy, visit.RealTime)
+	}
+	if errors.Is(err, errUnconfirmed) {
+		return Page{}, err
+	}
+	seen := t.tracker.page()
+	if err != nil {
+		seen.Trouble = t.explain(ctx, err)
+		return seen, nil
+	}
+	seen.Instance, seen.FastForwarded = read.instance, read.fastForwarded
+	seen.Unsettled = seen.Unsettled || read.early
+	if !seen.Instance.good() {
+		t.investigate(ctx, &seen)
+	}
+	return seen, nil
+}
+
+func (t *tab) navigate(ctx context.Context, target *url.URL) error {
+	address := *target
+	address.User = nil // sent as a header, to this origin only
+	result, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: address.String()})
+	switch {
+	case err != nil:
+		return err
+	case result.IsDownload:
+		return &Trouble{NothingToShow, "a download"}
+	case result.ErrorText != "":
+		return navigationTrouble(result.ErrorText)
+	default:
+		return nil
+	}
+}
+
+func navigationTrouble(chromeError string) *Trouble {
+	if strings.Contains(chromeError, "ERR_CERT_") {
+		return &Trouble{UntrustedCertificate, chromeError}
+	}
+	return &Trouble{NavigationFailed, chromeError}
+}
+
+// watch waits until the newest document has had its time after load, and reads it.
+func (t *tab) watch(ctx context.Context, readBy time.Time, realTime bool) (reading, error) {
+	for ctx.Err() == nil {
+		now := t.tracker.progress()
+		if trouble := now.trouble(readBy); trouble != nil {
+			return reading{}, trouble
+		}
+		due := now.due()
+		timeIsUp := !now.navigating && (time.Now().After(due) || time.Now().After(readBy))
+		mayHurry := !realTime && !now.navigating && !now.loadedAt.IsZero() && now.quiet && due.Before(readBy)
+		if timeIsUp || mayHurry {
+			// An error here is a document that went away; the next turn sees what replaced it.
+			instance, err := t.readInstance(ctx)
+			after := t.tracker.progress()
+			switch same := err == nil && after.documents == now.documents && !after.navigating; {
+			case same && timeIsUp:
+				return reading{instance: instance, early: due.After(readBy)}, nil
+			case same && after.quiet && instance.good():
+				return t.fastForward(ctx, after)
+			}
+		}
+		t.pause(ctx)
+	}
+	return reading{}, ctx.Err()
+}
+
+// pause lasts until an event comes, or the next poll is due.
+func (t *tab) pause(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-t.tracker.changed:
+	case <-time.After(pollInterval):
+	}
+}
+
+// due is when the document has had its time.
+func (p progress) due() time.Time {
+	switch {
+	case p.loadedAt.IsZero():
+		return p.committedAt.Add(loadPatience)
+	case p.status >= http.StatusBadRequest: // an error page has nothing to wait for
+		return p.loadedAt
+	default:
+		return p.loadedAt.Add(settleTime)
+	}
+}
+
+func (p progress) trouble(readBy time.Time) *Trouble {
+	late := time.Now().After(readBy)
+	switch {
+	case p.crashed:
+		return &Trouble{Kind: TabCrashed}
+	case p.failure != "":
+		return navigationTrouble(p.failure)
+	case p.documents > maxDocuments, late && p.documents > 2 && (p.navigating || p.due().After(readBy)):
+		return &Trouble{Kind: KeptNavigating}
+	default:
+		return nil
+	}
+}
+
+// explain names what ended a visit without a reading.
+func (t *tab) explain(ctx context.Context, err error) *Trouble {
+	if trouble, ok := errors.AsType[*Trouble](err); ok {
+		return trouble
+	}
+	switch {
+	case t.chrome.lost():
+		return &Trouble{Kind: BrowserDied}
+	case t.tracker.progress().crashed:
+		return &Trouble{Kind: TabCrashed}
+	case ctx.Err() != nil:
+		return &Trouble{Kind: TimedOut}
+	default:
+		return &Trouble{NavigationFailed, err.Error()}
+	}
+}
+
+// investigate gathers what can explain a page half that is not well.
+func (t *tab) investigate(ctx context.Context, seen *Page) {
+	if seen.Document != nil && !seen.Instance.Started() {
+		seen.Document.Body = t.readMarkup(ctx)
+	}
+	seen.Errors = t.readErrors(ctx)
+	var known bool
+	if seen.Cookies, known = t.readCookies(ctx); !known {
+		seen.Errors.Messages = nil // they could quote a cookie that we cannot scrub
+	}
+}
