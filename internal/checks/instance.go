@@ -1,0 +1,86 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"botscent/browser"
+	"botscent/report"
+)
+
+var (
+	automationUnseen = fault("verdict-misses-automation",
+		"A script on the page hides navigator.webdriver before the page half reads it, or the probe for it fails.",
+		"Remove the script that redefines navigator.webdriver, or start the page half before it.")
+	verdictUnreadable = fault("verdict-unreadable",
+		"The page breaks a built-in that the library needs, or has changed the instance.",
+		"Call verdict() in the browser's console to see the error, and update the library.")
+
+	probeFailed = fault("probe-failed",
+		"A script on the page removes or wraps a browser API so that the probe throws; that detection is off.",
+		"Look for a polyfill, privacy or anti-bot script that patches the API, and update the library.")
+	probePending = doubt("probe-pending",
+		"A browser API that the probe waits for had not answered two seconds after load.",
+		"Run the check again. If it stays, look for a script that wraps that API.")
+)
+
+// pageVerdict: a driven browser is an agent that every page half must see.
+func pageVerdict(f facts) report.Check {
+	if check, none := f.noInstance(); none {
+		return check
+	}
+	switch verdict := f.Page.Instance.Verdict; {
+	case verdict == nil:
+		return withDetail(verdictUnreadable.seen("verdict() threw or gave nonsense"), errorWords(f.Page.Errors))
+	case verdict.SeesAutomation():
+		return pass("agent, with %s", browser.WebdriverReason)
+	case verdict.Agent:
+		return withDetail(automationUnseen.seen("agent, but without %s", browser.WebdriverReason), "reasons: "+strings.Join(verdict.Reasons, ", "))
+	default:
+		return automationUnseen.seen("not an agent, though Chrome is under automation")
+	}
+}
+
+// probes never lists names, since they change between the library's releases.
+func probes(f facts) report.Check {
+	if check, none := f.noInstance(); none {
+		return check
+	}
+	diagnostics := f.Page.Instance.Diagnostics
+	if failed := diagnostics.ProbesIn(browser.ProbeFailed); len(failed) > 0 {
+		return withDetail(probeFailed.seen("failed: %s", strings.Join(failed, ", ")), errorWords(f.Page.Errors))
+	}
+	if pending := diagnostics.ProbesIn(browser.ProbePending); len(pending) > 0 {
+		return probePending.seen("still pending: %s", strings.Join(pending, ", "))
+	}
+	if odd := diagnostics.ProbesIn(browser.ProbeUnreadable); len(odd) > 0 {
+		return probePending.because("The probe reports a state that this version of the check does not know.").
+			fixedBy("Update this command and the library.").seen("in an unknown state: %s", strings.Join(odd, ", "))
+	}
+	observed := fmt.Sprintf("%d ok", len(diagnostics.ProbesIn(browser.ProbeOK)))
+	if unsupported := diagnostics.ProbesIn(browser.ProbeUnsupported); len(unsupported) > 0 {
+		observed += "; unsupported here: " + strings.Join(unsupported, ", ")
+	}
+	return pass("%s", observed)
+}
+
+// diagnosticsWords is the page half's state for the report block.
+func diagnosticsWords(instance *browser.Instance) string {
+	switch {
+	case instance == nil:
+		return "no instance"
+	case instance.Diagnostics == nil:
+		return "unreadable"
+	}
+	diagnostics := instance.Diagnostics
+	states := make([]string, len(diagnostics.Probes))
+	for i, probe := range diagnostics.Probes {
+		states[i] = probe.Name + " " + string(probe.State)
+	}
+	started := "not started"
+	if diagnostics.Started {
+		started = fmt.Sprintf("started at %d ms", diagnostics.StartedAt)
+	}
+	return fmt.Sprintf("version %s; %s; transport %s; probes: %s", diagnostics.Version, started, diagnostics.Transport, cmp.Or(strings.Join(states, ", "), "none"))
+}

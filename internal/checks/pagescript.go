@@ -1,0 +1,138 @@
+package checks
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"botscent/browser"
+	"botscent/report"
+)
+
+var (
+	scriptBlocked = fault("page-half-blocked",
+		"The Content Security Policy blocked botscent.js.",
+		"Allow the script in the policy.")
+	scriptNotServed = fault("page-half-not-served",
+		"The page asks for botscent.js, and does not get it.",
+		"Copy node_modules/botscent/dist/botscent.js to where the tag points, and deploy it.")
+	bundleBlocked = fault("page-half-bundle-blocked",
+		"The Content Security Policy blocked a script, perhaps the one that holds the page half.",
+		"Allow the site's own scripts in the policy; the browser's console names those that were blocked.")
+	bundleFailed = fault("page-half-bundle-failed",
+		"A script of the site did not load, perhaps the one that holds the page half.",
+		"Find the failing script in the browser's network panel, and deploy it.")
+	pageError = fault("page-half-page-error",
+		"A script on the page threw an error, perhaps before the page half could start.",
+		"Fix the error that the detail shows.")
+	notStarted = fault("page-half-not-started",
+		"The page loads the library but never calls start(), or stops it again.",
+		"Call start() and leave it running, or import 'botscent/auto', which starts by itself.")
+	pageHalfAbsent = fault("page-half-absent",
+		"Nothing on this page loads the page half.",
+		"Install the page half.")
+
+	instanceUnreadable = doubt("page-half-unreadable",
+		"The page breaks a built-in that the library needs, or something else has taken its place at Symbol.for('botscent').",
+		"Call diagnostics() in the browser's console to see the error, and update the library.")
+	stillLoading = doubt("page-still-loading",
+		"The page was still waiting for a script when its time ran out, so the page half may be yet to come.",
+		"Find the slow script in the browser's network panel. If the whole page is slow, raise --timeout.")
+)
+
+// pageScript: the page half is there and runs.
+func pageScript(f facts) report.Check {
+	if check, none := f.noVisit(); none {
+		return check
+	}
+	if !f.pageRead {
+		return f.unreadPage()
+	}
+	if instance := f.Page.Instance; instance.Started() {
+		return pass("version %s started after %d ms%s", instance.Diagnostics.Version, instance.Diagnostics.StartedAt, f.elsewhere())
+	}
+	return withDetail(notRunning(f), errorWords(f.Page.Errors))
+}
+
+func notRunning(f facts) report.Check {
+	page := f.Page
+	observed := "no page half" + f.elsewhere()
+	if page.Instance != nil {
+		observed = "the page half is there but not started" + f.elsewhere()
+	}
+	broken := slices.IndexFunc(page.Scripts, func(s browser.Script) bool {
+		return s.State != browser.ScriptLoaded && s.State != browser.ScriptPending
+	})
+	switch {
+	case page.Instance != nil && page.Instance.Diagnostics == nil:
+		return instanceUnreadable.seen("an instance is there%s, but its diagnostics() threw or gave nonsense", f.elsewhere())
+	case page.Instance == nil && f.blocked(browser.BlockedBotscent):
+		return scriptBlocked.fixedBy("%s", f.policyFix()).seen("%s: the policy blocked botscent.js", observed)
+	case page.Instance == nil && broken >= 0:
+		return f.notServed(page.Scripts[broken]).seen("%s: botscent.js %s", observed, scriptTrouble(page.Scripts[broken]))
+	case page.Unsettled:
+		return stillLoading.seen("%s, and the page had not finished loading", observed)
+	case page.Instance != nil:
+		return notStarted.seen("%s", observed)
+	default:
+		return absenceCause(f).seen("%s%s", observed, errorCount(page.Errors))
+	}
+}
+
+func (f facts) notServed(script browser.Script) problem {
+	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
+	if script.State == browser.ScriptFailed {
+		return unserved.fixedBy("Check the tag's src, integrity and crossorigin, and serve the file from the site's own origin.")
+	}
+	return unserved
+}
+
+// absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
+func absenceCause(f facts) problem {
+	page := f.Page
+	imported, inProject := f.pageImport()
+	_, manual := f.importOf("botscent", "botscent/svelte")
+	expected := inProject || len(page.Scripts) > 0
+	cause := pageHalfAbsent
+	switch {
+	case f.Project != nil && !expected && !manual:
+		cause = cause.because("The project imports no page entry, and this page loads none.")
+	case len(page.Scripts) == 0 && f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
+		cause = bundleBlocked
+	case len(page.Scripts) == 0 && page.FailedScripts > 0:
+		cause = bundleFailed
+	case page.Errors.Uncaught > 0:
+		cause = pageError
+	case len(page.Scripts) > 0:
+		return cause.because("botscent.js loaded and made no instance, so it is not the library's script build.").
+			fixedBy("Replace it with node_modules/botscent/dist/botscent.js.")
+	case inProject:
+		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
+			fixedBy("Deploy this version of the project, and make sure that this page runs that file on load.")
+	case manual:
+		cause = cause.because("The project imports the library, but no entry that starts the page half by itself, and this page never calls start().")
+	}
+	switch {
+	case expected:
+		return cause
+	case cause.code == pageHalfAbsent.code:
+		return cause.fixedBy("To install the page half, %s. For a site with the server half alone, check with --no-browser.", f.pageInstall())
+	default:
+		return cause.fixedBy("%s If the page half is not installed yet, %s. For a site with the server half alone, check with --no-browser.", cause.fix, f.pageInstall())
+	}
+}
+
+func errorCount(errors browser.Errors) string {
+	if errors.Uncaught == 0 {
+		return ""
+	}
+	return ", and " + report.Plural(errors.Uncaught, "uncaught error")
+}
+
+func errorWords(errors browser.Errors) string {
+	words := strings.Join(errors.Messages, " | ")
+	if more := errors.Uncaught + errors.Logged - len(errors.Messages); more > 0 && words != "" {
+		words += fmt.Sprintf(" (and %d more)", more)
+	}
+	return words
+}

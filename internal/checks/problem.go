@@ -1,0 +1,73 @@
+package checks
+
+import (
+	"fmt"
+
+	"botscent/report"
+)
+
+// problem is one named way in which a check fails or cannot tell, with its usual cause and fix.
+type problem struct {
+	code        report.Code
+	outcome     report.Outcome
+	cause, fix  string
+	harmsPeople bool
+}
+
+// declared lists every code, so that tests can require each to be produced and documented.
+var declared []report.Code
+
+func declare(p problem) problem {
+	declared = append(declared, p.code)
+	return p
+}
+
+// fault declares a problem that fails its check.
+func fault(code report.Code, cause, fix string) problem {
+	return declare(problem{code: code, outcome: report.Fail, cause: cause, fix: fix})
+}
+
+// harm declares a fault that the site's visitors suffer from.
+func harm(code report.Code, cause, fix string) problem {
+	return declare(problem{code: code, outcome: report.Fail, cause: cause, fix: fix, harmsPeople: true})
+}
+
+// doubt declares a problem that leaves its check unknown.
+func doubt(code report.Code, cause, fix string) problem {
+	return declare(problem{code: code, outcome: report.Unknown, cause: cause, fix: fix})
+}
+
+// because replaces the usual cause with the one that the evidence shows.
+func (p problem) because(format string, args ...any) problem {
+	p.cause = fmt.Sprintf(format, args...)
+	return p
+}
+
+// fixedBy replaces the usual fix with one that suits this site.
+func (p problem) fixedBy(format string, args ...any) problem {
+	p.fix = fmt.Sprintf(format, args...)
+	return p
+}
+
+// seen makes the check's line from what was observed.
+func (p problem) seen(format string, args ...any) report.Check {
+	return report.Check{
+		Outcome: p.outcome, Code: p.code, Observed: fmt.Sprintf(format, args...),
+		Cause: p.cause, Fix: p.fix, HarmsPeople: p.harmsPeople,
+	}
+}
+
+func pass(format string, args ...any) report.Check {
+	return report.Check{Outcome: report.Pass, Observed: fmt.Sprintf(format, args...)}
+}
+
+// skipped takes why there was nothing to test, and how to get it tested: "" when there is no way.
+func skipped(why, how string) report.Check {
+	return report.Check{Outcome: report.Skipped, Observed: why, Fix: how}
+}
+
+// withDetail adds the words of the page, the server or Chrome.
+func withDetail(check report.Check, detail string) report.Check {
+	check.Detail = detail
+	return check
+}

@@ -1,0 +1,75 @@
+package checks
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"botscent/report"
+)
+
+// ruleCase is one row of a rule: these observations give this outcome and code, in words that include says.
+type ruleCase struct {
+	name    string
+	id      report.ID
+	seen    Observations
+	outcome report.Outcome
+	code    report.Code
+	says    string
+}
+
+func allCases() []ruleCase {
+	return slices.Concat(adaptersCases())
+}
+
+func decide(o Observations, id report.ID) report.Check {
+	decided, _ := Judge(o, Selection{Only: []report.ID{id}})
+	return decided[0]
+}
+
+func TestRules(t *testing.T) {
+	for _, c := range allCases() {
+		t.Run(string(c.id)+"/"+c.name, func(t *testing.T) {
+			got := decide(c.seen, c.id)
+			if got.Outcome != c.outcome || got.Code != c.code {
+				t.Errorf("got %s %q, want %s %q: %+v", got.Outcome, got.Code, c.outcome, c.code, got)
+			}
+			words := strings.Join(append([]string{got.Observed, got.Detail, got.Cause, got.Fix}, got.Snippet...), "\n")
+			if !strings.Contains(words, c.says) || strings.Contains(words, "%!") {
+				t.Errorf("want %q in:\n%s", c.says, words)
+			}
+			if got.Observed == "" || got.IsProblem() != (got.Cause != "") || (got.IsProblem() && got.Fix == "") {
+				t.Errorf("every line needs an observation, and every problem a cause and a fix: %+v", got)
+			}
+		})
+	}
+}
+
+func TestEveryCodeIsProducedAndDocumented(t *testing.T) {
+	produced := []report.Code{NotRun("TOKEN", "is not set")[0].Code, required(skipped("why", "")).Code}
+	for _, c := range allCases() {
+		produced = append(produced, decide(c.seen, c.id).Code)
+	}
+	pages, _ := filepath.Glob("../../docs/*.md")
+	var manual strings.Builder
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual.Write(text)
+	}
+	for i, code := range declared {
+		if !slices.Contains(produced, code) {
+			t.Errorf("no case produces %s", code)
+		}
+		if !strings.Contains(manual.String(), "`"+string(code)+"`") {
+			t.Errorf("the docs do not list %s", code)
+		}
+		if slices.Index(declared, code) != i {
+			t.Errorf("%s is declared twice", code)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package checks
+
+import (
+	"fmt"
+	"net/url"
+
+	"botscent/browser"
+	"botscent/probe"
+	"botscent/report"
+)
+
+var (
+	scriptForeign = doubt("script-other-origin",
+		"A script from another origin can be stopped by content blockers and policies, and can change without a deploy.",
+		"Copy node_modules/botscent/dist/botscent.js into the site, and load it from there.")
+	scriptDidNotLoad = doubt("script-not-loaded",
+		"The page asks for botscent.js and does not get it, so where it comes from was not seen.",
+		"Make the tag's src lead to the file.")
+)
+
+// script: the script build should come from the site itself.
+func script(f facts) report.Check {
+	if !f.reached {
+		return notReached()
+	}
+	if !f.pageRead {
+		return scriptInHTML(f.Own.Response)
+	}
+	if len(f.Page.Scripts) == 0 {
+		return noScriptBuild()
+	}
+	for _, loaded := range f.Page.Scripts {
+		if probe.OriginOf(loaded.URL) != probe.OriginOf(f.Page.Document.URL) {
+			return foreignScript(loaded.URL)
+		}
+		if loaded.State == browser.ScriptBlockedByPolicy {
+			return scriptDidNotLoad.fixedBy("%s", f.policyFix()).seen("botscent.js %s", scriptTrouble(loaded))
+		}
+		if loaded.State != browser.ScriptLoaded {
+			return scriptDidNotLoad.fixedBy("%s", f.notServed(loaded).fix).seen("botscent.js %s", scriptTrouble(loaded))
+		}
+	}
+	return pass("botscent.js comes from the page's own origin")
+}
+
+func scriptInHTML(own *probe.Response) report.Check {
+	tags := own.ScriptTags()
+	for _, source := range tags {
+		if probe.OriginOf(source) != probe.OriginOf(own.URL) {
+			return foreignScript(source)
+		}
+	}
+	switch {
+	case len(tags) > 0:
+		return pass("the HTML loads botscent.js from its own origin")
+	case own.BodyCut:
+		return skipped("the part of the HTML that was read does not load botscent.js", "")
+	default:
+		return noScriptBuild()
+	}
+}
+
+func noScriptBuild() report.Check {
+	return skipped("the page does not load botscent.js; a bundled page half needs none", "")
+}
+
+func foreignScript(source *url.URL) report.Check {
+	return scriptForeign.seen("botscent.js comes from another origin, %s://%s", source.Scheme, source.Host)
+}
+
+// scriptTrouble is worded to follow "botscent.js".
+func scriptTrouble(script browser.Script) string {
+	switch script.State {
+	case browser.ScriptErrorStatus:
+		return fmt.Sprintf("answered %d", script.Status)
+	case browser.ScriptIsHTML:
+		return "answered with HTML, as a fallback route does for a missing file"
+	case browser.ScriptBlockedByPolicy:
+		return "was blocked by the policy"
+	case browser.ScriptPending:
+		return "was still loading"
+	default:
+		return "did not load (" + script.Error + ")"
+	}
+}

@@ -1,0 +1,158 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"botscent/probe"
+	"botscent/report"
+)
+
+var (
+	namesAnother = fault("entry-names-another",
+		"A cache replays the entry of another agent's visit, or a hop replaces the User-Agent header.",
+		"Make every cache honour no-store and purge the page; have proxies pass User-Agent on unchanged.")
+	unreadableEntry = fault("entry-unreadable",
+		"Something other than a current adapter writes the botscent metric, or a hop rewrites Server-Timing.",
+		"Remove any hand-written botscent metric, update the library, and have proxies pass Server-Timing on unchanged.")
+	entryStripped = fault("entry-stripped",
+		"A hop between the origin and the public URL removes Server-Timing.",
+		"Have the proxy or CDN pass Server-Timing on.")
+
+	matcherSkips = doubt("no-entry-matcher",
+		"The proxy's config.matcher skips this page, so the server half never sees the request.",
+		"Widen config.matcher to cover the page, or check a page that it covers.")
+	cacheAnswered = doubt("no-entry-cached",
+		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
+		"Run again with --deep, which asks for a URL that no cache has seen.")
+	originDead = doubt("no-entry-origin-unreachable",
+		"The origin gave no page, so a hop that removes the entry cannot be told from a transport that is off.",
+		"Correct --origin, or run the check from where the origin can be reached.")
+	transportOff = doubt("no-entry-transport-off",
+		"The transport is off, which is the default where a cache may sit in front, or the adapter is not deployed. The application still gets its verdicts.",
+		"If the page should get the server's verdict and no shared cache stores the HTML, turn the transport on.")
+	noServerHalf = doubt("no-entry-not-installed",
+		"The project imports no server adapter that writes an entry. That is fine for a site with the page half alone.",
+		"To see agents that run no scripts, add the server half.")
+	noEntry = doubt("no-entry",
+		"The server half is not installed, its transport is off, or a cache or a hop kept the entry back.",
+		"If it is installed and no shared cache stores the HTML, turn its transport on.")
+)
+
+// serverHalf: only a working server half can name the check in its answer.
+func serverHalf(f facts) report.Check {
+	switch {
+	case !f.reached:
+		return notReached()
+	case f.decorated == nil:
+		return withoutEntry(f)
+	}
+	entries := f.decorated.Timing().Entries
+	if slices.ContainsFunc(entries, func(e probe.Entry) bool { return e.Name == probe.AgentName }) {
+		return pass("the entry names %s%s", probe.AgentName, f.via(f.decorated))
+	}
+	other := slices.IndexFunc(entries, probe.Entry.WellFormed)
+	if other < 0 {
+		return unreadableEntry.seen("the entry %s%s", entries[0].Flaw, f.via(f.decorated))
+	}
+	wrong := namesAnother
+	if f.replayed(f.decorated) {
+		wrong = wrong.because("A cache replays the entry of another agent's visit.").fixedBy("%s", f.cacheFix(f.decorated))
+	}
+	return wrong.seen("the entry names %s, not %s%s", agent(entries[other]), probe.AgentName, f.via(f.decorated))
+}
+
+func agent(entry probe.Entry) string {
+	if entry.Name == "" {
+		return "an unnamed agent"
+	}
+	return entry.Name
+}
+
+// withoutEntry tries the causes from the best proved to the least.
+func withoutEntry(f facts) report.Check {
+	latest := f.Own.Response
+	if f.fresh != nil {
+		latest = f.fresh
+	}
+	if f.originDecorated() && latest.Stripped() {
+		return entryStripped.fixedBy("%s", f.stripFix()).seen("the origin sends an entry; the public URL has its no-store but not the entry%s", f.via(latest))
+	}
+	observed := "no entry in the response"
+	switch {
+	case f.originDecorated():
+		observed += ", though the origin sends one"
+	case f.Origin.GotPage():
+		observed += ", nor in the origin's"
+	case f.Origin.Made():
+		observed += "; --origin gave no page: " + refusal(f.Origin)
+	}
+	return noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
+}
+
+func noEntryCause(f facts, latest *probe.Response) problem {
+	if f.originDecorated() {
+		return f.cachedProblem(latest)
+	}
+	if f.Project != nil {
+		if file, skips := f.Project.SkippingMatcher(f.Own.Response.URL.EscapedPath()); skips {
+			return matcherSkips.because("The config.matcher in %s skips this page, so the server half never sees the request.", file)
+		}
+	}
+	adapter, imported := f.serverAdapter()
+	switch {
+	case latest.Hit() && !f.Origin.GotPage():
+		return f.cachedProblem(latest)
+	case f.Origin.Made() && !f.Origin.GotPage():
+		return originDead
+	case f.Project != nil && !imported:
+		return noServerHalf.fixedBy("To see agents that run no scripts, %s.", f.serverInstall())
+	case imported && f.writesByDefault(adapter):
+		return noEntry.because("The project imports %s, whose transport is on here by default: it is not deployed, it is turned off, or a hop removes the entry.", adapter.entry).
+			fixedBy("Deploy this version of the project, and check that its options leave the transport on.%s", f.nextEvidence())
+	case imported:
+		return transportOff.fixedBy("If the page should get the server's verdict and no shared cache stores the HTML, %s.%s", adapter.turnOn, f.nextEvidence())
+	case f.Origin.GotPage():
+		return noEntry.because("The origin writes no entry: the server half is not installed there, or its transport is off.").
+			fixedBy("If it is installed and no shared cache stores the HTML, %s.", f.transportSetting())
+	default:
+		return noEntry.fixedBy("If it is installed and no shared cache stores the HTML, %s.%s", f.transportSetting(), f.nextEvidence())
+	}
+}
+
+func (f facts) originDecorated() bool { return f.Origin.Decorated() && f.Origin.GotPage() }
+
+func (f facts) cachedProblem(latest *probe.Response) problem {
+	cached := cacheAnswered
+	if !latest.Hit() {
+		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
+	}
+	if f.Deep.Person.Made() {
+		return cached.fixedBy("%s", purgeAndRetry)
+	}
+	return cached
+}
+
+const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
+
+// nextEvidence names the flags, not used yet, that could tell the causes apart.
+func (f facts) nextEvidence() string {
+	var flags []string
+	if !f.Origin.Made() {
+		flags = append(flags, "--origin shows a hop that removes the entry")
+	}
+	if !f.Deep.Person.Made() {
+		flags = append(flags, "--deep gets past a cache")
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return " If it is on, " + strings.Join(flags, ", and ") + "."
+}
+
+func hitWords(response *probe.Response) string {
+	if signs := response.CacheSigns(); len(signs) > 0 {
+		return " (" + signs[0].String() + ")"
+	}
+	return ""
+}

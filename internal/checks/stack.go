@@ -1,0 +1,64 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"botscent/probe"
+	"botscent/report"
+)
+
+var stackUnseen = doubt("stack-not-seen",
+	"The site shows no mark of a known framework or platform. That is no fault, but fixes can only be general.",
+	"Run the check in the project's folder, or name it with --project.")
+
+// stack: what the site is built on decides the wording of every fix.
+func stack(f facts) report.Check {
+	unseen := stackUnseen
+	if f.Project != nil {
+		unseen = unseen.fixedBy("Nothing, unless --project names another folder than the one that declares the site's framework.")
+	}
+	switch {
+	case len(f.stack) > 0:
+		return pass("%s", strings.Join(f.stackNames(), ", "))
+	case !f.reached:
+		return unseen.because("The page was not reached, and an error page or a wall shows nothing of the site behind it.").seen("no framework or platform shows")
+	default:
+		return unseen.seen("no framework or platform shows")
+	}
+}
+
+func (f facts) findStack() []probe.Technology {
+	var found []probe.Technology
+	add := func(technologies ...probe.Technology) {
+		for _, technology := range technologies {
+			if !slices.Contains(found, technology) {
+				found = append(found, technology)
+			}
+		}
+	}
+	if f.Project != nil {
+		for _, framework := range f.Project.Frameworks {
+			add(probe.Technology(framework))
+		}
+	}
+	if !f.reached {
+		return found
+	}
+	add(f.Own.Response.Stack()...)
+	// A cache may name itself on a hit only, and the origin shows what the hops hide.
+	for _, visit := range []probe.Visit{f.Person, f.Deep.Person, f.Origin} {
+		if visit.GotPage() {
+			add((&probe.Response{Header: visit.Response.Header}).Stack()...)
+		}
+	}
+	return found
+}
+
+func (f facts) stackNames() []string {
+	names := make([]string, len(f.stack))
+	for i, technology := range f.stack {
+		names[i] = string(technology)
+	}
+	return names
+}

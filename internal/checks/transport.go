@@ -1,0 +1,78 @@
+package checks
+
+import (
+	"botscent/browser"
+	"botscent/report"
+)
+
+var (
+	transportRejected = fault("transport-rejected",
+		"The document had several entries, a malformed one, or one outside the time window.",
+		"Keep one adapter's transport on, keep caches from storing the entry, and check the server's clock.")
+	transportStripped = fault("transport-stripped",
+		"A hop removes Server-Timing from responses to browsers, though not from the plain request's.",
+		"Have the proxy or CDN pass Server-Timing on.")
+
+	transportUnsupported = doubt("transport-unsupported",
+		"Browsers show Server-Timing to a page only in a secure context.",
+		"Check the site over https, or on localhost.")
+	transportNothingSent = doubt("transport-no-entry",
+		"The server sent no entry, so there was none to receive. The page half works without one.",
+		"Nothing, if the site has the page half alone or its transport is off on purpose. Otherwise see server-half.")
+	transportCached = doubt("transport-cached",
+		"A cache answered Chrome with a person's copy, which rightly has no entry.",
+		"Nothing is broken. To test the transport, check a page that the cache does not store, or the origin.")
+	transportUnexplained = doubt("transport-absent",
+		"Chrome's document is not the response that the plain request got, so the two cannot be compared.",
+		"Check the URL at which Chrome ends.")
+)
+
+// transport: the entry has to survive the way to the page, not only to an HTTP client.
+func transport(f facts) report.Check {
+	if check, none := f.noInstance(); none {
+		return check
+	}
+	switch state := f.Page.Instance.Diagnostics.Transport; state {
+	case browser.TransportReceived:
+		return pass("the page received the server's entry")
+	case browser.TransportRejected:
+		return rejected(f)
+	case browser.TransportUnsupported:
+		return transportUnsupported.seen("the page cannot see Server-Timing")
+	case browser.TransportAbsent:
+		return absent(f)
+	default:
+		return transportUnexplained.because("A started page half has read the entry, so this state is not one that the check knows.").
+			fixedBy("Update this command and the library.").seen("the transport is %s", state)
+	}
+}
+
+func rejected(f facts) report.Check {
+	if document := f.Page.Document; document.Decorated() {
+		if flaw, observed, flawed := f.entryFlaw(document); flawed {
+			return transportRejected.because("%s", flaw.cause).fixedBy("%s", flaw.fix).seen("the page rejected what it got: %s", observed)
+		}
+	}
+	return transportRejected.seen("the page rejected the entry")
+}
+
+func absent(f facts) report.Check {
+	const observed = "the page got no entry"
+	document := f.Page.Document
+	switch {
+	case document.Decorated():
+		return transportUnexplained.because("The entry reached Chrome but not the page half: a script hides it, or a service worker remade the response.").
+			fixedBy("Look for a script that wraps the Performance API, and for a service worker.").seen("%s, though its document had one", observed)
+	case f.decorated == nil:
+		return transportNothingSent.seen("%s, and neither did the check's own request", observed)
+	case !f.sameURL():
+		return transportUnexplained.fixedBy("Check that URL directly.").seen("%s%s", observed, f.elsewhere())
+	case !f.Page.Declared:
+		return transportUnexplained.because("This browser's user agent does not say HeadlessChrome, so the server half takes it for a person.").
+			fixedBy("Use Chrome or Chromium, with --chrome.").seen(observed)
+	case f.Own.Decorated() && document.Stripped() && !f.Page.FromBrowserCache:
+		return transportStripped.fixedBy("%s", f.stripFix()).seen("Chrome's document has no-store but no entry, though the check's own request got one")
+	default:
+		return transportCached.seen("%s: Chrome got a person's copy%s", observed, hitWords(document))
+	}
+}
