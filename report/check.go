@@ -58,6 +58,9 @@ const (
 // Code is the stable name of a problem. Every fail and unknown has one.
 type Code string
 
+// RequiredNotTested is the code of a skipped check that was required.
+const RequiredNotTested Code = "required-not-tested"
+
 // Check is one line of the result.
 type Check struct {
 	ID       ID

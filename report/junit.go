@@ -1,0 +1,78 @@
+package report
+
+import (
+	"encoding/xml"
+	"io"
+)
+
+type junitFile struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Time      float64     `xml:"time,attr"`
+	Timestamp string      `xml:"timestamp,attr"`
+	Cases     []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    ID           `xml:"name,attr"`
+	Class   string       `xml:"classname,attr"`
+	Failure *junitReason `xml:"failure"`
+	Skipped *junitReason `xml:"skipped"`
+}
+
+type junitReason struct {
+	Message string `xml:"message,attr"`
+	Type    Code   `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// WriteJUnit writes a suite per site and a case per check. JUnit has no "unknown", so that is a skipped case.
+func WriteJUnit(w io.Writer, sites []Site) error {
+	file := junitFile{Name: "botscent"}
+	for _, site := range sites {
+		suite := site.suite()
+		file.Suites = append(file.Suites, suite)
+		file.Tests += suite.Tests
+		file.Failures += suite.Failures
+		file.Skipped += suite.Skipped
+	}
+	text, err := xml.MarshalIndent(file, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, xml.Header+string(text)+"\n")
+	return err
+}
+
+func (s Site) suite() junitSuite {
+	suite := junitSuite{
+		Name: s.Name, Time: Seconds(s.Duration), Timestamp: timestamp(s.RanAt),
+		junitCounts: junitCounts{Tests: len(s.Checks), Failures: s.Count(Fail), Skipped: s.Count(Unknown) + s.Count(Skipped)},
+	}
+	for _, check := range s.Checks {
+		test := junitCase{Name: check.ID, Class: s.Name}
+		switch check.Outcome {
+		case Fail:
+			test.Failure = &junitReason{check.Observed, check.Code, check.explanation()}
+		case Unknown, Skipped:
+			test.Skipped = &junitReason{Message: string(check.Outcome) + ": " + check.Observed, Text: check.explanation()}
+		case Pass:
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	return suite
+}

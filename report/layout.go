@@ -1,0 +1,129 @@
+package report
+
+import (
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// Style is what the stream that receives text can show. The zero value suits a pipe or a file.
+type Style struct {
+	// Width is the terminal's, in columns; 0 wraps nothing.
+	Width  int
+	Colour bool
+}
+
+// Ink is a terminal's code for a colour or weight.
+type Ink string
+
+// The inks.
+const (
+	Plain  Ink = ""
+	Bold   Ink = "1"
+	Faint  Ink = "2"
+	Red    Ink = "1;31"
+	Green  Ink = "32"
+	Yellow Ink = "33"
+)
+
+// minTextColumns keeps text readable in a terminal that is narrower than the columns before it.
+const minTextColumns = 12
+
+// Cell is a column before a row's text. It is padded to Width.
+type Cell struct {
+	Text  string
+	Width int
+	Ink   Ink
+}
+
+// Page lays out rows of aligned cells, each ending in text that wraps under itself.
+type Page struct {
+	Style Style
+	out   strings.Builder
+}
+
+func (p *Page) String() string { return p.out.String() }
+
+// Blank adds an empty line.
+func (p *Page) Blank() { p.out.WriteByte('\n') }
+
+// Row adds cells and then text.
+func (p *Page) Row(text string, ink Ink, cells ...Cell) {
+	indent := 0
+	for _, cell := range cells {
+		padding := max(cell.Width-columns(cell.Text), 0)
+		p.out.WriteString(p.paint(cell.Text, cell.Ink) + strings.Repeat(" ", padding))
+		indent += columns(cell.Text) + padding
+	}
+	lines := []string{text}
+	if p.Style.Width > 0 {
+		lines = wrap(text, max(p.Style.Width-indent, minTextColumns))
+	}
+	for i, line := range lines {
+		if i > 0 {
+			p.out.WriteString(strings.Repeat(" ", indent))
+		}
+		p.out.WriteString(p.paint(line, ink) + "\n")
+	}
+}
+
+// verbatim adds a line that must be copied whole, so it is never wrapped.
+func (p *Page) verbatim(indent int, line string) {
+	p.out.WriteString(strings.TrimRight(strings.Repeat(" ", indent)+line, " ") + "\n")
+}
+
+func (p *Page) paint(text string, ink Ink) string {
+	if !p.Style.Colour || ink == Plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(ink) + "m" + text + "\x1b[0m"
+}
+
+func wrap(text string, limit int) []string {
+	var lines []string
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && columns(line)+1+columns(word) <= limit {
+			line += " " + word
+			continue
+		}
+		if line != "" {
+			lines = append(lines, line)
+		}
+		for line = word; columns(line) > limit; {
+			var head string
+			head, line = breakWord(line, limit)
+			lines = append(lines, head)
+		}
+	}
+	return append(lines, line)
+}
+
+// breakWord never leaves "::" at the start of the rest, where CI would read it as a command.
+func breakWord(word string, limit int) (head, rest string) {
+	used, end := 0, 0
+	for i, r := range word {
+		if i > 0 && !strings.HasPrefix(word[i:], "::") {
+			end = i
+		}
+		if used += runeColumns(r); used > limit && end > 0 {
+			return word[:end], word[end:]
+		}
+	}
+	return word, ""
+}
+
+func columns(text string) int {
+	total := 0
+	for _, r := range text {
+		total += runeColumns(r)
+	}
+	return total
+}
+
+func runeColumns(r rune) int {
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
