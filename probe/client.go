@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -13,14 +12,8 @@ import (
 	"time"
 )
 
-const (
-	// MaxBodyBytes, counted after decompression, holds any real page and keeps an endless one harmless.
-	MaxBodyBytes = 8 << 20
-	// MaxHeaderBytes is also Chrome's limit.
-	MaxHeaderBytes = 256 << 10
-	// bodyPatience ends a page that streams for ever. The verdict rests on the headers.
-	bodyPatience = 3 * time.Second
-)
+// maxHeaderBytes is also Chrome's limit.
+const maxHeaderBytes = 256 << 10
 
 var errProxyRefused = errors.New("the proxy refused the connection")
 
@@ -52,7 +45,7 @@ func NewClient(options Options) *Client {
 		DialContext:            dial,
 		TLSClientConfig:        &tls.Config{InsecureSkipVerify: options.Insecure},
 		TLSHandshakeTimeout:    options.Timeout,
-		MaxResponseHeaderBytes: MaxHeaderBytes,
+		MaxResponseHeaderBytes: maxHeaderBytes,
 	}}
 }
 
@@ -86,22 +79,8 @@ func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, jar
 	if isRedirect(response.Status) && response.Header.Get("Location") != "" {
 		return response, nil
 	}
-	if !navigation.WholeBody {
-		defer time.AfterFunc(bodyPatience, cancel).Stop()
-	}
-	response.Body, response.BodyCut = readBody(answer.Body, navigation.MarksOnly)
+	response.readBody(answer.Body, navigation, cancel)
 	return response, nil
-}
-
-// readBody reads even what it does not keep, since some caches store only a copy that was taken whole.
-func readBody(body io.Reader, marksOnly bool) (kept []byte, cut bool) {
-	keep := int64(MaxBodyBytes)
-	if marksOnly {
-		keep = maxWallBytes
-	}
-	kept, err := io.ReadAll(io.LimitReader(body, keep))
-	dropped, _ := io.CopyN(io.Discard, body, MaxBodyBytes-keep+1) // only the count matters
-	return kept, err != nil || dropped > 0
 }
 
 func navigationHeaders(u *url.URL, navigation Navigation, jar http.CookieJar) http.Header {

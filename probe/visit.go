@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// MaxRedirects is the limit that browsers have.
-	MaxRedirects = 20
+	// maxRedirects is the limit that browsers have.
+	maxRedirects = 20
 	// retryPause lets a restarting server or a rate limiter recover when it names no time itself.
 	retryPause = 500 * time.Millisecond
 	// maxRetryPause keeps a long Retry-After from stalling the check.
@@ -35,8 +35,10 @@ type Navigation struct {
 	URL         *url.URL
 	UserAgent   string
 	Credentials Credentials
-	// WholeBody waits for a slow body until the timeout; MarksOnly keeps just enough to tell a wall.
-	WholeBody, MarksOnly bool
+	// Awaited is text for which a slow body is worth the whole timeout.
+	Awaited string
+	// MarksOnly keeps just enough of the body to tell a wall.
+	MarksOnly bool
 }
 
 // Visit is the end of a navigation: a Response or a Failure. Both are nil when it was not made.
@@ -99,7 +101,7 @@ func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 			return Visit{Response: response}
 		case err != nil || (next.Scheme != "http" && next.Scheme != "https") || next.Hostname() == "":
 			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location")}}
-		case len(redirects) == MaxRedirects:
+		case len(redirects) == maxRedirects:
 			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u}}
 		}
 		redirects, u = append(redirects, response), next

@@ -8,35 +8,26 @@ import (
 	"botscent/report"
 )
 
-// Need is a set of observers.
-type Need uint8
-
-// The observers beyond the check's own request, which every run makes.
-const (
-	NeedsBrowser Need = 1 << iota
-	NeedsProject
-)
-
 // rules is in the order of the output. The script check can do with the HTML, but sees more in a browser.
 var rules = []struct {
-	id     report.ID
-	decide func(facts) report.Check
-	needs  Need
+	id           report.ID
+	decide       func(facts) report.Check
+	needsBrowser bool
 }{
-	{report.Reachable, reachable, 0},
-	{report.ServerHalf, serverHalf, NeedsProject},
-	{report.Entry, entry, 0},
-	{report.NoStore, noStore, 0},
-	{report.Person, person, 0},
-	{report.Cache, cache, 0},
-	{report.PageScript, pageScript, NeedsBrowser | NeedsProject},
-	{report.PageVerdict, pageVerdict, NeedsBrowser},
-	{report.Transport, transport, NeedsBrowser},
-	{report.Probes, probes, NeedsBrowser},
-	{report.CSP, csp, NeedsBrowser},
-	{report.Script, script, NeedsBrowser},
-	{report.Stack, stack, NeedsProject},
-	{report.Adapters, adapters, NeedsProject},
+	{report.Reachable, reachable, false},
+	{report.ServerHalf, serverHalf, false},
+	{report.Entry, entry, false},
+	{report.NoStore, noStore, false},
+	{report.Person, person, false},
+	{report.Cache, cache, false},
+	{report.PageScript, pageScript, true},
+	{report.PageVerdict, pageVerdict, true},
+	{report.Transport, transport, true},
+	{report.Probes, probes, true},
+	{report.CSP, csp, true},
+	{report.Script, script, true},
+	{report.Stack, stack, false},
+	{report.Adapters, adapters, false},
 }
 
 // Selection is the checks to run, where none means all, and those that must pass.
@@ -48,10 +39,10 @@ func (s Selection) includes(id report.ID) bool {
 	return len(s.Only) == 0 || slices.Contains(s.Only, id)
 }
 
-// Needs reports whether a selected check uses this observer.
-func (s Selection) Needs(need Need) bool {
+// NeedsBrowser reports whether a selected check looks at Chrome's visit.
+func (s Selection) NeedsBrowser() bool {
 	for _, rule := range rules {
-		if s.includes(rule.id) && rule.needs&need != 0 {
+		if s.includes(rule.id) && rule.needsBrowser {
 			return true
 		}
 	}
@@ -76,7 +67,7 @@ func Judge(o Observations, selection Selection) ([]report.Check, report.Evidence
 	return decided, f.evidence()
 }
 
-var requiredNotTested = fault("required-not-tested",
+var requiredNotTested = fault(report.RequiredNotTested,
 	"The check is required, but had nothing to test.",
 	"Fix the earlier check that kept it from running, or stop requiring it.")
 

@@ -53,6 +53,14 @@ func (o Observations) Reached() bool {
 	return o.Own.GotPage() && (o.Asked.Expect == "" || o.Own.Response.Contains(o.Asked.Expect))
 }
 
+// Obstacle says why the page was not reached, in words that hold no outside text.
+func (o Observations) Obstacle() string {
+	if o.Own.GotPage() {
+		return refusal(o.Own) + " without the expected text"
+	}
+	return refusal(o.Own)
+}
+
 // facts adds what several rules need, worked out once.
 type facts struct {
 	Observations

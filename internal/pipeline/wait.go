@@ -1,0 +1,38 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"botscent/internal/checks"
+	"botscent/probe"
+)
+
+// The pause between tries starts short for a local server and levels off for a long deploy.
+const (
+	firstPause   = 250 * time.Millisecond
+	longestPause = 5 * time.Second
+)
+
+// await repeats the check's own request until it gets the page, and returns that very answer.
+// Whatever else is wrong with the page is left for the checks to find.
+func await(ctx context.Context, client *probe.Client, own probe.Navigation, asked checks.Asked, onRetry func(string)) probe.Visit {
+	deadline := time.Now().Add(asked.Wait)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		seen := checks.Observations{Asked: asked, Own: client.VisitOnce(ctx, own)}
+		left := time.Until(deadline)
+		if seen.Reached() || left <= 0 || ctx.Err() != nil {
+			return seen.Own
+		}
+		if onRetry != nil {
+			onRetry(fmt.Sprintf("waiting for the page: %s; %s left", seen.Obstacle(), left.Round(time.Second)))
+		}
+		requested, _ := seen.Own.RetryAfter()
+		select {
+		case <-ctx.Done():
+			return seen.Own
+		case <-time.After(min(max(pause, requested), left)):
+		}
+	}
+}
