@@ -1,0 +1,43 @@
+package samplesite
+
+import "net/http"
+
+// Fault names a sample.
+type Fault string
+
+// NoFault is the correct install.
+const NoFault Fault = "healthy"
+
+// Sample is the site and its project with at most one thing wrong.
+type Sample struct {
+	Fault Fault
+	Story string
+	Site  http.Handler
+	// proxy is the project's proxy.ts after the install.
+	proxy string
+}
+
+// Samples returns the healthy sample, then the faulty ones.
+func Samples() []Sample {
+	return []Sample{
+		{NoFault, "both halves are installed correctly", Healthy(), wrappedProxy},
+		{"leaking-cache", "a cache ignores no-store and gives people an agent's entry", LeakingCache(Healthy()), wrappedProxy},
+		{"blocking-policy", "the Content Security Policy blocks botscent.js", WithHeader("Content-Security-Policy", "script-src 'none'", Healthy()), wrappedProxy},
+		{"replaced-proxy", "the install overwrote the proxy that guarded /admin", Healthy(), replacedProxy},
+		{"missing-script", "botscent.js was never copied into the site", without("/botscent.js", Healthy()), wrappedProxy},
+		{"lost-no-store", "a header rule replaces the adapter's no-store", ServerHalf(WithHeader("Cache-Control", "public, max-age=600", Page(ScriptTag))), wrappedProxy},
+		{"bot-wall", "bot protection answers in the page's place", http.HandlerFunc(challenge), wrappedProxy},
+	}
+}
+
+func without(path string, next http.Handler) http.Handler {
+	routes := http.NewServeMux()
+	routes.Handle("/", next)
+	routes.Handle(path, http.NotFoundHandler())
+	return routes
+}
+
+func challenge(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Cf-Mitigated", "challenge")
+	http.Error(w, "Checking your browser", http.StatusForbidden)
+}
