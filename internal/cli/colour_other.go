@@ -1,0 +1,7 @@
+//go:build !windows
+
+package cli
+
+import "io"
+
+func enableColour(io.Writer) bool { return true }

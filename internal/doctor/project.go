@@ -1,0 +1,24 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"botscent/projectscan"
+	"botscent/report"
+)
+
+func projectRow(ctx context.Context, project *projectscan.Project) Row {
+	if project == nil {
+		return row("project", Warn, "this folder is no project, so the adapters check is skipped").
+			recommend("Run the check in the project's folder, or name it with --project.")
+	}
+	scan := project.Scan(ctx)
+	history := "no commit to compare with"
+	if scan.Head != "" {
+		history = "at commit " + scan.Head[:12]
+	}
+	return row("project", OK, "%s: %s; %s of Botscent; %s", project.Dir(),
+		cmp.Or(strings.Join(scan.Frameworks, ", "), "no known framework"), report.Plural(len(scan.Imports), "import"), history)
+}
