@@ -8,8 +8,12 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 )
 
-// starvationCount lets the virtual clock move on a page whose tasks never pause.
-const starvationCount = 100
+const (
+	// starvationCount lets the virtual clock move on a page whose tasks never pause.
+	starvationCount = 100
+	// answerInterval is about what a browser API takes to answer a probe.
+	answerInterval = 3 * time.Millisecond
+)
 
 // fastForward runs the rest of a good page's time after load on Chrome's virtual clock. It can
 // only confirm: for any other ending it returns errUnconfirmed.
@@ -50,7 +54,14 @@ func (t *tab) confirm(ctx context.Context, start progress) (reading, error) {
 		case !instance.Started() || len(instance.Diagnostics.ProbesIn(ProbePending)) == 0 || time.Now().After(start.due()):
 			return reading{}, errUnconfirmed
 		}
-		t.pause(ctx)
+		select {
+		case <-ctx.Done():
+		case <-time.After(answerInterval):
+		}
+		// A stopped clock also holds back the answer, so it moves on by the least that it can.
+		if err := t.setClock(ctx, emulation.VirtualTimePolicyPauseIfNetworkFetchesPending, time.Millisecond); err != nil {
+			return reading{}, errUnconfirmed
+		}
 	}
 }
 

@@ -6,10 +6,13 @@ import (
 	"os"
 	"strings"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"botscent/probe"
 )
+
+const nowhere = "nowhere.invalid"
 
 // switches leave the web platform as visitors have it, and remove the rest of the browser.
 var switches = []string{
@@ -47,41 +50,33 @@ func flags(options Options, folders folders) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("no-sandbox", !options.Sandboxed()),
 		chromedp.Flag("ignore-certificate-errors", options.Insecure),
 		chromedp.Flag("password-store", "basic"),
+		// No switch stops all of Chrome's calls to Google. So the browser itself gets a proxy that
+		// does not exist, and only the contexts of visits get a route.
+		chromedp.ProxyServer("http://" + nowhere),
+		chromedp.Flag("host-resolver-rules", "MAP "+nowhere+" ~NOTFOUND"),
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
 	}
 	for _, name := range switches {
 		all = append(all, chromedp.Flag(name, true))
 	}
-	if extra := os.Getenv("XFLAGS"); extra != "" {
-		for _, f := range strings.Fields(extra) {
-			if n, v, ok := strings.Cut(f, "="); ok {
-				if n == "disable-features" {
-					v = strings.Join(disabledFeatures, ",") + "," + v
-				}
-				all = append(all, chromedp.Flag(n, v))
-			} else {
-				all = append(all, chromedp.Flag(strings.TrimPrefix(n, "!"), n[0] != '!'))
-			}
-		}
-	}
-	servers := proxyServers(options.Proxy)
-	if servers == "" {
-		return append(all, chromedp.Flag("no-proxy-server", true))
-	}
-	return append(all, chromedp.ProxyServer(servers), chromedp.Flag("proxy-bypass-list", bypassList(options.Proxy.Bypass)))
+	return all
 }
 
-// proxyServers spells out the route, since Chrome would otherwise prefer the desktop's settings.
-func proxyServers(proxy probe.Proxy) string {
-	var rules []string
-	add := func(scheme string, server *url.URL) {
-		if server != nil {
-			rules = append(rules, scheme+"="+strings.TrimSuffix(server.Scheme, "h")+"://"+server.Host)
-		}
+// route gives a visit's browser context the way out that the HTTP client takes.
+func route(proxy probe.Proxy) chromedp.CreateBrowserContextOption {
+	return func(context *target.CreateBrowserContextParams) {
+		context.ProxyServer, context.ProxyBypassList = proxyServers(proxy), bypassList(proxy.Bypass)
 	}
-	add("http", proxy.HTTP)
-	add("https", proxy.HTTPS)
-	return strings.Join(rules, ";")
+}
+
+func proxyServers(proxy probe.Proxy) string {
+	spell := func(server *url.URL) string {
+		if server == nil {
+			return "direct://"
+		}
+		return strings.TrimSuffix(server.Scheme, "h") + "://" + server.Host
+	}
+	return "http=" + spell(proxy.HTTP) + ";https=" + spell(proxy.HTTPS)
 }
 
 // bypassList turns NO_PROXY into Chrome's syntax, in which a name does not cover its subdomains.

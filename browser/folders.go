@@ -45,6 +45,7 @@ func (f folders) profile() string { return filepath.Join(f.root, "profile") }
 func (f folders) environment() []string {
 	return []string{
 		"TMPDIR=" + f.temp, "TMP=" + f.temp, "TEMP=" + f.temp,
+		"GSETTINGS_BACKEND=memory",                                   // otherwise dconf writes under the user's cache folder
 		"BREAKPAD_DUMP_LOCATION=" + filepath.Join(f.root, "crashes"), // otherwise under the user's own profile
 	}
 }

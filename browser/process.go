@@ -27,6 +27,7 @@ type process struct {
 	session            context.Context
 	folders            folders
 	command            *exec.Cmd
+	unfilter           func()
 	product, userAgent string
 	err                error
 
@@ -44,6 +45,7 @@ func start(options Options) *process {
 		wait()
 		if p.command != nil {
 			killTree(p.command) // children can outlive a Chrome that died by itself
+			p.unfilter()
 		}
 		return p.folders.remove()
 	})
@@ -67,6 +69,7 @@ func (p *process) adopt(command *exec.Cmd) {
 	command.Args = slices.DeleteFunc(command.Args, func(argument string) bool { return argument == "about:blank" })
 	command.Cancel = func() error { killTree(command); return nil }
 	isolate(command)
+	p.unfilter = filterEvents(command)
 }
 
 func (p *process) connect() error {

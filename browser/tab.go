@@ -29,7 +29,7 @@ type tab struct {
 // openTab prepares a blank tab. ctx bounds the preparation only.
 func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, error) {
 	// The Runtime domain stays off until errors are wanted, so a console flood costs nothing.
-	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(), chromedp.WithRuntimeDisabled())
+	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(route(chrome.options.Proxy)), chromedp.WithRuntimeDisabled())
 	t := &tab{chrome: chrome, lifetime: lifetime, release: release}
 	defer context.AfterFunc(ctx, release)()
 	if err := t.prepare(visit); err != nil {
