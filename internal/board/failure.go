@@ -60,7 +60,7 @@ func (a *api) explain(response *github.Response, err error) *failure {
 	case status == http.StatusForbidden:
 		failed.nextStep = "give GITHUB_TOKEN permission to write issues (in Actions, permissions: issues: write), and check that the repository is not archived or the issue locked"
 	case status == http.StatusNotFound:
-		failed.nextStep = "check the repository's name, that GITHUB_TOKEN has permission to see it, and GITHUB_API_URL (on Enterprise Server it ends in /api/v3)"
+		failed.nextStep = "check the repository's name, that GITHUB_TOKEN has permission to see it, and GITHUB_API_URL (on Enterprise Server it ends in api/v3)"
 	case status == http.StatusGone:
 		failed.nextStep = "issues are turned off in the repository or this one was deleted, so turn them on in its settings and run again"
 	case status < http.StatusBadRequest:
@@ -107,5 +107,5 @@ const maxServerText = 200
 func (a *api) clean(text string) string {
 	var secrets redact.Secrets
 	secrets.Add(a.token)
-	return secrets.Clean(strings.ReplaceAll(text, "Bearer "+a.token, "Bearer "+redact.Placeholder), maxServerText)
+	return secrets.Clean(strings.ReplaceAll(text, a.token, redact.Placeholder), maxServerText)
 }
