@@ -1,10 +1,27 @@
 package projectscan
 
+import (
+	"fmt"
+
+	"botscent/projectscan/proxy"
+)
+
 // Result holds the facts of one scan. Paths are slash paths relative to the project.
 type Result struct {
 	Head       string   // the project's commit id, "" if it has none
+	Base       Base     // what proxies were compared with
 	Frameworks []string // display names, such as "Next.js"
-	Imports    []Import
+	Imports    []Import // by file, then line
+	// Proxies has one finding for each package whose proxy uses Botscent, did at the base, or has gone.
+	Proxies []proxy.Finding
+	// OtherApps are the directories of applications that use Botscent without such a proxy.
+	OtherApps []string
+
+	BrokenManifests []FileProblem
+	// TooLarge are files that mention Botscent; Unreadable are those, or any that would not open.
+	TooLarge, Unreadable []FileProblem
+	// Interrupted means that the context ended first, so any list may be short.
+	Interrupted bool
 }
 
 // Import is one use of a Botscent entry.
@@ -14,7 +31,51 @@ type Import struct {
 	Line  int
 }
 
-// SkippingMatcher returns the proxy file whose config.matcher provably skips urlPath.
+// Base is the version that the working copy is compared with.
+type Base struct {
+	Revision string // as the user gave it, or "HEAD"
+	History  History
+}
+
+// History says whether the project has a past to compare with.
+type History int
+
+// What a project's history can be.
+const (
+	NoRepository History = iota
+	NoCommit
+	Committed
+)
+
+// FileProblem is a file that could not be read in full. Line and Column are 0 if unknown.
+type FileProblem struct {
+	File         string
+	Line, Column int
+	Reason       string
+}
+
+// Position returns file:line:column, as far as it is known.
+func (p FileProblem) Position() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// SkippingMatcher returns the proxy file whose static config.matcher provably skips
+// urlPath, so that the server half does not run there. Nothing tells which of several
+// applications serves a page, so it names a file only if none of them could run it.
 func (r Result) SkippingMatcher(urlPath string) (file string, skips bool) {
-	return "", false
+	if len(r.Proxies) == 0 || len(r.OtherApps) > 0 {
+		return "", false
+	}
+	for _, found := range r.Proxies {
+		if !found.Matcher.Skips(urlPath) {
+			return "", false
+		}
+	}
+	return r.Proxies[0].File, true
 }

@@ -1,0 +1,91 @@
+package files
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Directories that hold dependencies or generated files wherever they are.
+var alwaysSkipped = []string{
+	".git", ".hg", ".svn", "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
+	".next", ".nuxt", ".output", ".svelte-kit", ".astro", ".vercel", ".netlify", ".wrangler", ".open-next",
+	".turbo", ".nx", ".cache", ".parcel-cache", ".vite", ".angular", ".docusaurus", ".react-router",
+	".venv", ".tox", ".nox", ".eggs", "site-packages", "__pycache__", "__pypackages__",
+}
+
+// Directories that hold them only at the top of a package. Deeper down, as in
+// app/build/page.tsx, the same names are source.
+var skippedAtPackageTop = []string{
+	"dist", "build", "out", "coverage", "vendor", "venv", "storybook-static", "htmlcov", "staticfiles", "_site",
+}
+
+var packageMarkers = []string{"package.json", "pyproject.toml", "requirements.txt", "manage.py"}
+
+// Walker visits the project's own files. It follows no link: what a link reaches
+// inside the project is visited under its own name.
+type Walker struct {
+	Outer      Outer
+	File       func(file string)
+	Link       func(file string)
+	Unreadable func(dir string, err error)
+}
+
+// Walk visits every file below root, in order of name, until ctx ends.
+func (w Walker) Walk(ctx context.Context, root Disk) {
+	rules, prefix := w.Outer.rulesFor(string(root))
+	(&walk{w, string(root), prefix}).enter(ctx, "", rules)
+}
+
+type walk struct {
+	Walker
+	root   string
+	prefix string // the project's path as the ignore rules see it
+}
+
+// enter takes "" or a path that ends in "/".
+func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules) {
+	if ctx.Err() != nil {
+		return
+	}
+	entries, err := os.ReadDir(filepath.Join(w.root, dir))
+	if err != nil {
+		w.Unreadable(path.Clean(dir), WithoutPath(err))
+	}
+	has := func(name string) bool { return hasFile(entries, name) }
+	if dir != "" && has("pyvenv.cfg") {
+		return
+	}
+	if has(".gitignore") {
+		rules = rules.with(w.prefix+dir, textOrNothing(filepath.Join(w.root, dir, ".gitignore")))
+	}
+	packageTop := dir == "" || slices.ContainsFunc(packageMarkers, has)
+	for _, entry := range entries {
+		name := entry.Name()
+		switch {
+		case rules.ignores(w.prefix+dir+name, entry.IsDir()):
+		case entry.Type().IsRegular():
+			w.File(dir + name)
+		case entry.Type()&fs.ModeSymlink != 0:
+			w.Link(dir + name)
+		case entry.IsDir() && !IsGenerated(name, packageTop):
+			w.enter(ctx, dir+name+"/", rules)
+		}
+	}
+}
+
+// IsGenerated reports whether a directory of this name holds dependencies or build output.
+func IsGenerated(name string, atPackageTop bool) bool {
+	return slices.Contains(alwaysSkipped, name) || atPackageTop && slices.Contains(skippedAtPackageTop, name)
+}
+
+func hasFile(sorted []fs.DirEntry, name string) bool {
+	i, found := slices.BinarySearchFunc(sorted, name, func(entry fs.DirEntry, name string) int {
+		return strings.Compare(entry.Name(), name)
+	})
+	return found && sorted[i].Type().IsRegular()
+}

@@ -1,0 +1,155 @@
+// Package imports finds where one file uses an entry of Botscent.
+package imports
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"botscent/projectscan/internal/script"
+)
+
+// Library is the name of the npm and Python packages. A file without it imports nothing.
+const Library = "botscent"
+
+// Use is one import of an entry.
+type Use struct {
+	Entry string
+	Line  int
+}
+
+type language int
+
+const (
+	notRead language = iota
+	javaScript
+	component // markup in which only script and style hold raw text
+	markup
+	pug
+	markdown
+	python
+	settings
+)
+
+func languageOf(file string) language {
+	name := path.Base(file)
+	switch extension := strings.ToLower(path.Ext(name)); extension {
+	case ".vue", ".svelte", ".astro":
+		return component
+	case ".html", ".htm", ".xhtml", ".ejs", ".eta", ".hbs", ".handlebars", ".mustache", ".njk", ".nunjucks",
+		".liquid", ".twig", ".jinja", ".jinja2", ".j2", ".djhtml", ".mako", ".erb", ".php", ".tmpl", ".tpl",
+		".gohtml", ".templ", ".cshtml", ".razor", ".heex", ".eex", ".jsp", ".webc", ".edge", ".vto":
+		return markup
+	case ".pug", ".jade", ".haml", ".slim":
+		return pug
+	case ".mdx":
+		return markdown
+	case ".py":
+		return python
+	case ".json", ".jsonc", ".yaml", ".yml", ".toml", name:
+		if isConfiguration(file) {
+			return settings
+		}
+	}
+	isDeclaration := strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
+	if script.IsSource(name) && !isDeclaration {
+		return javaScript
+	}
+	return notRead
+}
+
+// isConfiguration reports whether a string in the file that names an entry makes a tool load it.
+func isConfiguration(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	if len(words) == 0 {
+		return false
+	}
+	isRC := name[0] == '.' && strings.HasSuffix(words[0], "rc") && !slices.Contains([]string{"eslintrc", "npmrc", "yarnrc", "envrc"}, words[0])
+	dir := path.Base(path.Dir(file))
+	return isRC || slices.Contains([]string{"angular.json", "project.json", "mkdocs.yml"}, name) ||
+		slices.Contains([]string{"config", ".config", "settings"}, dir) ||
+		words[0] != "eslint" && slices.ContainsFunc(words, func(word string) bool {
+			return word == "config" || word == "conf" || word == "settings"
+		})
+}
+
+// Reads reports whether a file of this name can hold an import.
+func Reads(file string) bool { return languageOf(file) != notRead }
+
+// Find returns the file's uses in order of line. An error says that some of the file could not be parsed.
+func Find(ctx context.Context, file, text string) ([]Use, error) {
+	f := &finder{ctx: ctx, file: file}
+	switch languageOf(file) {
+	case javaScript:
+		f.script(file, text, 1)
+	case component:
+		f.markup(f.frontMatter(text), 1, true)
+	case markup:
+		f.markup(text, 1, false)
+	case pug:
+		f.indentedMarkup(text)
+	case markdown:
+		f.mdx(text)
+	case python:
+		f.python(text)
+	case settings:
+		f.settings(text)
+	case notRead:
+	}
+	slices.SortFunc(f.uses, func(a, b Use) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Entry, b.Entry)) })
+	return slices.Compact(f.uses), f.err
+}
+
+type finder struct {
+	ctx  context.Context
+	file string
+	uses []Use
+	err  error
+}
+
+// add ignores the entry "".
+func (f *finder) add(entry string, line int) {
+	if entry != "" {
+		f.uses = append(f.uses, Use{entry, line})
+	}
+}
+
+// moduleEntry returns the entry that a specifier names, or "". Deno and browsers
+// reach the package through a prefix or a CDN, with a version.
+func moduleEntry(specifier string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(specifier, "npm:"), "?")
+	if address, ok := strings.CutPrefix(name, "https://"); ok {
+		_, name, _ = strings.Cut(address, "/")
+		name = strings.TrimSuffix(strings.TrimPrefix(name, "npm/"), "/+esm")
+	}
+	head, subpath, _ := strings.Cut(name, "/")
+	if head, _, _ = strings.Cut(head, "@"); head != Library || subpath == "package.json" || strings.ContainsAny(name, " \t\n") {
+		return ""
+	}
+	return cmp.Or(scriptEntry(subpath), path.Join(Library, subpath))
+}
+
+// scriptEntry returns the script build that text names, be it a URL or a template's call for one.
+func scriptEntry(text string) string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("/\\\"'`=?#(){}<>%, \t\n", r) }) {
+		if word == Library+".js" || word == Library+".min.js" {
+			return word
+		}
+	}
+	return ""
+}
+
+// configuredEntry leaves out the package's bare name, which settings such as
+// transpilePackages hold without loading it.
+func configuredEntry(value string) string {
+	if strings.ContainsAny(value, " \n*") {
+		return ""
+	}
+	if entry := moduleEntry(value); entry != Library && strings.HasPrefix(value, Library+"/") {
+		return entry
+	}
+	return cmp.Or(scriptEntry(value), dottedEntry(value))
+}

@@ -1,0 +1,114 @@
+// Package manifest reads what a project declares: dependencies and workspaces.
+package manifest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v4"
+)
+
+// The manifests of JavaScript projects.
+const (
+	PackageJSON   = "package.json"
+	PnpmWorkspace = "pnpm-workspace.yaml"
+)
+
+// Manifest is what one file declares.
+type Manifest struct {
+	Name string
+	// Dependencies maps names to version ranges. Python's names are normalised and have no range.
+	Dependencies map[string]string
+	Workspaces   Globs
+}
+
+// SyntaxError is where a manifest stops making sense. Line and Column count from 1, and are 0 if unknown.
+type SyntaxError struct {
+	Line, Column int
+	Message      string
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// Is reports whether Parse reads a file of this name.
+func Is(file string) bool {
+	name := path.Base(file)
+	return name == PackageJSON || name == PnpmWorkspace || IsPython(file)
+}
+
+// Parse returns what it could read even along with a *SyntaxError.
+func Parse(file, text string) (Manifest, error) {
+	switch name := path.Base(file); {
+	case name == PackageJSON:
+		return parsePackage(text)
+	case name == PnpmWorkspace:
+		return parsePnpmWorkspace(text)
+	case strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".in"):
+		return parseRequirements(text), nil
+	}
+	return parsePyproject(text)
+}
+
+func parsePackage(text string) (Manifest, error) {
+	found := Manifest{Name: gjson.Get(text, "name").Str, Dependencies: map[string]string{}}
+	for _, section := range []string{"optionalDependencies", "devDependencies", "dependencies"} {
+		for name, version := range gjson.Get(text, section).Map() {
+			found.Dependencies[name] = version.Str
+		}
+	}
+	workspaces := gjson.Get(text, "workspaces")
+	if workspaces.IsObject() {
+		workspaces = workspaces.Get("packages")
+	}
+	for _, glob := range workspaces.Array() {
+		found.Workspaces = append(found.Workspaces, glob.Str)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		before := text[:max(0, min(int(syntax.Offset), len(text))-1)]
+		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		return found, &SyntaxError{1 + strings.Count(before, "\n"), column, syntax.Error()}
+	}
+	if !gjson.Parse(text).IsObject() {
+		return found, &SyntaxError{1, 1, "it is not a JSON object"}
+	}
+	return found, nil
+}
+
+func parsePnpmWorkspace(text string) (Manifest, error) {
+	var file struct {
+		Packages []string `yaml:"packages"`
+	}
+	err := yaml.Unmarshal([]byte(text), &file)
+	found := Manifest{Workspaces: file.Packages}
+	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+		return found, &SyntaxError{load.Mark.Line, load.Mark.Column, load.Message}
+	}
+	if err != nil {
+		return found, &SyntaxError{Message: fmt.Sprint(err)}
+	}
+	return found, nil
+}
+
+// Globs name a workspace's packages. One that starts with "!" takes packages out.
+type Globs []string
+
+// Include reports whether the package in dir, a path from the workspace's root, belongs to it.
+func (globs Globs) Include(dir string) bool {
+	included := false
+	for _, glob := range globs {
+		glob, negated := strings.CutPrefix(glob, "!")
+		glob = path.Clean(strings.TrimPrefix(strings.ReplaceAll(glob, `\`, "/"), "/"))
+		if matched, _ := doublestar.Match(glob, dir); matched && negated {
+			return false
+		} else if matched {
+			included = true
+		}
+	}
+	return included
+}

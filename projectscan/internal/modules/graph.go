@@ -1,0 +1,114 @@
+package modules
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+
+	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/script"
+)
+
+// maxModules keeps a proxy that imports the whole application from costing a parse of all of it.
+const maxModules = 200
+
+// FileError is a module that could not be read or parsed.
+type FileError struct {
+	File string
+	Err  error
+}
+
+func (e *FileError) Error() string { return e.File + ": " + e.Err.Error() }
+func (e *FileError) Unwrap() error { return e.Err }
+
+// Graph holds the modules of one version of a project, loaded as they are needed.
+type Graph struct {
+	ctx       context.Context
+	tree      files.Tree
+	workspace map[string]string // package name to directory
+	loaded    map[string]loadResult
+	listings  map[string][]files.Entry
+	located   map[[2]string]string // directory and specifier to file
+	settings  map[string]string    // JSON files by path
+	// steps is what remains for the present question; cycles and chains use it up.
+	steps int
+	// failure is the first file that could not be read on the way to an answer.
+	failure error
+}
+
+type loadResult struct {
+	module *Module
+	err    error
+}
+
+// NewGraph returns a Graph over tree. workspace maps the names of the project's packages to their directories.
+func NewGraph(ctx context.Context, tree files.Tree, workspace map[string]string) *Graph {
+	return &Graph{
+		ctx: ctx, tree: tree, workspace: workspace,
+		loaded: map[string]loadResult{}, listings: map[string][]files.Entry{},
+		located: map[[2]string]string{}, settings: map[string]string{},
+	}
+}
+
+// Load parses a file. The error is a *FileError.
+func (g *Graph) Load(file string) (*Module, error) {
+	result, ok := g.loaded[file]
+	if !ok {
+		if result.module, result.err = g.parse(file); result.err != nil {
+			result.err = &FileError{file, result.err}
+		}
+		g.loaded[file] = result
+	}
+	return result.module, result.err
+}
+
+func (g *Graph) parse(file string) (*Module, error) {
+	if len(g.loaded) >= maxModules {
+		return nil, files.ErrTooLarge
+	}
+	text, err := g.tree.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	syntax, err := script.Parse(g.ctx, file, text)
+	if err != nil {
+		return nil, err
+	}
+	return newModule(file, syntax), nil
+}
+
+func (g *Graph) fail(err error) {
+	if g.failure == nil {
+		g.failure = err
+	}
+}
+
+func (g *Graph) isFile(file string) bool {
+	dir := path.Dir(file)
+	entries, ok := g.listings[dir]
+	if !ok {
+		var err error
+		if entries, err = g.tree.List(dir); err != nil {
+			g.fail(&FileError{dir, err})
+			return false
+		}
+		g.listings[dir] = entries
+	}
+	return slices.Contains(entries, files.Entry{Name: path.Base(file)})
+}
+
+// json returns "" for a file that is not there.
+func (g *Graph) json(file string) string {
+	text, ok := g.settings[file]
+	if !ok && g.isFile(file) {
+		var err error
+		if text, err = g.tree.Read(file); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, files.ErrLinkOut) {
+			g.fail(&FileError{file, err})
+		}
+		text = withoutComments(text)
+		g.settings[file] = text
+	}
+	return text
+}

@@ -1,0 +1,42 @@
+package modules
+
+import (
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/projectscan/internal/script"
+)
+
+// Loads returns the specifiers of the modules that m imports, requires or re-exports.
+func (m *Module) Loads() []string { return m.loads }
+
+// HasCode reports whether m holds a function, or a statement that does more than declare.
+func (m *Module) HasCode() bool { return m.hasCode }
+
+// Reexported returns from and imported for `export { imported as name } from "from"`.
+func (m *Module) Reexported(name string) (from, imported string) {
+	if b := m.exports[name]; b != nil && b.from != "" && len(b.path) == 1 {
+		return b.from, b.path[0]
+	}
+	return "", ""
+}
+
+// ExportedConst returns the expression in `export const name = …`, or nil.
+func (m *Module) ExportedConst(name string) js.IExpr {
+	for _, statement := range m.syntax.AST.List {
+		export, ok := statement.(*js.ExportStmt)
+		if !ok {
+			continue
+		}
+		if declaration, ok := export.Decl.(*js.VarDecl); ok {
+			for _, element := range declaration.List {
+				if variable, ok := element.Binding.(*js.Var); ok && string(variable.Data) == name {
+					return element.Default
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Inspect visits every node of m.
+func (m *Module) Inspect(visit func(js.INode)) { script.Inspect(m.syntax.AST, visit) }

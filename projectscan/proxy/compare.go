@@ -1,0 +1,93 @@
+package proxy
+
+import (
+	"slices"
+)
+
+// compareWithBase sets the finding's state from history. If the base had several
+// files that could be the proxy, the worst that can be said of any of them holds.
+func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler) {
+	old, err := j.oldHandlers()
+	switch {
+	case err != nil:
+		finding.State, finding.Reason = HistoryUnread, err.Error()
+		return
+	case j.Base == nil:
+		finding.State = NotCompared
+		return
+	}
+	finding.State = New
+	for _, was := range old {
+		if !j.precedes(was, h, current) {
+			continue
+		}
+		if state := compare(h, was); severity(state) > severity(finding.State) {
+			finding.State, finding.Old = state, describe(was)
+		}
+	}
+}
+
+// precedes reports whether h has taken the place of was.
+func (j *judge) precedes(was, h *handler, current []*handler) bool {
+	if was.module.Path == h.module.Path {
+		return true
+	}
+	if was.export == nil {
+		return false
+	}
+	kept := slices.IndexFunc(current, func(other *handler) bool {
+		return other.module.Path == was.module.Path && other.export != nil
+	})
+	return kept < 0 || h.own != nil && h.own.Module == current[kept].module
+}
+
+func severity(state State) int {
+	return slices.Index([]State{New, Unchanged, Wrapped, StillWraps, Composed, WrapsOther, Replaced}, state)
+}
+
+func compare(h, was *handler) State {
+	switch {
+	case was.export == nil:
+		return compareWithNoHandler(h, was)
+	case h.export == nil:
+		return Composed
+	case h.own == nil && was.own == nil:
+		return Unchanged
+	case h.own == nil:
+		return Replaced
+	}
+	same := h.runsSameCode(was)
+	switch {
+	case same && (h.wrappedBy == "" || was.wrappedBy != ""):
+		return Unchanged
+	case h.wrappedBy == "":
+		return Composed
+	case same || was.own == nil:
+		return Wrapped
+	case was.wrappedBy != "" && h.own.Name != "" && h.own.Name == was.own.Name && readsRequest(*h.own):
+		// Everyday work on a handler that was wrapped long ago is no part of an install.
+		return StillWraps
+	}
+	return WrapsOther
+}
+
+// compareWithNoHandler covers a file whose old code ran, if at all, in a way that the scan does not know.
+func compareWithNoHandler(h, was *handler) State {
+	switch {
+	case !was.module.HasCode():
+		return New
+	case h.own == nil && !h.module.HasCode():
+		return Replaced
+	case h.wrappedBy != "" && h.own != nil:
+		return WrapsOther
+	}
+	return Composed
+}
+
+func describe(was *handler) Old {
+	old := Old{File: was.module.Path, Handler: was.ownName, Wrapped: was.wrappedBy != ""}
+	if was.export != nil && !old.Wrapped {
+		old.From, old.ImportedAs = was.module.Reexported(was.name)
+	}
+	return old
+}

@@ -1,0 +1,245 @@
+package proxy
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/projectscan/internal/modules"
+	"botscent/projectscan/internal/script"
+)
+
+// The entries that provide a proxy.
+const (
+	NextEntry   = "botscent/next"
+	VercelEntry = "botscent/vercel"
+)
+
+const (
+	wrapper       = "withBotscent"
+	defaultExport = "default"
+	maxWraps      = 16 // ends a wrap that is defined by itself
+)
+
+// IsEntry reports whether an import of specifier provides a proxy.
+func IsEntry(specifier string) bool { return specifier == NextEntry || specifier == VercelEntry }
+
+// handler is what one proxy file runs.
+type handler struct {
+	graph  *modules.Graph
+	module *modules.Module
+	export *modules.Export // nil if the file exports no handler
+	name   string          // of the export
+	// misnamed marks an export that only the other file name would run.
+	misnamed bool
+	// wrappedBy is the entry whose withBotscent or ready-made proxy is outermost, if any.
+	wrappedBy string
+	// own is the project's code that runs, inside any wrap; nil if there is none.
+	own     *modules.Value
+	ownName string // what module calls it
+}
+
+// stemOf returns "proxy" or "middleware" for a proxy's file.
+func stemOf(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return stem
+}
+
+// readHandler finds the export that runs. Next.js prefers the one named like the file, Vercel the default.
+func readHandler(graph *modules.Graph, file string, preferDefault bool) (*handler, error) {
+	module, err := graph.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	names := []string{stemOf(file), defaultExport, otherStem(file)}
+	if preferDefault {
+		names[0], names[1] = names[1], names[0]
+	}
+	h := &handler{graph: graph, module: module}
+	for _, name := range names {
+		export, err := graph.Export(module, name)
+		if err != nil {
+			return nil, err
+		}
+		if export != nil && export.Assumed && IsEntry(export.Package) {
+			if export.Assumed = false; export.Package != NextEntry || name != "proxy" {
+				continue
+			}
+		}
+		if export != nil && (h.export == nil || h.export.Assumed && !export.Assumed && name != otherStem(file)) {
+			h.export, h.name, h.misnamed = export, name, name == otherStem(file)
+		}
+		if h.export != nil && !h.export.Assumed {
+			break
+		}
+	}
+	if h.export == nil {
+		return h, nil
+	}
+	return h, h.unwrap()
+}
+
+func otherStem(file string) string {
+	if stemOf(file) == "proxy" {
+		return "middleware"
+	}
+	return "proxy"
+}
+
+// unwrap takes Botscent's layers off the export.
+func (h *handler) unwrap() error {
+	value, name := h.export.Value, h.export.Local
+	for range maxWraps {
+		if entry := h.readyMade(value, maxWraps); entry != "" {
+			h.wrappedBy = entry
+			return nil
+		}
+		entry, argument := h.wrapCall(value)
+		if entry == "" {
+			break
+		}
+		h.wrappedBy, name = entry, ""
+		if variable, ok := argument.(*js.Var); ok && value.Module == h.module {
+			name = string(variable.Data)
+		}
+		var err error
+		if value, err = h.graph.Resolve(value.Module, argument); err != nil {
+			return err
+		}
+	}
+	h.own, h.ownName = &value, name
+	return nil
+}
+
+// wrapCall recognises withBotscent(argument, …). The argument is nil if there is none.
+func (h *handler) wrapCall(value modules.Value) (entry string, argument js.IExpr) {
+	call, ok := value.Expr.(*js.CallExpr)
+	if !ok || value.Path != nil {
+		return "", nil
+	}
+	// A callee in a file that cannot be parsed is some other function, so the error is not needed.
+	callee, _ := h.graph.Resolve(value.Module, call.X)
+	switch {
+	case !IsEntry(callee.Package) || !slices.Equal(callee.Path, []string{wrapper}):
+		return "", nil
+	case len(call.Args.List) == 0:
+		return callee.Package, nil
+	case call.Args.List[0].Rest:
+		return "", nil
+	}
+	return callee.Package, call.Args.List[0].Value
+}
+
+// readyMade returns the entry when value runs Botscent and nothing else.
+func (h *handler) readyMade(value modules.Value, depth int) string {
+	if IsEntry(value.Package) {
+		return value.Package
+	}
+	if entry, argument := h.wrapCall(value); entry != "" {
+		if argument == nil {
+			return entry
+		}
+		if inner, _ := h.graph.Resolve(value.Module, argument); isOptions(inner) {
+			return entry
+		}
+	}
+	if callee := forwardedTo(value); callee != nil && depth > 0 {
+		target, _ := h.graph.Resolve(value.Module, callee)
+		return h.readyMade(target, depth-1)
+	}
+	return ""
+}
+
+// isOptions reports whether withBotscent's first argument is anything but a handler.
+func isOptions(argument modules.Value) bool {
+	if argument.Path != nil {
+		return false
+	}
+	switch expr := argument.Expr.(type) {
+	case *js.ObjectExpr:
+		return true
+	case *js.UnaryExpr:
+		return expr.Op == js.VoidToken // how esbuild writes undefined
+	case *js.CondExpr:
+		return isOptions(modules.Value{Expr: script.Ungroup(expr.X)}) && isOptions(modules.Value{Expr: script.Ungroup(expr.Y)})
+	}
+	literal, _ := script.Literal(argument.Expr)
+	return literal.TokenType == js.NullToken
+}
+
+func functionOf(value modules.Value) (params js.Params, body []js.IStmt, ok bool) {
+	switch function := value.Expr.(type) {
+	case *js.FuncDecl:
+		return function.Params, function.Body.List, value.Path == nil
+	case *js.ArrowFunc:
+		return function.Params, function.Body.List, value.Path == nil
+	}
+	return js.Params{}, nil, false
+}
+
+// forwardedTo returns f for a function that does nothing but `return f(its, arguments)`.
+func forwardedTo(value modules.Value) js.IExpr {
+	_, body, ok := functionOf(value)
+	if !ok || len(body) != 1 {
+		return nil
+	}
+	returned, ok := body[0].(*js.ReturnStmt)
+	if !ok {
+		return nil
+	}
+	result := returned.Value
+	if await, ok := result.(*js.UnaryExpr); ok && await.Op == js.AwaitToken {
+		result = await.X
+	}
+	call, ok := result.(*js.CallExpr)
+	if !ok || slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool {
+		variable, ok := argument.Value.(*js.Var)
+		return !ok || script.Declaration(variable).Decl != js.ArgumentDecl
+	}) {
+		return nil
+	}
+	return call.X
+}
+
+// readsRequest reports whether value is a function that uses its first parameter.
+func readsRequest(value modules.Value) bool {
+	params, _, ok := functionOf(value)
+	if !ok || len(params.List) == 0 {
+		return false
+	}
+	request, named := params.List[0].Binding.(*js.Var)
+	return !named || request.Uses > 1
+}
+
+// entryRun returns the entry that runs when the handler does, wrapped around it or called from it.
+func (h *handler) entryRun() string {
+	if h.wrappedBy != "" || h.own == nil {
+		return h.wrappedBy
+	}
+	used := h.graph.ShapeAcrossFiles(*h.own).Packages
+	for _, entry := range []string{NextEntry, VercelEntry} {
+		if used[entry] {
+			return entry
+		}
+	}
+	return ""
+}
+
+// entryImported returns the entry that the file itself imports.
+func (h *handler) entryImported() string {
+	if i := slices.IndexFunc(h.module.Loads(), IsEntry); i >= 0 {
+		return h.module.Loads()[i]
+	}
+	return ""
+}
+
+// runsSameCode reports whether both have code of their own, and it is the same.
+func (h *handler) runsSameCode(old *handler) bool {
+	if h.own == nil || old.own == nil {
+		return false
+	}
+	return h.graph.ShapeInFile(*h.own).Equal(old.graph.ShapeInFile(*old.own)) ||
+		h.graph.ShapeAcrossFiles(*h.own).Equal(old.graph.ShapeAcrossFiles(*old.own))
+}
