@@ -9,7 +9,7 @@ import (
 type framework struct {
 	name        string
 	npm, python []string // dependencies
-	files       []string // beside a manifest
+	files       []string // at the top of a package
 	// builtOn is a library that the framework brings along, and that then says nothing more.
 	builtOn string
 	// serves marks what makes a package an application, not a library.
@@ -17,7 +17,7 @@ type framework struct {
 }
 
 var frameworks = []framework{
-	{name: "Next.js", npm: []string{"next"}, builtOn: "React", serves: true},
+	{name: "Next.js", npm: []string{"next"}, files: []string{"next.config.js", "next.config.mjs", "next.config.ts"}, builtOn: "React", serves: true},
 	{name: "Nuxt", npm: []string{"nuxt", "nuxt3"}, builtOn: "Vue", serves: true},
 	{name: "Astro", npm: []string{"astro"}, serves: true},
 	{name: "SvelteKit", npm: []string{"@sveltejs/kit"}, builtOn: "Svelte", serves: true},

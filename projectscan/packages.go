@@ -14,7 +14,7 @@ import (
 	"botscent/projectscan/internal/manifest"
 )
 
-// pkg is a directory with a manifest, or the project's root.
+// pkg is a directory with a manifest or a framework's configuration, or the project's root.
 type pkg struct {
 	dir         string
 	name        string

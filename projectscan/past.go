@@ -105,7 +105,7 @@ func (s sparseCopy) Read(file string) (string, error)       { return s.holder(pa
 // formerDir returns where the package was at the base. Without this, a proxy that
 // was replaced while its folder was renamed would look new.
 func (p *past) formerDir(pkg *pkg) string {
-	if _, exists := packageName(p.snapshot, pkg.dir); exists {
+	if _, exists := packageName(p.snapshot, pkg.dir); exists || !pkg.isNPM {
 		return pkg.dir
 	}
 	var gone []string

@@ -18,7 +18,8 @@ func (s *scan) judgeProxies(ctx context.Context, packages []*pkg, project *past)
 	}
 	hasProxy := map[*pkg]bool{}
 	for _, pkg := range packages {
-		if ctx.Err() != nil || !pkg.isNPM && pkg.dir != "." {
+		// An Nx application has a next.config but no package.json.
+		if ctx.Err() != nil || !pkg.isNPM && pkg.files == nil && pkg.dir != "." {
 			continue
 		}
 		if finding := s.judgeProxy(ctx, pkg, workspace, project.of(ctx, pkg.dir)); finding != nil {

@@ -77,7 +77,8 @@ func (s *scan) readFiles(ctx context.Context, repository *history.Repository) (m
 	walker.File = func(file string) {
 		if manifest.Is(file) || isFrameworkFile(file) {
 			manifests = append(manifests, file)
-		} else if imports.Reads(file) && ctx.Err() == nil {
+		}
+		if imports.Reads(file) && ctx.Err() == nil {
 			queue <- file
 		}
 	}

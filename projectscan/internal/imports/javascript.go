@@ -116,7 +116,7 @@ func (f *finder) tokens(code string, line int) {
 	typesOnly := false
 	for {
 		kind, data := lexer.Next()
-		if (kind == js.DivToken || kind == js.DivEqToken) && strings.Contains("(,=:[!&|?{;", last) {
+		if (kind == js.DivToken || kind == js.DivEqToken) && (last == "return" || strings.Trim(last, "(,=:[!&|?{;") == "") {
 			kind, data = lexer.RegExp()
 		}
 		switch kind {

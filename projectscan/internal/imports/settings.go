@@ -21,9 +21,18 @@ func (f *finder) settings(text string) {
 		// Without comments and tabs, JSON is YAML, whose parser keeps lines.
 		f.yaml(strings.ReplaceAll(string(pretty.Spec([]byte(text))), "\t", " "))
 	case strings.HasPrefix(path.Base(f.file), ".nuxtrc"):
-		f.toml(strings.ReplaceAll(text, "[]=", "="))
+		f.assignments(text)
 	default:
 		f.yaml(text)
+	}
+}
+
+// assignments reads lines of the form key=value.
+func (f *finder) assignments(text string) {
+	for i, line := range strings.Split(text, "\n") {
+		if key, value, _ := strings.Cut(line, "="); !strings.Contains(key, "#") {
+			f.add(configuredEntry(strings.Trim(value, ` "'`)), i+1)
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (g *Graph) Resolve(m *Module, expr js.IExpr) (value Value, err error) {
 
 func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export {
 	if b := m.exports[name]; b != nil {
-		return &Export{Value: r.follow(m, b), Line: b.line, Local: localName(b.expr)}
+		return &Export{Value: r.follow(m, b), Line: b.line, Local: m.ownName(b.expr)}
 	}
 	if m.whole != nil {
 		return r.commonJSExport(m, name)
@@ -108,6 +108,14 @@ func (r resolver) commonJSExport(m *Module, name string) *Export {
 		return &Export{Value: whole, Line: m.whole.line, Local: localName(m.whole.expr)}
 	}
 	return nil
+}
+
+// ownName prefers guard to proxy in `export const proxy = guard`.
+func (m *Module) ownName(expr js.IExpr) string {
+	if b := m.bindingOf(expr); b != nil && b.path == nil && m.bindingOf(b.expr) != nil {
+		return localName(b.expr)
+	}
+	return localName(expr)
 }
 
 func localName(expr js.IExpr) string {

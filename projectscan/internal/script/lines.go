@@ -2,8 +2,11 @@ package script
 
 import (
 	"bytes"
+	"reflect"
 	"sort"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,7 +19,10 @@ type positions struct {
 }
 
 // Line returns the source line of a token of the tree, such as a literal's Data.
-func (f *File) Line(token []byte) int { return f.lineAt(cap(f.code) - cap(token)) }
+// The tree keeps no positions, but a token is a slice of the output, so its address gives one.
+func (f *File) Line(token []byte) int {
+	return f.lineAt(int(reflect.ValueOf(token).Pointer() - reflect.ValueOf(f.code).Pointer()))
+}
 
 // ExportLine returns the source line of the nth export statement, counted from 0.
 func (f *File) ExportLine(n int) int {
@@ -46,21 +52,36 @@ func (f *File) located() *positions {
 	for line := range bytes.Lines(f.code) {
 		var segments string
 		segments, mappings, _ = strings.Cut(mappings, ";")
-		column := 0
+		offset := start
 		for segment := range strings.SplitSeq(segments, ",") {
 			if numbers := decodeVLQ(segment); len(numbers) >= 3 {
-				column += numbers[0]
+				offset += bytesOfUnits(f.code[offset:], numbers[0])
 				sourceLine += numbers[2]
-				f.positions.offsets = append(f.positions.offsets, start+column)
-				f.positions.lines = append(f.positions.lines, sourceLine)
+				f.positions.add(f.code, offset, sourceLine)
 			}
-		}
-		if bytes.HasPrefix(line, []byte("export ")) {
-			f.positions.exports = append(f.positions.exports, start)
 		}
 		start += len(line)
 	}
 	return f.positions
+}
+
+func (p *positions) add(code []byte, offset, line int) {
+	p.offsets, p.lines = append(p.offsets, offset), append(p.lines, line)
+	// A segment never starts inside a string, so this is the keyword.
+	startsStatement := offset == 0 || strings.IndexByte(";}\n", code[offset-1]) >= 0
+	if rest, ok := bytes.CutPrefix(code[offset:], []byte("export")); ok && startsStatement && bytes.IndexAny(rest, " {*") == 0 {
+		p.exports = append(p.exports, offset)
+	}
+}
+
+// bytesOfUnits returns the length of the first UTF-16 units of code, in which a source map counts columns.
+func bytesOfUnits(code []byte, units int) (length int) {
+	for units > 0 && length < len(code) {
+		r, size := utf8.DecodeRune(code[length:])
+		units -= utf16.RuneLen(r)
+		length += size
+	}
+	return length
 }
 
 func decodeVLQ(segment string) (numbers []int) {

@@ -82,13 +82,15 @@ func optionsFor(name string) api.TransformOptions {
 		loader = api.LoaderTSX
 	}
 	return api.TransformOptions{
-		Loader:         loader,
-		TsconfigRaw:    tsconfig,
-		Supported:      map[string]bool{"decorators": false, "using": false},
-		LegalComments:  api.LegalCommentsNone,
-		Sourcemap:      api.SourceMapExternal,
-		SourcesContent: api.SourcesContentExclude,
-		LogLevel:       api.LogLevelSilent,
+		Loader: loader,
+		// Drops every comment, and the indentation that grows with the square of nesting.
+		MinifyWhitespace: true,
+		TsconfigRaw:      tsconfig,
+		Supported:        map[string]bool{"decorators": false, "using": false},
+		LegalComments:    api.LegalCommentsNone,
+		Sourcemap:        api.SourceMapExternal,
+		SourcesContent:   api.SourcesContentExclude,
+		LogLevel:         api.LogLevelSilent,
 	}
 }
 

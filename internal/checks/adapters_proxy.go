@@ -1,0 +1,178 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"botscent/projectscan"
+	"botscent/projectscan/proxy"
+	"botscent/report"
+)
+
+var (
+	proxyReplaced = harm("proxy-replaced",
+		"The install took the place of the proxy's own code. Whatever that did, such as keeping signed-out visitors from private pages, no longer happens.",
+		"Restore the old code and wrap it.")
+	proxyComposed = doubt("proxy-composed",
+		"Botscent is combined with the proxy's own code by hand, so the scan cannot prove that the old code still runs on every request.",
+		"Test that the proxy still does its old job, or let withBotscent combine the two:")
+	proxyWrapsOther = doubt("proxy-wraps-other",
+		"The handler was edited or exchanged in the same change as the wrap, so the scan cannot prove that it still does its old job.",
+		"Compare it with the old code. If the change is meant, commit it apart from the install.")
+	proxyRemoved = doubt("proxy-botscent-removed",
+		"The proxy no longer runs the server half.",
+		"If that is not meant, bring the wrap back from the old version.")
+	proxyNotExported = doubt("proxy-wrap-not-run",
+		"The framework runs one export: in Next.js the one named like the file, and only without it the default one. Botscent is not in that export.",
+		"Make the wrap the file's only handler export:")
+	proxyNotLoaded = doubt("proxy-not-loaded",
+		"The framework does not load this file, so nothing in it runs.",
+		"Move the file beside the app or pages folder. Name it proxy from Next.js 16 on, and middleware before.")
+	proxyAmbiguous = doubt("proxy-ambiguous",
+		"A package runs one proxy, so one of these files is ignored, or the build refuses both.",
+		"Keep one file, and wrap its own handler with withBotscent.")
+	proxyDeleted = doubt("proxy-deleted",
+		"The package has no proxy any more, so whatever the old one did no longer happens.",
+		"If that is not meant, restore it from the old version.")
+	proxyUnreadable = doubt("proxy-unreadable",
+		"The proxy cannot be read, so the scan cannot tell what it runs.",
+		"Repair the file, then run the check again.")
+	historyUnreadable = doubt("history-unreadable",
+		"The old version of the proxy cannot be read, so a replaced proxy would not be seen.",
+		"Run the check in a complete clone, with git on PATH. `git fsck` shows what a damaged repository lacks.")
+)
+
+func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
+	file := found.File
+	if found.Line > 0 {
+		file = fmt.Sprintf("%s:%d", found.File, found.Line)
+	}
+	var check report.Check
+	switch found.State {
+	case proxy.Replaced:
+		check = replaced(found, file, base)
+	case proxy.Composed:
+		check = proxyComposed.seen("%s has changed since %s, and is no plain wrap", file, base)
+		check.Snippet = wrapLines(found)
+	case proxy.WrapsOther:
+		check = proxyWrapsOther.seen("%s wraps something other than the handler that ran at %s", file, base)
+		check.Snippet = showOld(found.Old)
+	case proxy.Removed:
+		check = proxyRemoved.seen("%s used %s at %s, and no longer does", file, found.Entry, base)
+		check.Snippet = showOld(found.Old)
+	case proxy.NotExported:
+		check = proxyNotExported.seen("%s imports %s, but not into an export that runs", file, found.Entry)
+		check.Snippet = wrapLines(found)
+	case proxy.NotLoaded:
+		check = proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).seen("%s is never run", found.File)
+	case proxy.Ambiguous:
+		check = proxyAmbiguous.seen("both %s and %s could be the proxy", found.File, found.Reason)
+	case proxy.Deleted:
+		check = proxyDeleted.seen("the proxy that %s was at %s is deleted", found.File, base)
+		check.Snippet = showOld(found.Old)
+	case proxy.Unreadable:
+		check = proxyUnreadable.fixedBy("Repair %s, then run the check again.", file).seen("%s cannot be read (%s)", file, found.Reason)
+	case proxy.HistoryUnread:
+		check = historyUnreadable.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason)
+	case proxy.New, proxy.Unchanged, proxy.Wrapped, proxy.StillWraps, proxy.NotCompared:
+		return check, false
+	}
+	return check, true
+}
+
+func replaced(found proxy.Finding, file, base string) report.Check {
+	old := found.Old
+	var how string
+	switch name := handlerName(found); {
+	case old.From != "":
+		how = "Write these lines in place of its export"
+	case name == old.Handler:
+		how = "Put it back in " + found.File + ", with these lines in place of its old export"
+	default:
+		how = fmt.Sprintf("Put it back in %s, name its handler %s and do not export that, then add these lines", found.File, name)
+	}
+	owner := "it"
+	if old.File != found.File {
+		owner = old.File
+	}
+	check := proxyReplaced.fixedBy("The git command shows the old code. %s:", how).
+		seen("%s was replaced: %s had code of its own at %s, and now only Botscent's runs", file, owner, base)
+	check.Snippet = append(showOld(old), wrapLines(found)...)
+	return check
+}
+
+// handlerName keeps the project's own name for the old handler, unless the wrap's export needs it.
+func handlerName(found proxy.Finding) string {
+	name := cmp.Or(found.Old.Handler, found.Old.ImportedAs)
+	if name == "" || name == "default" || name == found.Export {
+		return "existing"
+	}
+	return name
+}
+
+func wrapLines(found proxy.Finding) []string {
+	name, old := handlerName(found), found.Old
+	wrap := "withBotscent(" + name + ")"
+	if found.CommonJS && old.From == "" {
+		return []string{
+			fmt.Sprintf("const { withBotscent } = require('%s')", found.Entry),
+			strings.TrimSuffix("module.exports."+found.Export, ".default") + " = " + wrap,
+		}
+	}
+	lines := []string{fmt.Sprintf("import { withBotscent } from '%s'", found.Entry)}
+	switch old.ImportedAs {
+	case "":
+	case "default":
+		lines = append(lines, fmt.Sprintf("import %s from '%s'", name, old.From))
+	case name:
+		lines = append(lines, fmt.Sprintf("import { %s } from '%s'", name, old.From))
+	default:
+		lines = append(lines, fmt.Sprintf("import { %s as %s } from '%s'", old.ImportedAs, name, old.From))
+	}
+	if found.Export == "default" {
+		return append(lines, "export default "+wrap)
+	}
+	return append(lines, fmt.Sprintf("export const %s = %s", found.Export, wrap))
+}
+
+func showOld(old proxy.Old) []string {
+	if old.Repository != "" {
+		return []string{fmt.Sprintf("git -C %s show %s", shellWord(old.Repository), shellWord(old.Object))}
+	}
+	return []string{"git show " + shellWord(old.Object)}
+}
+
+// shellWord quotes what a POSIX shell would split or expand.
+func shellWord(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@~+", r)
+	}) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func soundProxyWords(project *projectscan.Result) (words []string) {
+	base := project.Base.Revision
+	for _, found := range project.Proxies {
+		var state string
+		switch {
+		case found.State == proxy.New:
+			state = "is new since " + base
+		case found.State == proxy.Unchanged:
+			state = "is unchanged since " + base
+		case found.State == proxy.Wrapped:
+			state = "wraps the handler that ran at " + base
+		case found.State == proxy.StillWraps:
+			state = "still wraps its handler, which has been edited since " + base
+		case project.Base.History == projectscan.NoCommit:
+			state = "was not compared with anything: no commit yet"
+		default:
+			state = "was not compared with anything: no git repository"
+		}
+		words = append(words, found.File+" "+state)
+	}
+	return words
+}

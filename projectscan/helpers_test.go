@@ -1,0 +1,113 @@
+package projectscan
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"botscent/projectscan/proxy"
+)
+
+// tree maps paths to their text. The text gone deletes a file.
+type tree map[string]string
+
+const gone = "\x00gone"
+
+const (
+	nextManifest = `{"dependencies": {"next": "16.1.0", "react": "19.0.0", "botscent": "1.0.1"}}`
+	load         = "import { withBotscent } from 'botscent/next'\n"
+	gate         = `import { NextResponse } from 'next/server'
+const SIGN_IN = '/sign-in'
+function gate(req) {
+  if (!req.cookies.get('session')) return NextResponse.redirect(new URL(SIGN_IN, req.url))
+}
+`
+	own       = gate + "export const proxy = gate\n"
+	wrapped   = load + gate + "export const proxy = withBotscent(gate)\n"
+	readyMade = "export { proxy } from 'botscent/next'\n"
+)
+
+func (t tree) with(more tree) tree {
+	both := maps.Clone(t)
+	maps.Copy(both, more)
+	return both
+}
+
+func nextApp(more tree) tree { return tree{"package.json": nextManifest}.with(more) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t testing.TB, dir string, content tree) string {
+	t.Helper()
+	for name, text := range content {
+		file := filepath.Join(dir, name)
+		if text == gone {
+			must(t, os.RemoveAll(file))
+			continue
+		}
+		must(t, os.MkdirAll(filepath.Dir(file), 0o755))
+		must(t, os.WriteFile(file, []byte(text), 0o644))
+	}
+	return dir
+}
+
+func git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	settings := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always", "-c", "init.defaultBranch=main"}
+	command := exec.Command("git", append(settings, args...)...)
+	command.Dir = dir
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	out, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func commit(t testing.TB, dir string, content tree) {
+	t.Helper()
+	write(t, dir, content)
+	git(t, dir, "add", "-A")
+	git(t, dir, "commit", "-qm", "change")
+}
+
+func repository(t testing.TB, content tree, initFlags ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	git(t, dir, append([]string{"init", "-q"}, initFlags...)...)
+	commit(t, dir, content)
+	return dir
+}
+
+func scanned(t testing.TB, dir, base string) Result {
+	t.Helper()
+	project, err := Open(t.Context(), dir, base)
+	must(t, err)
+	return project.Scan(t.Context())
+}
+
+// onlyProxy returns the zero Finding for a result without one.
+func onlyProxy(t testing.TB, result Result) proxy.Finding {
+	t.Helper()
+	if len(result.Proxies) > 1 {
+		t.Fatalf("want at most one proxy, got %+v", result.Proxies)
+	}
+	return append(result.Proxies, proxy.Finding{})[0]
+}
+
+func wantState(t testing.TB, result Result, want proxy.State) proxy.Finding {
+	t.Helper()
+	found := onlyProxy(t, result)
+	if found.State != want {
+		t.Errorf("got %q, want %q: %+v", found.State, want, found)
+	}
+	return found
+}

@@ -1,0 +1,95 @@
+package imports
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"botscent/projectscan/internal/files"
+)
+
+var samples = []struct{ file, text, want string }{
+	{"a.ts", "// é\ntype A = 1\n\nimport { unused } from \"botscent\"\nimport 'botscent/auto'", "botscent:4 botscent/auto:5"},
+	{"a.mjs", "export { proxy } from 'botscent/next'\nexport * from 'botscent/server'", "botscent/next:1 botscent/server:2"},
+	{"a.js", "const A = () => <p>it's</p>\nfunction f() {\n  import(`botscent/auto`)\n}", "botscent/auto:3"},
+	{"a.cts", "import b = require('botscent/express')", "botscent/express:1"},
+	{"a.ts", "import { type V, start } from 'botscent'\n@Component({}) class A { constructor(@Inject() b) {} }", "botscent:1"},
+	{"a.ts", "import a from 'npm:botscent@1/workers'\nimport 'https://cdn.example/botscent@1.0.1/auto'", "botscent/workers:1 botscent/auto:2"},
+	{"a.js", "// @flow\nimport type { V } from 'botscent'\nconst r = /'/\nimport 'botscent/auto'\nlet a: ?string", "botscent/auto:4"},
+	{"a.ts", "import type { V } from 'botscent'\nimport { type W } from 'botscent'\nexport type { X } from 'botscent'\nexport { type Y } from 'botscent'\nlet v: import('botscent').V", ""},
+	{"a.ts", "/* import 'botscent' */ f('botscent/auto', \"import 'botscent'\", require.resolve('botscent'))", ""},
+	{"a.ts", "import './botscent'\nimport './botscent.js'\nimport 'botscent-extra'\nimport '@a/botscent'", ""},
+	{"a.js", "const r = /日本語🙂🙂🙂🙂🙂🙂🙂🙂/\nimport 'botscent'\nf()\ng()", "botscent:2"},
+	{"a.d.ts", "import 'botscent'", ""},
+
+	{"layout.tsx", "export default () =>\n  <Script defer src=\"/botscent.min.js?v=1\" />", "botscent.min.js:2"},
+	{"a.js", "tag.src = `${base}/botscent.js`", "botscent.js:1"},
+	{"a.js", "res.send(`<html><head>${title}\n<script src=\"/botscent.js\"></script></head>`)", "botscent.js:2"},
+	{"a.js", "const example = '<script src=\"/botscent.js\"></script>'", ""},
+	{"A.vue", "<template><textarea/><title/></template>\n<script setup lang=\"ts\" generic=\"T extends A<B>\">\nimport { b } from 'botscent/vue'\n</script>", "botscent/vue:3"},
+	{"A.svelte", "{#if a}<p/>{/if}<!-- <script>import 'botscent'</script> -->\n<script module>import 'botscent/auto'</script>", "botscent/auto:2"},
+	{"a.astro", "---\nimport { inspect } from 'botscent/server'\nif (a) return Astro.redirect('/')\n---\n<script is:inline src=\"/a.js\" />\n<script>\nimport 'botscent/auto'</script>", "botscent/server:2 botscent/auto:7"},
+	{"a.html", "<p>botscent.js</p>\n<SCRIPT SRC=/js/botscent.js></SCRIPT><script type=module>\nimport 'botscent/auto'</script>", "botscent.js:2 botscent/auto:3"},
+	{"a.html", "<script src=\"{% static \"js/botscent.js\" %}\"></script>", "botscent.js:1"},
+	{"a.html", "{# <script src=\"/botscent.js\"></script> #}<!-- <script src=\"/botscent.js\"></script> --><script src=\"/not-botscent.js\"></script>", ""},
+	{"a.html", "<script type=\"importmap\">{\"imports\": {\"botscent\": \"/b.js\"}}</script><link href=\"/botscent.js\">", ""},
+	{"a.pug", "//\n  script(src='/botscent.js')\nhead\n  script(defer src='/botscent.js')", "botscent.js:4"},
+	{"a.mdx", "```js\n\nimport 'botscent/auto'\n```\n\nimport { B } from 'botscent/react'", "botscent/react:6"},
+	{"README.md", "import 'botscent/auto'", ""},
+
+	{"nuxt.config.ts", "export default { // 'botscent/vue'\n  modules: ['botscent/nuxt'] }", "botscent/nuxt:2"},
+	{"next.config.js", "module.exports = { transpilePackages: ['botscent'] }", ""},
+	{"angular.json", "{\n\t// build\n\t\"scripts\": [\"node_modules/botscent/dist/botscent.js\"]}", "botscent.js:3"},
+	{"config/site.yaml", "# botscent/auto\nmodules:\n  - botscent/nuxt", "botscent/nuxt:3"},
+	{"settings.toml", "[a]\nmiddleware = [\n'botscent.django.BotscentMiddleware']", "botscent.django:3"},
+	{".nuxtrc", "modules[]=botscent/nuxt", "botscent/nuxt:1"},
+	{"tsconfig.json", `{"types": ["botscent/auto"]}`, ""},
+
+	{"app.py", "import os, botscent as b\nfrom botscent.flask import (\n  Botscent)\ntry: import botscent.asgi\nexcept: pass", "botscent:1 botscent.flask:2 botscent.asgi:4"},
+	{"base.py", "MIDDLEWARE = [\n  # 'botscent.asgi.Middleware',\n  'botscent.django.BotscentMiddleware',\n]\nLOGGERS = ['botscent.django']", "botscent.django:3"},
+	{"app.py", "m = importlib.import_module('botscent.flask')", "botscent.flask:1"},
+	{"app.py", "'''\nimport botscent\n'''\nfrom .botscent import a\nfrom b import botscent\nimport botscent_x\nname = 'botscent'", ""},
+	{"app.py", "if typing.TYPE_CHECKING:\n    from botscent import V\nimport botscent.asgi", "botscent.asgi:3"},
+}
+
+func TestFind(t *testing.T) {
+	for _, c := range samples {
+		uses, err := Find(t.Context(), c.file, c.text)
+		var got []string
+		for _, use := range uses {
+			got = append(got, fmt.Sprintf("%s:%d", use.Entry, use.Line))
+		}
+		if strings.Join(got, " ") != c.want || err != nil {
+			t.Errorf("%s %q: got %q, %v; want %q", c.file, c.text, got, err, c.want)
+		}
+	}
+}
+
+func TestDeepNestingIsRefusedOrRead(t *testing.T) {
+	for unit, counts := range map[string][]int{
+		"[": {390, 190_000}, "(": {390, 190_000}, "{": {390, 190_000}, "`${": {390, 60_000}, "[']',": {5_000},
+		"!": {190_000}, "a=": {95_000}, "a.": {39_000, 95_000}, "do ": {60_000}, "if(a)": {20_000},
+	} {
+		for _, count := range counts {
+			text := "import 'botscent'\n" + strings.Repeat(unit, count) + "a"
+			if uses, err := Find(t.Context(), "a.tsx", text); len(uses) != 1 && !errors.Is(err, files.ErrTooLarge) {
+				t.Errorf("%d × %q: got %v, %v", count, unit, uses, err)
+			}
+		}
+	}
+}
+
+func FuzzFind(f *testing.F) {
+	for _, c := range samples {
+		f.Add(c.file, c.text)
+	}
+	f.Fuzz(func(t *testing.T, file, text string) {
+		uses, _ := Find(t.Context(), file, text)
+		for _, use := range uses {
+			if !strings.HasPrefix(use.Entry, Library) || use.Line < 1 {
+				t.Errorf("got %+v", use)
+			}
+		}
+	})
+}

@@ -1,0 +1,207 @@
+package projectscan
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"botscent/projectscan/proxy"
+)
+
+const auto = "import 'botscent/auto'\n"
+
+func importingFiles(result Result) (names []string) {
+	for _, found := range result.Imports {
+		names = append(names, found.File)
+	}
+	return names
+}
+
+func TestCurrentDirectoryIsAProject(t *testing.T) {
+	for _, c := range []struct {
+		content tree
+		want    bool
+	}{
+		{tree{"package.json": "{"}, true},
+		{tree{"requirements-dev.txt": "Botscent[flask]>=1 # ours"}, true},
+		{tree{"requirements/base.txt": "botscent"}, true},
+		{tree{"pyproject.toml": "[tool.poetry.dependencies]\nbotscent = '1'"}, true},
+		{tree{"requirements.txt": "# botscent\nbotscent-extra\nflask"}, false},
+		{tree{"app.js": auto}, false},
+	} {
+		t.Chdir(write(t, t.TempDir(), c.content))
+		if project, err := Open(t.Context(), "", ""); err != nil || (project != nil) != c.want {
+			t.Errorf("%v: got %v, %v", c.content, project, err)
+		}
+	}
+}
+
+func TestOpenNamesAWrongDirectory(t *testing.T) {
+	dir := write(t, t.TempDir(), tree{"file.txt": ""})
+	for name, want := range map[string]string{"typo": "typo: no such directory", "file.txt": "file.txt: not a directory"} {
+		if _, err := Open(t.Context(), filepath.Join(dir, name), ""); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), dir) {
+			t.Errorf("got %v, want %q and no absolute path", err, want)
+		}
+	}
+}
+
+func TestFrameworks(t *testing.T) {
+	for want, content := range map[string]tree{
+		"Next.js, Vercel":          nextApp(tree{"vercel.json": "{}"}),
+		"Vue, Django":              {"requirements.txt": "Django==5.2", "frontend/package.json": `{"devDependencies": {"vue": "3"}}`},
+		"Express, FastAPI":         {"package.json": `{"dependencies": {"express": "5"}}`, "pyproject.toml": "[project]\ndependencies = ['fastapi[standard]>=0.1']"},
+		"Flask":                    {"requirements.txt": "-r x.txt\n-e git+https://example.com/f.git#egg=Flask\ndjango-environ"},
+		"Hono, Cloudflare Workers": {"package.json": `{"dependencies": {"hono": "4"}}`, "wrangler.toml": "", "examples/a/package.json": nextManifest},
+	} {
+		if got := strings.Join(scanned(t, write(t, t.TempDir(), content), "").Frameworks, ", "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestBrokenManifestHasAPosition(t *testing.T) {
+	for want, text := range map[string]string{
+		"package.json:3:1":        "{\n  \"name\": \"a\",\n}",
+		"package.json:1:1":        "[]",
+		"pyproject.toml:2:8":      "[project]\nname = ?",
+		"pnpm-workspace.yaml:2:1": "packages:\n\t- a",
+	} {
+		file, _, _ := strings.Cut(want, ":")
+		if broken := scanned(t, write(t, t.TempDir(), tree{file: text}), "").BrokenManifests; len(broken) != 1 || broken[0].Position() != want {
+			t.Errorf("got %+v, want %s", broken, want)
+		}
+	}
+}
+
+func TestWorkspaces(t *testing.T) {
+	for name, root := range map[string]tree{
+		"npm":  {"package.json": `{"workspaces": ["./apps/*/", "!apps/old"]}`},
+		"Yarn": {"package.json": `{"workspaces": {"packages": ["apps/{web,docs}"]}}`},
+		"pnpm": {"pnpm-workspace.yaml": "packages:\n  - apps/**\n  - '!**/old'"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, app := range []string{"web", "docs", "old"} {
+				root = root.with(tree{"apps/" + app + "/package.json": nextManifest, "apps/" + app + "/proxy.ts": own})
+			}
+			dir := write(t, repository(t, root), tree{"apps/web/proxy.ts": readyMade, "apps/docs/proxy.ts": wrapped, "apps/old/proxy.ts": readyMade})
+			var got []string
+			for _, found := range scanned(t, dir, "").Proxies {
+				got = append(got, found.File+" "+string(found.State))
+			}
+			if want := []string{"apps/docs/proxy.ts wrapped", "apps/web/proxy.ts replaced"}; !slices.Equal(got, want) {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestApplicationWithoutItsOwnManifest(t *testing.T) {
+	dir := repository(t, nextApp(tree{"apps/web/next.config.js": "", "apps/web/src/proxy.ts": own}))
+	wantState(t, scanned(t, write(t, dir, tree{"apps/web/src/proxy.ts": readyMade}), ""), proxy.Replaced)
+}
+
+func TestMatcherIsBlamedOnlyIfNoApplicationCouldRun(t *testing.T) {
+	narrow := tree{"a/package.json": nextManifest, "a/proxy.ts": readyMade + "export const config = { matcher: '/admin' }"}
+	for name, c := range map[string]struct {
+		beside tree
+		want   string
+	}{
+		"alone":                   {nil, "a/proxy.ts"},
+		"an app without Botscent": {tree{"b/package.json": nextManifest}, "a/proxy.ts"},
+		"a proxy that covers it":  {tree{"b/package.json": nextManifest, "b/proxy.ts": readyMade}, ""},
+		"an app with no proxy":    {tree{"b/package.json": nextManifest, "b/start.ts": auto}, ""},
+	} {
+		file, skips := scanned(t, write(t, t.TempDir(), narrow.with(c.beside)), "").SkippingMatcher("/")
+		if file != c.want || skips != (c.want != "") {
+			t.Errorf("%s: got %q, %v", name, file, skips)
+		}
+	}
+}
+
+func TestProxyInTheWrongFolder(t *testing.T) {
+	wantState(t, scanned(t, write(t, t.TempDir(), nextApp(tree{"app/proxy.ts": readyMade})), ""), proxy.NotLoaded)
+}
+
+func TestSkippedFiles(t *testing.T) {
+	content := tree{
+		".gitignore":      "/site/above.js\n*.gen.js\n",
+		"site/.gitignore": "# note\ntmp/\n/top.js\n!keep.gen.js\nlogs/**\n!logs/keep.js\n{a,b}.js\nv[0-9].js  \n!src\n",
+	}
+	read := []string{"a.js", "app/build/page.js", "keep.gen.js", "logs/keep.js", "src/top.js"}
+	skipped := []string{
+		"above.js", "src/x.gen.js", "src/tmp/a.js", "top.js", "logs/a.js", "v1.js", "local.js",
+		"dist/a.js", "src/node_modules/a/a.js", ".next/a.js", "env/a.js",
+	}
+	for _, name := range slices.Concat(read, skipped) {
+		content["site/"+name] = auto
+	}
+	dir := write(t, repository(t, content), tree{".git/info/exclude": "local.js", "site/env/pyvenv.cfg": ""})
+	if got := importingFiles(scanned(t, filepath.Join(dir, "site"), "")); !slices.Equal(got, read) {
+		t.Errorf("got %q, want %q", got, read)
+	}
+	if got := importingFiles(scanned(t, filepath.Join(dir, "site/src/tmp"), "")); len(got) != 1 {
+		t.Errorf("a project that its repository ignores gave %q", got)
+	}
+}
+
+func TestOddFiles(t *testing.T) {
+	utf16 := func(text string) string {
+		return "\xff\xfe" + strings.Join(strings.Split(strings.ReplaceAll(text, "\n", "\r\n"), ""), "\x00") + "\x00"
+	}
+	result := scanned(t, write(t, t.TempDir(), tree{
+		"package.json": utf16(nextManifest),
+		"wide.ts":      utf16("\n" + auto),
+		"late.js":      "//" + strings.Repeat(" ", 64<<10-15) + "\n" + auto,
+		"large.js":     auto + strings.Repeat("a()\n", 60_000),
+		"unrelated.js": strings.Repeat("a()\n", 60_000),
+		"broken.ts":    "// botscent\nconst = 1",
+	}), "")
+	want := Result{
+		Base: Base{Revision: "HEAD"}, Frameworks: []string{"Next.js"},
+		Imports:    []Import{{"botscent/auto", "late.js", 2}, {"botscent/auto", "wide.ts", 2}},
+		TooLarge:   []FileProblem{{File: "large.js", Reason: "too large to parse"}},
+		Unreadable: []FileProblem{{File: "broken.ts", Line: 2, Reason: `syntax error: Expected identifier but found "="`}},
+	}
+	if !reflect.DeepEqual(result, want) {
+		t.Errorf("got  %+v\nwant %+v", result, want)
+	}
+}
+
+func TestScanEndsWithItsContextAndCanRunAgain(t *testing.T) {
+	project, err := Open(t.Context(), write(t, t.TempDir(), tree{"a.js": auto}), "")
+	must(t, err)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if !project.Scan(ended).Interrupted {
+		t.Error("a cancelled scan is not marked")
+	}
+	if again := project.Scan(t.Context()); again.Interrupted || len(again.Imports) != 1 {
+		t.Errorf("got %+v", again)
+	}
+}
+
+func BenchmarkScan(b *testing.B) {
+	source := strings.Repeat("export const Item = ({ name }: Props) => <li className=\"item\">{name}</li>\n", 28)
+	for _, count := range []int{5_000, 50_000} {
+		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
+			content := tree{"proxy.ts": wrapped}
+			for i := range count {
+				name := fmt.Sprintf("app/m%d/f%d.tsx", i/25, i)
+				if content[name] = source; i%500 == 0 {
+					content[name] = auto + source
+				}
+			}
+			ignored := strings.Repeat("*.log\n/coverage\n.env*.local\nnpm-debug.log*\n.idea/\n", 8)
+			dir := write(b, repository(b, nextApp(tree{"proxy.ts": own, ".gitignore": ignored})), content)
+			for b.Loop() {
+				if result := scanned(b, dir, ""); len(result.Imports) != count/500+1 || onlyProxy(b, result).State != proxy.Wrapped {
+					b.Fatalf("got %+v", result)
+				}
+			}
+		})
+	}
+}
