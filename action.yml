@@ -1,0 +1,101 @@
+name: botscent check
+description: Verifies the Botscent install of a deployed page, and fails unless it is installed.
+
+inputs:
+  url:
+    description: The page to check.
+    required: true
+  origin:
+    description: The same page at the origin server, to find a hop that removes Server-Timing.
+  deep:
+    description: Test the cache even when it is warm.
+    default: "false"
+  project:
+    description: The project's folder. The default is the workspace, if it is a project.
+  base:
+    description: The git revision to compare the proxy with, such as the merge base. The default is HEAD.
+  header:
+    description: "Request headers that are not secret, one 'Name: value' a line."
+  header-env:
+    description: Secret request headers, one Name=VARIABLE a line. Set each variable in the step's env.
+  timeout:
+    description: The longest time for each request and for the browser's visit, such as 30s.
+  insecure:
+    description: Accept an untrusted certificate.
+    default: "false"
+  chrome:
+    description: The path of the Chrome or Chromium to drive.
+  no-sandbox:
+    description: Start Chrome without its sandbox.
+    default: "false"
+  no-browser:
+    description: Skip the checks that need a browser.
+    default: "false"
+  real-time:
+    description: Always wait the two seconds after load in real time.
+    default: "false"
+  wait:
+    description: How long to repeat the first request until the page is reached, such as 2m.
+  expect:
+    description: Text that a header or the HTML of the new deploy contains. An empty value is an error.
+    default: (nothing)
+  require:
+    description: Comma-separated checks that fail when they are unknown or skipped.
+  only:
+    description: Comma-separated checks to run alone, which gives no verdict.
+  report:
+    description: Add a block to paste into an issue to the log.
+    default: "false"
+  junit:
+    description: A file to write the checks to as JUnit XML.
+  setup-go:
+    description: Install the Go that builds the command. With false, the job's own Go builds it.
+    default: "true"
+
+outputs:
+  verdict:
+    description: installed, broken or unverified. Empty with the input only, or when the check did not finish.
+    value: ${{ steps.check.outputs.verdict }}
+  exit-code:
+    description: The command's exit code.
+    value: ${{ steps.check.outputs.exit-code }}
+
+runs:
+  using: composite
+  steps:
+    - if: inputs.setup-go != 'false'
+      uses: actions/setup-go@v5
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        # Its cache needs a go.sum inside the workspace, where an action need not be.
+        cache: false
+
+    - id: build
+      name: Build botscent
+      shell: bash
+      run: exec bash "$GITHUB_ACTION_PATH/packaging/action/build.sh"
+
+    - id: check
+      name: Run botscent check
+      shell: bash
+      run: exec bash "$GITHUB_ACTION_PATH/packaging/action/check.sh"
+      env:
+        BOTSCENT_URL: ${{ inputs.url }}
+        BOTSCENT_ORIGIN: ${{ inputs.origin }}
+        BOTSCENT_DEEP: ${{ inputs.deep }}
+        BOTSCENT_PROJECT: ${{ inputs.project }}
+        BOTSCENT_BASE: ${{ inputs.base }}
+        BOTSCENT_HEADER: ${{ inputs.header }}
+        BOTSCENT_HEADER_ENV: ${{ inputs.header-env }}
+        BOTSCENT_TIMEOUT: ${{ inputs.timeout }}
+        BOTSCENT_INSECURE: ${{ inputs.insecure }}
+        BOTSCENT_CHROME: ${{ inputs.chrome }}
+        BOTSCENT_NO_SANDBOX: ${{ inputs.no-sandbox }}
+        BOTSCENT_NO_BROWSER: ${{ inputs.no-browser }}
+        BOTSCENT_REAL_TIME: ${{ inputs.real-time }}
+        BOTSCENT_WAIT: ${{ inputs.wait }}
+        BOTSCENT_EXPECT: ${{ inputs.expect }}
+        BOTSCENT_REQUIRE: ${{ inputs.require }}
+        BOTSCENT_ONLY: ${{ inputs.only }}
+        BOTSCENT_REPORT: ${{ inputs.report }}
+        BOTSCENT_JUNIT: ${{ inputs.junit }}
