@@ -69,7 +69,7 @@ func TestFind(t *testing.T) {
 func TestDeepNestingIsRefusedOrRead(t *testing.T) {
 	for unit, counts := range map[string][]int{
 		"[": {390, 190_000}, "(": {390, 190_000}, "{": {390, 190_000}, "`${": {390, 60_000}, "[']',": {5_000},
-		"!": {190_000}, "a=": {95_000}, "a.": {39_000, 95_000}, "do ": {60_000}, "if(a)": {20_000},
+		"!": {190_000}, "a=": {95_000}, "a.": {39_000, 95_000}, "new a(": {390, 30_000}, "if(a)": {20_000},
 	} {
 		for _, count := range counts {
 			text := "import 'botscent'\n" + strings.Repeat(unit, count) + "a"
