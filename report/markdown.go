@@ -26,6 +26,8 @@ func MarkdownText(text string) string {
 			out.WriteString("@" + noMention)
 		case r == '#':
 			out.WriteString(`\#` + noMention)
+		case r == '-' && i >= 2 && strings.EqualFold(string(runes[i-2:i]), "gh"): // GH-12 refers to an issue
+			out.WriteString("-" + noMention)
 		case isMarkup(runes, i):
 			out.WriteString(`\` + string(r))
 		default:

@@ -26,13 +26,17 @@ func (s *Secrets) Add(values ...string) {
 		if len(value) < minSecret {
 			continue
 		}
-		quoted, _ := json.Marshal(value) // a string always encodes
-		escaped := url.QueryEscape(value)
-		s.remember(value, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(value), string(quoted[1:len(quoted)-1]))
-		if plain, err := url.QueryUnescape(value); err == nil {
-			s.remember(plain)
+		s.addSpellings(value)
+		if plain, err := url.QueryUnescape(value); err == nil && plain != value {
+			s.addSpellings(plain)
 		}
 	}
+}
+
+func (s *Secrets) addSpellings(value string) {
+	quoted, _ := json.Marshal(value) // a string always encodes
+	escaped := url.QueryEscape(value)
+	s.remember(value, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(value), string(quoted[1:len(quoted)-1]))
 }
 
 func (s *Secrets) remember(spellings ...string) {

@@ -1,0 +1,44 @@
+package redact
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+func TestClean(t *testing.T) {
+	var secrets Secrets
+	page, _ := url.Parse("https://ci:hunter2pass@shop.example/?key=a%20query%20value&short=1")
+	secrets.AddURL(page)
+	secrets.AddHeaders(http.Header{"Authorization": {"Bearer abcdefgh1234"}, "Cookie": {"a=1; sid=cookie-value"}})
+	secrets.Add("1234wxyz")
+	for text, want := range map[string]string{
+		"a\x1b[2J\u202eb\r\nc\u0085d\u200b\xff":      "a[2Jb  c d\ufffd",
+		"::error:: ##[x] a :::b std::io [::1]":       ": :error:: ## [x] a : : :b std::io [::1]",
+		"#\x00#[x]":                                  "## [x]",
+		`Get "https://u:p@a.example/b?c=d&e": EOF`:   `Get "https://a.example/b": EOF`,
+		"fetch /api?token=1 failed. Why? a ?? b?.c":  "fetch /api failed. Why? a ?? b?.c",
+		"hunter2pass, Y2k6aHVudGVyMnBhc3M=":          "(redacted), (redacted)",
+		"a query value a+query+value cookie-value 1": "(redacted) (redacted) (redacted) 1",
+		"abcd\u200befgh1234wxyz":                     "(redacted)",
+		"cut short: abcdefgh12…":                     "cut short: (redacted)…",
+		strings.Repeat("é", 101):                     strings.Repeat("é", 99) + "…",
+	} {
+		if got := secrets.Clean(text, 100); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAnonymous(t *testing.T) {
+	for text, want := range map[string]string{
+		"at http://10.0.0.1:8080/a/b, http://[fe80::1%eth0]:9/ and ::1.": "at http://(address):8080/a/b, http://(address):9/ and (address).",
+		`in /home/dev/shop and "C:\Users\dev" and file:///srv/a`:         `in (path) and "(path)" and file://(path)`,
+		"Chrome/156.0.8078.73 at 12:00:03 loads /botscent.js from src/a": "Chrome/156.0.8078.73 at 12:00:03 loads /botscent.js from src/a",
+	} {
+		if got := Anonymous(text); got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
+}
