@@ -104,8 +104,8 @@ func absenceCause(f facts) problem {
 	case page.Errors.Uncaught > 0:
 		cause = pageError
 	case len(page.Scripts) > 0:
-		return cause.because("botscent.js loaded and made no instance, so it is not the library's script build.").
-			fixedBy("Replace it with node_modules/botscent/dist/botscent.js.")
+		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, or it is not the library's script build.").
+			fixedBy("Serve node_modules/botscent/dist/botscent.js, and update the tag's integrity attribute if it has one.")
 	case inProject:
 		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
 			fixedBy("Deploy this version of the project, and make sure that this page runs that file on load.")

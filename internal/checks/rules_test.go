@@ -21,7 +21,7 @@ type ruleCase struct {
 }
 
 func allCases() []ruleCase {
-	return slices.Concat(adaptersCases())
+	return slices.Concat(reachableCases(), serverCases(), peopleCases(), visitCases(), pageCases(), adaptersCases())
 }
 
 func decide(o Observations, id report.ID) report.Check {

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"botscent/browser"
+	"botscent/probe"
 	"botscent/report"
 )
 
@@ -65,6 +66,9 @@ func absent(f facts) report.Check {
 			fixedBy("Look for a script that wraps the Performance API, and for a service worker.").seen("%s, though its document had one", observed)
 	case f.decorated == nil:
 		return transportNothingSent.seen("%s, and neither did the check's own request", observed)
+	case document.URL.Scheme != "https" && !probe.IsLoopback(document.URL.Hostname()):
+		return transportUnsupported.because("Outside a secure context a browser sends no Sec-Fetch-Dest, so the server half writes no entry for it.").
+			seen("%s: it is served over plain http", observed)
 	case !f.sameURL():
 		return transportUnexplained.fixedBy("Check that URL directly.").seen("%s%s", observed, f.elsewhere())
 	case !f.Page.Declared:

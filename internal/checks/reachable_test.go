@@ -1,0 +1,53 @@
+package checks
+
+import (
+	"time"
+
+	"botscent/probe"
+	"botscent/report"
+)
+
+func redirectedTo(url string, visit probe.Visit) probe.Visit {
+	visit.Response.Redirects = []*probe.Response{answer(308, "Location: "+url).Response}
+	visit.Response.URL = address(url)
+	return visit
+}
+
+func asked(apply func(*Asked)) change { return func(o *Observations) { apply(&o.Asked) } }
+
+func reachableCases() []ruleCase {
+	const id = report.Reachable
+	withCredentials := asked(func(a *Asked) { a.CredentialsFor = "https://shop.example:443" })
+	cases := []ruleCase{
+		{"a page", id, healthy(), report.Pass, "", "200 OK"},
+		{"a redirect", id, healthy(own(redirectedTo("https://www.shop.example/en?session=1", served()))), report.Pass, "", "at https://www.shop.example/en, after 1 redirect"},
+		{"401", id, healthy(own(answer(401))), report.Fail, "status-unauthorized", "--header-env"},
+		{"401 to credentials", id, healthy(own(answer(401)), withCredentials), report.Fail, "status-unauthorized", "did not accept"},
+		{"401 after leaving the origin", id, healthy(own(redirectedTo("https://www.shop.example/", answer(401))), withCredentials), report.Fail, "status-unauthorized", "Check https://www.shop.example/ directly"},
+		{"403 behind a CDN", id, healthy(own(answer(403, "Cf-Ray: 1"))), report.Fail, "status-forbidden", "403"},
+		{"404", id, healthy(own(answer(404))), report.Fail, "status-not-found", "--wait"},
+		{"404 after waiting", id, healthy(own(answer(404)), asked(func(a *Asked) { a.Wait = time.Minute })), report.Fail, "status-not-found", "a longer --wait"},
+		{"405", id, healthy(own(answer(405))), report.Fail, "status-client-error", "405"},
+		{"503", id, healthy(own(answer(503))), report.Fail, "status-server-error", "503"},
+		{"429", id, healthy(own(answer(429))), report.Unknown, "rate-limited", "429"},
+		{"a wall below 400", id, healthy(own(answer(202, "X-Amzn-Waf-Action: challenge"))), report.Unknown, "bot-wall", "AWS WAF"},
+		{"a wall in spite of headers", id, healthy(own(answer(403, "Cf-Mitigated: challenge")), withCredentials), report.Unknown, "bot-wall", "did not open it"},
+		{"Vercel's login", id, healthy(own(answer(302, "Location: https://vercel.example/sso-api?x"))), report.Unknown, "deployment-login", "x-vercel-protection-bypass"},
+		{"Cloudflare's login", id, healthy(own(answer(302, "Location: https://team.cloudflareaccess.com/"))), report.Unknown, "deployment-login", "CF-Access-Client-Id"},
+		{"the expected text", id, healthy(asked(func(a *Asked) { a.Expect = "Shop" })), report.Pass, "", "200"},
+		{"the old deploy", id, healthy(asked(func(a *Asked) { a.Expect = "c0ffee" })), report.Fail, "expected-text-missing", "c0ffee"},
+	}
+	for kind, code := range map[probe.FailureKind]report.Code{
+		probe.NoSuchHost: "dns-failed", probe.Refused: "connection-refused", probe.Reset: "connection-reset", probe.Timeout: "request-timeout",
+		probe.BadCertificate: "tls-certificate", probe.HandshakeFailed: "tls-handshake", probe.ProxyFailed: "proxy-failed", probe.NotHTTP: "not-http",
+		probe.HeadersTooLarge: "headers-too-large", probe.RedirectLoop: "redirect-loop", probe.BadRedirect: "redirect-invalid", probe.NetworkError: "network-error",
+	} {
+		cases = append(cases, ruleCase{string(code), id, healthy(own(failed(kind))), report.Fail, code, "https://shop.example/"})
+	}
+	// An error page is evidence of nothing, even when it carries an entry and a platform's header.
+	errorPage := healthy(own(answer(500, ownEntry(), noStoreLine, "Server: nginx")))
+	for _, dependent := range report.IDs()[1:12] {
+		cases = append(cases, ruleCase{"not reached", dependent, errorPage, report.Skipped, "", "not reached"})
+	}
+	return append(cases, ruleCase{"not reached", report.Stack, errorPage, report.Unknown, "stack-not-seen", "not reached"})
+}

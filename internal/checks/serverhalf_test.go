@@ -1,0 +1,63 @@
+package checks
+
+import (
+	"time"
+
+	"botscent/probe"
+	"botscent/projectscan"
+	"botscent/projectscan/proxy"
+	"botscent/report"
+)
+
+func serverCases() []ruleCase {
+	const id = report.ServerHalf
+	decorated, bare, warm := served(ownEntry(), noStoreLine), own(served()), own(served("Age: 30"))
+	malformed := healthy(own(served(`Server-Timing: botscent;desc="hello"`, noStoreLine)))
+	written := func(after time.Duration, lines ...string) change {
+		return own(served(append(lines, entryLine(probe.AgentName, after), noStoreLine)...))
+	}
+	withProxy := func(response change, matcher string) Observations {
+		found := proxy.Finding{State: proxy.Wrapped, File: "proxy.ts"}
+		found.Matcher.Sources = []string{matcher}
+		return healthy(response, project(projectscan.Result{Proxies: []proxy.Finding{found}}))
+	}
+	return []ruleCase{
+		{"named", id, healthy(), report.Pass, "", "names botscent-check"},
+		{"named by --deep", id, healthy(warm, deep(decorated, served())), report.Pass, "", "with --deep"},
+		{"another agent", id, healthy(own(served(entryLine("gptbot", 0)))), report.Fail, "entry-names-another", "gptbot"},
+		{"another agent, from Varnish", id, healthy(own(served(entryLine("gptbot", 0), noStoreLine, "X-Varnish: 5 3"))), report.Fail, "entry-names-another", "In Varnish"},
+		{"unreadable", id, malformed, report.Fail, "entry-unreadable", "version;name;time;reasons"},
+		{"stripped", id, healthy(own(served(noStoreLine, "Server: nginx")), origin(decorated)), report.Fail, "entry-stripped", "proxy_hide_header"},
+		{"stripped behind a warm cache", id, healthy(warm, origin(decorated), deep(served(noStoreLine), served())), report.Fail, "entry-stripped", "with --deep"},
+		{"a hit is not stripped", id, healthy(own(served(noStoreLine, "Age: 9")), origin(decorated)), report.Unknown, "no-entry-cached", "--deep"},
+		{"a silent cache is not stripping", id, healthy(bare, origin(decorated)), report.Unknown, "no-entry-cached", "no sign of a hit"},
+		{"cached even with --deep", id, healthy(warm, deep(served("Age: 30"), served())), report.Unknown, "no-entry-cached", "Purge"},
+		{"dead origin", id, healthy(bare, origin(failed(probe.Refused))), report.Unknown, "no-entry-origin-unreachable", "refused"},
+		{"none at the origin either", id, healthy(bare, origin(served())), report.Unknown, "no-entry", "origin writes no entry"},
+		{"transport off", id, healthy(bare, importing("botscent.django")), report.Unknown, "no-entry-transport-off", "BOTSCENT_TRANSPORT"},
+		{"on by default at Vercel", id, healthy(own(served("X-Vercel-Id: a")), importing("botscent/next")), report.Unknown, "no-entry", "not deployed"},
+		{"not installed", id, healthy(own(served("X-Powered-By: Hono")), importing("botscent/auto")), report.Unknown, "no-entry-not-installed", "botscent/hono"},
+		{"a matcher", id, withProxy(bare, "/admin/:path*"), report.Unknown, "no-entry-matcher", "proxy.ts"},
+		{"no evidence", id, healthy(bare), report.Unknown, "no-entry", "--origin shows"},
+
+		{"fresh", report.Entry, healthy(), report.Pass, "", "one entry"},
+		{"at the early edge", report.Entry, healthy(written(-10 * time.Second)), report.Pass, "", "10s before"},
+		{"at the late edge", report.Entry, healthy(written(120 * time.Second)), report.Pass, "", "2m0s after"},
+		{"too early", report.Entry, healthy(written(-10001*time.Millisecond, dateLine(0))), report.Fail, "entry-stale", "before"},
+		{"too late", report.Entry, healthy(written(120001*time.Millisecond, dateLine(0))), report.Fail, "entry-future", "after"},
+		{"a slow clock", report.Entry, healthy(written(-time.Hour, dateLine(-time.Hour))), report.Fail, "entry-clock", "NTP"},
+		{"a stored copy keeps its Date", report.Entry, healthy(written(-time.Hour, dateLine(-time.Hour), "Age: 3600")), report.Fail, "entry-stale", "A cache stored"},
+		{"an edge adapter's slow clock", report.Entry, healthy(written(-time.Hour, dateLine(-time.Hour), "Age: 5"), asPerson(served("Age: 5"))), report.Fail, "entry-clock", "NTP"},
+		{"two", report.Entry, healthy(written(0, ownEntry())), report.Fail, "entry-duplicated", "2 entries"},
+		{"malformed", report.Entry, malformed, report.Fail, "entry-malformed", "the entry is not"},
+		{"none", report.Entry, healthy(bare), report.Skipped, "", "no entry"},
+
+		{"there", report.NoStore, healthy(own(served(ownEntry(), "Cache-Control: private, No-Store"))), report.Pass, "", "No-Store"},
+		{"only quoted", report.NoStore, healthy(own(served(ownEntry(), `Cache-Control: private="a, no-store"`))), report.Fail, "no-store-missing", "private"},
+		{"replaced by a hop", report.NoStore, healthy(own(served(ownEntry(), "Cf-Ray: 1")), origin(decorated)), report.Fail, "no-store-missing", "Browser Cache TTL"},
+		{"no entry", report.NoStore, healthy(bare), report.Skipped, "", "nothing to protect"},
+
+		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []string{"React"}})), report.Pass, "", "React, Express"},
+		{"none", report.Stack, healthy(bare), report.Unknown, "stack-not-seen", "--project"},
+	}
+}
