@@ -114,14 +114,26 @@ func dispatch(ctx context.Context, system System, args []string) (report.ExitCod
 	case err != nil:
 		return 0, flagError(flags, err)
 	case *help:
-		return report.ExitOK, system.print(about + "\n\nFlags:\n" + flags.FlagUsagesWrapped(helpWidth) + "\nExamples:\n" + examples + "\n")
+		return report.ExitOK, system.print(about + "\n\nFlags:\n" + flagHelp(flags) + "\nExamples:\n" + examples + "\n")
 	case *version:
 		return report.ExitOK, system.print(Version + "\n")
 	}
 	return chosen.run(ctx, system, flags.Args())
 }
 
-const helpWidth = 100
+// flagHelp is our own, since pflag's follows every switch with [=true|false].
+func flagHelp(flags *pflag.FlagSet) string {
+	const width, nameWidth = 96, 28
+	page := report.Page{Style: report.Style{Width: width}}
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(flag)
+		if flag.Value.Type() == "bool" {
+			value = ""
+		}
+		page.Row(usage, report.Plain, report.Cell{Width: 2}, report.Cell{Text: "--" + flag.Name + " " + value, Width: nameWidth})
+	})
+	return page.String()
+}
 
 func (s System) print(text string) error {
 	_, err := io.WriteString(s.Stdout, text)

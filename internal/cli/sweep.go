@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/unicode/norm"
 
 	"botscent/internal/board"
 	"botscent/internal/sitelist"
@@ -134,7 +135,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 		sites[i].Deep = sites[i].Deep || c.deep
 	}
 	if c.site != "" {
-		at := slices.Index(listed, c.site)
+		at := slices.Index(listed, norm.NFC.String(c.site)) // as the list's names are
 		if at < 0 {
 			return nil, nil, fmt.Errorf("--site: %s has no site named %q: %s", path, c.site, suggest.NextStep(c.site, listed))
 		}

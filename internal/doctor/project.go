@@ -15,6 +15,10 @@ func projectRow(ctx context.Context, project *projectscan.Project) Row {
 			recommend("Run the check in the project's folder, or name it with --project.")
 	}
 	scan := project.Scan(ctx)
+	if len(scan.BrokenManifests) > 0 {
+		broken := scan.BrokenManifests[0]
+		return row("project", Warn, "%s: %s is broken (%s)", project.Dir(), broken.Position(), broken.Reason).recommend("Repair " + broken.File + ".")
+	}
 	history := "no commit to compare with"
 	if scan.Head != "" {
 		history = "at commit " + scan.Head[:12]

@@ -4,8 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"golang.org/x/net/http/httpguts"
-
 	"botscent/internal/redact"
 	"botscent/probe"
 )
@@ -49,14 +47,10 @@ func readsAsAddress(typed string) bool {
 
 // checkHeader and checkVariable repeat nothing, since this is where a secret gets pasted by mistake.
 func checkHeader(line int, header string) error {
-	switch {
-	case !httpguts.ValidHeaderFieldName(header):
-		return mistakef(line, "header_env has a key that is not a header's name; write header-name: VARIABLE")
-	case strings.EqualFold(header, "User-Agent"):
-		return mistakef(line, "header_env cannot set User-Agent, which the checks choose; remove it")
-	default:
-		return nil
+	if err := probe.CheckHeaderName(header); err != nil {
+		return mistakef(line, "header_env: %v", err)
 	}
+	return nil
 }
 
 func checkVariable(line int, variable string) error {
