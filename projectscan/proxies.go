@@ -52,6 +52,9 @@ func (s *scan) judgeProxy(ctx context.Context, pkg *pkg, workspace map[string]st
 	if finding != nil && finding.Old.File != "" {
 		finding.Old.Object = past.revision + ":" + past.snapshot.RepositoryPath(finding.Old.File)
 		finding.Old.Repository = past.submodule
+		if lost := finding.Old.LostFile; lost != "" {
+			finding.Old.LostObject = past.revision + ":" + past.snapshot.RepositoryPath(lost)
+		}
 	}
 	return finding
 }

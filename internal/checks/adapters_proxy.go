@@ -3,8 +3,6 @@ package checks
 import (
 	"cmp"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -21,6 +19,9 @@ var (
 	proxyWrapsOther = doubt("proxy-wraps-other",
 		"The handler was edited or exchanged in the same change as the wrap, so the scan cannot prove that it still does its old job.",
 		"Compare it with the old code. If the change is meant, commit it apart from the install.")
+	proxyOtherEntry = doubt("proxy-other-entry",
+		"The proxy's code changed as it began to use Botscent, and not by a wrap, so the scan cannot prove that it still does its old job.",
+		"Compare it with the old code. To run the server half here, wrap the old handler with withBotscent from botscent/next or botscent/vercel.")
 	proxyRemoved = doubt("proxy-botscent-removed",
 		"The proxy no longer runs the server half.",
 		"If that is not meant, bring the wrap back from the old version.")
@@ -42,6 +43,9 @@ var (
 	historyUnreadable = doubt("history-unreadable",
 		"The old version of the proxy cannot be read, so a replaced proxy would not be seen.",
 		"Run the check in a complete clone, with git on PATH. `git fsck` shows what a damaged repository lacks.")
+	baseUnparsed = doubt("base-unparsed",
+		"The old version of the proxy cannot be parsed, so a replaced proxy would not be seen.",
+		"Name a revision at which the proxy worked with --base.")
 )
 
 func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
@@ -59,11 +63,15 @@ func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
 	case proxy.WrapsOther:
 		check = proxyWrapsOther.seen("%s wraps something other than the handler that ran at %s", file, base)
 		check.Snippet = showOld(found.Old)
+	case proxy.OtherEntry:
+		check = proxyOtherEntry.seen("%s has changed since %s, and uses Botscent without wrapping the old handler", file, base)
+		check.Snippet = showOld(found.Old)
 	case proxy.Removed:
 		check = proxyRemoved.seen("%s used %s at %s, and no longer does", file, found.Entry, base)
 		check.Snippet = showOld(found.Old)
 	case proxy.NotExported:
-		check = proxyNotExported.seen("%s imports %s, but not into an export that runs", file, found.Entry)
+		check = proxyNotExported.fixedBy("Make the wrap the file's only handler export, where %s is your own handler:", handlerName(found)).
+			seen("%s imports %s, but not into an export that runs", file, found.Entry)
 		check.Snippet = wrapLines(found)
 	case proxy.NotLoaded:
 		check = proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).seen("%s is never run", found.File)
@@ -76,82 +84,12 @@ func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
 		check = proxyUnreadable.fixedBy("Repair %s, then run the check again.", file).seen("%s cannot be read (%s)", file, found.Reason)
 	case proxy.HistoryUnread:
 		check = historyUnreadable.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason)
+	case proxy.BaseUnparsed:
+		check = baseUnparsed.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason)
 	case proxy.New, proxy.Unchanged, proxy.Wrapped, proxy.StillWraps, proxy.NotCompared:
 		return check, false
 	}
 	return check, true
-}
-
-func replaced(found proxy.Finding, file, base string) report.Check {
-	old := found.Old
-	var how string
-	switch name := handlerName(found); {
-	case old.From != "":
-		how = "Write these lines in place of its export"
-	case name == old.Handler:
-		how = "Put it back in " + found.File + ", with these lines in place of its old export"
-	default:
-		how = fmt.Sprintf("Put it back in %s, name its handler %s and do not export that, then add these lines", found.File, name)
-	}
-	owner := "it"
-	if old.File != found.File {
-		owner = old.File
-	}
-	check := proxyReplaced.fixedBy("The git command shows the old code. %s:", how).
-		seen("%s was replaced: %s had code of its own at %s, and now only Botscent's runs", file, owner, base)
-	check.Snippet = append(showOld(old), wrapLines(found)...)
-	return check
-}
-
-// handlerName keeps the project's own name for the old handler, unless the wrap's export needs it.
-func handlerName(found proxy.Finding) string {
-	name := cmp.Or(found.Old.Handler, found.Old.ImportedAs)
-	if name == "" || name == "default" || name == found.Export {
-		return "existing"
-	}
-	return name
-}
-
-func wrapLines(found proxy.Finding) []string {
-	name, old := handlerName(found), found.Old
-	wrap := "withBotscent(" + name + ")"
-	if found.CommonJS && old.From == "" {
-		return []string{
-			fmt.Sprintf("const { withBotscent } = require('%s')", found.Entry),
-			strings.TrimSuffix("module.exports."+found.Export, ".default") + " = " + wrap,
-		}
-	}
-	lines := []string{fmt.Sprintf("import { withBotscent } from '%s'", found.Entry)}
-	switch old.ImportedAs {
-	case "":
-	case "default":
-		lines = append(lines, fmt.Sprintf("import %s from '%s'", name, old.From))
-	case name:
-		lines = append(lines, fmt.Sprintf("import { %s } from '%s'", name, old.From))
-	default:
-		lines = append(lines, fmt.Sprintf("import { %s as %s } from '%s'", old.ImportedAs, name, old.From))
-	}
-	if found.Export == "default" {
-		return append(lines, "export default "+wrap)
-	}
-	return append(lines, fmt.Sprintf("export const %s = %s", found.Export, wrap))
-}
-
-func showOld(old proxy.Old) []string {
-	if old.Repository != "" {
-		return []string{fmt.Sprintf("git -C %s show %s", shellWord(old.Repository), shellWord(old.Object))}
-	}
-	return []string{"git show " + shellWord(old.Object)}
-}
-
-// shellWord quotes what a POSIX shell would split or expand.
-func shellWord(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@~+", r)
-	}) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func soundProxyWords(project *projectscan.Result) (words []string) {
@@ -167,12 +105,20 @@ func soundProxyWords(project *projectscan.Result) (words []string) {
 			state = "wraps the handler that ran at " + base
 		case found.State == proxy.StillWraps:
 			state = "still wraps its handler, which has been edited since " + base
-		case project.Base.History == projectscan.NoCommit:
-			state = "was not compared with anything: no commit yet"
 		default:
-			state = "was not compared with anything: no git repository"
+			state = "was not compared with anything: " + whyNoHistory(project.Base.History)
 		}
 		words = append(words, found.File+" "+state)
 	}
+	if words == nil && project.Base.History != projectscan.Committed {
+		return []string{"nothing was compared: " + whyNoHistory(project.Base.History)}
+	}
 	return words
+}
+
+func whyNoHistory(history projectscan.History) string {
+	if history == projectscan.NoCommit {
+		return "no commit yet"
+	}
+	return "no git repository"
 }

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"botscent/projectscan"
@@ -63,6 +64,9 @@ func adaptersCases() []ruleCase {
 		{"still wrapped", id, withProxy(proxy.StillWraps), report.Pass, "", "edited since HEAD"},
 		{"no repository", id, withProxy(proxy.NotCompared, history(projectscan.NoRepository)), report.Pass, "", "not compared with anything: no git"},
 		{"no commit", id, withProxy(proxy.NotCompared, history(projectscan.NoCommit)), report.Pass, "", "no commit yet"},
+		{"no repository and no proxy", id, healthy(importing("botscent/auto")), report.Pass, "", "nothing was compared: no git repository"},
+		{"another entry", id, withProxy(proxy.OtherEntry), report.Unknown, "proxy-other-entry", "git show HEAD:proxy.ts"},
+		{"a base that cannot be parsed", id, withProxy(proxy.BaseUnparsed), report.Unknown, "base-unparsed", "--base"},
 		{"replaced", id, withProxy(proxy.Replaced), report.Fail, "proxy-replaced", "proxy.ts:4 was replaced"},
 		{"composed", id, withProxy(proxy.Composed), report.Unknown, "proxy-composed", "withBotscent(guard)"},
 		{"wraps another", id, withProxy(proxy.WrapsOther), report.Unknown, "proxy-wraps-other", "git show HEAD:proxy.ts"},
@@ -104,6 +108,10 @@ func TestReplacedProxyFixUsesTheProjectsNames(t *testing.T) {
 			},
 			[]string{show, load, "import existing from 'next-auth/middleware'", "export default withBotscent(existing)"},
 		},
+		"handler's file lost": {
+			func(f *proxy.Finding) { f.Old.LostFile, f.Old.LostObject = "lib/guard.ts", "HEAD:lib/guard.ts" },
+			[]string{show, "git show HEAD:lib/guard.ts", load, "export const proxy = withBotscent(guard)"},
+		},
 		"CommonJS in a submodule": {
 			func(f *proxy.Finding) { f.CommonJS, f.Export, f.Old.Repository = true, "default", "my site" },
 			[]string{"git -C 'my site' show HEAD:proxy.ts", "const { withBotscent } = require('botscent/next')", "module.exports = withBotscent(guard)"},
@@ -115,6 +123,21 @@ func TestReplacedProxyFixUsesTheProjectsNames(t *testing.T) {
 		}
 		if !got.HarmsPeople || got.Location != (report.Location{File: "proxy.ts", Line: 4}) {
 			t.Errorf("%s: want harm at proxy.ts:4, got %+v", name, got)
+		}
+	}
+}
+
+func TestRestoreStepsLeaveAFileThatRuns(t *testing.T) {
+	for want, old := range map[string]proxy.Old{
+		"in proxy.ts, with these lines in place of its old export":          {ImportedAs: "auth", From: "@/auth"},
+		"keep guard but do not export it, then add":                         {Handler: "guard", Declared: true},
+		"name its handler existing and do not export that":                  {Handler: "proxy", Declared: true},
+		"proxy.ts, with these lines in place of its import of withBotscent": {Handler: "guard", Wrapped: true},
+		"existing, with these lines in place of its import of withBotscent": {Wrapped: true},
+		"Put it back in proxy.ts and lib/guard.ts":                          {Handler: "guard", LostFile: "lib/guard.ts"},
+	} {
+		if got := restoreSteps(proxy.Finding{File: "proxy.ts", Export: "proxy", Old: old}); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -1,7 +1,11 @@
 package proxy
 
 import (
+	"errors"
 	"slices"
+
+	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/script"
 )
 
 // compareWithBase sets the finding's state from history. If the base had several
@@ -10,7 +14,7 @@ func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler
 	old, err := j.oldHandlers()
 	switch {
 	case err != nil:
-		finding.State, finding.Reason = HistoryUnread, err.Error()
+		finding.State, finding.Reason = unreadState(err), err.Error()
 		return
 	case j.Base == nil:
 		finding.State = NotCompared
@@ -22,9 +26,17 @@ func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler
 			continue
 		}
 		if state := compare(h, was); severity(state) > severity(finding.State) {
-			finding.State, finding.Old = state, describe(was)
+			finding.State, finding.Old = state, j.describeFor(h, was)
 		}
 	}
+}
+
+// unreadState tells a fault in an old file's text from one in the repository.
+func unreadState(err error) State {
+	if _, isSyntax := errors.AsType[*script.SyntaxError](err); isSyntax || errors.Is(err, files.ErrTooLarge) {
+		return BaseUnparsed
+	}
+	return HistoryUnread
 }
 
 // precedes reports whether h has taken the place of was.
@@ -82,12 +94,4 @@ func compareWithNoHandler(h, was *handler) State {
 		return WrapsOther
 	}
 	return Composed
-}
-
-func describe(was *handler) Old {
-	old := Old{File: was.module.Path, Handler: was.ownName, Wrapped: was.wrappedBy != ""}
-	if was.export != nil && !old.Wrapped {
-		old.From, old.ImportedAs = was.module.Reexported(was.name)
-	}
-	return old
 }

@@ -24,6 +24,7 @@ const (
 
 	Composed      State = "composed"       // Botscent is combined with other code by hand
 	WrapsOther    State = "wraps other"    // withBotscent is around something else than the old handler
+	OtherEntry    State = "other entry"    // the code changed as it began to use an entry that provides no proxy
 	Removed       State = "removed"        // the base used Botscent here, and this does not
 	NotExported   State = "not exported"   // Botscent is in the file, but not in the export that runs
 	NotLoaded     State = "not loaded"     // the framework does not load this file; Reason says why
@@ -31,6 +32,7 @@ const (
 	Deleted       State = "deleted"        // the base had a proxy, and there is none
 	Unreadable    State = "unreadable"     // File, which is the proxy or leads to its handler, cannot be parsed
 	HistoryUnread State = "history unread" // the base's version cannot be read
+	BaseUnparsed  State = "base unparsed"  // the base's version has a syntax error or is too large
 )
 
 // Finding is one package's proxy. Paths are slash paths relative to the project.
@@ -42,22 +44,10 @@ type Finding struct {
 
 	Entry    string // "botscent/next" or "botscent/vercel"; "" if the file uses neither
 	Export   string // the export that the framework runs: "proxy", "middleware" or "default"
+	Handler  string // with NotExported, the name of the handler that runs instead, if it has one
 	CommonJS bool
 	Old      Old
 	Matcher  Matcher
-}
-
-// Old is the proxy at the base.
-type Old struct {
-	File string
-	// Object is the file as `git show` takes it, and Repository where to run that: "" or a submodule.
-	Object, Repository string
-	// Handler is the handler's name in that file, "" if it had none.
-	Handler string
-	// ImportedAs and From are set when the file only passed on another module's export.
-	ImportedAs, From string
-	// Wrapped says that withBotscent was already around the handler.
-	Wrapped bool
 }
 
 // Matcher is a config.matcher that could be evaluated. The zero value skips nothing.

@@ -26,6 +26,10 @@ const (
 // IsEntry reports whether an import of specifier provides a proxy.
 func IsEntry(specifier string) bool { return specifier == NextEntry || specifier == VercelEntry }
 
+func namesEntry(text string) bool {
+	return strings.Contains(text, NextEntry) || strings.Contains(text, VercelEntry)
+}
+
 // handler is what one proxy file runs.
 type handler struct {
 	graph  *modules.Graph
@@ -162,6 +166,10 @@ func isOptions(argument modules.Value) bool {
 		return true
 	case *js.UnaryExpr:
 		return expr.Op == js.VoidToken // how esbuild writes undefined
+	case *js.CallExpr:
+		object, method, _ := script.Member(expr.X)
+		return script.IsName(object, "Object") && method == "freeze" && len(expr.Args.List) == 1 &&
+			isOptions(modules.Value{Expr: expr.Args.List[0].Value})
 	case *js.CondExpr:
 		return isOptions(modules.Value{Expr: script.Ungroup(expr.X)}) && isOptions(modules.Value{Expr: script.Ungroup(expr.Y)})
 	}
@@ -218,13 +226,23 @@ func (h *handler) entryRun() string {
 	if h.wrappedBy != "" || h.own == nil {
 		return h.wrappedBy
 	}
-	used := h.graph.ShapeAcrossFiles(*h.own).Packages
+	return entryAmong(h.graph.ShapeAcrossFiles(*h.own).Packages)
+}
+
+func entryAmong(packages map[string]bool) string {
 	for _, entry := range []string{NextEntry, VercelEntry} {
-		if used[entry] {
+		if packages[entry] {
 			return entry
 		}
 	}
 	return ""
+}
+
+// importsLibrary reports whether the file imports any part of Botscent, such as botscent/server.
+func (h *handler) importsLibrary() bool {
+	return slices.ContainsFunc(h.module.Loads(), func(specifier string) bool {
+		return strings.HasPrefix(specifier+"/", "botscent/")
+	})
 }
 
 // entryImported returns the entry that the file itself imports.
@@ -240,6 +258,13 @@ func (h *handler) runsSameCode(old *handler) bool {
 	if h.own == nil || old.own == nil {
 		return false
 	}
-	return h.graph.ShapeInFile(*h.own).Equal(old.graph.ShapeInFile(*old.own)) ||
-		h.graph.ShapeAcrossFiles(*h.own).Equal(old.graph.ShapeAcrossFiles(*old.own))
+	now, was := h.graph.ShapeAcrossFiles(*h.own), old.graph.ShapeAcrossFiles(*old.own)
+	if now.Equal(was) {
+		return true
+	}
+	// Helpers in other files may change, but one that Botscent has entered may have been overwritten.
+	if entryAmong(now.Packages) != entryAmong(was.Packages) {
+		return false
+	}
+	return h.graph.ShapeInFile(*h.own).Equal(old.graph.ShapeInFile(*old.own))
 }

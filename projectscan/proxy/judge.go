@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
@@ -75,7 +74,7 @@ func (j *judge) handlers(in *layout, tree files.Tree, dir string) (found []*hand
 		if errors.Is(readErr, fs.ErrNotExist) && !j.isConvention(file, dir) {
 			continue
 		}
-		if readErr != nil || j.isConvention(file, dir) || in != j.now || strings.Contains(text, NextEntry) || strings.Contains(text, VercelEntry) {
+		if readErr != nil || j.isConvention(file, dir) || in != j.now || namesEntry(text) {
 			return nil, err
 		}
 	}
@@ -110,8 +109,8 @@ func (j *judge) oldHandlers() ([]*handler, error) {
 func (j *judge) withoutBotscent(current []*handler) *Finding {
 	old, err := j.oldHandlers()
 	running := slices.IndexFunc(current, func(h *handler) bool { return h.export != nil })
-	if _, isSyntax := errors.AsType[*script.SyntaxError](err); err != nil && !isSyntax && j.Next && running < 0 {
-		return &Finding{State: HistoryUnread, Reason: err.Error()}
+	if err != nil && j.Next && running < 0 {
+		return &Finding{State: unreadState(err), Reason: err.Error()}
 	}
 	for _, was := range old {
 		entry := was.entryRun()
@@ -121,11 +120,20 @@ func (j *judge) withoutBotscent(current []*handler) *Finding {
 				State: Removed, File: current[running].module.Path, Line: current[running].export.Line,
 				Entry: entry, Export: current[running].name, Old: describe(was),
 			}
+		case running >= 0 && j.editedByInstall(current[running], was):
+			h := current[running]
+			return &Finding{State: OtherEntry, File: h.module.Path, Line: h.export.Line, Export: h.name, Old: describe(was)}
 		case running < 0 && was.export != nil && (entry != "" || j.isConvention(was.module.Path, j.BaseDir)):
 			return &Finding{State: Deleted, File: was.module.Path, Entry: entry, Old: describe(was)}
 		}
 	}
 	return nil
+}
+
+// editedByInstall reports whether a proxy's code changed as it began to import an entry that provides no proxy.
+// Outside Next.js the file may be Express's, where that is the very install.
+func (j *judge) editedByInstall(h, was *handler) bool {
+	return j.Next && was.export != nil && h.importsLibrary() && !was.importsLibrary() && !h.runsSameCode(was)
 }
 
 func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
@@ -147,7 +155,7 @@ func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
 	case ignored != "":
 		finding.State, finding.Reason = NotLoaded, ignored
 	case runs == "" || h.misnamed:
-		finding.State = NotExported
+		finding.State, finding.Handler = NotExported, h.ownName
 	case rival >= 0:
 		finding.State, finding.Reason = Ambiguous, current[rival].module.Path
 	default:

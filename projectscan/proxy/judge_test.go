@@ -100,6 +100,7 @@ func TestOneFile(t *testing.T) {
 		{"wrap in a comment", own, "/* withBotscent(gate) */" + readyMade, Replaced},
 		{"no argument", own, load + "export default withBotscent()", Replaced},
 		{"options by name", own, load + "const options = { transport: 'always' } as const\nexport const proxy = withBotscent(options)", Replaced},
+		{"frozen options", own, load + "export const proxy = withBotscent(Object.freeze({ transport: 'always' }))", Replaced},
 		{"undefined and options", own, load + "export const proxy = withBotscent(undefined, {})", Replaced},
 		{"Botscent around itself", own, load + theirs + "export const proxy = withBotscent(theirs)", Replaced},
 		{"old code left behind", own, gate + readyMade, Replaced},
@@ -132,10 +133,13 @@ func TestOneFile(t *testing.T) {
 		{"no export", own, load + gate + "withBotscent(gate)", NotExported},
 		{"shadowed", own, load + gate + "export const proxy = ((withBotscent) => withBotscent(gate))((f) => f)", NotExported},
 		{"wrong name", "", "export { proxy as middleware } from 'botscent/next'", NotExported},
+		{"overwritten from another entry", own, "export { proxy } from 'botscent'", OtherEntry},
+		{"rewritten around inspect", own, "import { inspect } from 'botscent/server'\nexport const proxy = (r) => { inspect(r) }", OtherEntry},
+		{"another entry beside the same code", own, "import 'botscent/server'\n" + own, ""},
 		{"unwrapped", wrapped, own, Removed},
 		{"syntax error", own, load + "export const proxy = withBotscent(", Unreadable},
 		{"circular", own, load + "const a = b, b = a\nexport default withBotscent(a)", Unreadable},
-		{"syntax error at the base", "export const = ", readyMade, HistoryUnread},
+		{"syntax error at the base", "export const = ", readyMade, BaseUnparsed},
 
 		{"never Botscent's", own, edited(own, "session", "token"), ""},
 		{"a namesake", own, "import { withBotscent } from 'other'\n" + gate + wrap, ""},
@@ -178,6 +182,11 @@ func TestSeveralFiles(t *testing.T) {
 			memory{"proxy.ts": "import { ok } from './db'\nexport default (r) => ok(r)", "db.ts": "export const ok = (r) => 1"},
 			memory{"proxy.ts": load + "import { ok } from './db'\nexport default withBotscent((r) => ok(r))", "db.ts": "export const ok = (r) => 2"}, Wrapped, nil,
 		},
+		{
+			"a helper overwritten",
+			memory{"proxy.ts": "import { gate } from './gate'\nexport default chain([gate])", "gate.ts": exported},
+			memory{"proxy.ts": "import { gate } from './gate'\nexport default chain([gate])", "gate.ts": "export { proxy as gate } from 'botscent/next'"}, Composed, nil,
+		},
 		{"wrap behind a re-export", memory{"proxy.ts": own}, memory{"proxy.ts": "export * from '$lib/edge'", "code/edge/index.ts": wrapped, "tsconfig.json": `{"extends": "./base"}`, "base.json": tsconfig}, Wrapped, nil},
 		{"replaced behind a re-export", memory{"proxy.ts": "export { proxy } from './edge'", "edge.ts": own}, memory{"proxy.ts": "export { proxy } from './edge'", "edge.ts": readyMade}, Replaced, nil},
 		{"replaced from a workspace package", memory{"proxy.ts": own}, memory{"proxy.ts": "export { proxy } from '@acme/edge'", "edge/package.json": `{"exports": {".": {"import": "./main.ts"}}}`, "edge/main.ts": readyMade}, Replaced, nil},
@@ -192,6 +201,7 @@ func TestSeveralFiles(t *testing.T) {
 		{"a test is no proxy", memory{"proxy.test.ts": own}, memory{"proxy.ts": readyMade}, New, nil},
 		{"Vercel runs the default", memory{"middleware.ts": gate + "export default gate"}, memory{"middleware.ts": edited(load, "next", "vercel") + gate + "export { gate as middleware }\nexport default withBotscent(gate)"}, Wrapped, vercel},
 		{"Vercel replaced", memory{"middleware.ts": gate + "export default gate"}, memory{"middleware.ts": "export { default } from 'botscent/vercel'"}, Replaced, vercel},
+		{"Express's middleware given Botscent", memory{"middleware.js": "module.exports = [log]"}, memory{"middleware.js": "module.exports = [log, require('botscent/express').botscent()]"}, "", vercel},
 		{"Express's middleware deleted", memory{"src/middleware.js": "module.exports = (q, s, next) => next()"}, memory{}, "", vercel},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -219,5 +229,38 @@ func TestFindingHasTheProjectsNames(t *testing.T) {
 	got = judged(memory{"proxy.ts": "export { auth as proxy } from '@/auth'"}, memory{"proxy.ts": "\n\nexports.proxy = require('botscent/next').proxy"})
 	if got.Old.ImportedAs != "auth" || got.Old.From != "@/auth" || got.Line != 3 || !got.CommonJS {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOldSaysWhatToRestore(t *testing.T) {
+	const passOn = "export { proxy } from './lib/edge'"
+	behind := memory{"proxy.ts": passOn, "lib/edge.ts": own}
+	for name, c := range map[string]struct {
+		base, now memory
+		want      Old
+	}{
+		"declared in its export": {
+			memory{"proxy.ts": setup + "export default function gate(req) " + body}, memory{"proxy.ts": readyMade},
+			Old{File: "proxy.ts", Handler: "gate", Declared: true},
+		},
+		"moved into src": {
+			behind, memory{"src/proxy.ts": readyMade, "lib/edge.ts": own},
+			Old{File: "proxy.ts", ImportedAs: "proxy", From: "../lib/edge"},
+		},
+		"its file overwritten": {
+			behind, memory{"proxy.ts": passOn, "lib/edge.ts": readyMade},
+			Old{File: "proxy.ts", ImportedAs: "proxy", From: "./lib/edge", LostFile: "lib/edge.ts"},
+		},
+		"its file deleted": {
+			behind, memory{"proxy.ts": readyMade},
+			Old{File: "proxy.ts", ImportedAs: "proxy", From: "./lib/edge", LostFile: "lib/edge.ts"},
+		},
+	} {
+		if got := judged(c.base, c.now).Old; got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+	if got := judged(memory{}, memory{"proxy.ts": load + own}); got.Handler != "gate" {
+		t.Errorf("got %+v, want the name of the handler that runs", got)
 	}
 }

@@ -20,6 +20,18 @@ func (m *Module) Reexported(name string) (from, imported string) {
 	return "", ""
 }
 
+// ExportsDeclaration reports whether an export statement declares name, as in `export function name`.
+func (m *Module) ExportsDeclaration(name string) bool {
+	for _, statement := range m.syntax.AST.List {
+		if export, ok := statement.(*js.ExportStmt); ok && name != "" {
+			if function, ok := export.Decl.(*js.FuncDecl); ok && localName(function) == name {
+				return true
+			}
+		}
+	}
+	return m.ExportedConst(name) != nil
+}
+
 // ExportedConst returns the expression in `export const name = …`, or nil.
 func (m *Module) ExportedConst(name string) js.IExpr {
 	for _, statement := range m.syntax.AST.List {
