@@ -71,6 +71,7 @@ func isConfiguration(file string) bool {
 	dir := path.Base(path.Dir(file))
 	return isRC || slices.Contains([]string{"angular.json", "project.json", "mkdocs.yml"}, name) ||
 		slices.Contains([]string{"config", ".config", "settings"}, dir) ||
+		slices.Contains([]string{"webpack", "rspack"}, words[0]) || // as in webpack.common.js
 		words[0] != "eslint" && slices.ContainsFunc(words, func(word string) bool {
 			return word == "config" || word == "conf" || word == "settings"
 		})

@@ -31,6 +31,7 @@ func (f *finder) script(name, code string, firstLine int) {
 	}
 	lineOf := func(token []byte) int { return firstLine - 1 + file.Line(token) }
 	configures := isConfiguration(f.file)
+	constants := constantsOf(file.AST)
 	script.Inspect(file.AST, func(node js.INode) {
 		if token, ok := script.Specifier(node); ok {
 			f.add(moduleEntry(script.Unquote(token)), lineOf(token))
@@ -38,7 +39,7 @@ func (f *finder) script(name, code string, firstLine int) {
 		if token, ok := script.StringToken(node); ok && configures {
 			f.add(configuredEntry(script.Unquote(token)), lineOf(token))
 		}
-		for _, token := range scriptSources(node) {
+		for _, token := range scriptSources(node, constants) {
 			f.add(scriptEntry(string(token)), lineOf(token))
 		}
 		if page, token := pageIn(node); strings.Contains(page, Library) {
@@ -47,9 +48,22 @@ func (f *finder) script(name, code string, firstLine int) {
 	})
 }
 
+// constantsOf returns the value that each variable is declared with.
+func constantsOf(tree *js.AST) map[*js.Var]js.IExpr {
+	constants := map[*js.Var]js.IExpr{}
+	script.Inspect(tree, func(node js.INode) {
+		if element, ok := node.(*js.BindingElement); ok {
+			if variable, ok := element.Binding.(*js.Var); ok {
+				constants[script.Declaration(variable)] = element.Default
+			}
+		}
+	})
+	return constants
+}
+
 // scriptSources returns the text given to a src: a JSX attribute, which esbuild
 // has made a property, a head's list of scripts, or an element made by hand.
-func scriptSources(node js.INode) (tokens [][]byte) {
+func scriptSources(node js.INode, constants map[*js.Var]js.IExpr) (tokens [][]byte) {
 	var name string
 	var value js.IExpr
 	switch n := node.(type) {
@@ -69,6 +83,9 @@ func scriptSources(node js.INode) (tokens [][]byte) {
 	}
 	if name != "src" {
 		return nil
+	}
+	if use, ok := value.(*js.Var); ok {
+		value = constants[script.Declaration(use)]
 	}
 	script.Inspect(value, func(part js.INode) {
 		if template, ok := part.(*js.TemplateExpr); ok {

@@ -9,12 +9,12 @@ import (
 
 // templateComments are the comments of template languages, which an HTML tokenizer takes for text.
 var templateComments = [][2]string{
-	{"{# ", "#}"}, {"{#<", "#}"}, {"{#\n", "#}"}, {"{#-", "#}"}, // Jinja, Django, Twig; "{#if" is Svelte's
-	{"{% comment", "endcomment %}"}, {"{%- comment", "endcomment -%}"}, // Django, Liquid
+	{"{# ", "#}"}, {"{#<", "#}"}, {"{#\n", "#}"}, {"{#\t", "#}"}, {"{#-", "#}"}, // Jinja, Django, Twig; "{#if" is Svelte's
+	{"{% comment", "endcomment"}, {"{%- comment", "endcomment"}, {"{%comment", "endcomment"}, // Django, Liquid
 	{"{{!--", "--}}"}, {"{{!", "}}"}, // Handlebars
 	{"{{--", "--}}"},                 // Blade
 	{"{{/*", "*/"}, {"{{- /*", "*/"}, // Go
-	{"{/*", "*/}"},                  // Astro, MDX
+	{"{/*", "*/"},                   // Astro, MDX
 	{"<%#", "%>"}, {"<%--", "--%>"}, // EJS, ERB, JSP
 	{"@*", "*@"}, // Razor
 }
@@ -28,6 +28,9 @@ func withoutTemplateComments(text string) string {
 			inside, after, closed := strings.Cut(rest, comment[1])
 			if !opened || !closed {
 				break
+			}
+			if comment[0] == "{/*" {
+				before += "{" // in a script it opens a block
 			}
 			kept.WriteString(before + lineEndsOf(comment[0]+inside))
 			text = after
@@ -61,6 +64,8 @@ func (f *finder) markup(text string, line int, isComponent bool) {
 		raw := string(tokenizer.Raw())
 		if kind == html.TextToken && extension != "" {
 			f.script(extension, raw, line)
+		} else if kind == html.TextToken && !isComponent {
+			f.tagHelpers(raw, line)
 		}
 		extension = ""
 		if kind == html.StartTagToken || kind == html.SelfClosingTagToken {
@@ -78,6 +83,16 @@ func (f *finder) markup(text string, line int, isComponent bool) {
 			}
 		}
 		line += strings.Count(raw, "\n")
+	}
+}
+
+// tagHelpers reads the calls with which Rails and Liquid templates write a script tag.
+func (f *finder) tagHelpers(text string, line int) {
+	for content := range strings.Lines(text) {
+		if strings.Contains(content, "javascript_include_tag") || strings.Contains(content, "script_tag") {
+			f.add(scriptEntry(content), line)
+		}
+		line++
 	}
 }
 
