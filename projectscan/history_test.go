@@ -199,3 +199,34 @@ func TestMovedPackageIsFoundAtTheBase(t *testing.T) {
 		wantState(t, scanned(t, write(t, dir, tree{"apps/new/proxy.ts": wrapped}), ""), proxy.Wrapped)
 	}
 }
+
+func TestProjectsOwnFolderMoved(t *testing.T) {
+	const site = `{"name": "site", "dependencies": {"next": "16"}}`
+	for _, from := range []string{"apps/old/", ""} {
+		dir := repository(t, tree{from + "package.json": site, from + "proxy.ts": own})
+		write(t, dir, tree{from + "package.json": gone, from + "proxy.ts": gone, "apps/new/package.json": site, "apps/new/proxy.ts": readyMade})
+		app := filepath.Join(dir, "apps/new")
+		if found := wantState(t, scanned(t, app, ""), proxy.Replaced); found.Old.Object != "HEAD:"+from+"proxy.ts" {
+			t.Errorf("got %+v", found.Old)
+		}
+		wantState(t, scanned(t, write(t, app, tree{"proxy.ts": wrapped}), ""), proxy.Wrapped)
+	}
+}
+
+func TestNewPackageBesideAVanishedProxy(t *testing.T) {
+	dir := repository(t, nextApp(tree{"proxy.ts": own}))
+	app := filepath.Join(dir, "apps/web")
+	write(t, app, tree{"package.json": `{"name": "web", "dependencies": {"next": "16"}}`, "proxy.ts": readyMade})
+	wantState(t, scanned(t, app, ""), proxy.New)
+
+	write(t, dir, tree{"package.json": `{"workspaces": ["apps/*"]}`, "proxy.ts": gone})
+	for _, project := range []string{dir, app} {
+		if got := scanned(t, project, "").Proxies; len(got) != 2 || got[1].State != proxy.Deleted || got[1].Old.Object != "HEAD:proxy.ts" {
+			t.Errorf("got %+v, want the new proxy and the deleted one", got)
+		}
+	}
+}
+
+func TestNamingTheDefaultBaseNeedsNoRepository(t *testing.T) {
+	wantState(t, scanned(t, write(t, t.TempDir(), nextApp(tree{"proxy.ts": readyMade})), "HEAD"), proxy.NotCompared)
+}

@@ -26,7 +26,7 @@ type pkg struct {
 }
 
 // readPackages returns the project's packages, the root first.
-func readPackages(disk files.Disk, manifests []string) []*pkg {
+func readPackages(disk files.Disk, manifests []string, uses []Import) []*pkg {
 	byDir := map[string]*pkg{}
 	at := func(dir string) *pkg {
 		if byDir[dir] == nil {
@@ -42,9 +42,19 @@ func readPackages(disk files.Disk, manifests []string) []*pkg {
 		}
 		at(dir).read(disk, file)
 	}
+	// When only outsiders import Botscent, the scan's evidence is theirs, and so their proxies are judged.
+	importers := map[*pkg]bool{}
+	for _, use := range uses {
+		importers[ownerOf(use.File, byDir)] = true
+	}
+	for importer := range importers {
+		if importer == root || belongs(importer, byDir) {
+			clear(importers)
+		}
+	}
 	packages := []*pkg{root}
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		if dir != "." && belongs(byDir[dir], byDir) {
+		if dir != "." && (importers[byDir[dir]] || belongs(byDir[dir], byDir)) {
 			packages = append(packages, byDir[dir])
 		}
 	}

@@ -7,14 +7,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
+	"botscent/projectscan/proxy"
 )
-
-// maxMoveDepth is how deep the base is searched for a package that has moved, as to apps/site/web.
-const maxMoveDepth = 3
 
 // past is the project at the base, as one repository has it.
 type past struct {
@@ -79,6 +76,17 @@ func (p *past) of(ctx context.Context, dir string) *past {
 	return inner
 }
 
+// nameObjects says how git shows the old proxy.
+func (p *past) nameObjects(old *proxy.Old) {
+	object := func(file string) string {
+		if file == "" {
+			return ""
+		}
+		return p.revision + ":" + p.snapshot.RepositoryPath(file)
+	}
+	old.Object, old.LostObject, old.Repository = object(old.File), object(old.LostFile), p.submodule
+}
+
 // workingCopy fills in, from the base, the directories that a sparse checkout leaves out: they are not deleted.
 func (p *past) workingCopy(disk files.Disk) files.Tree {
 	if p.snapshot != nil && p.repository.Sparse() {
@@ -101,42 +109,3 @@ func (s sparseCopy) holder(dir string) files.Tree {
 
 func (s sparseCopy) List(dir string) ([]files.Entry, error) { return s.holder(dir).List(dir) }
 func (s sparseCopy) Read(file string) (string, error)       { return s.holder(path.Dir(file)).Read(file) }
-
-// formerDir returns where the package was at the base. Without this, a proxy that
-// was replaced while its folder was renamed would look new.
-func (p *past) formerDir(pkg *pkg) string {
-	if _, exists := packageName(p.snapshot, pkg.dir); exists || !pkg.isNPM {
-		return pkg.dir
-	}
-	var gone []string
-	for _, dir := range packageDirs(p.snapshot, ".", maxMoveDepth) {
-		was, _ := packageName(p.snapshot, dir)
-		now, stays := packageName(p.workingCopy(p.disk), dir)
-		switch {
-		case was != "" && was == pkg.name && (!stays || now != was):
-			return dir
-		case !stays && was == "" && pkg.name == "":
-			gone = append(gone, dir)
-		}
-	}
-	if len(gone) == 1 {
-		return gone[0]
-	}
-	return pkg.dir
-}
-
-// packageDirs ignores errors, which reading the package's own directory then meets.
-func packageDirs(tree files.Tree, dir string, depth int) (dirs []string) {
-	entries, _ := tree.List(dir)
-	if slices.Contains(entries, files.Entry{Name: "package.json"}) {
-		if dirs = []string{dir}; dir != "." {
-			return dirs
-		}
-	}
-	for _, entry := range entries {
-		if entry.Dir && depth > 0 && entry.Name[0] != '.' && !files.IsGenerated(entry.Name, dir == ".") {
-			dirs = append(dirs, packageDirs(tree, path.Join(dir, entry.Name), depth-1)...)
-		}
-	}
-	return dirs
-}

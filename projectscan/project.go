@@ -40,7 +40,7 @@ func Open(ctx context.Context, dir, base string) (*Project, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--project %s: %w; name the folder that holds package.json or pyproject.toml", shortName(dir), err)
 	}
-	if base != "" {
+	if base != "" && base != head {
 		if err := checkBase(ctx, root, base); err != nil {
 			return nil, err
 		}

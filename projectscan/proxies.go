@@ -16,15 +16,24 @@ func (s *scan) judgeProxies(ctx context.Context, packages []*pkg, project *past)
 			workspace[pkg.name] = pkg.dir
 		}
 	}
-	hasProxy := map[*pkg]bool{}
+	hasProxy, mayHaveMoved := map[*pkg]bool{}, false
 	for _, pkg := range packages {
 		// An Nx application has a next.config but no package.json.
 		if ctx.Err() != nil || !pkg.isNPM && pkg.files == nil && pkg.dir != "." {
 			continue
 		}
-		if finding := s.judgeProxy(ctx, pkg, workspace, project.of(ctx, pkg.dir)); finding != nil {
+		past := project.of(ctx, pkg.dir)
+		if finding := s.judgeProxy(ctx, pkg, workspace, past); finding != nil {
 			s.Proxies = append(s.Proxies, *finding)
 			hasProxy[pkg] = true
+			mayHaveMoved = mayHaveMoved || past == project && finding.State == proxy.New && past.isNew(pkg)
+		}
+	}
+	if mayHaveMoved {
+		for _, gone := range project.vanishedProxies(ctx) {
+			if !slices.ContainsFunc(s.Proxies, func(found proxy.Finding) bool { return found.Old.File == gone.File }) {
+				s.Proxies = append(s.Proxies, gone)
+			}
 		}
 	}
 	s.dropMoved()
@@ -50,11 +59,7 @@ func (s *scan) judgeProxy(ctx context.Context, pkg *pkg, workspace map[string]st
 	}
 	finding := proxy.Judge(ctx, subject)
 	if finding != nil && finding.Old.File != "" {
-		finding.Old.Object = past.revision + ":" + past.snapshot.RepositoryPath(finding.Old.File)
-		finding.Old.Repository = past.submodule
-		if lost := finding.Old.LostFile; lost != "" {
-			finding.Old.LostObject = past.revision + ":" + past.snapshot.RepositoryPath(lost)
-		}
+		past.nameObjects(&finding.Old)
 	}
 	return finding
 }

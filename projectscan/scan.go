@@ -40,7 +40,7 @@ func (p *Project) scan(ctx context.Context) Result {
 	repository := history.Find(string(p.disk))
 	s := &scan{disk: p.disk}
 	manifests := s.readFiles(ctx, repository)
-	packages := readPackages(p.disk, manifests)
+	packages := readPackages(p.disk, manifests, s.Imports)
 	s.Frameworks = frameworkNames(packages)
 	for _, pkg := range packages {
 		s.BrokenManifests = append(s.BrokenManifests, pkg.broken...)

@@ -99,6 +99,13 @@ func TestWorkspaces(t *testing.T) {
 	}
 }
 
+func TestOutsiderWithTheOnlyImportsIsJudged(t *testing.T) {
+	for root, app := range map[string]string{`{"workspaces": ["packages/*"]}`: "web/", "{}": "apps/templates/"} {
+		dir := repository(t, tree{"package.json": root, app + "package.json": nextManifest, app + "proxy.ts": own})
+		wantState(t, scanned(t, write(t, dir, tree{app + "proxy.ts": readyMade}), ""), proxy.Replaced)
+	}
+}
+
 func TestApplicationWithoutItsOwnManifest(t *testing.T) {
 	dir := repository(t, nextApp(tree{"apps/web/next.config.js": "", "apps/web/src/proxy.ts": own}))
 	wantState(t, scanned(t, write(t, dir, tree{"apps/web/src/proxy.ts": readyMade}), ""), proxy.Replaced)

@@ -96,14 +96,14 @@ func soundProxyWords(project *projectscan.Result) (words []string) {
 	base := project.Base.Revision
 	for _, found := range project.Proxies {
 		var state string
-		switch {
-		case found.State == proxy.New:
+		switch found.State {
+		case proxy.New:
 			state = "is new since " + base
-		case found.State == proxy.Unchanged:
+		case proxy.Unchanged:
 			state = "is unchanged since " + base
-		case found.State == proxy.Wrapped:
+		case proxy.Wrapped:
 			state = "wraps the handler that ran at " + base
-		case found.State == proxy.StillWraps:
+		case proxy.StillWraps:
 			state = "still wraps its handler, which has been edited since " + base
 		default:
 			state = "was not compared with anything: " + whyNoHistory(project.Base.History)

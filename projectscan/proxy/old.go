@@ -39,7 +39,7 @@ func (j *judge) describeFor(h, was *handler) Old {
 	old := describe(was)
 	if strings.HasPrefix(old.From, ".") {
 		// Both paths are taken from the package's root, which may have moved too.
-		target := relative(j.BaseDir, path.Join(path.Dir(old.File), old.From))
+		target := path.Join(relative(j.BaseDir, path.Dir(old.File)), old.From)
 		if old.From = relative(relative(j.Dir, path.Dir(h.module.Path)), target); !strings.HasPrefix(old.From, "../") {
 			old.From = "./" + old.From
 		}

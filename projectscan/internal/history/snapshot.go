@@ -48,6 +48,13 @@ func (r *Repository) Snapshot(ctx context.Context, commit, project string) (*Sna
 	return &Snapshot{ctx, r, project, treeEntry{mode: modeDir, id: tree[0]}, map[string][]treeEntry{}}, nil
 }
 
+// FromTop returns the same files by their paths from the top of the repository.
+func (s *Snapshot) FromTop() *Snapshot {
+	top := *s
+	top.project = s.repository.Root
+	return &top
+}
+
 // RepositoryPath returns a project path as git names it.
 func (s *Snapshot) RepositoryPath(name string) string {
 	inside, _ := filepath.Rel(s.repository.Root, filepath.Join(s.project, filepath.FromSlash(name)))
