@@ -81,7 +81,7 @@ func withSlash(base *url.URL) *url.URL {
 // sites again. It is called at most once, with the sites whose failure would cause a write.
 func (b *Board) Publish(ctx context.Context, sweep report.Sweep, listed []string, recheck func(ctx context.Context, names []string) []report.Site) error {
 	run := &run{api: b.api, dry: b.dry, id: rand.Text(), sweep: sweep}
-	open, err := run.openIssues(ctx)
+	open, err := run.ourIssues(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot read the issues of %s: %w", b.api.repo, err)
 	}
@@ -106,6 +106,8 @@ type run struct {
 	id string
 	// account is whom the token acts as, once that had to be known.
 	account *login
+	// guessedAccount says that the server could not tell, so an issue's author stands in.
+	guessedAccount bool
 	// creations counts the issues and comments made.
 	creations int
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -50,6 +51,24 @@ func markedIssue(listed *github.Issue) (issue, bool) {
 	}, leads || hasOurTitle
 }
 
+// ourIssues does not act on a guess that no report issue supports. It files that issue first, which shows the account.
+func (r *run) ourIssues(ctx context.Context) (map[key][]issue, error) {
+	open, err := r.openIssues(ctx)
+	if err != nil || !r.guessedAccount || len(open[reportKey()]) > 0 || r.dry {
+		return open, err
+	}
+	r.account = nil
+	number, err := r.fileReport(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the report issue, which shows whose they are, cannot be filed: %w", err)
+	}
+	r.account = nil // a retry may have guessed again
+	if open, err = r.openIssues(ctx); err == nil {
+		open[reportKey()] = []issue{{number: number}} // even if the list lags behind
+	}
+	return open, err
+}
+
 // openIssues reads every page and returns our issues, oldest first under each key.
 func (r *run) openIssues(ctx context.Context) (map[key][]issue, error) {
 	byNumber := map[int]issue{} // an issue filed meanwhile moves another onto two pages
@@ -63,9 +82,12 @@ func (r *run) openIssues(ctx context.Context) (map[key][]issue, error) {
 	}
 	marked := slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.number, b.number) })
 	if slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
-		// An original is older than its copies.
-		original := marked[max(0, slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle }))]
-		if err := r.learnAccount(ctx, original.author); err != nil {
+		// An original is older than its copies, and the report issue outlives the others.
+		standing := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle && i.kind == reportIssue })
+		if standing < 0 {
+			standing = max(0, slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle }))
+		}
+		if err := r.learnAccount(ctx, marked[standing].author); err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +122,7 @@ func (r *run) learnAccount(ctx context.Context, likely author) error {
 	case failed.status == http.StatusForbidden: // an app's token acts as no person
 		r.account = new(login(""))
 	default: // a gateway that serves the repository alone
-		r.account = &likely.login
+		r.account, r.guessedAccount = &likely.login, true
 	}
 	return nil
 }

@@ -53,14 +53,32 @@ func TestOurIssueSurvivesEdits(t *testing.T) {
 	}
 }
 
-func TestCopiesAreLeftAlone(t *testing.T) {
-	noUserRoute := func(w http.ResponseWriter, r *http.Request, github http.Handler) {
-		if r.URL.Path == "/user" {
-			boardtest.Refuse(w, http.StatusNotFound, "Not Found")
-			return
-		}
-		github.ServeHTTP(w, r)
+func noUserRoute(w http.ResponseWriter, r *http.Request, github http.Handler) {
+	if r.URL.Path == "/user" {
+		boardtest.Refuse(w, http.StatusNotFound, "Not Found")
+		return
 	}
+	github.ServeHTTP(w, r)
+}
+
+func TestLoneCopyIsLeftAloneBehindAGateway(t *testing.T) {
+	for _, account := range []string{boardtest.ActionsBot, "operator"} {
+		f := newFixture(t)
+		f.ActAs(account)
+		f.Intercept(noUserRoute)
+		copied := f.Add(boardtest.Issue{Title: driftTitle("shop", report.NoStore), Body: storedDrift, Author: "visitor"})
+		f.sweep(healthy("shop"))
+		f.sweep(broken("shop"))
+		f.sweep(broken("shop"))
+		f.wantOpenDrifts(copied, 3)
+		f.sweep(healthy("shop"))
+		f.wantOpenDrifts(copied)
+		f.wantComments(copied, 0)
+		f.wantComments(2, 4)
+	}
+}
+
+func TestCopiesAreLeftAlone(t *testing.T) {
 	for name, c := range map[string]struct {
 		account string
 		gateway boardtest.Interceptor

@@ -116,11 +116,15 @@ func (r *run) closeDrift(ctx context.Context, d *drift) error {
 	return nil
 }
 
+func (r *run) fileReport(ctx context.Context) (int, error) {
+	return r.file(ctx, reportTitle, marker{key: reportKey()}, standingText)
+}
+
 func (r *run) postReport(ctx context.Context, standing []issue, drifts []*drift, listed int) (err error) {
 	var number int
 	if len(standing) > 0 {
 		number = standing[0].number
-	} else if number, err = r.file(ctx, reportTitle, marker{key: reportKey()}, standingText); err != nil {
+	} else if number, err = r.fileReport(ctx); err != nil {
 		return err
 	}
 	mark := marker{key: key{kind: reportComment}, run: r.id}
