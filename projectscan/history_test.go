@@ -230,3 +230,8 @@ func TestNewPackageBesideAVanishedProxy(t *testing.T) {
 func TestNamingTheDefaultBaseNeedsNoRepository(t *testing.T) {
 	wantState(t, scanned(t, write(t, t.TempDir(), nextApp(tree{"proxy.ts": readyMade})), "HEAD"), proxy.NotCompared)
 }
+
+func TestLostRefsAreNotANewRepository(t *testing.T) {
+	dir := write(t, guarded(t), tree{".git/refs": gone, ".git/logs": gone, "proxy.ts": readyMade})
+	wantState(t, scanned(t, dir, ""), proxy.HistoryUnread)
+}

@@ -163,7 +163,8 @@ func (r *Repository) unborn(headIsUnknown bool) bool {
 	}
 	head, _ := files.ReadText(filepath.Join(r.gitDir, "HEAD"))
 	branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: ")
-	if !ok {
+	// git makes refs/ along with the repository, so its absence is damage.
+	if !ok || !exists(filepath.Join(r.commonDir, "refs")) {
 		return false
 	}
 	for _, trace := range []string{branch, "logs/" + branch} {
