@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -43,11 +44,17 @@ func makeFolders() (folders, error) {
 func (f folders) profile() string { return filepath.Join(f.root, "profile") }
 
 func (f folders) environment() []string {
-	return []string{
+	environment := []string{
 		"TMPDIR=" + f.temp, "TMP=" + f.temp, "TEMP=" + f.temp,
 		"GSETTINGS_BACKEND=memory",                                   // otherwise dconf writes under the user's cache folder
 		"BREAKPAD_DUMP_LOCATION=" + filepath.Join(f.root, "crashes"), // otherwise under the user's own profile
 	}
+	// Chrome makes a store of certificate authorities there. One that exists is the user's, and is used.
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share"))
+	if _, err := os.Stat(filepath.Join(data, "pki")); err != nil {
+		environment = append(environment, "XDG_DATA_HOME="+f.root)
+	}
+	return environment
 }
 
 func (f folders) remove() error {

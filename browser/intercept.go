@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -40,19 +41,18 @@ func (t *tab) addHeaders(requests iter.Seq2[fetch.EventRequestPaused, error], cr
 	}
 }
 
+// mergeHeaders lets a supplied header replace Chrome's, but a supplied cookie join the site's own.
 func mergeHeaders(own network.Headers, supplied http.Header) []*fetch.HeaderEntry {
-	var merged []*fetch.HeaderEntry
-	for name, value := range own {
-		if text, ok := value.(string); ok && supplied.Values(name) == nil {
-			merged = append(merged, &fetch.HeaderEntry{Name: name, Value: text})
-		}
-	}
+	header := convertHeaders(own)
 	for name, values := range supplied {
-		separator := ", "
 		if name == "Cookie" {
-			separator = "; "
+			values = []string{strings.Join(slices.Concat(values, header[name]), "; ")}
 		}
-		merged = append(merged, &fetch.HeaderEntry{Name: name, Value: strings.Join(values, separator)})
+		header[name] = values
+	}
+	var merged []*fetch.HeaderEntry
+	for name, values := range header {
+		merged = append(merged, &fetch.HeaderEntry{Name: name, Value: strings.Join(values, ", ")})
 	}
 	return merged
 }

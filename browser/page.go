@@ -26,10 +26,11 @@ type Page struct {
 
 	// Instance is nil when the page half is not there.
 	Instance *Instance
-	// Scripts are the requests for the library's script build; FailedScripts counts the site's
-	// other scripts that did not load.
+	// Scripts are the requests for the library's script build; FailedScripts counts the other
+	// scripts that did not load. RefusedScript is a wall's or a rate limit's answer to one of the site's.
 	Scripts       []Script
 	FailedScripts int
+	RefusedScript *probe.Response
 	Violations    []Violation
 	// Errors is filled only when the page half is not in a good state.
 	Errors Errors
@@ -151,9 +152,10 @@ func (i *Instance) good() bool {
 // Script is one request for botscent.js.
 type Script struct {
 	// URL is where it came from in the end, after redirects.
-	URL    *url.URL
-	State  ScriptState
-	Status int
+	URL       *url.URL
+	State     ScriptState
+	Status    int
+	MediaType string
 	// Error is Chrome's name for a failure, such as net::ERR_CONNECTION_REFUSED.
 	Error string
 }
@@ -166,7 +168,7 @@ const (
 	ScriptPending ScriptState = iota
 	ScriptLoaded
 	ScriptErrorStatus
-	ScriptIsHTML
+	ScriptWrongType
 	ScriptBlockedByPolicy
 	ScriptFailed
 )

@@ -16,6 +16,9 @@ import (
 	"botscent/probe"
 )
 
+// maxCookies bounds the values that are remembered beyond those still in the jar at the end.
+const maxCookies = 1000
+
 // tracker follows a tab's events and keeps the state of its newest document.
 type tracker struct {
 	mainFrame cdp.FrameID
@@ -29,6 +32,7 @@ type tracker struct {
 	crashed       bool
 	budgetSpent   bool
 	errors        Errors
+	cookies       []string
 }
 
 // progress is what the waiting loop needs to know of a tracker.
@@ -59,6 +63,8 @@ func (t *tracker) handle(event any) {
 			t.next.answered(event.Response)
 		}
 		t.current.received(event.RequestID, event.Response)
+	case *network.EventResponseReceivedExtraInfo:
+		t.cookiesSet(event)
 	case *network.EventLoadingFinished:
 		t.current.ended(event.RequestID, nil)
 	case *network.EventLoadingFailed:
@@ -105,6 +111,19 @@ func (t *tracker) requested(event *network.EventRequestWillBeSent) {
 		t.next.redirected(event.RedirectResponse)
 	default:
 		t.next = newDocument(event.RequestID)
+	}
+}
+
+// cookiesSet remembers values as they come, since the page may echo one and then delete it.
+func (t *tracker) cookiesSet(event *network.EventResponseReceivedExtraInfo) {
+	lines := convertHeaders(event.Headers).Values("Set-Cookie")
+	for _, line := range lines[:min(len(lines), maxCookies-len(t.cookies))] {
+		t.cookies = append(t.cookies, probe.CookieValue(line))
+	}
+	for _, candidate := range []*document{t.current, t.next} {
+		if candidate != nil && candidate.request == event.RequestID {
+			candidate.setCookies[int(event.StatusCode)] = lines
+		}
 	}
 }
 
@@ -174,14 +193,11 @@ func (t *tracker) page() Page {
 	if t.documents == 0 && t.next != nil {
 		newest = t.next
 	}
-	seen := Page{
-		FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(),
-		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, Violations: newest.ownViolations(),
+	return Page{
+		Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(),
+		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, RefusedScript: newest.refusedScript,
+		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies),
 	}
-	if answer := newest.lastAnswer(); answer != nil {
-		seen.Document = new(*answer)
-	}
-	return seen
 }
 
 func (t *tracker) pageErrors() Errors {

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -46,13 +45,11 @@ func violationKind(issue *audits.ContentSecurityPolicyIssueDetails, directive st
 	default:
 	}
 	switch family {
-	case "script", "default":
-		if blocked, err := url.Parse(issue.BlockedURL); err == nil && probe.IsBotscentScript(blocked) {
+	case "script": // Chrome names this family also when default-src did the blocking
+		if probe.IsBotscentScript(parseURL(issue.BlockedURL)) {
 			return BlockedBotscent
 		}
-		if family == "script" {
-			return BlockedScript
-		}
+		return BlockedScript
 	case "style":
 		return BlockedStyle
 	case "img":

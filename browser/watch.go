@@ -63,8 +63,13 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	}
 	seen.Instance, seen.FastForwarded = read.instance, read.fastForwarded
 	seen.Unsettled = seen.Unsettled || read.early
+	seen.reconcileScripts()
 	if !seen.Instance.good() {
 		t.investigate(ctx, &seen)
+	}
+	inJar, known := t.readCookies(ctx)
+	if seen.Cookies = append(seen.Cookies, inJar...); !known {
+		seen.Errors.Messages = nil // they could quote a cookie that we cannot scrub
 	}
 	return seen, nil
 }
@@ -176,8 +181,4 @@ func (t *tab) investigate(ctx context.Context, seen *Page) {
 		seen.Document.Body = t.readMarkup(ctx)
 	}
 	seen.Errors = t.readErrors(ctx)
-	var known bool
-	if seen.Cookies, known = t.readCookies(ctx); !known {
-		seen.Errors.Messages = nil // they could quote a cookie that we cannot scrub
-	}
 }

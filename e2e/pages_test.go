@@ -64,6 +64,9 @@ func installScenarios(other string) []scenario {
 		page("script from elsewhere", installed(`<script src="`+other+`botscent.js"></script>`), 0, "script=script-other-origin"),
 		page("script redirects elsewhere", route("/botscent.js", redirect(other+"app.js"), installed(tag)), 0, "script=script-other-origin"),
 		page("bundle is a 404", route("/app.js", http.NotFoundHandler(), installed(`<script src="/app.js"></script>`)), 1, "page-script=page-half-bundle-failed"),
+		page("bundle on an asset host is a 404", installed(`<script src="`+other+`gone.js"></script>`), 1, "page-script=page-half-bundle-failed"),
+		page("script of the wrong type", route("/botscent.js", reply(200, "", "Content-Type: text/plain", "X-Content-Type-Options: nosniff"), installed(tag)), 1, "page-script=page-half-not-served", "script=unknown"),
+		page("error before the start", installed(inline("window[Symbol.for('botscent')] = {diagnostics: () => ({started: false})}; null.start()")), 1, "page-script=page-half-page-error"),
 		page("page error", installed(inline("null.start()")), 1, "page-script=page-half-page-error"),
 	}
 }
@@ -78,6 +81,8 @@ func policyScenarios(other string) []scenario {
 		page("policy only reports", samplesite.WithHeader("Content-Security-Policy-Report-Only", "script-src 'none'", installed(tag)), 0, "csp=pass"),
 		page("policy blocks the bundle", policy("script-src 'none'", installed(`<script src="/app.js"></script>`)), 1, "page-script=page-half-bundle-blocked", "csp=csp-blocks-a-script"),
 		page("policy blocks other things", policy("script-src 'self'; img-src 'none'", installed(inline("1")+tag+`<img src="/a.png">`)), 0, "csp=pass"),
+		page("policy blocks only a preload", policy("script-src 'nonce-a'", installed(`<link rel="preload" as="script" href="/botscent.js"><script nonce="a" src="/botscent.js"></script>`)), 0, "csp=pass", "script=pass"),
+		page("policy sandboxes the page", policy("sandbox", installed(tag)), 1, "page-script=page-half-blocked", "csp=csp-blocks-a-script"),
 		page("policy of an iframe", route("/frame", frame, installed(tag+`<iframe src="/frame"></iframe>`)), 0, "csp=pass"),
 		page("policy blocks it after a flood", policy("script-src 'unsafe-inline'; img-src 'none'",
 			installed(inline("for (let i = 0; i < 1500; i++) new Image().src = '/i' + i;"+afterLoad(0, loadScript("/botscent.js"))))), 1, "page-script=fail", "csp=fail"),
@@ -126,13 +131,17 @@ func awkwardScenarios(other string) []scenario {
 		page("throws an enormous error", installed(inline("console.error('x'.repeat(5e6)); throw new Error('y'.repeat(5e6))")), 1, "page-script=fail"),
 		page("wall for Chrome", forChrome(reply(200, `<script id="anubis_challenge" type="application/json">{}</script>`, "Content-Type: text/html")), 0, "page-script=visit-wall", "csp=skipped", "script=pass"),
 		page("login for Chrome", forChrome(redirect(other+"sso-api")), 0, "page-script=visit-wall"),
+		page("login on the same origin", route("/sso-api", samplesite.Page(""), forChrome(redirect("/sso-api"))), 0, "page-script=visit-wall"),
+		page("login by its cookie", forChrome(reply(401, "<p>Log in", "Set-Cookie: _vercel_sso_nonce=1")), 0, "page-script=visit-wall"),
+		page("wall for the script", route("/botscent.js", reply(403, "", "Cf-Mitigated: challenge"), installed(tag)), 0, "page-script=visit-wall"),
+		page("asset host never answers", installed(`<script async src="`+other+`stuck.js"></script>`), 0, "page-script=page-still-loading").timeout("6s"),
 		page("empty error for Chrome", forChrome(reply(403, "")), 0, "page-script=visit-error-page"),
 	}
 }
 
 // TestPages runs each page on the virtual clock and in real time, and requires the same outcomes.
 func TestPages(t *testing.T) {
-	other := asOtherSite(serve(t, samplesite.Healthy()))
+	other := asOtherSite(serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, samplesite.Healthy()))))
 	states := func(r run) (all []string) {
 		for _, line := range r.result().Checks {
 			all = append(all, line.ID+"="+line.Outcome+" "+line.Code)

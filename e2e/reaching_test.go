@@ -1,10 +1,12 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -56,6 +58,34 @@ func TestCookiesThatThePageEchoesAreScrubbed(t *testing.T) {
 	check(t, serve(t, site)).want(1, "page-script=fail").shows("sid=(redacted)").hides("from-the-server", "from-the-script")
 }
 
+func TestSessionInThePathIsScrubbed(t *testing.T) {
+	t.Parallel()
+	var count atomic.Int32
+	newSession := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		session := fmt.Sprint("SESSION-", count.Add(1), "-END")
+		reply(302, "", "Set-Cookie: sid="+session, "Location: /shop;sid="+session).ServeHTTP(w, r)
+	})
+	check(t, serve(t, route("/", newSession, samplesite.Healthy())), "--report").want(0, "page-script=pass").hides("SESSION-")
+	checkHTTP(t, serve(t, newSession), "--report").want(1, "reachable=redirect-loop").hides("SESSION-")
+}
+
+func TestOrdinaryCookiesAndQueriesBlankNothing(t *testing.T) {
+	t.Parallel()
+	url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		samplesite.WithHeader("Set-Cookie", "callback=http%3A%2F%2F"+r.Host, samplesite.Healthy()).ServeHTTP(w, r)
+	}))
+	if got := checkHTTP(t, url+"dashboard?from=/dashboard&utm_source=botscent", "--header", "Referer: "+url).want(0).hides("redacted").result(); got.URL != url+"dashboard" {
+		t.Errorf("url is %s", got.URL)
+	}
+}
+
+func TestSuppliedCookieJoinsTheSitesOwn(t *testing.T) {
+	t.Parallel()
+	lacksRegion := func(r *http.Request) bool { _, err := r.Cookie("region"); return err != nil }
+	site := guarded("Cookie", secret, when(lacksRegion, reply(302, "", "Set-Cookie: region=eu", "Location: /"), samplesite.Healthy()))
+	check(t, serve(t, site), "--header", "Cookie: pass="+secret).want(0, "page-script=pass")
+}
+
 func TestSelfSignedCertificate(t *testing.T) {
 	t.Parallel()
 	server := httptest.NewUnstartedServer(samplesite.Healthy())
@@ -63,7 +93,11 @@ func TestSelfSignedCertificate(t *testing.T) {
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	check(t, server.URL).want(1, "reachable=tls-certificate")
-	check(t, server.URL, "--insecure").want(0, "server-half=pass", "transport=pass")
+	home := t.TempDir()
+	newShell(t, "HOME="+home).check(server.URL, "--insecure").want(0, "server-half=pass", "transport=pass")
+	if stores, _ := filepath.Glob(home + "/.local/share/*"); len(stores) > 0 {
+		t.Errorf("Chrome left %v", stores)
+	}
 }
 
 func TestChromeRetriesATransientAnswer(t *testing.T) {

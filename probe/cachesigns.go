@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,15 +37,46 @@ var cacheHeaders = []struct {
 	{"Age", "", isPositive},                         // RFC 9111; 0 proves nothing
 }
 
+// selfNamed are the caches that put their name into a header which many use.
+var selfNamed = []Technology{CloudFront, Netlify, Akamai, Fastly, Cloudflare, Varnish, Nginx}
+
 // CacheSigns returns each sign that a shared cache answered. A default nginx gives none.
 func (r *Response) CacheSigns() []CacheSign {
 	var signs []CacheSign
 	for _, row := range cacheHeaders {
-		if lines := r.Header.Values(row.header); slices.ContainsFunc(members(lines), row.isHit) {
-			signs = append(signs, CacheSign{row.vendor, row.header, strings.Join(lines, ", ")})
+		lines := r.Header.Values(row.header)
+		all := members(lines)
+		if hit := slices.IndexFunc(all, row.isHit); hit >= 0 {
+			signs = append(signs, CacheSign{cmp.Or(row.vendor, namedIn(all[hit])), row.header, strings.Join(lines, ", ")})
 		}
 	}
 	return signs
+}
+
+// MissedBy reports whether this cache says that it had no copy.
+func (r *Response) MissedBy(cache Technology) bool {
+	spoke := false
+	for _, row := range cacheHeaders {
+		for _, member := range members(r.Header.Values(row.header)) {
+			if cmp.Or(row.vendor, namedIn(member)) != cache {
+				continue
+			}
+			if row.isHit(member) {
+				return false
+			}
+			spoke = true
+		}
+	}
+	return spoke
+}
+
+func namedIn(member string) Technology {
+	for _, cache := range selfNamed {
+		if strings.Contains(strings.ToLower(member), strings.ToLower(string(cache))) {
+			return cache
+		}
+	}
+	return ""
 }
 
 // Hit reports whether the body was a stored copy. Its entry can still be fresh, from an edge adapter.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -61,10 +62,10 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 }
 
 // get makes one request and follows nothing.
-func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, jar http.CookieJar) (*Response, error) {
+func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, cookies jar) (*Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, jar)}).WithContext(ctx)
+	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, cookies)}).WithContext(ctx)
 	sentAt := time.Now()
 	answer, err := c.transport.RoundTrip(request)
 	if err != nil {
@@ -74,7 +75,7 @@ func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, jar
 	if answer.StatusCode == http.StatusProxyAuthRequired {
 		return nil, fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode)
 	}
-	jar.SetCookies(u, answer.Cookies())
+	cookies.store(u, answer.Header.Values("Set-Cookie"))
 	response := &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}
 	if isRedirect(response.Status) && response.Header.Get("Location") != "" {
 		return response, nil
@@ -83,7 +84,7 @@ func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, jar
 	return response, nil
 }
 
-func navigationHeaders(u *url.URL, navigation Navigation, jar http.CookieJar) http.Header {
+func navigationHeaders(u *url.URL, navigation Navigation, cookies jar) http.Header {
 	header := http.Header{
 		"User-Agent":                {navigation.UserAgent},
 		"Accept":                    {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
@@ -102,12 +103,8 @@ func navigationHeaders(u *url.URL, navigation Navigation, jar http.CookieJar) ht
 	for name, values := range navigation.Credentials.For(u) {
 		header[name] = values
 	}
-	cookies := append([]string(nil), header["Cookie"]...)
-	for _, cookie := range jar.Cookies(u) {
-		cookies = append(cookies, cookie.String())
-	}
-	if len(cookies) > 0 {
-		header.Set("Cookie", strings.Join(cookies, "; "))
+	if pairs := slices.Concat(header["Cookie"], cookies.pairs(u)); len(pairs) > 0 {
+		header.Set("Cookie", strings.Join(pairs, "; "))
 	}
 	return header
 }

@@ -37,6 +37,8 @@ type Failure struct {
 	URL *url.URL
 	// Reason is the error's own text. It can quote the server, so it belongs in a check's detail.
 	Reason string
+	// Redirects are the answers that came before the failure.
+	Redirects []*Response
 }
 
 // Windows has socket errors of its own, which package syscall does not equate with the POSIX ones.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -64,7 +65,12 @@ func IsBotscentScript(u *url.URL) bool {
 }
 
 // ScriptTags returns the addresses from which the HTML loads the library's script build.
-func (r *Response) ScriptTags() []*url.URL {
+func (r *Response) ScriptTags() []*url.URL { return r.scriptTags(true) }
+
+// ParksScript reports whether the HTML has a tag for the script build that a browser does not run.
+func (r *Response) ParksScript() bool { return len(r.scriptTags(false)) > 0 }
+
+func (r *Response) scriptTags(running bool) []*url.URL {
 	if r.Content() != HTML || !bytes.Contains(r.Body, []byte("botscent")) {
 		return nil
 	}
@@ -76,8 +82,11 @@ func (r *Response) ScriptTags() []*url.URL {
 			if declared, err := r.URL.Parse(strings.TrimSpace(tag.attribute("href"))); err == nil {
 				base = declared
 			}
-		case tag.name == "script" && runsAsScript(tag.attribute("type")):
+		case tag.name == "script" && runsAsScript(tag.attribute("type")) == running:
 			source := strings.TrimSpace(tag.attribute("src"))
+			if !running && source == "" {
+				source = tag.attribute("data-src")
+			}
 			if u, err := base.Parse(lenientReference(source)); source != "" && err == nil && IsBotscentScript(u) {
 				scripts = append(scripts, u)
 			}
@@ -101,4 +110,16 @@ func (r *Response) Policies() []string {
 		}
 	}
 	return policies
+}
+
+// SandboxStopsScripts reports whether a policy's sandbox lets no script run. Chrome reports no violation for it.
+func (r *Response) SandboxStopsScripts() bool {
+	for _, policy := range members(r.Header.Values("Content-Security-Policy")) {
+		for directive := range strings.SplitSeq(strings.ToLower(policy), ";") {
+			if words := strings.Fields(directive); len(words) > 0 && words[0] == "sandbox" && !slices.Contains(words, "allow-scripts") {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -131,17 +131,3 @@ func isRedirect(status int) bool {
 		return false
 	}
 }
-
-// CookieValues returns the value of every cookie that the response and its redirects set.
-func (r *Response) CookieValues() []string {
-	var values []string
-	for _, hop := range r.Redirects {
-		values = append(values, hop.CookieValues()...)
-	}
-	for _, line := range r.Header.Values("Set-Cookie") {
-		pair, _, _ := strings.Cut(line, ";")
-		_, value := parameter(pair)
-		values = append(values, value)
-	}
-	return values
-}

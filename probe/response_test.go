@@ -143,7 +143,7 @@ func TestContains(t *testing.T) {
 
 func TestParseURL(t *testing.T) {
 	for typed, want := range map[string]string{
-		"\tHTTP://Shop.example?q=a b\n": "http://Shop.example/?q=a%20b", "https://shop.example/100%": "https://shop.example/100%25",
+		"\tHTTP://Shop.example?q=a b\n": "http://Shop.example/?q=a%20b", "https://shop.example/?a=1%#100%": "https://shop.example/?a=1%#100%25", "https://shop.example/100%": "https://shop.example/100%25",
 	} {
 		if got := mustParse(t, typed).String(); got != want {
 			t.Errorf("%q: got %s", typed, got)

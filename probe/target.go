@@ -57,11 +57,15 @@ func missingScheme(typed string) error {
 // a space, and a percent sign that starts no escape.
 func lenientReference(reference string) string {
 	var out strings.Builder
+	inQuery, inFragment := false, false // Go leaves a query as it is
 	for i := range len(reference) {
-		switch c := reference[i]; {
+		c := reference[i]
+		inFragment = inFragment || c == '#'
+		inQuery = (inQuery || c == '?') && !inFragment
+		switch {
 		case c == ' ':
 			out.WriteString("%20")
-		case c == '%' && !madeOf(reference[i+1:min(i+3, len(reference))], digits+"abcdefABCDEF", 2, 2) && !strings.Contains(reference[:i], "?"):
+		case c == '%' && !inQuery && !madeOf(reference[i+1:min(i+3, len(reference))], digits+"abcdefABCDEF", 2, 2):
 			out.WriteString("%25")
 		default:
 			out.WriteByte(c)

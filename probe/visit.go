@@ -3,12 +3,10 @@ package probe
 import (
 	"context"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
-
-	"golang.org/x/net/publicsuffix"
 )
 
 const (
@@ -53,6 +51,18 @@ func (v Visit) Made() bool { return v.Response != nil || v.Failure != nil }
 // GotPage reports whether the visit ended at the site's content.
 func (v Visit) GotPage() bool { return v.Response != nil && v.Response.IsPage() }
 
+// Answers returns every response of the visit, redirects included.
+func (v Visit) Answers() []*Response {
+	switch {
+	case v.Response != nil:
+		return append(slices.Clone(v.Response.Redirects), v.Response)
+	case v.Failure != nil:
+		return v.Failure.Redirects
+	default:
+		return nil
+	}
+}
+
 // Decorated reports whether the visit ended at a response with an entry.
 func (v Visit) Decorated() bool { return v.Response != nil && v.Response.Decorated() }
 
@@ -87,12 +97,12 @@ func (v Visit) AwaitRetry(ctx context.Context) bool {
 func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
+	cookies := newJar()
 	var redirects []*Response
 	for u := navigation.URL; ; {
-		response, err := c.get(ctx, u, navigation, jar)
+		response, err := c.get(ctx, u, navigation, cookies)
 		if err != nil {
-			return Visit{Failure: &Failure{classify(err), u, err.Error()}}
+			return Visit{Failure: &Failure{classify(err), u, err.Error(), redirects}}
 		}
 		next, err := response.Location()
 		switch {
@@ -100,9 +110,9 @@ func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 			response.Redirects = redirects
 			return Visit{Response: response}
 		case err != nil || (next.Scheme != "http" && next.Scheme != "https") || next.Hostname() == "":
-			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location")}}
+			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location"), append(redirects, response)}}
 		case len(redirects) == maxRedirects:
-			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u}}
+			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u, Redirects: append(redirects, response)}}
 		}
 		redirects, u = append(redirects, response), next
 	}

@@ -177,3 +177,17 @@ func TestProxyRoute(t *testing.T) {
 		}
 	}
 }
+
+func TestCookiesReturnByteForByte(t *testing.T) {
+	for _, pair := range []string{`prefs={"region":"eu"}`, "city=Zürich", "cart[id]=1", "city=New York", "a=1,2", `q="a"`, "nameless"} {
+		u := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Cookie") != pair {
+				w.Header()["Set-Cookie"] = []string{pair + "; Path=/", "elsewhere=1; Path=/other", "gone=1; Max-Age=0"}
+				http.Redirect(w, r, "/", http.StatusFound)
+			}
+		})
+		if got := visit(t, Navigation{URL: u}); !got.GotPage() {
+			t.Errorf("%s: %+v", pair, got.Failure)
+		}
+	}
+}

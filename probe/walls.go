@@ -81,7 +81,7 @@ var walls = []struct {
 func (r *Response) Wall() *Wall {
 	// Chrome follows a redirect to a login. A visit that came back to the site has passed it.
 	for _, hop := range r.Redirects {
-		if OriginOf(hop.URL) == OriginOf(r.URL) {
+		if next, _ := hop.Location(); next == nil || (OriginOf(hop.URL) == OriginOf(r.URL) && Display(next) != Display(r.URL)) {
 			continue
 		}
 		if wall := hop.Wall(); wall != nil && wall.Login {

@@ -55,7 +55,7 @@ func adviceFor(words func(hopAdvice) string, present func(probe.Technology) bool
 }
 
 // cacheFix names the setting of the cache that served a stored entry: the one that showed a hit,
-// else one in the stack.
+// else one in the stack that showed no miss.
 func (f facts) cacheFix(stored *probe.Response) string {
 	const otherwise = " Then purge the page. If the cache cannot be changed, turn the adapter's transport off."
 	if f.decorated != nil && !f.decorated.NoStore() {
@@ -71,7 +71,8 @@ func (f facts) cacheFix(stored *probe.Response) string {
 		}
 		return false
 	}
-	fix := cmp.Or(adviceFor(honour, showedHit), adviceFor(honour, f.uses), "Make the cache in front of the site honour Cache-Control: no-store on HTML") + "."
+	mayHaveHit := func(technology probe.Technology) bool { return f.uses(technology) && !stored.MissedBy(technology) }
+	fix := cmp.Or(adviceFor(honour, showedHit), adviceFor(honour, mayHaveHit), "Make the cache in front of the site honour Cache-Control: no-store on HTML") + "."
 	if header := f.overrideHeader(); header != "" {
 		fix = fmt.Sprintf("Leave %s off responses that have an entry. %s", header, fix)
 	}
@@ -83,6 +84,9 @@ func (f facts) stripFix() string {
 }
 
 func (f facts) noStoreFix() string {
+	if f.originDecorated() && !f.Origin.Response.NoStore() {
+		return "The origin itself sends the entry without no-store: find the application's rule that sets Cache-Control on HTML, and let no-store through."
+	}
 	if hop := adviceFor(func(hop hopAdvice) string { return hop.keep }, f.uses); hop != "" {
 		return "Let the adapter's no-store through. " + hop + "; also check the application's own header rules."
 	}

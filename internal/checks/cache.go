@@ -1,6 +1,9 @@
 package checks
 
-import "botscent/report"
+import (
+	"botscent/probe"
+	"botscent/report"
+)
 
 var (
 	cacheLeak = harm("cache-leak",
@@ -15,6 +18,9 @@ var (
 	cacheIgnoresQueries = doubt("cache-ignores-queries",
 		"The cache leaves the query out of its key, so --deep cannot get past its stored copy.",
 		purgeAndRetry)
+	cacheDeepRedirected = doubt("cache-deep-redirected",
+		"The site redirects an unknown query away, so --deep cannot get past a stored copy.",
+		purgeAndRetry)
 	cacheOverride = doubt("cache-override-header",
 		"That header takes precedence over no-store at a CDN, which may then store the entry. No leak was seen yet.",
 		"Leave the header off responses that have an entry. --deep tests whether a cache obeys it.")
@@ -28,46 +34,68 @@ func cache(f facts) report.Check {
 	if leak := f.leak(); leak != nil {
 		return f.leakCause().fixedBy("%s", f.cacheFix(leak)).seen("a person got %s%s", f.storedSign(leak), f.via(leak))
 	}
-	if f.fresh != nil && f.gotSamePage(f.Deep.Person) {
-		return deepCache(f)
+	switch {
+	case !f.Deep.Person.Made():
+		return plainCache(f)
+	case !f.deepGotThrough():
+		return despiteDeep(f, plainCache(f))
+	case f.decorated == nil:
+		return pass("no entry reached a person; even a new URL had none to store (with --deep)")
+	default:
+		return pass("an entry was offered to the cache, and did not reach the next visitor (with --deep)")
 	}
+}
+
+// plainCache judges by the two plain requests, in which no leak showed.
+func plainCache(f facts) report.Check {
 	own := f.Own.Response
 	switch {
 	case !f.gotSamePage(f.Person):
 		return f.unserved(cachePersonRefused)
-	case !own.Decorated() && (own.Hit() || f.decorated != nil || (f.originDecorated() && !own.NoStore())):
-		return f.afterDeep(cacheWarm).seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own))
+	case !own.Decorated() && f.storedWithoutEntry(own):
+		return cacheWarm.seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own))
 	case !own.Decorated():
 		return pass("no entry reached a person; the check's own response had none to store")
 	case own.NoStoreOverride() != "":
-		return f.afterDeep(cacheOverride).seen("the response with the entry also has %s", own.NoStoreOverride())
+		return cacheOverride.seen("the response with the entry also has %s", own.NoStoreOverride())
 	default:
 		return pass("the check's entry did not reach the next visitor")
 	}
 }
 
-// deepCache judges by the URL that no cache had seen, where no leak showed.
-func deepCache(f facts) report.Check {
-	own := f.Own.Response
-	silentHit := f.originDecorated() && !f.fresh.NoStore()
-	switch {
-	case f.decorated != nil:
-		return pass("an entry was offered to the cache, and did not reach the next visitor (with --deep)")
-	case f.fresh.Hit() || silentHit:
-		return cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so nothing was tested", hitWords(f.fresh))
-	case own.Hit():
-		return pass("no entry reached a person; past the cache there was none to store (with --deep)")
-	default:
-		return pass("no entry reached a person; the check's own responses had none to store")
-	}
+// storedWithoutEntry also knows a silent cache, by the entry that the same site gave elsewhere.
+func (f facts) storedWithoutEntry(bare *probe.Response) bool {
+	return bare.Hit() || f.decorated != nil || (f.originDecorated() && !bare.NoStore())
 }
 
-// afterDeep keeps a fix from advising --deep to someone whose --deep was refused.
-func (f facts) afterDeep(p problem) problem {
-	if !f.Deep.Person.Made() {
-		return p
+// deepGotThrough reports whether --deep reached the server half, and then asked as a person.
+func (f facts) deepGotThrough() bool {
+	return f.fresh != nil && (f.fresh.Decorated() || !f.storedWithoutEntry(f.fresh)) && f.gotSamePage(f.Deep.Person)
+}
+
+// despiteDeep says why --deep added nothing. Only a plain request that saw an entry still counts.
+func despiteDeep(f facts, plain report.Check) report.Check {
+	var untested report.Check
+	switch {
+	case f.fresh != nil && !f.fresh.Decorated() && f.storedWithoutEntry(f.fresh):
+		untested = cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so --deep tested nothing", hitWords(f.fresh))
+	case f.fresh == nil && f.Deep.Own[0].GotPage():
+		untested = cacheDeepRedirected.seen("a redirect dropped the new query, so --deep tested nothing")
+	default:
+		plain.Observed += "; the requests of --deep did not get the page"
+		if plain.IsProblem() && plain.Code != cachePersonRefused.code {
+			plain.Fix = "Let an unknown query parameter and a desktop browser through, then run the check again."
+		}
+		return plain
 	}
-	return p.fixedBy("The requests of --deep did not get the page. Let an unknown query parameter and a desktop browser through, then run it again.")
+	if !f.Own.Decorated() || plain.Code == cachePersonRefused.code {
+		return untested
+	}
+	plain.Observed += "; " + untested.Observed
+	if plain.IsProblem() {
+		plain.Fix = "Leave the header off responses that have an entry."
+	}
+	return plain
 }
 
 func (f facts) leakCause() problem {

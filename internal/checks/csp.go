@@ -10,6 +10,11 @@ import (
 	"botscent/report"
 )
 
+const (
+	sandboxCause = "The Content Security Policy has a sandbox directive without allow-scripts, so no script runs."
+	sandboxFix   = "Add allow-scripts to the sandbox directive, or remove the directive."
+)
+
 var (
 	policyBlocksBotscent = fault("csp-blocks-botscent",
 		"The Content Security Policy does not allow Botscent's script.",
@@ -29,6 +34,8 @@ func csp(f facts) report.Check {
 		return skipped("Chrome read no page", "")
 	case f.blocked(browser.BlockedBotscent):
 		return policyBlocksBotscent.fixedBy("%s", f.policyFix()).seen("blocked: %s", violationWords(f.Page.Violations))
+	case f.Page.Instance == nil && f.Page.Document.SandboxStopsScripts():
+		return policyBlocksScript.because(sandboxCause).fixedBy(sandboxFix).seen("blocked: every script (sandbox)")
 	case f.Page.Instance == nil && f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		return policyBlocksScript.seen("blocked: %s", violationWords(f.Page.Violations))
 	case len(f.Page.Violations) > 0:

@@ -12,7 +12,7 @@ import (
 func (f facts) evidence() report.Evidence {
 	evidence := report.Evidence{
 		Stack:      f.stackNames(),
-		LeakTested: f.decorated != nil || (f.fresh != nil && !f.fresh.Hit() && f.gotSamePage(f.Deep.Person)),
+		LeakTested: f.decorated != nil || f.deepGotThrough(),
 	}
 	add := func(name string, visit probe.Visit) {
 		if visit.Made() {

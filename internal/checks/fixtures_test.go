@@ -86,6 +86,9 @@ func asPerson(visit probe.Visit) change { return func(o *Observations) { o.Perso
 func origin(visit probe.Visit) change   { return func(o *Observations) { o.Origin = visit } }
 
 func deep(first, last probe.Visit) change {
+	unseen := *first.Response
+	unseen.URL = address("https://shop.example/?" + DeepParameter + "=new")
+	first.Response = &unseen
 	return func(o *Observations) { o.Deep = Deep{Own: []probe.Visit{first}, Person: last} }
 }
 

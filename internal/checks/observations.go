@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"botscent/browser"
@@ -37,6 +38,14 @@ type Asked struct {
 type Deep struct {
 	Own    []probe.Visit
 	Person probe.Visit
+}
+
+// DeepParameter is the name of the query parameter that makes the URL new.
+const DeepParameter = "botscent-check"
+
+// IsUnseen reports whether a visit of --deep got the page at the new URL; a redirect can drop the parameter.
+func IsUnseen(visit probe.Visit) bool {
+	return visit.GotPage() && strings.Contains(visit.Response.URL.RawQuery, DeepParameter+"=")
 }
 
 // NoBrowser is why a run has no browser.
@@ -78,7 +87,7 @@ func derive(o Observations) facts {
 	f := facts{Observations: o, reached: o.Reached()}
 	if f.reached {
 		f.pageRead = o.Page != nil && o.Page.Trouble == nil && o.Page.Document != nil && o.Page.Document.IsPage()
-		if len(o.Deep.Own) > 0 && o.Deep.Own[0].GotPage() {
+		if len(o.Deep.Own) > 0 && IsUnseen(o.Deep.Own[0]) {
 			f.fresh = o.Deep.Own[0].Response
 		}
 		for _, visit := range append([]probe.Visit{o.Own}, o.Deep.Own...) {

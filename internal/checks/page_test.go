@@ -88,6 +88,10 @@ func pageCases() []ruleCase {
 		{"imported but not deployed", id, healthy(noPageHalf, importing("botscent/auto")), report.Fail, "page-half-absent", "Deploy this version"},
 		{"an error is not why it was never imported", id, healthy(noPageHalf, threw, importing("botscent/express")), report.Fail, "page-half-absent", "imports no page entry"},
 		{"an empty file", id, healthy(noPageHalf, scriptIs(ownScript, browser.ScriptLoaded, 200)), report.Fail, "page-half-absent", "integrity"},
+		{"parked for consent", id, healthy(noPageHalf, onPage(func(p *browser.Page) {
+			p.Document.Body = []byte(`<script type="text/plain" src="/botscent.js"></script>`)
+		})), report.Fail, "page-half-absent", "consent"},
+		{"a rate limit on a script", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.RefusedScript = answer(429).Response })), report.Unknown, "visit-error-page", "rate limit"},
 		{"a 404", id, healthy(noPageHalf, scriptIs(ownScript, browser.ScriptErrorStatus, 404)), report.Fail, "page-half-not-served", "404"},
 		{"blocked", id, blockedBy("script-src 'none'", ownScript), report.Fail, "page-half-blocked", "Replace 'none'"},
 		{"a script blocked", id, healthy(noPageHalf, violation(browser.BlockedScript, "script-src-elem")), report.Fail, "page-half-bundle-blocked", "Policy"},
@@ -108,7 +112,7 @@ func pageCases() []ruleCase {
 		{"plain http is not stripped", report.Transport, healthy(absent, document(served(noStoreLine)), plainHTTP), report.Unknown, "transport-unsupported", "Sec-Fetch-Dest"},
 		{"another page is not stripped", report.Transport, healthy(absent, document(redirectedTo("https://shop.example/en", served(noStoreLine)))), report.Unknown, "transport-absent", "/en"},
 		{"an undeclared browser is not stripped", report.Transport, healthy(absent, document(served(noStoreLine)), onPage(func(p *browser.Page) { p.Declared = false })), report.Unknown, "transport-absent", "HeadlessChrome"},
-		{"a service worker is not stripping", report.Transport, healthy(absent, document(served(noStoreLine)), onPage(func(p *browser.Page) { p.FromBrowserCache = true })), report.Unknown, "transport-cached", "copy"},
+		{"a service worker is not stripping", report.Transport, healthy(absent, document(served(noStoreLine)), onPage(func(p *browser.Page) { p.FromBrowserCache = true })), report.Unknown, "transport-cached", "service worker"},
 		{"cached", report.Transport, healthy(absent, document(served())), report.Unknown, "transport-cached", "Nothing is broken"},
 		{"nothing sent", report.Transport, healthy(absent, own(served()), document(served(noStoreLine))), report.Unknown, "transport-no-entry", "neither"},
 		{"unsupported", report.Transport, healthy(transportIs(browser.TransportUnsupported)), report.Unknown, "transport-unsupported", "https"},
@@ -128,7 +132,7 @@ func pageCases() []ruleCase {
 		{"own origin", report.Script, healthy(), report.Pass, "", "own origin"},
 		{"in the HTML", report.Script, healthy(unvisited), report.Pass, "", "HTML"},
 		{"another origin", report.Script, healthy(scriptIs(cdnScript, browser.ScriptLoaded, 200)), report.Unknown, "script-other-origin", "https://cdn.example"},
-		{"not loaded", report.Script, healthy(scriptIs(ownScript, browser.ScriptIsHTML, 200)), report.Unknown, "script-not-loaded", "HTML"},
+		{"not loaded", report.Script, healthy(scriptIs(ownScript, browser.ScriptErrorStatus, 403)), report.Unknown, "script-not-loaded", "access rule"},
 		{"bundled", report.Script, healthy(onPage(func(p *browser.Page) { p.Scripts = nil })), report.Skipped, "", "does not load"},
 	}
 }

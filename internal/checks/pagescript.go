@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -68,10 +69,16 @@ func notRunning(f facts) report.Check {
 		return instanceUnreadable.seen("an instance is there%s, but its diagnostics() threw or gave nonsense", f.elsewhere())
 	case page.Instance == nil && f.blocked(browser.BlockedBotscent):
 		return scriptBlocked.fixedBy("%s", f.policyFix()).seen("%s: the policy blocked botscent.js", observed)
+	case page.Instance == nil && page.Document.SandboxStopsScripts():
+		return scriptBlocked.because(sandboxCause).fixedBy(sandboxFix).seen("%s: the policy's sandbox lets no script run", observed)
+	case page.RefusedScript != nil:
+		return f.refusedChrome(page.RefusedScript, " for a script")
 	case page.Instance == nil && broken >= 0:
 		return f.notServed(page.Scripts[broken]).seen("%s: botscent.js %s", observed, scriptTrouble(page.Scripts[broken]))
 	case page.Unsettled:
 		return stillLoading.seen("%s, and the page had not finished loading", observed)
+	case page.Instance != nil && page.Errors.Uncaught > 0:
+		return pageError.seen("%s%s", observed, errorCount(page.Errors))
 	case page.Instance != nil:
 		return notStarted.seen("%s", observed)
 	default:
@@ -81,10 +88,16 @@ func notRunning(f facts) report.Check {
 
 func (f facts) notServed(script browser.Script) problem {
 	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
-	if script.State == browser.ScriptFailed {
-		return unserved.fixedBy("Check the tag's src, integrity and crossorigin, and serve the file from the site's own origin.")
+	switch {
+	case script.State == browser.ScriptFailed:
+		return unserved.fixedBy("Check the tag's src and crossorigin, and serve the file from the site's own origin.")
+	case script.State == browser.ScriptWrongType && script.MediaType != "text/html":
+		return unserved.fixedBy("Have the server send .js files as text/javascript.")
+	case script.Status == http.StatusUnauthorized || script.Status == http.StatusForbidden:
+		return unserved.fixedBy("Let every visitor fetch the file: take its path out of the access rule that covers it.")
+	default:
+		return unserved
 	}
-	return unserved
 }
 
 // absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
@@ -92,20 +105,22 @@ func absenceCause(f facts) problem {
 	page := f.Page
 	imported, inProject := f.pageImport()
 	_, manual := f.importOf("botscent", "botscent/svelte")
-	expected := inProject || len(page.Scripts) > 0
 	cause := pageHalfAbsent
 	switch {
-	case f.Project != nil && !expected && !manual:
+	case len(page.Scripts) > 0:
+		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
+			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one.")
+	case page.Document.ParksScript():
+		return cause.because("The tag for botscent.js has a type that browsers do not run, as consent tools set until a visitor agrees. An agent seldom does.").
+			fixedBy("Let the tag run on load: take it out of the consent tool's blocked scripts.")
+	case f.Project != nil && !inProject && !manual:
 		cause = cause.because("The project imports no page entry, and this page loads none.")
-	case len(page.Scripts) == 0 && f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
+	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		cause = bundleBlocked
-	case len(page.Scripts) == 0 && page.FailedScripts > 0:
+	case page.FailedScripts > 0:
 		cause = bundleFailed
 	case page.Errors.Uncaught > 0:
 		cause = pageError
-	case len(page.Scripts) > 0:
-		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, or it is not the library's script build.").
-			fixedBy("Serve node_modules/botscent/dist/botscent.js, and update the tag's integrity attribute if it has one.")
 	case inProject:
 		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
 			fixedBy("Deploy this version of the project, and make sure that this page runs that file on load.")
@@ -113,7 +128,7 @@ func absenceCause(f facts) problem {
 		cause = cause.because("The project imports the library, but no entry that starts the page half by itself, and this page never calls start().")
 	}
 	switch {
-	case expected:
+	case inProject:
 		return cause
 	case cause.code == pageHalfAbsent.code:
 		return cause.fixedBy("To install the page half, %s. For a site with the server half alone, check with --no-browser.", f.pageInstall())

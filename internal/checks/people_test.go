@@ -41,6 +41,11 @@ func peopleCases() []ruleCase {
 		{"warm, and --deep refused", report.Cache, healthy(warm, deep(answer(403), answer(403))), report.Unknown, "cache-warm", "did not get the page"},
 		{"warm, settled by --deep", report.Cache, healthy(warm, deep(decorated, served())), report.Pass, "", "--deep"},
 		{"queries ignored", report.Cache, healthy(warm, deep(served("Age: 30"), served())), report.Unknown, "cache-ignores-queries", "ignores queries"},
+		{"queries ignored, after a plain entry", report.Cache, healthy(deep(served("Age: 1"), served())), report.Pass, "", "ignores queries"},
+		{"queries ignored, so an override stays untested", report.Cache, healthy(override, deep(served(), served())), report.Unknown, "cache-override-header", "ignores queries"},
+		{"the query redirected away", report.Cache, healthy(own(served()), func(o *Observations) { o.Deep = Deep{[]probe.Visit{served()}, served()} }), report.Unknown, "cache-deep-redirected", "dropped"},
+		{"CloudFront hit, Varnish missed", report.Cache, leak("X-Cache: Hit from cloudfront", "X-Varnish: 5"), report.Fail, "cache-leak", "In CloudFront"},
+		{"a silent cache behind a CDN that missed", report.Cache, leak("Cf-Cache-Status: DYNAMIC"), report.Fail, "cache-leak", "Make the cache in front"},
 		{"an override", report.Cache, healthy(override), report.Unknown, "cache-override-header", "CDN-Cache-Control"},
 		{"an override that nothing obeys", report.Cache, healthy(override, deep(decorated, served())), report.Pass, "", "--deep"},
 	}

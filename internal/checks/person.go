@@ -82,7 +82,8 @@ func (f facts) unserved(refused problem) report.Check {
 		refused = refused.because("The second request got no answer, so what people get was not seen.")
 	}
 	if last.GotPage() {
-		return refused.seen("%s was sent to another page, %s", who, probe.Display(last.Response.URL))
+		return refused.because("A redirect gave that request a page of its own, so what people get at the checked one was not seen.").
+			fixedBy("Check the URL at which the check's own request ends, %s.", probe.Display(f.Own.Response.URL)).seen("%s was sent to another page, %s", who, probe.Display(last.Response.URL))
 	}
 	return refused.seen("%s did not get the page: %s", who, refusal(last))
 }

@@ -73,8 +73,11 @@ func scriptTrouble(script browser.Script) string {
 	switch script.State {
 	case browser.ScriptErrorStatus:
 		return fmt.Sprintf("answered %d", script.Status)
-	case browser.ScriptIsHTML:
-		return "answered with HTML, as a fallback route does for a missing file"
+	case browser.ScriptWrongType:
+		if script.MediaType == "text/html" {
+			return "answered with HTML, as a fallback route does for a missing file"
+		}
+		return "came as " + script.MediaType + ", a type that Chrome does not run"
 	case browser.ScriptBlockedByPolicy:
 		return "was blocked by the policy"
 	case browser.ScriptPending:

@@ -55,6 +55,7 @@ func serverCases() []ruleCase {
 		{"there", report.NoStore, healthy(own(served(ownEntry(), "Cache-Control: private, No-Store"))), report.Pass, "", "No-Store"},
 		{"only quoted", report.NoStore, healthy(own(served(ownEntry(), `Cache-Control: private="a, no-store"`))), report.Fail, "no-store-missing", "private"},
 		{"replaced by a hop", report.NoStore, healthy(own(served(ownEntry(), "Cf-Ray: 1")), origin(decorated)), report.Fail, "no-store-missing", "Browser Cache TTL"},
+		{"missing at the origin", report.NoStore, healthy(own(served(ownEntry(), "Server: nginx")), origin(served(ownEntry()))), report.Fail, "no-store-missing", "The origin itself"},
 		{"no entry", report.NoStore, healthy(bare), report.Skipped, "", "nothing to protect"},
 
 		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []string{"React"}})), report.Pass, "", "React, Express"},

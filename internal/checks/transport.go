@@ -74,7 +74,9 @@ func absent(f facts) report.Check {
 	case !f.Page.Declared:
 		return transportUnexplained.because("This browser's user agent does not say HeadlessChrome, so the server half takes it for a person.").
 			fixedBy("Use Chrome or Chromium, with --chrome.").seen(observed)
-	case f.Own.Decorated() && document.Stripped() && !f.Page.FromBrowserCache:
+	case f.Page.FromBrowserCache:
+		return transportCached.because("A service worker or Chrome's own cache supplied the document.").seen(observed)
+	case f.Own.Decorated() && document.Stripped():
 		return transportStripped.fixedBy("%s", f.stripFix()).seen("Chrome's document has no-store but no entry, though the check's own request got one")
 	default:
 		return transportCached.seen("%s: Chrome got a person's copy%s", observed, hitWords(document))

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"net/http"
+
 	"botscent/browser"
 	"botscent/probe"
 	"botscent/report"
@@ -40,7 +42,7 @@ var (
 func (f facts) noVisit() (report.Check, bool) {
 	switch {
 	case f.NoBrowser == BrowserDeclined:
-		return skipped("the browser was turned off", "Run without --no-browser to test the page half."), true
+		return skipped("the browser was turned off", "To test the page half, leave out --no-browser (in a site list, browser: false)."), true
 	case !f.reached:
 		return notReached(), true
 	case f.Own.Response.Content() != probe.HTML:
@@ -63,18 +65,24 @@ func notAPage(content probe.Content) report.Check {
 
 // unreadPage says why Chrome's visit gave no reading of the site's page.
 func (f facts) unreadPage() report.Check {
-	if document := f.Page.Document; document != nil {
-		if wall := document.Wall(); wall != nil {
-			return visitWall.fixedBy("%s", f.wayThrough(wall)).seen("Chrome met a wall of %s: %s", wall.Vendor, status(document))
-		}
-		if !document.IsPage() {
-			return visitRefused.seen("Chrome got %s%s", status(document), f.elsewhere())
-		}
+	if document := f.Page.Document; document != nil && !document.IsPage() {
+		return f.refusedChrome(document, f.elsewhere())
 	}
 	if f.Page.Trouble == nil {
 		return visitFailed.seen("Chrome showed no document")
 	}
 	return troubleLine(f, *f.Page.Trouble)
+}
+
+func (f facts) refusedChrome(answer *probe.Response, where string) report.Check {
+	if wall := answer.Wall(); wall != nil {
+		return visitWall.fixedBy("%s", f.wayThrough(wall)).seen("Chrome met a wall of %s: %s%s", wall.Vendor, status(answer), where)
+	}
+	refused := visitRefused
+	if answer.Status == http.StatusTooManyRequests {
+		refused = refused.because("A rate limit refused Chrome's request.").fixedBy("Run the check again later, or exempt this machine from the limit.")
+	}
+	return refused.seen("Chrome got %s%s", status(answer), where)
 }
 
 func troubleLine(f facts, trouble browser.Trouble) report.Check {

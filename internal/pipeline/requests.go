@@ -50,12 +50,12 @@ func request(ctx context.Context, settings Settings, job Job, credentials probe.
 // goDeep tests the cache on a URL of its own, so that a leak harms nobody.
 func goDeep(ctx context.Context, client *probe.Client, navigation probe.Navigation) checks.Deep {
 	unseen := *navigation.URL
-	unseen.RawQuery = strings.TrimPrefix(unseen.RawQuery+"&botscent-check="+strings.ToLower(rand.Text()), "&")
+	unseen.RawQuery = strings.TrimPrefix(unseen.RawQuery+"&"+checks.DeepParameter+"="+strings.ToLower(rand.Text()), "&")
 	navigation.URL = &unseen
 	var deep checks.Deep
 	for range deepRequests {
 		visit := client.Visit(ctx, navigation)
-		if deep.Own = append(deep.Own, visit); !visit.GotPage() {
+		if deep.Own = append(deep.Own, visit); !checks.IsUnseen(visit) {
 			break
 		}
 	}

@@ -5,26 +5,43 @@ import (
 
 	"botscent/internal/checks"
 	"botscent/internal/redact"
+	"botscent/internal/suggest"
 	"botscent/probe"
+	"botscent/report"
 )
 
 // secretsOf gathers every value that the page or an error could echo and no output may show.
 func secretsOf(settings Settings, job Job, seen checks.Observations) *redact.Secrets {
+	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person}, seen.Deep.Own...)
+	if seen.Page != nil {
+		visits = append(visits, probe.Visit{Response: seen.Page.Document})
+	}
+	var answers []*probe.Response
+	for _, visit := range visits {
+		answers = append(answers, visit.Answers()...)
+	}
+
 	var secrets redact.Secrets
+	secrets.Allow(probe.AgentName, "botscent.js", suggest.Join(report.IDs()), home(job.URL))
 	secrets.AddHeaders(job.Header)
+	// A supplied header is a secret even inside the page's path; what the site itself chose is not.
+	secrets.Allow(probe.Display(job.URL))
+	if seen.Own.Response != nil {
+		secrets.Allow(home(seen.Own.Response.URL))
+	}
 	for _, u := range []*url.URL{job.URL, job.Origin, settings.HTTP.Proxy.HTTP, settings.HTTP.Proxy.HTTPS} {
 		secrets.AddURL(u)
 	}
-	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person}, seen.Deep.Own...)
+	for _, answer := range answers {
+		secrets.AddURL(answer.URL)
+		for _, line := range answer.Header.Values("Set-Cookie") {
+			secrets.Add(probe.CookieValue(line))
+		}
+	}
 	if seen.Page != nil {
 		secrets.Add(seen.Page.Cookies...)
-		visits = append(visits, probe.Visit{Response: seen.Page.Document})
-	}
-	for _, visit := range visits {
-		if visit.Response != nil {
-			secrets.Add(visit.Response.CookieValues()...)
-			secrets.AddURL(visit.Response.URL)
-		}
 	}
 	return &secrets
 }
+
+func home(u *url.URL) string { return u.Scheme + "://" + u.Host + "/" }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -18,7 +19,12 @@ const (
 // Secrets is a set of values that no output may show. The zero value is an empty set.
 type Secrets struct {
 	spellings map[string]struct{}
+	public    []string
 }
+
+// Allow names texts that outputs show anyway. A value added later that is part of one is no secret:
+// a cookie that holds the site's own address must not blank that address.
+func (s *Secrets) Allow(texts ...string) { s.public = append(s.public, texts...) }
 
 // Add records values, also in the spellings that a URL or a JSON string gives them.
 func (s *Secrets) Add(values ...string) {
@@ -44,7 +50,8 @@ func (s *Secrets) remember(spellings ...string) {
 		s.spellings = map[string]struct{}{}
 	}
 	for _, spelling := range spellings {
-		if spelling = strings.TrimSpace(visible(spelling)); len(spelling) >= minSecret {
+		spelling = strings.TrimSpace(visible(spelling))
+		if len(spelling) >= minSecret && !slices.ContainsFunc(s.public, func(text string) bool { return strings.Contains(text, spelling) }) {
 			s.spellings[spelling] = struct{}{}
 		}
 	}

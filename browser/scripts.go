@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/network"
+
+	"botscent/probe"
+)
+
+// maxOpenRequests and maxScripts bound what a page can make us remember.
+const (
+	maxOpenRequests = 2000
+	maxScripts      = 8
+)
+
+type openRequest struct {
+	isScript, ownOrigin bool
+	// build is a place in document.scripts, counted from 1; 0 for any other request.
+	build int
+}
+
+// ofSite is false for a third party's script, whose troubles are seldom the site's.
+func (r openRequest) ofSite() bool { return r.build > 0 || (r.isScript && r.ownOrigin) }
+
+func (d *document) requested(event *network.EventRequestWillBeSent) {
+	request, redirected := d.open[event.RequestID]
+	if event.Type == network.ResourceTypeScript && d.response != nil {
+		source := parseURL(event.Request.URL)
+		request.isScript, request.ownOrigin = true, probe.OriginOf(source) == probe.OriginOf(d.response.URL)
+		switch {
+		case request.build > 0:
+			d.scripts[request.build-1].URL = source
+		case probe.IsBotscentScript(source) && len(d.scripts) < maxScripts:
+			d.scripts = append(d.scripts, Script{URL: source})
+			request.build = len(d.scripts)
+		}
+	}
+	if redirected || request.build > 0 || len(d.open) < maxOpenRequests {
+		d.open[event.RequestID] = request
+	}
+}
+
+func (d *document) received(id network.RequestID, event *network.Response) {
+	request := d.open[id]
+	if !request.isScript {
+		return
+	}
+	answer := d.convert(event)
+	if request.ofSite() && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests) {
+		d.refusedScript = answer
+	}
+	failed := answer.Status >= http.StatusBadRequest
+	if request.build == 0 {
+		if failed { // from any origin, since bundles often live on an asset host
+			d.failedScripts++
+			d.open[id] = openRequest{}
+		}
+		return
+	}
+	script := &d.scripts[request.build-1]
+	script.Status, script.MediaType = answer.Status, mediaType(event.MimeType)
+	switch {
+	case failed:
+		script.State = ScriptErrorStatus
+	case !script.typedAsScript() && strings.EqualFold(answer.Header.Get("X-Content-Type-Options"), "nosniff"):
+		script.State = ScriptWrongType
+	}
+}
+
+// ended closes a request; failure is nil when it succeeded.
+func (d *document) ended(id network.RequestID, failure *network.EventLoadingFailed) {
+	request := d.open[id]
+	delete(d.open, id)
+	if request.build == 0 {
+		// Chrome hides another origin's error page behind its own error.
+		if failure != nil && failure.BlockedReason != network.BlockedReasonCsp &&
+			(request.ofSite() || (request.isScript && failure.ErrorText == "net::ERR_BLOCKED_BY_ORB")) {
+			d.failedScripts++
+		}
+		return
+	}
+	switch script := &d.scripts[request.build-1]; {
+	case script.State != ScriptPending:
+	case failure == nil:
+		script.State = ScriptLoaded
+	case failure.BlockedReason == network.BlockedReasonCsp:
+		script.State = ScriptBlockedByPolicy
+	case failure.BlockedReason != "":
+		script.State, script.Error = ScriptFailed, "blocked: "+string(failure.BlockedReason)
+	default:
+		script.State, script.Error = ScriptFailed, failure.ErrorText
+	}
+}
+
+// awaitsScripts reports whether code that could hold the page half has yet to run: any script that
+// holds up the load event, or a later one of the site's.
+func (d *document) awaitsScripts() bool {
+	for _, request := range d.open {
+		if request.ofSite() || (request.isScript && d.loadedAt.IsZero()) {
+			return true
+		}
+	}
+	return !d.parsed
+}
+
+// ownViolations drops a block of botscent.js that only an iframe suffered; Chrome's report names no frame.
+func (d *document) ownViolations() []Violation {
+	blocked := slices.ContainsFunc(d.scripts, inState(ScriptBlockedByPolicy))
+	return slices.DeleteFunc(slices.Clone(d.violations), func(v Violation) bool {
+		return v.Kind == BlockedBotscent && d.framesLoadBotscent && !blocked
+	})
+}
+
+func inState(state ScriptState) func(Script) bool {
+	return func(s Script) bool { return s.State == state }
+}
+
+func mediaType(text string) string {
+	family, subtype, _ := strings.Cut(text, "/")
+	return identifier(family) + "/" + identifier(subtype)
+}
+
+func (s Script) typedAsScript() bool {
+	return strings.HasSuffix(s.MediaType, "javascript") || strings.HasSuffix(s.MediaType, "ecmascript")
+}
+
+// reconcileScripts settles what the requests alone leave open, now that the page half has been read.
+func (p *Page) reconcileScripts() {
+	if p.Instance == nil {
+		// Chrome runs some wrongly typed files and not others, and does not say which.
+		for i, script := range p.Scripts {
+			if script.State == ScriptLoaded && !script.typedAsScript() {
+				p.Scripts[i].State = ScriptWrongType
+			}
+		}
+	}
+	if p.Instance.Started() && slices.ContainsFunc(p.Scripts, inState(ScriptLoaded)) {
+		// The script ran, so what the policy blocked was a second request for it, such as a preload.
+		p.Scripts = slices.DeleteFunc(p.Scripts, inState(ScriptBlockedByPolicy))
+		for i := range p.Violations {
+			if p.Violations[i].Kind == BlockedBotscent {
+				p.Violations[i].Kind = BlockedResource
+			}
+		}
+	}
+}
