@@ -38,7 +38,7 @@ func Open(ctx context.Context, dir, base string) (*Project, error) {
 		return nil, nil //nolint:nilerr // a current directory that cannot be read is no project
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--project %s: %w; name the folder that holds package.json or pyproject.toml", shortName(dir), err)
+		return nil, fmt.Errorf("the project folder %s: %w; name the folder that holds package.json or pyproject.toml", shortName(dir), err)
 	}
 	if base != "" && base != head {
 		if err := checkBase(ctx, root, base); err != nil {
