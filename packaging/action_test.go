@@ -98,7 +98,7 @@ func TestActionPassesEveryFlagOfCheck(t *testing.T) {
 	flags := regexp.MustCompile(`(?m)^ {2,6}--([a-z-]+)`).FindAllStringSubmatch(help.String(), -1)
 	with := inputs{}
 	for _, flag := range flags {
-		if name := flag[1]; name != "json" && name != "version" {
+		if name := flag[1]; name != "json" && name != "version" && name != "help" {
 			with[name] = name + ` "$(echo ran)" *`
 		}
 	}
