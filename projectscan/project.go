@@ -30,12 +30,15 @@ type Project struct {
 }
 
 // Open checks dir and base quickly. dir "" means the current directory if it is a
-// project, and otherwise Open returns nil, nil. base "" means HEAD.
+// project; otherwise Open returns nil, nil, or an error when given a base. base "" means HEAD.
 // Every error is a usage error that names the next step.
 func Open(ctx context.Context, dir, base string) (*Project, error) {
 	root, err := resolveDir(cmp.Or(dir, "."))
 	if dir == "" && (err != nil || !isProject(root)) {
-		return nil, nil //nolint:nilerr // a current directory that cannot be read is no project
+		if base != "" {
+			return nil, errors.New("--base has no project to compare: run the check in the project's folder, or name it with --project")
+		}
+		return nil, nil // a current directory that cannot be read is no project
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the project folder %s: %w; name the folder that holds package.json or pyproject.toml", shortName(dir), err)

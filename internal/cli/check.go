@@ -96,9 +96,6 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 	if c.job.Project, err = projectscan.Open(ctx, c.project, c.base); err != nil {
 		return err
 	}
-	if c.base != "" && c.job.Project == nil {
-		return errors.New("--base has no project to compare: run the check in the project's folder, or name it with --project")
-	}
 	return c.junit.try()
 }
 
