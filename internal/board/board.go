@@ -77,9 +77,9 @@ func withSlash(base *url.URL) *url.URL {
 // Publish files, updates and closes drift issues, then comments on the report issue. It returns nil
 // once that comment is posted; a drift issue that could not be written is named there and in the log.
 //
-// listed holds every name in the list, of which the sweep may have only some. recheck runs the named
+// listed counts the sites in the list, of which the sweep may have only some. recheck runs the named
 // sites again. It is called at most once, with the sites whose failure would cause a write.
-func (b *Board) Publish(ctx context.Context, sweep report.Sweep, listed []string, recheck func(ctx context.Context, names []string) []report.Site) error {
+func (b *Board) Publish(ctx context.Context, sweep report.Sweep, listed int, recheck func(ctx context.Context, names []string) []report.Site) error {
 	run := &run{api: b.api, dry: b.dry, id: rand.Text(), sweep: sweep}
 	open, err := run.ourIssues(ctx)
 	if err != nil {
@@ -91,7 +91,7 @@ func (b *Board) Publish(ctx context.Context, sweep report.Sweep, listed []string
 		confirm(drifts, recheck(ctx, names))
 	}
 	run.writeDrifts(ctx, drifts)
-	if err := run.postReport(ctx, open[reportKey()], drifts, len(listed)); err != nil {
+	if err := run.postReport(ctx, open[reportKey()], drifts, listed); err != nil {
 		return fmt.Errorf("cannot post the report to %s: %w", b.api.repo, err)
 	}
 	return nil

@@ -127,7 +127,7 @@ func TestClosedReportIssueIsReplaced(t *testing.T) {
 	f := newFixture(t)
 	f.sweep(healthy("shop"))
 	f.Edit(1, func(i *boardtest.Issue) { i.Closed = true })
-	f.listed = []string{"shop", "blog"}
+	f.listed = 2
 	f.sweep(healthy("shop"))
 	f.wantComments(1, 1)
 	wantIn(t, f.lastReport(), "part of the list: 1 of its 2 sites")

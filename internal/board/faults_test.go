@@ -244,7 +244,7 @@ func TestInterruptStopsTheWrites(t *testing.T) {
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	sites := manyBroken(3)
-	err = board.Publish(ctx, report.Sweep{Sites: sites}, nil, func(context.Context, []string) []report.Site {
+	err = board.Publish(ctx, report.Sweep{Sites: sites}, 0, func(context.Context, []string) []report.Site {
 		interrupt()
 		return sites
 	})

@@ -39,7 +39,7 @@ type fixture struct {
 	clock   *fakeClock
 	options Options
 	log     strings.Builder
-	listed  []string
+	listed  int
 	// secondRun replaces the default recheck, which sees what the first run saw.
 	secondRun []report.Site
 	rechecked [][]string

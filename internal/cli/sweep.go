@@ -91,7 +91,7 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	}
 	if issues != nil {
 		swept.Exit = report.ExitOK
-		err := issues.Publish(ctx, swept, listed, func(ctx context.Context, names []string) []report.Site {
+		err := issues.Publish(ctx, swept, len(listed), func(ctx context.Context, names []string) []report.Site {
 			defer progress.show("")
 			return runner.Run(ctx, plan.Only(names)).Sites
 		})
