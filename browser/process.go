@@ -20,7 +20,7 @@ const pingPatience = 2 * time.Second
 // process is one start of Chrome.
 type process struct {
 	options Options
-	// kill ends Chrome and waits for it.
+	// kill ends Chrome without waiting for it; stop waits.
 	kill context.CancelFunc
 	// started is closed once the fields below are final.
 	started            chan struct{}
