@@ -65,7 +65,7 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 	switch {
 	case failed:
 		script.State = ScriptErrorStatus
-	case !script.typedAsScript() && strings.EqualFold(answer.Header.Get("X-Content-Type-Options"), "nosniff"):
+	case !probe.IsScriptType(script.MediaType) && strings.EqualFold(answer.Header.Get("X-Content-Type-Options"), "nosniff"):
 		script.State = ScriptWrongType
 	}
 }
@@ -123,16 +123,12 @@ func mediaType(text string) string {
 	return identifier(family) + "/" + identifier(subtype)
 }
 
-func (s Script) typedAsScript() bool {
-	return strings.HasSuffix(s.MediaType, "javascript") || strings.HasSuffix(s.MediaType, "ecmascript")
-}
-
 // reconcileScripts settles what the requests alone leave open, now that the page half has been read.
 func (p *Page) reconcileScripts() {
 	if p.Instance == nil {
 		// Chrome runs some wrongly typed files and not others, and does not say which.
 		for i, script := range p.Scripts {
-			if script.State == ScriptLoaded && !script.typedAsScript() {
+			if script.State == ScriptLoaded && !probe.IsScriptType(script.MediaType) {
 				p.Scripts[i].State = ScriptWrongType
 			}
 		}

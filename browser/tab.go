@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 
 	"github.com/chromedp/cdproto/audits"
@@ -13,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
+
+	"botscent/probe"
 )
 
 // tab is one page in a browser context of its own, so it shares no cookie or cache with another.
@@ -98,7 +101,7 @@ func (t *tab) readMarkup(ctx context.Context) []byte {
 	if err != nil {
 		return nil
 	}
-	answer, err := t.evaluate(ctx, "document.documentElement.outerHTML.slice(0, 65536)", world.ExecutionContextID)
+	answer, err := t.evaluate(ctx, fmt.Sprintf("document.documentElement.outerHTML.slice(0, %d)", probe.MaxWallBytes), world.ExecutionContextID)
 	if err != nil {
 		return nil
 	}

@@ -18,7 +18,7 @@ const (
 func (r *Response) readBody(body io.Reader, navigation Navigation, abort func()) {
 	keep := maxBodyBytes
 	if navigation.MarksOnly {
-		keep = maxWallBytes
+		keep = MaxWallBytes
 	}
 	patience := time.AfterFunc(bodyPatience, abort)
 	defer patience.Stop()

@@ -98,7 +98,12 @@ func (r *Response) scriptTags(running bool) []*url.URL {
 // runsAsScript is false for data blocks, and for the tags that consent tools park as text/plain.
 func runsAsScript(scriptType string) bool {
 	scriptType = strings.ToLower(strings.TrimSpace(scriptType))
-	return scriptType == "" || scriptType == "module" || strings.HasSuffix(scriptType, "javascript") || strings.HasSuffix(scriptType, "ecmascript")
+	return scriptType == "" || scriptType == "module" || IsScriptType(scriptType)
+}
+
+// IsScriptType reports whether a media type, in lower case, is one of JavaScript's.
+func IsScriptType(mediaType string) bool {
+	return strings.HasSuffix(mediaType, "javascript") || strings.HasSuffix(mediaType, "ecmascript")
 }
 
 // Policies returns the enforced Content Security Policies, from headers and meta tags.

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 )
 
@@ -135,17 +134,6 @@ func (v Visit) RetryAfter() (time.Duration, bool) {
 	if v.Response == nil {
 		return 0, false
 	}
-	value := v.Response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return min(time.Duration(seconds)*time.Second, maxRetryPause), true
-	}
-	date, err := http.ParseTime(value)
-	if err != nil {
-		return 0, false
-	}
-	pause := date.Sub(v.Response.ReceivedAt)
-	if skew, known := v.Response.ClockSkew(); known { // the date is on the server's clock
-		pause -= skew
-	}
-	return min(max(pause, 0), maxRetryPause), true
+	pause, named := RetryAfter(v.Response.Header, v.Response.ReceivedAt)
+	return min(max(pause, 0), maxRetryPause), named
 }

@@ -136,7 +136,7 @@ func TestEndlessCompressedBodyIsCut(t *testing.T) {
 			}
 		}
 	})
-	for marksOnly, want := range map[bool]int{false: maxBodyBytes, true: maxWallBytes} {
+	for marksOnly, want := range map[bool]int{false: maxBodyBytes, true: MaxWallBytes} {
 		if got := visit(t, Navigation{URL: u, MarksOnly: marksOnly}).Response; len(got.Body) != want || !got.BodyCut {
 			t.Errorf("kept %d bytes, cut: %t", len(got.Body), got.BodyCut)
 		}

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// maxWallBytes is how much of a body is searched for a wall; challenge pages show their marks early.
-const maxWallBytes = 64 << 10
+// MaxWallBytes is how much of a body is searched for a wall; challenge pages show their marks early.
+const MaxWallBytes = 64 << 10
 
 // WallVendor names the protection that answered in the page's place.
 type WallVendor string
@@ -98,7 +98,7 @@ func (r *Response) Wall() *Wall {
 }
 
 func readMarks(r *Response) marks {
-	m := marks{Response: r, start: r.Body[:min(len(r.Body), maxWallBytes)]}
+	m := marks{Response: r, start: r.Body[:min(len(r.Body), MaxWallBytes)]}
 	for tag := range elements(m.start) {
 		switch {
 		case tag.name == "title" && m.title == "":

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/google/go-github/v93/github"
+
+	"botscent/probe"
 )
 
 const (
@@ -99,20 +101,12 @@ func (p *pace) record(isWrite bool, response *github.Response, err error) (isLim
 
 func isExhausted(header http.Header) bool { return header.Get("X-Ratelimit-Remaining") == "0" }
 
-// statedWait measures by the server's clock, since this machine's may be off.
 func statedWait(header http.Header, now time.Time) (wait time.Duration, stated bool) {
-	if date, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = date
-	}
-	retryAfter := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second, true
-	}
-	if until, err := http.ParseTime(retryAfter); err == nil {
-		return until.Sub(now), true
+	if wait, stated = probe.RetryAfter(header, now); stated {
+		return wait, true
 	}
 	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && isExhausted(header) {
-		return time.Unix(reset+1, 0).Sub(now), true // the time was rounded down
+		return time.Unix(reset+1, 0).Sub(probe.ServerTime(header, now)), true // the time was rounded down
 	}
 	return 0, false
 }

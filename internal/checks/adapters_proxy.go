@@ -2,7 +2,6 @@ package checks
 
 import (
 	"cmp"
-	"fmt"
 
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -49,10 +48,7 @@ var (
 )
 
 func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
-	file := found.File
-	if found.Line > 0 {
-		file = fmt.Sprintf("%s:%d", found.File, found.Line)
-	}
+	file := projectscan.FileProblem{File: found.File, Line: found.Line}.Position()
 	var check report.Check
 	switch found.State {
 	case proxy.Replaced:

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"cmp"
+
 	"botscent/probe"
 	"botscent/projectscan"
 )
@@ -46,11 +48,14 @@ func (f facts) writesByDefault(adapter serverAdapter) bool {
 	return adapter.alwaysOn || (adapter.onAt != "" && f.uses(adapter.onAt) && !probe.IsLoopback(f.Own.Response.URL.Hostname()))
 }
 
-// frameworkAdvice is how each half is installed. Frameworks come before the libraries and hosts under them.
-var frameworkAdvice = []struct {
+// installAdvice is how each half is installed with one technology; "" where it has no way of its own.
+type installAdvice struct {
 	technology           probe.Technology
 	server, page, turnOn string
-}{
+}
+
+// frameworkAdvice puts frameworks before the libraries and hosts under them.
+var frameworkAdvice = []installAdvice{
 	{probe.NextJS, "add botscent/next to proxy.ts, wrapping any proxy that is there with withBotscent", "import 'botscent/auto' in instrumentation-client.ts", ""},
 	{probe.Nuxt, "", "add 'botscent/nuxt' to modules in the Nuxt config", ""},
 	{probe.Astro, "add the botscent/astro integration", "add the botscent/astro integration", ""},
@@ -71,32 +76,27 @@ var frameworkAdvice = []struct {
 	{probe.Netlify, "wrap an Edge Function with withBotscent from botscent/workers", "", ""},
 }
 
-func (f facts) serverInstall() string {
+// installAdvice takes each part from the first technology in use that has one.
+func (f facts) installAdvice() (advice installAdvice) {
 	for _, row := range frameworkAdvice {
-		if row.server != "" && f.uses(row.technology) {
-			return row.server
+		if f.uses(row.technology) {
+			advice.server = cmp.Or(advice.server, row.server)
+			advice.page = cmp.Or(advice.page, row.page)
+			advice.turnOn = cmp.Or(advice.turnOn, row.turnOn)
 		}
 	}
-	return "add the library's server adapter for your framework"
+	return advice
+}
+
+func (f facts) serverInstall() string {
+	return cmp.Or(f.installAdvice().server, "add the library's server adapter for your framework")
 }
 
 func (f facts) pageInstall() string {
-	for _, row := range frameworkAdvice {
-		if row.page != "" && f.uses(row.technology) {
-			return row.page
-		}
-	}
-	return `add <script defer src="/botscent.js"></script>, with the file copied from node_modules/botscent/dist`
+	return cmp.Or(f.installAdvice().page, `add <script defer src="/botscent.js"></script>, with the file copied from node_modules/botscent/dist`)
 }
 
-func (f facts) transportSetting() string {
-	for _, row := range frameworkAdvice {
-		if row.turnOn != "" && f.uses(row.technology) {
-			return row.turnOn
-		}
-	}
-	return turnOnInJS
-}
+func (f facts) transportSetting() string { return cmp.Or(f.installAdvice().turnOn, turnOnInJS) }
 
 // pageImport returns the project's import of an entry that starts the page half by itself.
 func (f facts) pageImport() (projectscan.Import, bool) {

@@ -7,6 +7,12 @@ import (
 	"botscent/report"
 )
 
+// The two requests that declare no agent, as the lines name them.
+const (
+	plainRequest   = "the request without a user agent"
+	desktopRequest = "a desktop browser's request (with --deep)"
+)
+
 var (
 	personGotStored = harm("person-got-stored-entry",
 		"A shared cache gives people a copy made for an agent, so the page half reports them as agents.",
@@ -43,9 +49,9 @@ func (f facts) people() []probe.Visit { return []probe.Visit{f.Person, f.Deep.Pe
 
 func (f facts) whose(response *probe.Response) string {
 	if response == f.Person.Response {
-		return "the request without a user agent"
+		return plainRequest
 	}
-	return "a desktop browser's request (with --deep)"
+	return desktopRequest
 }
 
 func entryWords(response *probe.Response) string {
@@ -72,10 +78,10 @@ func (f facts) gotSamePage(visit probe.Visit) bool {
 
 // unserved is the line of a check that needed a person's page and has none.
 func (f facts) unserved(refused problem) report.Check {
-	last, who := f.Person, "the request without a user agent"
+	last, who := f.Person, plainRequest
 	switch {
 	case f.Deep.Person.Made() && !f.gotSamePage(f.Deep.Person):
-		last, who = f.Deep.Person, "a desktop browser's request (with --deep)"
+		last, who = f.Deep.Person, desktopRequest
 		refused = refused.because("The site refuses this machine's requests as a person, so what people get was not seen.").
 			fixedBy("Run the check from a network that the site's protection lets through, or pass its bypass header with --header-env.")
 	case last.Failure != nil:

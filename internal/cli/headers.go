@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"botscent/internal/pipeline"
+	"botscent/internal/headerenv"
 	"botscent/probe"
 )
 
@@ -58,21 +58,16 @@ func addFromVariable(header http.Header, pair string, system System) error {
 	if err := probe.CheckHeaderName(name); err != nil {
 		return err
 	}
-	value, unusable := pipeline.HeaderValue(system.Getenv, variable)
+	value, unusable := headerenv.Value(system.Getenv, variable)
 	switch {
 	case unusable == "":
 		header.Add(name, value)
 		return nil
-	case !isVariableName(variable) || isValueOfAnother(variable, system.Environ()):
+	case !headerenv.IsName(variable) || isValueOfAnother(variable, system.Environ()):
 		return fmt.Errorf("after %s= comes the name of a variable, not its value: write the name without $", name)
 	default:
 		return fmt.Errorf("the variable %s %s: export it with the value of %s", variable, unusable, name)
 	}
-}
-
-func isVariableName(name string) bool {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
-	return name != "" && strings.Contains(letters, name[:1]) && strings.Trim(name, letters+"0123456789") == ""
 }
 
 // isValueOfAnother catches Name=$SECRET, which the shell has already expanded.

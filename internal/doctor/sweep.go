@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"botscent/internal/pipeline"
+	"botscent/internal/headerenv"
 	"botscent/internal/sitelist"
 	"botscent/internal/sweep"
 	"botscent/report"
@@ -55,7 +55,7 @@ func sweepRows(ctx context.Context, machine Machine) []Row {
 func variableID(variable string) RowID { return RowID("env:" + variable) }
 
 func variableRow(variable string, needed bool, getenv func(string) string) Row {
-	switch _, unusable := pipeline.HeaderValue(getenv, variable); {
+	switch _, unusable := headerenv.Value(getenv, variable); {
 	case unusable == "":
 		return row(variableID(variable), OK, "%s is set", variable)
 	case !needed:
@@ -67,7 +67,7 @@ func variableRow(variable string, needed bool, getenv func(string) string) Row {
 }
 
 func tokenRow(machine Machine) Row {
-	if _, unusable := pipeline.HeaderValue(machine.Getenv, tokenVariable); unusable == "" {
+	if _, unusable := headerenv.Value(machine.Getenv, tokenVariable); unusable == "" {
 		return row(variableID(tokenVariable), OK, "%s is set", tokenVariable)
 	}
 	unset := row(variableID(tokenVariable), OK, "%s is not set; only sweep --github needs it", tokenVariable)

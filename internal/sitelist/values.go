@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strings"
 
+	"botscent/internal/headerenv"
 	"botscent/internal/redact"
 	"botscent/probe"
 )
@@ -54,14 +55,10 @@ func checkHeader(line int, header string) error {
 }
 
 func checkVariable(line int, variable string) error {
-	const (
-		digits    = "0123456789"
-		nameChars = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" + digits
-	)
 	switch {
 	case strings.HasPrefix(variable, "$"):
 		return mistakef(line, "header_env takes a variable's bare name; write it without $ or braces, as in SHOP_BYPASS")
-	case variable == "" || strings.Trim(variable, nameChars) != "" || strings.ContainsAny(variable[:1], digits) || looksLikeToken(variable):
+	case !headerenv.IsName(variable) || looksLikeToken(variable):
 		return mistakef(line, "header_env takes the name of a variable, not the header's value; put the value in a variable such as SHOP_BYPASS and name it here")
 	default:
 		return nil

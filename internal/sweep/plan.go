@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"botscent/internal/checks"
+	"botscent/internal/headerenv"
 	"botscent/internal/pipeline"
 	"botscent/internal/redact"
 	"botscent/internal/sitelist"
@@ -43,7 +44,7 @@ func NewPlan(ctx context.Context, listPath string, sites []sitelist.Site, getenv
 			}
 		}
 		for _, source := range site.HeaderEnv {
-			value, unusable := pipeline.HeaderValue(getenv, source.Variable)
+			value, unusable := headerenv.Value(getenv, source.Variable)
 			if unusable != "" {
 				t.notRun = checks.NotRun(source.Variable, unusable)
 				break

@@ -38,7 +38,7 @@ func readNextConfig(graph *modules.Graph, dir string, entries []files.Entry) (co
 		return config
 	}
 	module.Inspect(func(node js.INode) {
-		name, expr := settingIn(node)
+		name, expr := script.Setting(node)
 		if name != "basePath" && name != "i18n" && name != "pageExtensions" {
 			return
 		}
@@ -63,20 +63,6 @@ func readNextConfig(graph *modules.Graph, dir string, entries []files.Entry) (co
 		}
 	})
 	return config
-}
-
-// settingIn reads `name: value` and `object.name = value`.
-func settingIn(node js.INode) (name string, value js.IExpr) {
-	switch n := node.(type) {
-	case *js.Property:
-		name, _ = script.Key(n.Name)
-		return name, n.Value
-	case *js.BinaryExpr:
-		if _, name, ok := script.Member(n.X); ok && n.Op == js.EqToken {
-			return name, n.Y
-		}
-	}
-	return "", nil
 }
 
 // elementsOf treats anything but an array as a list of one. A spread or a hole is nil.

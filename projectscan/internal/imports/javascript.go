@@ -64,21 +64,11 @@ func constantsOf(tree *js.AST) map[*js.Var]js.IExpr {
 // scriptSources returns the text given to a src: a JSX attribute, which esbuild
 // has made a property, a head's list of scripts, or an element made by hand.
 func scriptSources(node js.INode, constants map[*js.Var]js.IExpr) (tokens [][]byte) {
-	var name string
-	var value js.IExpr
-	switch n := node.(type) {
-	case *js.Property:
-		name, _ = script.Key(n.Name)
-		value = n.Value
-	case *js.BinaryExpr:
-		if n.Op == js.EqToken {
-			_, name, _ = script.Member(n.X)
-			value = n.Y
-		}
-	case *js.CallExpr:
-		if _, method, _ := script.Member(n.X); method == "setAttribute" && len(n.Args.List) == 2 {
-			name, _ = script.String(n.Args.List[0].Value)
-			value = n.Args.List[1].Value
+	name, value := script.Setting(node)
+	if call, ok := node.(*js.CallExpr); ok {
+		if _, method, _ := script.Member(call.X); method == "setAttribute" && len(call.Args.List) == 2 {
+			name, _ = script.String(call.Args.List[0].Value)
+			value = call.Args.List[1].Value
 		}
 	}
 	if name != "src" {

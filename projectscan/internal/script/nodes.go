@@ -115,6 +115,20 @@ func Member(expr js.IExpr) (object js.IExpr, name string, ok bool) {
 	return nil, "", false
 }
 
+// Setting reads `name: value` and `object.name = value`. name is "" for any other node.
+func Setting(node js.INode) (name string, value js.IExpr) {
+	switch n := node.(type) {
+	case *js.Property:
+		name, _ = Key(n.Name)
+		return name, n.Value
+	case *js.BinaryExpr:
+		if _, name, ok := Member(n.X); ok && n.Op == js.EqToken {
+			return name, n.Y
+		}
+	}
+	return "", nil
+}
+
 // Declaration returns the one Var that every use of a variable shares.
 func Declaration(use *js.Var) *js.Var {
 	for use.Link != nil {
