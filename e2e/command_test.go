@@ -18,15 +18,15 @@ const hangLimit = 2 * time.Minute
 
 // shell is where the command runs: an empty folder, a TMPDIR of its own, and no CI or proxy variables.
 type shell struct {
-	t         *testing.T
-	dir, temp string
-	env       []string
-	stdin     string
+	t                *testing.T
+	dir, temp, state string
+	env              []string
+	stdin            string
 }
 
 func newShell(t *testing.T, env ...string) *shell {
 	t.Helper()
-	return &shell{t: t, dir: t.TempDir(), temp: shortTempDir(t), env: env}
+	return &shell{t: t, dir: t.TempDir(), temp: shortTempDir(t), state: t.TempDir(), env: env}
 }
 
 // shortTempDir fits Chrome's socket, and can be entered by the users that nginx and Varnish become.
@@ -53,9 +53,9 @@ func (s *shell) command(args ...string) *exec.Cmd {
 	command.Dir, command.Stdin = s.dir, strings.NewReader(s.stdin)
 	inherited := slices.DeleteFunc(os.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(pair), "=")
-		return strings.HasPrefix(name, "GITHUB_") || strings.HasSuffix(name, "_PROXY") || name == "NO_COLOR"
+		return strings.HasPrefix(name, "GITHUB_") || strings.HasPrefix(name, "BOTSCENT_") || strings.HasSuffix(name, "_PROXY") || name == "NO_COLOR"
 	})
-	command.Env = slices.Concat(inherited, []string{"TMPDIR=" + s.temp, "GORACE=halt_on_error=1 atexit_sleep_ms=0"}, s.env)
+	command.Env = slices.Concat(inherited, []string{"TMPDIR=" + s.temp, "BOTSCENT_STATE_DIR=" + s.state, "GORACE=halt_on_error=1 atexit_sleep_ms=0"}, s.env)
 	return command
 }
 

@@ -1,18 +1,24 @@
 // Package e2e runs the built command against real Chromium, nginx, Varnish and git, on loopback.
-// A missing program fails these tests; make test installs them all.
+// A missing program fails these tests; make test installs them all. With -short none runs.
 package e2e
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
 var binary string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		return
+	}
 	folder, err := os.MkdirTemp("", "botscent-e2e-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -20,7 +26,11 @@ func TestMain(m *testing.M) {
 	}
 	binary = filepath.Join(folder, "botscent")
 	exit := 1
-	if output, err := exec.Command("go", "build", "-race", "-o", binary, "../cmd/botscent").CombinedOutput(); err != nil {
+	build := []string{"build", "-o", binary, "../cmd/botscent"}
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		build = slices.Insert(build, 1, "-race")
+	}
+	if output, err := exec.Command("go", build...).CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "the command does not build: %v\n%s", err, output)
 	} else {
 		exit = m.Run()

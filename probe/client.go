@@ -16,6 +16,9 @@ import (
 // maxHeaderBytes is also Chrome's limit.
 const maxHeaderBytes = 256 << 10
 
+// maxIdleConnections serves the most jobs that a crawl can have, and keeps a long sweep from hoarding sockets.
+const maxIdleConnections = 64
+
 var errProxyRefused = errors.New("the proxy refused the connection")
 
 // Options are the settings that all requests of a run share.
@@ -47,6 +50,8 @@ func NewClient(options Options) *Client {
 		TLSClientConfig:        &tls.Config{InsecureSkipVerify: options.Insecure},
 		TLSHandshakeTimeout:    options.Timeout,
 		MaxResponseHeaderBytes: maxHeaderBytes,
+		MaxIdleConns:           maxIdleConnections,
+		MaxIdleConnsPerHost:    maxIdleConnections,
 	}}
 }
 

@@ -116,3 +116,8 @@ func markupHas(body []byte, text string) bool {
 	}
 	return false
 }
+
+// IsHop reports whether this is a platform, a proxy or a cache: something between the application and its visitors.
+func (t Technology) IsHop() bool {
+	return !slices.Contains([]Technology{NextJS, Nuxt, Astro, SvelteKit, Express, Hono, "Remix", "Uvicorn", "Gunicorn", "Werkzeug", "WSGIServer"}, t)
+}

@@ -1,6 +1,7 @@
 package projectscan
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -161,14 +162,18 @@ func TestBase(t *testing.T) {
 		for _, base := range []string{"HEAD~2", "@^^", "main~1^1", "v1", "v1^{commit}", "origin/main", first, first[:7]} {
 			wantState(t, scanned(t, dir, base), proxy.Replaced)
 		}
-		for _, c := range []struct{ dir, base, want string }{
-			{dir, "typo", "git fetch"}, {dir, "HEAD~9", "git log"}, {dir, "HEAD^2", "git log"}, {dir, "--all", "git log"},
-			{dir, strings.Repeat("0", 40), "git log"}, {dir, "v1..main", "git log"}, {dir, "main@{99}", "git log"},
-			{shallow, "HEAD~1", "--unshallow"}, {shallow, first, "fetch-depth"},
-			{t.TempDir(), "main", "not in a git repository"},
+		for _, c := range []struct {
+			dir, base string
+			want      OpenFault
+		}{
+			{dir, "typo", UnknownBase}, {dir, "HEAD~9", UnknownBase}, {dir, "HEAD^2", UnknownBase}, {dir, "--all", UnknownBase},
+			{dir, strings.Repeat("0", 40), UnknownBase}, {dir, "v1..main", UnknownBase}, {dir, "main@{99}", UnknownBase},
+			{shallow, "HEAD~1", BaseBeyondShallowClone}, {shallow, first, BaseBeyondShallowClone},
+			{t.TempDir(), "main", BaseWithoutRepository},
 		} {
-			if _, err := Open(t.Context(), c.dir, c.base); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), c.base) {
-				t.Errorf("--base %s (git: %v): got %v, want %q", c.base, withGit, err, c.want)
+			_, err := Open(t.Context(), c.dir, c.base)
+			if got, is := errors.AsType[*OpenError](err); !is || got.Fault != c.want || !strings.Contains(err.Error(), c.base) {
+				t.Errorf("base %s (git: %v): got %v, want fault %d", c.base, withGit, err, c.want)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -29,30 +28,44 @@ type Project struct {
 	base string
 }
 
-// Open checks dir and base quickly. dir "" means the current directory if it is a
-// project; otherwise Open returns nil, nil, or an error when given a base. base "" means HEAD.
-// Every error is a usage error that names the next step.
+// IsProject reports whether dir looks like a project, so that it is scanned without being named.
+func IsProject(dir string) bool {
+	root, err := resolveDir(dir)
+	return err == nil && isProject(root)
+}
+
+// Open checks dir and base quickly; base "" means HEAD. Its error is an *OpenError.
 func Open(ctx context.Context, dir, base string) (*Project, error) {
-	root, err := resolveDir(cmp.Or(dir, "."))
-	if dir == "" && (err != nil || !isProject(root)) {
-		if base != "" {
-			return nil, errors.New("--base has no project to compare: run the check in the project's folder, or name it with --project")
-		}
-		return nil, nil // a current directory that cannot be read is no project
-	}
+	root, err := resolveDir(dir)
 	if err != nil {
-		return nil, fmt.Errorf("the project folder %s: %w; name the folder that holds package.json or pyproject.toml", shortName(dir), err)
+		return nil, &OpenError{BadFolder, shortName(dir), err}
 	}
 	if base != "" && base != head {
 		if err := checkBase(ctx, root, base); err != nil {
 			return nil, err
 		}
 	}
-	return &Project{dir: cmp.Or(dir, "."), disk: root, base: cmp.Or(base, head)}, nil
+	return &Project{dir: dir, disk: root, base: cmp.Or(base, head)}, nil
 }
 
 // Dir returns the project's directory as it was given.
 func (p *Project) Dir() string { return p.dir }
+
+// Identity is equal for two Projects whose scans would be.
+type Identity struct{ root, base string }
+
+// Identity returns what the project was opened with, links resolved.
+func (p *Project) Identity() Identity { return Identity{string(p.disk), p.base} }
+
+// Head returns the project's commit id without a scan, or "" if it has none.
+func (p *Project) Head(ctx context.Context) string {
+	return openPast(ctx, history.Find(string(p.disk)), p.disk, head).head
+}
+
+// Reads reports whether a scan reads a project's file of this name.
+func Reads(file string) bool {
+	return manifest.Is(file) || isFrameworkFile(file) || imports.Reads(file)
+}
 
 func resolveDir(dir string) (files.Disk, error) {
 	absolute, err := filepath.Abs(dir)
@@ -110,7 +123,7 @@ func namesLibrary(disk files.Disk, file string) bool {
 func checkBase(ctx context.Context, root files.Disk, base string) error {
 	repository := history.Find(string(root))
 	if repository == nil {
-		return fmt.Errorf("--base %s: the project is not in a git repository; check it out with git, or leave out --base", base)
+		return &OpenError{Fault: BaseWithoutRepository, Subject: base}
 	}
 	if _, err := repository.Resolve(ctx, base); !errors.Is(err, history.ErrUnknownRevision) {
 		return nil
@@ -119,8 +132,7 @@ func checkBase(ctx context.Context, root files.Disk, base string) error {
 		return nil
 	}
 	if repository.Shallow() {
-		return fmt.Errorf("--base %s: this shallow clone has no such revision; fetch more with `git fetch --unshallow` "+
-			"(in GitHub Actions, give actions/checkout `fetch-depth: 0`)", base)
+		return &OpenError{Fault: BaseBeyondShallowClone, Subject: base}
 	}
-	return fmt.Errorf("--base %s: the repository has no such revision; name a branch, tag or commit that `git log` shows, or `git fetch` it first", base)
+	return &OpenError{Fault: UnknownBase, Subject: base}
 }

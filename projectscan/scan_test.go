@@ -34,8 +34,8 @@ func TestCurrentDirectoryIsAProject(t *testing.T) {
 		{tree{"app.js": auto}, false},
 	} {
 		t.Chdir(write(t, t.TempDir(), c.content))
-		if project, err := Open(t.Context(), "", ""); err != nil || (project != nil) != c.want {
-			t.Errorf("%v: got %v, %v", c.content, project, err)
+		if got := IsProject("."); got != c.want {
+			t.Errorf("%v: got %t", c.content, got)
 		}
 	}
 }

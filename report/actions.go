@@ -13,36 +13,40 @@ func (r Result) Annotations(projectPath string) string {
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var out strings.Builder
 	for _, check := range r.Problems() {
-		if check.Outcome != Fail {
-			continue
+		for _, finding := range check.Lines() {
+			if !finding.Fails() {
+				continue
+			}
+			out.WriteString("::error ")
+			if finding.File != "" {
+				fmt.Fprintf(&out, "file=%s,line=%d,", property.Replace(path.Join(projectPath, finding.File)), max(finding.Line, 1))
+			}
+			finding.Detail = "" // annotations show on pull requests, which is publishing
+			fmt.Fprintf(&out, "title=botscent %s (%s)::%s\n", check.ID, finding.Code, message.Replace(finding.explanation()))
 		}
-		out.WriteString("::error ")
-		if place := check.Location; place.File != "" {
-			fmt.Fprintf(&out, "file=%s,line=%d,", property.Replace(path.Join(projectPath, place.File)), max(place.Line, 1))
-		}
-		check.Detail = "" // annotations show on pull requests, which is publishing
-		fmt.Fprintf(&out, "title=botscent %s (%s)::%s\n", check.ID, check.Code, message.Replace(check.explanation()))
 	}
 	return out.String()
 }
 
 // StepSummary returns the result as Markdown, to append to a GitHub Actions job's summary.
 func (r Result) StepSummary() string {
-	rows := make([][]string, len(r.Checks))
+	var rows [][]string
 	var snippets strings.Builder
-	for i, check := range r.Checks {
-		outcome, advice := string(check.Outcome), ""
-		if check.Outcome == Fail {
-			outcome = "**fail**"
+	for _, check := range r.Checks {
+		for _, line := range check.Lines() {
+			outcome, advice := line.OutcomeWords(), ""
+			if line.Fails() {
+				outcome = "**fail**"
+			}
+			if line.IsProblem() {
+				advice = MarkdownText(line.Cause + " " + line.Fix.Text)
+			}
+			if len(line.Fix.Snippet) > 0 {
+				fmt.Fprintf(&snippets, "\nTo fix %s:\n\n%s", check.ID, MarkdownCode(line.Fix.Snippet))
+			}
+			rows = append(rows, []string{string(check.ID), outcome, MarkdownText(line.Observed), advice})
 		}
-		if check.IsProblem() {
-			advice = MarkdownText(check.Cause + " " + check.Fix)
-		}
-		if len(check.Snippet) > 0 {
-			fmt.Fprintf(&snippets, "\nTo fix %s:\n\n%s", check.ID, MarkdownCode(check.Snippet))
-		}
-		rows[i] = []string{string(check.ID), outcome, MarkdownText(check.Observed), advice}
 	}
-	return fmt.Sprintf("\n### botscent check %s\n\n%s\n\n%s%s", MarkdownText(r.URL), r.conclusion(),
+	return fmt.Sprintf("\n### botscent check %s\n\n%s\n\n%s%s", MarkdownText(r.URL), MarkdownText(r.Conclusion()),
 		markdownTable([]string{"Check", "Outcome", "Observed", "Cause and fix"}, rows), snippets.String())
 }

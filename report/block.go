@@ -20,52 +20,40 @@ func (r Result) Block() string {
 	fmt.Fprintf(&out, "<details>\n<summary>botscent check: %s (exit %d)</summary>\n\n", cmp.Or(string(r.Verdict), "chosen checks"), r.Exit)
 	for _, fact := range [][3]string{
 		{"Checker", r.Version + " (Go, " + evidence.Platform + ")"},
-		{"Browser", evidence.Browser, "not used"},
+		{"Browser", evidence.browserWords(), "not used"},
 		{"Stack", strings.Join(evidence.Stack, ", "), "none found"},
 		{"Adapters", strings.Join(evidence.Adapters, ", "), "none found"},
-		{"Diagnostics", evidence.Diagnostics, "not read"},
+		{"Diagnostics", evidence.Diagnostics.Words(), "not read"},
 	} {
 		fmt.Fprintf(&out, "- %s: %s\n", fact[0], Published(cmp.Or(fact[1], fact[2])))
 	}
-	if len(evidence.Hops) > 0 {
-		out.WriteString("\n" + hopTable(evidence.Hops))
+	if len(evidence.Visits) > 0 {
+		out.WriteString("\n" + visitTable(evidence.Visits))
 	}
-	rows := make([][]string, len(r.Checks))
-	for i, check := range r.Checks {
-		rows[i] = []string{string(check.ID), string(check.Outcome), string(check.Code), Published(check.Observed)}
+	var rows [][]string
+	for _, check := range r.Checks {
+		for _, line := range check.Lines() {
+			rows = append(rows, []string{string(check.ID), line.OutcomeWords(), string(line.Code), Published(line.Observed)})
+		}
 	}
 	out.WriteString("\n" + markdownTable([]string{"Check", "Outcome", "Code", "Observed"}, rows))
 	out.WriteString("\n</details>\n")
 	return out.String()
 }
 
-func hopTable(hops []Hop) string {
-	rows := make([][]string, len(hops))
-	for i, hop := range hops {
-		if hop.Status == 0 {
-			rows[i] = []string{hop.Name, "no answer", "", "", "", ""}
+func visitTable(visits []Visit) string {
+	rows := make([][]string, len(visits))
+	for i, name := range VisitNames(visits) {
+		visit := visits[i]
+		if visit.Status == 0 {
+			rows[i] = []string{name, "no answer", "", "", "", ""}
 			continue
 		}
-		status := strconv.Itoa(hop.Status)
-		if hop.Redirects > 0 {
-			status += " after " + Plural(hop.Redirects, "redirect")
-		}
 		noStore := "no"
-		if hop.NoStore {
+		if visit.NoStore {
 			noStore = "yes"
 		}
-		rows[i] = []string{
-			hop.Name, status, Published(cmp.Or(strings.Join(hop.Entries, " and "), "none")), strconv.Itoa(hop.OtherMetrics),
-			noStore, Published(cmp.Or(strings.Join(hop.CacheSigns, ", "), "none")),
-		}
+		rows[i] = []string{name, visit.StatusWords(), Published(visit.EntryWords()), strconv.Itoa(visit.OtherMetrics), noStore, Published(visit.CacheWords())}
 	}
 	return markdownTable([]string{"Hop", "Status", "Entry", "Other metrics", "no-store", "Cache signs"}, rows)
-}
-
-// Plural counts a noun that takes an s.
-func Plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(count) + " " + noun + "s"
 }

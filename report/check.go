@@ -2,11 +2,9 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
-
-	"botscent/internal/suggest"
 )
 
 // ID names one of the fourteen checks.
@@ -30,18 +28,9 @@ const (
 	Adapters    ID = "adapters"
 )
 
-// IDs returns every id, in the order in which the checks are printed.
+// IDs returns every id. It alone decides the order of the checks.
 func IDs() []ID {
 	return []ID{Reachable, ServerHalf, Entry, NoStore, Person, Cache, PageScript, PageVerdict, Transport, Probes, CSP, Script, Stack, Adapters}
-}
-
-// ParseID reads an id that a person typed; its error suggests the nearest one.
-func ParseID(typed string) (ID, error) {
-	typed = strings.TrimSpace(typed)
-	if !slices.Contains(IDs(), ID(typed)) {
-		return "", fmt.Errorf("unknown check %q: %s", typed, suggest.NextStep(typed, IDs()))
-	}
-	return ID(typed), nil
 }
 
 // Outcome is what a check concluded.
@@ -55,51 +44,46 @@ const (
 	Skipped Outcome = "skipped"
 )
 
-// Code is the stable name of a problem. Every fail and unknown has one.
-type Code string
-
-// RequiredNotTested is the code of a skipped check that was required.
-const RequiredNotTested Code = "required-not-tested"
-
-// Check is one line of the result.
+// Check is one line of the result: its worst finding, with all of them.
 type Check struct {
-	ID       ID
-	Outcome  Outcome
-	Code     Code
-	Observed string
-	// Detail is the only place for the page's own words. It is never published.
-	Detail string
-	Cause  string
-	Fix    string
-	// Snippet holds lines of code or commands that belong to Fix. They are never wrapped.
-	Snippet []string
-	// HarmsPeople marks a fault that visitors suffer from now; it is to be fixed first.
-	HarmsPeople bool
-	// Location is the place in the project that has the fault, if there is one.
-	Location Location
+	ID ID `json:"id"`
+	Finding
+	// Findings has every fail and unknown, worst first.
+	Findings []Finding `json:"findings,omitempty"`
 }
 
-// Location is a line of a file. File is relative to the project, with slashes; Line 0 is the whole file.
-type Location struct {
-	File string
-	Line int
+// NewCheck makes a check from at least one finding.
+func NewCheck(id ID, findings ...Finding) Check {
+	problems := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !f.IsProblem() })
+	if len(problems) == 0 {
+		return Check{ID: id, Finding: findings[0]}
+	}
+	slices.SortStableFunc(problems, WorstFirst)
+	check := Check{ID: id, Finding: problems[0], Findings: problems}
+	check.Accepted = !slices.ContainsFunc(problems, func(f Finding) bool { return !f.Accepted })
+	if !check.Accepted {
+		check.AcceptedFor = ""
+	}
+	return check
 }
 
-// IsProblem reports whether the check failed or could not tell.
-func (c Check) IsProblem() bool { return c.Outcome == Fail || c.Outcome == Unknown }
-
-// wholeFix is the fix with its snippet, for formats that have one field for both.
-func (c Check) wholeFix() string {
-	return strings.Join(append([]string{c.Fix}, c.Snippet...), "\n")
+// Lines returns the check's findings, or its own line when it has no problem.
+func (c Check) Lines() []Finding {
+	if len(c.Findings) == 0 {
+		return []Finding{c.Finding}
+	}
+	return c.Findings
 }
 
 // explanation is everything that a check says, for formats that take a paragraph.
 func (c Check) explanation() string {
-	lines := []string{c.Observed}
-	for _, part := range [][2]string{{"Detail", c.Detail}, {"Cause", c.Cause}, {"Fix", c.wholeFix()}} {
-		if part[1] != "" {
-			lines = append(lines, part[0]+": "+part[1])
-		}
+	var paragraphs []string
+	for _, finding := range c.Lines() {
+		paragraphs = append(paragraphs, finding.explanation())
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func inOrder(a, b Check) int {
+	return cmp.Compare(slices.Index(IDs(), a.ID), slices.Index(IDs(), b.ID))
 }

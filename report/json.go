@@ -2,114 +2,85 @@ package report
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
-	"time"
+	"slices"
+
+	"botscent/internal/redact"
 )
 
-// The types below are the stable JSON interface; docs/schema.json describes them.
-
-type resultJSON struct {
-	Name    string      `json:"name,omitempty"`
-	Version string      `json:"check"`
-	URL     string      `json:"url"`
-	Verdict Verdict     `json:"verdict,omitempty"`
-	RanAt   string      `json:"ran_at"`
-	Head    string      `json:"head,omitempty"`
-	Checks  []checkJSON `json:"checks"`
-	Summary summaryJSON `json:"summary"`
-	Fixes   []fixJSON   `json:"fixes"`
-	Report  string      `json:"report,omitempty"`
-	Exit    ExitCode    `json:"exit"`
-}
-
-type checkJSON struct {
-	ID       ID      `json:"id"`
-	Outcome  Outcome `json:"outcome"`
-	Code     Code    `json:"code,omitempty"`
-	Observed string  `json:"observed"`
-	Detail   string  `json:"detail,omitempty"`
-	Cause    string  `json:"cause,omitempty"`
-	Fix      string  `json:"fix,omitempty"`
-}
-
-type summaryJSON struct {
-	Total    int     `json:"total"`
-	Pass     int     `json:"pass"`
-	Fail     int     `json:"fail"`
-	Unknown  int     `json:"unknown"`
-	Skipped  int     `json:"skipped"`
-	Duration float64 `json:"duration_s"`
-}
-
-type fixJSON struct {
-	ID   ID     `json:"id"`
-	Code Code   `json:"code"`
-	Fix  string `json:"fix"`
-}
-
-type sweepJSON struct {
-	Version string           `json:"check"`
-	RanAt   string           `json:"ran_at"`
-	Sites   []resultJSON     `json:"sites"`
-	Summary sweepSummaryJSON `json:"summary"`
-	Exit    ExitCode         `json:"exit"`
-}
-
-type sweepSummaryJSON struct {
-	Total      int     `json:"total"`
-	Installed  int     `json:"installed"`
-	Broken     int     `json:"broken"`
-	Unverified int     `json:"unverified"`
-	NotGraded  int     `json:"not_graded"`
-	Duration   float64 `json:"duration_s"`
-}
-
-// WriteJSON writes the result as one object, with the report block as a field if asked.
-func (r Result) WriteJSON(w io.Writer, withBlock bool) error {
-	object := r.object()
-	if withBlock {
-		object.Report = r.Block()
-	}
-	return JSONEncoder(w).Encode(object)
-}
-
-func (r Result) object() resultJSON {
-	object := resultJSON{
-		Version: r.Version, URL: r.URL, Verdict: r.Verdict, RanAt: timestamp(r.RanAt), Head: r.Head, Exit: r.Exit,
-		Checks: []checkJSON{}, Fixes: []fixJSON{},
-		Summary: summaryJSON{len(r.Checks), r.Count(Pass), r.Count(Fail), r.Count(Unknown), r.Count(Skipped), Seconds(r.Duration)},
-	}
-	for _, c := range r.Checks {
-		object.Checks = append(object.Checks, checkJSON{c.ID, c.Outcome, c.Code, c.Observed, c.Detail, c.Cause, c.wholeFix()})
-	}
-	for _, c := range r.Problems() {
-		object.Fixes = append(object.Fixes, fixJSON{c.ID, c.Code, c.wholeFix()})
-	}
-	return object
-}
-
-// WriteJSON writes the sweep as one object.
-func (s Sweep) WriteJSON(w io.Writer) error {
-	object := sweepJSON{
-		Version: s.Version, RanAt: timestamp(s.RanAt), Sites: make([]resultJSON, len(s.Sites)), Exit: s.Exit,
-		Summary: sweepSummaryJSON{len(s.Sites), s.Count(Installed), s.Count(Broken), s.Count(Unverified), s.Count(NotGraded), Seconds(s.Duration)},
-	}
-	for i, site := range s.Sites {
-		object.Sites[i] = site.object()
-		object.Sites[i].Name = site.Name
-	}
-	return JSONEncoder(w).Encode(object)
-}
-
-// JSONEncoder returns an encoder whose output people can read too.
-func JSONEncoder(w io.Writer) *json.Encoder {
+// WriteJSON writes a document so that people can read it too.
+func WriteJSON[Document any](w io.Writer, document Document) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder
+	return encoder.Encode(document)
 }
 
-// Seconds gives a duration as outputs do, to the millisecond.
-func Seconds(duration time.Duration) float64 { return float64(duration.Milliseconds()) / 1000 }
+// ErrNewer says that a later release wrote a document, in a form that this one could misread.
+var ErrNewer = errors.New("a newer release of botscent wrote it")
 
-func timestamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
+// ReadResult reads the JSON of one check, as this or any earlier release wrote it.
+func ReadResult(data []byte) (Result, error) {
+	result, err := read[Result](data, "the result of a check")
+	if err != nil {
+		return Result{}, err
+	}
+	return result, result.upgrade()
+}
+
+// ReadSweep reads the JSON of a sweep, as this or any earlier release wrote it.
+func ReadSweep(data []byte) (Sweep, error) {
+	sweep, err := read[Sweep](data, "the result of a sweep")
+	if err != nil {
+		return Sweep{}, err
+	}
+	if sweep.Version == "" || sweep.Sites == nil {
+		return Sweep{}, errors.New("it is not the result of a sweep")
+	}
+	for i := range sweep.Sites {
+		if err := sweep.Sites[i].upgrade(); err != nil {
+			return Sweep{}, err
+		}
+	}
+	sweep.Format = Format
+	return sweep, nil
+}
+
+// read cleans what it decodes, since a file is outside text.
+func read[Document any](data []byte, kind string) (document Document, err error) {
+	var head struct{ Format int }
+	err = json.Unmarshal(data, &head)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		return document, fmt.Errorf("it is not whole JSON (%w)", err)
+	}
+	if head.Format > Format {
+		return document, ErrNewer
+	}
+	if json.Unmarshal(data, &document) != nil {
+		return document, errors.New("it is not " + kind)
+	}
+	return Clean(document, &redact.Secrets{}), nil
+}
+
+// upgrade refuses what no release wrote, and gives a first-release check its one finding.
+func (r *Result) upgrade() error {
+	if r.Version == "" || r.URL == "" && r.Verdict != "" || r.Checks == nil ||
+		!slices.Contains([]Verdict{"", Installed, Broken, Unverified, NotGraded}, r.Verdict) {
+		return errors.New("it is not the result of a check")
+	}
+	for i, check := range r.Checks {
+		if !slices.Contains(IDs(), check.ID) || !slices.Contains([]Outcome{Pass, Fail, Unknown, Skipped}, check.Outcome) {
+			return fmt.Errorf("its check number %d has no known id and outcome", i+1)
+		}
+		if len(check.Findings) == 0 {
+			r.Checks[i] = NewCheck(check.ID, check.Finding)
+		}
+		if r.Format == 0 { // the first release did not say so, but gave a way to test only what it had left out
+			r.Checks[i].Untested = check.Code == RequiredNotTested || (check.Outcome == Skipped && check.Fix.Text != "")
+		}
+	}
+	r.Format = Format
+	return nil
+}

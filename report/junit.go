@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"time"
 )
 
 type junitFile struct {
@@ -16,14 +17,14 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
-	Skipped  int `xml:"skipped,attr"`
 }
 
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Time      float64     `xml:"time,attr"`
-	Timestamp string      `xml:"timestamp,attr"`
+	Skipped   int         `xml:"skipped,attr"` // Jenkins's schema allows it on a suite only
+	Time      Seconds     `xml:"time,attr"`
+	Timestamp time.Time   `xml:"timestamp,attr"`
 	Cases     []junitCase `xml:"testcase"`
 }
 
@@ -40,7 +41,8 @@ type junitReason struct {
 	Text    string `xml:",chardata"`
 }
 
-// WriteJUnit writes a suite per site and a case per check. JUnit has no "unknown", so that is a skipped case.
+// WriteJUnit writes a suite per site and a case per check. JUnit has no "unknown", so that is a
+// skipped case, as an accepted problem is.
 func WriteJUnit(w io.Writer, sites []Site) error {
 	file := junitFile{Name: "botscent"}
 	for _, site := range sites {
@@ -48,7 +50,6 @@ func WriteJUnit(w io.Writer, sites []Site) error {
 		file.Suites = append(file.Suites, suite)
 		file.Tests += suite.Tests
 		file.Failures += suite.Failures
-		file.Skipped += suite.Skipped
 	}
 	text, err := xml.MarshalIndent(file, "", "  ")
 	if err != nil {
@@ -59,18 +60,16 @@ func WriteJUnit(w io.Writer, sites []Site) error {
 }
 
 func (s Site) suite() junitSuite {
-	suite := junitSuite{
-		Name: s.Name, Time: Seconds(s.Duration), Timestamp: timestamp(s.RanAt),
-		junitCounts: junitCounts{Tests: len(s.Checks), Failures: s.Count(Fail), Skipped: s.Count(Unknown) + s.Count(Skipped)},
-	}
+	suite := junitSuite{Name: s.Name, Time: s.Summary.Duration, Timestamp: s.RanAt, junitCounts: junitCounts{Tests: len(s.Checks)}}
 	for _, check := range s.Checks {
 		test := junitCase{Name: check.ID, Class: s.Name}
-		switch check.Outcome {
-		case Fail:
+		switch {
+		case check.Fails():
 			test.Failure = &junitReason{check.Observed, check.Code, check.explanation()}
-		case Unknown, Skipped:
-			test.Skipped = &junitReason{Message: string(check.Outcome) + ": " + check.Observed, Text: check.explanation()}
-		case Pass:
+			suite.Failures++
+		case check.Outcome != Pass:
+			test.Skipped = &junitReason{Message: check.OutcomeWords() + ": " + check.Observed, Text: check.explanation()}
+			suite.Skipped++
 		}
 		suite.Cases = append(suite.Cases, test)
 	}

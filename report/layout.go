@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"golang.org/x/text/width"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Style is what the stream that receives text can show. The zero value suits a pipe or a file.
@@ -51,9 +51,9 @@ func (p *Page) Blank() { p.out.WriteByte('\n') }
 func (p *Page) Row(text string, ink Ink, cells ...Cell) {
 	indent := 0
 	for _, cell := range cells {
-		padding := max(cell.Width-columns(cell.Text), 0)
+		padding := max(cell.Width-ansi.StringWidth(cell.Text), 0)
 		p.out.WriteString(p.paint(cell.Text, cell.Ink) + strings.Repeat(" ", padding))
-		indent += columns(cell.Text) + padding
+		indent += ansi.StringWidth(cell.Text) + padding
 	}
 	lines := []string{text}
 	if p.Style.Width > 0 {
@@ -79,51 +79,10 @@ func (p *Page) paint(text string, ink Ink) string {
 	return "\x1b[" + string(ink) + "m" + text + "\x1b[0m"
 }
 
+// wrap keeps flags and codes whole, which the library would break at a hyphen. A word that is too
+// long is cut anywhere, so a line could start with "::", which CI reads as a command.
 func wrap(text string, limit int) []string {
-	var lines []string
-	line := ""
-	for word := range strings.FieldsSeq(text) {
-		if line != "" && columns(line)+1+columns(word) <= limit {
-			line += " " + word
-			continue
-		}
-		if line != "" {
-			lines = append(lines, line)
-		}
-		for line = word; columns(line) > limit; {
-			var head string
-			head, line = breakWord(line, limit)
-			lines = append(lines, head)
-		}
-	}
-	return append(lines, line)
-}
-
-// breakWord never leaves "::" at the start of the rest, where CI would read it as a command.
-func breakWord(word string, limit int) (head, rest string) {
-	used, end := 0, 0
-	for i, r := range word {
-		if i > 0 && !strings.HasPrefix(word[i:], "::") {
-			end = i
-		}
-		if used += runeColumns(r); used > limit && end > 0 {
-			return word[:end], word[end:]
-		}
-	}
-	return word, ""
-}
-
-func columns(text string) int {
-	total := 0
-	for _, r := range text {
-		total += runeColumns(r)
-	}
-	return total
-}
-
-func runeColumns(r rune) int {
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wrap(strings.ReplaceAll(text, "-", unbreakable), limit, "")
+	return strings.Split(strings.NewReplacer(unbreakable, "-", "\n::", "\n: :").Replace(wrapped), "\n")
 }

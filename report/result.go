@@ -1,10 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
+
+// Format is the version of the documents that this release writes. The first release wrote no number.
+const Format = 2
 
 // Verdict is the judgement on the whole install.
 type Verdict string
@@ -29,65 +31,126 @@ const (
 	ExitUsage      ExitCode = 64
 )
 
-// Result is one run against one page. Its text is safe to print once it has been through Redacted.
+// Exit returns the exit code that goes with the verdict.
+func (v Verdict) Exit() ExitCode {
+	return map[Verdict]ExitCode{Broken: ExitFailed, Unverified: ExitUnverified}[v]
+}
+
+// Result is one run against one page: the model, the JSON output and what is saved. Its text is
+// safe to print once it has been through Clean. docs/schema.json describes it.
 type Result struct {
-	Version  string
-	URL      string
-	Checks   []Check
-	Verdict  Verdict
-	Exit     ExitCode
-	RanAt    time.Time
-	Duration time.Duration
-	// Head is the project's commit, if it has one.
-	Head     string
-	Evidence Evidence
+	Format  int    `json:"format"`
+	Version string `json:"check" clean:"public"`
+	URL     string `json:"url" clean:"2000"`
+	// FinalURL is where the redirects ended, if anything answered.
+	FinalURL string `json:"final_url,omitempty" clean:"2000"`
+	// Library is the page half's version.
+	Library string    `json:"library,omitempty"`
+	Verdict Verdict   `json:"verdict,omitempty"`
+	RanAt   time.Time `json:"ran_at"`
+	// Head is the project's commit. It is no secret, though --expect and queries often hold it.
+	Head    string  `json:"head,omitempty" clean:"public"`
+	Checks  []Check `json:"checks"`
+	Summary Summary `json:"summary"`
+	Fixes   []Fix   `json:"fixes"`
+	// Notes are sentences about the run that belong to no check.
+	Notes    []string `json:"notes,omitempty" clean:"800"`
+	Evidence Evidence `json:"evidence,omitzero"`
+	Past
+	// Remedies is there with --fix only.
+	Remedies []Repair `json:"remedies,omitzero"`
+	// Report is the block to paste, when it was asked for. It is made from cleaned text.
+	Report string   `json:"report,omitempty" clean:"drop"`
+	Exit   ExitCode `json:"exit"`
 }
 
-// Evidence is what a maintainer needs beside the checks to diagnose a run.
-type Evidence struct {
-	Platform string
-	Browser  string
-	Stack    []string
-	Adapters []string
-	Hops     []Hop
-	// Diagnostics is what the page half said about itself, on one line.
-	Diagnostics string
-	// LeakTested is true when a leaking cache would have shown: an entry came back, or --deep got through.
-	LeakTested bool
+// Summary counts the checks by outcome. The accepted ones are also among the fails and unknowns.
+type Summary struct {
+	Total    int     `json:"total"`
+	Pass     int     `json:"pass"`
+	Fail     int     `json:"fail"`
+	Unknown  int     `json:"unknown"`
+	Skipped  int     `json:"skipped"`
+	Accepted int     `json:"accepted,omitempty"`
+	Duration Seconds `json:"duration_s"`
 }
 
-// Hop is the final answer to one visit.
-type Hop struct {
-	Name string
-	// Status is 0 when there was no answer.
-	Status       int
-	Redirects    int
-	Entries      []string
-	OtherMetrics int
-	NoStore      bool
-	CacheSigns   []string
+// Fix is a problem in the list of what to do.
+type Fix struct {
+	ID     ID      `json:"id"`
+	Code   Code    `json:"code"`
+	Fix    Advice  `json:"fix"`
+	Remedy *Remedy `json:"remedy,omitempty"`
 }
 
-// Judge gives the verdict and exit code for all fourteen checks.
-func Judge(checks []Check) (Verdict, ExitCode) {
-	result := Result{Checks: checks}
+// Seconds is a duration as outputs give it, to the millisecond.
+type Seconds float64
+
+// InSeconds rounds a duration for an output.
+func InSeconds(duration time.Duration) Seconds { return Seconds(duration.Milliseconds()) / 1000 }
+
+// Timestamp gives a time as outputs do: in UTC, to the second.
+func Timestamp(at time.Time) time.Time { return at.UTC().Truncate(time.Second) }
+
+// Scope is how much of the install a run set out to test.
+type Scope int
+
+// The scopes.
+const (
+	WholeInstall Scope = iota
+	// ChosenChecks say nothing of the whole install, so they get no verdict.
+	ChosenChecks
+	// Paused is a site of a list that was left out on purpose.
+	Paused
+)
+
+// Concluded returns the result with these checks and all that follows from them. It is the one
+// place where a result is assembled.
+func (r Result) Concluded(scope Scope, checks []Check) Result {
+	r.Format, r.RanAt = Format, Timestamp(r.RanAt)
+	r.Checks = append([]Check{}, checks...)
+	slices.SortStableFunc(r.Checks, inOrder)
+	r.Summary = Summary{
+		Total: len(checks), Pass: r.Count(Pass), Fail: r.Count(Fail), Unknown: r.Count(Unknown), Skipped: r.Count(Skipped),
+		Accepted: count(checks, func(c Check) bool { return c.Accepted }), Duration: r.Summary.Duration,
+	}
+	r.Fixes = []Fix{}
+	for _, problem := range r.Problems() {
+		r.Fixes = append(r.Fixes, Fix{problem.ID, problem.Code, problem.Fix, problem.Remedy})
+	}
+	switch scope {
+	case WholeInstall:
+		r.Verdict = r.verdict()
+		r.Exit = r.Verdict.Exit()
+	case ChosenChecks:
+		r.Verdict, r.Exit = "", r.chosenExit()
+	case Paused:
+		r.Verdict, r.Exit = NotGraded, ExitOK
+	}
+	return r
+}
+
+// Scope returns what the result was concluded with.
+func (r Result) Scope() Scope {
+	return map[Verdict]Scope{"": ChosenChecks, NotGraded: Paused}[r.Verdict]
+}
+
+func (r Result) verdict() Verdict {
 	switch {
-	case result.Count(Fail) > 0:
-		return Broken, ExitFailed
-	case result.Check(ServerHalf).Outcome == Pass || result.Check(PageScript).Outcome == Pass:
-		return Installed, ExitOK
+	case r.Failures() > 0:
+		return Broken
+	case r.Check(ServerHalf).Outcome == Pass || r.Check(PageScript).Outcome == Pass:
+		return Installed
 	default:
-		return Unverified, ExitUnverified
+		return Unverified
 	}
 }
 
-// JudgeChosen gives the exit code for some of the checks, which say nothing of the whole install.
-func JudgeChosen(checks []Check) ExitCode {
-	result := Result{Checks: checks}
+func (r Result) chosenExit() ExitCode {
 	switch {
-	case result.Count(Fail) > 0:
+	case r.Failures() > 0:
 		return ExitFailed
-	case result.Count(Pass) == len(checks):
+	case r.Summary.Pass+r.Summary.Accepted == r.Summary.Total:
 		return ExitOK
 	default:
 		return ExitUnverified
@@ -104,28 +167,24 @@ func (r Result) Check(id ID) Check {
 
 // Count returns how many checks have this outcome.
 func (r Result) Count(outcome Outcome) int {
-	count := 0
-	for _, check := range r.Checks {
-		if check.Outcome == outcome {
-			count++
-		}
-	}
-	return count
+	return count(r.Checks, func(c Check) bool { return c.Outcome == outcome })
 }
 
-// Problems returns each fail and unknown, worst first: harm to people, other failures, then unknowns.
+// Failures returns how many checks failed and were not accepted.
+func (r Result) Failures() int { return count(r.Checks, Check.Fails) }
+
+// Problems returns each fail and unknown that was not accepted, worst first.
 func (r Result) Problems() []Check {
-	rank := func(c Check) int {
-		switch {
-		case c.Outcome == Unknown:
-			return 2
-		case c.HarmsPeople:
-			return 0
-		default:
-			return 1
+	problems := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return !c.IsProblem() || c.Accepted })
+	slices.SortStableFunc(problems, func(a, b Check) int { return WorstFirst(a.Finding, b.Finding) })
+	return problems
+}
+
+func count[Item any](items []Item, counts func(Item) bool) (total int) {
+	for _, item := range items {
+		if counts(item) {
+			total++
 		}
 	}
-	problems := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return !c.IsProblem() })
-	slices.SortStableFunc(problems, func(a, b Check) int { return cmp.Compare(rank(a), rank(b)) })
-	return problems
+	return total
 }

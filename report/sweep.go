@@ -5,41 +5,55 @@ import "time"
 // Site is one entry of a sweep. A paused site has the verdict NotGraded and no checks.
 type Site struct {
 	// Name is cleaned text, unique in its list.
-	Name string
+	Name string `json:"name"`
 	Result
 }
 
 // Sweep is one run against a list of sites, in the list's order.
 type Sweep struct {
-	Version  string
-	Sites    []Site
-	RanAt    time.Time
-	Duration time.Duration
-	Exit     ExitCode
+	Format  int    `json:"format"`
+	Version string `json:"check" clean:"public"`
+	// Title is the list's own, if it has one.
+	Title   string       `json:"title,omitempty"`
+	RanAt   time.Time    `json:"ran_at"`
+	Sites   []Site       `json:"sites"`
+	Summary SweepSummary `json:"summary"`
+	// Changes has those of all the sites.
+	Changes []Change `json:"changes,omitempty"`
+	Exit    ExitCode `json:"exit"`
 }
 
-// JudgeSites gives a sweep's exit code: that of its worst site.
-func JudgeSites(sites []Site) ExitCode {
-	sweep := Sweep{Sites: sites}
-	switch {
-	case sweep.Count(Broken) > 0:
-		return ExitFailed
-	case sweep.Count(Unverified) > 0:
-		return ExitUnverified
-	default:
-		return ExitOK
+// SweepSummary counts the sites by verdict.
+type SweepSummary struct {
+	Total      int     `json:"total"`
+	Installed  int     `json:"installed"`
+	Broken     int     `json:"broken"`
+	Unverified int     `json:"unverified"`
+	NotGraded  int     `json:"not_graded"`
+	Duration   Seconds `json:"duration_s"`
+}
+
+// Concluded returns the sweep with these sites, their counts, and the exit code of the worst.
+func (s Sweep) Concluded(sites []Site) Sweep {
+	s.Format, s.RanAt, s.Sites = Format, Timestamp(s.RanAt), sites
+	s.Summary = SweepSummary{len(sites), s.Count(Installed), s.Count(Broken), s.Count(Unverified), s.Count(NotGraded), s.Summary.Duration}
+	s.Exit = s.Verdict().Exit()
+	return s
+}
+
+// Verdict returns that of the worst site.
+func (s Sweep) Verdict() Verdict {
+	for _, verdict := range []Verdict{Broken, Unverified} {
+		if s.Count(verdict) > 0 {
+			return verdict
+		}
 	}
+	return Installed
 }
 
 // Count returns how many sites have this verdict.
 func (s Sweep) Count(verdict Verdict) int {
-	count := 0
-	for _, site := range s.Sites {
-		if site.Verdict == verdict {
-			count++
-		}
-	}
-	return count
+	return count(s.Sites, func(site Site) bool { return site.Verdict == verdict })
 }
 
 // Graded returns how many sites are not paused.

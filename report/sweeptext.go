@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // maxNameWidth keeps one long name from pushing every row's text off the screen.
@@ -13,7 +15,7 @@ func (s Sweep) Text(style Style) string {
 	page := &Page{Style: style}
 	nameWidth := 0
 	for _, site := range s.Sites {
-		nameWidth = max(nameWidth, min(columns(site.Name), maxNameWidth))
+		nameWidth = max(nameWidth, min(ansi.StringWidth(site.Name), maxNameWidth))
 	}
 	for _, site := range s.Sites {
 		ink := exitInk(site.Exit)
@@ -38,7 +40,7 @@ func (s Sweep) Text(style Style) string {
 		}
 	}
 	page.Blank()
-	page.Row(s.conclusion(), exitInk(JudgeSites(s.Sites)))
+	page.Row(s.conclusion(), exitInk(s.Verdict().Exit()))
 	return page.String()
 }
 

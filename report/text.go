@@ -20,33 +20,49 @@ func (r Result) Text(style Style) string {
 	page.Blank()
 	advised := map[string]bool{}
 	for _, check := range r.Checks {
-		if check.Outcome == Skipped && advised[check.Fix] {
-			check.Fix = "" // several checks are skipped for one reason
+		if check.Outcome == Skipped && advised[check.Fix.Text] {
+			check.Fix = Advice{} // several checks are skipped for one reason
 		}
-		advised[check.Fix] = true
+		advised[check.Fix.Text] = true
 		page.check(check)
 	}
 	page.Blank()
+	page.notes(r.Notes)
 	if problems := r.Problems(); len(problems) > 1 {
 		page.Row(fixFirst(problems), Plain)
 	}
-	page.Row(r.conclusion(), exitInk(r.Exit))
+	page.Row(r.Conclusion(), exitInk(r.Exit))
 	return page.String()
 }
 
-func (p *Page) check(check Check) {
-	observedInk := Plain
-	if check.Outcome == Skipped {
-		observedInk = Faint
+func (p *Page) notes(notes []string) {
+	for _, note := range notes {
+		p.Row(note, Plain, Cell{"Note:", len("Note: "), Faint})
 	}
-	p.Row(check.Observed, observedInk,
-		Cell{Width: marginWidth}, Cell{string(check.Outcome), outcomeWidth, outcomeInk(check.Outcome)}, Cell{Text: string(check.ID), Width: idWidth})
-	for _, part := range [][2]string{{"detail", check.Detail}, {"cause", check.Cause}, {"fix", check.Fix}} {
+}
+
+func (p *Page) check(check Check) {
+	for _, line := range check.Lines() {
+		p.finding(check.ID, line)
+	}
+}
+
+func (p *Page) finding(id ID, finding Finding) {
+	ink, outcome := Plain, Cell{string(finding.Outcome), outcomeWidth, outcomeInk(finding.Outcome)}
+	if finding.Outcome == Skipped {
+		ink = Faint
+	}
+	if finding.Accepted {
+		finding.Observed += " (" + strings.TrimSuffix("accepted: "+finding.AcceptedFor, ": ") + ")"
+		ink, outcome.Ink = Faint, Faint
+	}
+	p.Row(finding.Observed, ink, Cell{Width: marginWidth}, outcome, Cell{Text: string(id), Width: idWidth})
+	for _, part := range [][2]string{{"detail", finding.Detail}, {"cause", finding.Cause}, {"fix", finding.Fix.Text}} {
 		if part[1] != "" {
-			p.Row(part[1], observedInk, Cell{Width: marginWidth + outcomeWidth}, Cell{part[0] + ":", labelWidth, Faint})
+			p.Row(part[1], ink, Cell{Width: marginWidth + outcomeWidth}, Cell{part[0] + ":", labelWidth, Faint})
 		}
 	}
-	for _, line := range check.Snippet {
+	for _, line := range finding.Fix.Snippet {
 		p.verbatim(marginWidth+outcomeWidth+labelWidth+marginWidth, line)
 	}
 }
@@ -60,29 +76,6 @@ func fixFirst(problems []Check) string {
 		return fmt.Sprintf("Fix %s first.", first.ID)
 	default:
 		return fmt.Sprintf("Nothing failed. Of the %d unknowns, look at %s first.", len(problems), first.ID)
-	}
-}
-
-// conclusion is the last line: the verdict, and how far each half was tested.
-func (r Result) conclusion() string {
-	if r.Verdict == "" {
-		return fmt.Sprintf("%d of %s passed. This is no verdict on the install.", r.Count(Pass), Plural(len(r.Checks), "chosen check"))
-	}
-	verdict := strings.ToUpper(string(r.Verdict[:1])) + string(r.Verdict[1:])
-	if r.Verdict == Broken {
-		verdict += ": " + Plural(r.Count(Fail), "check") + " failed"
-	}
-	return fmt.Sprintf("%s. Server half %s; page half %s.", verdict, r.half(ServerHalf), r.half(PageScript))
-}
-
-func (r Result) half(id ID) string {
-	switch check := r.Check(id); {
-	case check.Outcome == Pass:
-		return "confirmed"
-	case check.Outcome == Skipped || check.Code == RequiredNotTested:
-		return "not tested"
-	default:
-		return "not confirmed"
 	}
 }
 

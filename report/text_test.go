@@ -19,11 +19,12 @@ import (
 	"pgregory.net/rapid"
 
 	"botscent/internal/redact"
+	"botscent/internal/testkit"
 )
 
 // A fixed seed makes a failure repeat; -rapid.seed chooses another.
 func init() {
-	_ = flag.Set("rapid.seed", "1")
+	testkit.Seed()
 	_ = flag.Set("rapid.checks", "500")
 }
 
@@ -40,12 +41,19 @@ var outsideText = rapid.Custom(func(t *rapid.T) string {
 
 // filled puts text in every field that the outside can reach.
 func filled(text string) Result {
-	result := sample(Check{ID: Adapters, Outcome: Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: text, Snippet: []string{text}, Location: Location{File: text}})
-	result.URL = text
-	result.Evidence = Evidence{Browser: text, Diagnostics: text, Stack: []string{text}, Adapters: []string{text}, Hops: []Hop{{Name: "own", Status: 200, Entries: []string{text}, CacheSigns: []string{text}}}}
+	result := sample(NewCheck(Adapters, Finding{
+		Outcome: Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: Advice{text, []string{text}}, Location: Location{File: text},
+	}))
+	result.URL, result.Notes = text, []string{text}
+	result.Evidence = Evidence{
+		Browser: text, Diagnostics: &Diagnostics{Version: text}, Stack: []string{text}, Adapters: []string{text},
+		Visits: []Visit{{Visitor: AsCheck, Target: AtPage, Status: 200, Entries: []SeenEntry{{Value: text}}, CacheSigns: []CacheSign{{Header: "Age", Value: text}}}},
+	}
 	var secrets redact.Secrets
 	secrets.Add(secret)
-	return result.Redacted(&secrets)
+	result = Clean(result, &secrets)
+	result.Report = result.Block()
+	return result
 }
 
 func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
@@ -57,7 +65,7 @@ func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
 		annotation, isCommand := strings.CutPrefix(result.Annotations(""), "::error ")
 		outputs := map[string]string{
 			"text": result.Text(style), "sweep": sweep.Text(style), "block": result.Block(), "summary": result.StepSummary(), "annotation": "-" + annotation,
-			"json":  written(t, func(w io.Writer) error { return result.WriteJSON(w, true) }),
+			"json":  asJSON(t, result),
 			"junit": written(t, func(w io.Writer) error { return WriteJUnit(w, sweep.Sites) }),
 		}
 		for name, output := range outputs {

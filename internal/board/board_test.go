@@ -83,7 +83,7 @@ func TestSecondRunDecides(t *testing.T) {
 
 func TestWhatCloses(t *testing.T) {
 	outcome := func(id report.ID, outcome report.Outcome, leakTested bool) report.Site {
-		later := site("shop", report.Check{ID: id, Outcome: outcome})
+		later := site("shop", report.NewCheck(id, report.Finding{Outcome: outcome}))
 		later.Evidence.LeakTested = leakTested
 		return later
 	}

@@ -136,19 +136,19 @@ func wantError(t *testing.T, err error, parts ...string) {
 }
 
 func site(name string, checks ...report.Check) report.Site {
-	result := report.Result{URL: "https://shop.example/", Checks: append([]report.Check{{ID: report.ServerHalf, Outcome: report.Pass}}, checks...)}
-	result.Verdict, result.Exit = report.Judge(result.Checks)
+	result := report.Result{URL: "https://shop.example/", Checks: append([]report.Check{report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Pass})}, checks...)}
+	result = result.Concluded(report.WholeInstall, result.Checks)
 	return report.Site{Name: name, Result: result}
 }
 
 func failing(id report.ID, code report.Code) report.Check {
-	return report.Check{ID: id, Outcome: report.Fail, Code: code, Observed: "what was seen", Cause: "why it happens", Fix: "what to do"}
+	return report.NewCheck(id, report.Finding{Outcome: report.Fail, Code: code, Observed: "what was seen", Cause: "why it happens", Fix: report.Advice{Text: "what to do"}})
 }
 
 func broken(name string) report.Site { return site(name, failing(report.NoStore, "replaced")) }
 
 func healthy(name string) report.Site {
-	return site(name, report.Check{ID: report.NoStore, Outcome: report.Pass})
+	return site(name, report.NewCheck(report.NoStore, report.Finding{Outcome: report.Pass}))
 }
 
 func paused(name string) report.Site {

@@ -67,15 +67,15 @@ func failureText(d *drift, opening string) string {
 	if d.check.HarmsPeople {
 		warning = "**This affects visitors now. Fix it first.**"
 	}
-	if len(d.check.Snippet) > 0 {
-		lines := make([]string, len(d.check.Snippet))
-		for i, line := range d.check.Snippet {
+	if len(d.check.Fix.Snippet) > 0 {
+		lines := make([]string, len(d.check.Fix.Snippet))
+		for i, line := range d.check.Fix.Snippet {
 			lines[i] = redact.Anonymous(line)
 		}
 		snippet = report.MarkdownCode(lines)
 	}
 	return fit(opening, warning, labelled("Page", d.site.URL), labelled("Observed", d.check.Observed),
-		labelled("Cause", d.check.Cause), labelled("Fix", d.check.Fix), snippet, d.site.Block())
+		labelled("Cause", d.check.Cause), labelled("Fix", d.check.Fix.Text), snippet, d.site.Block())
 }
 
 func labelled(label, text string) string {

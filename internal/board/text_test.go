@@ -24,15 +24,14 @@ func render(t *testing.T, markdown string) string {
 
 func TestSiteTextStaysText(t *testing.T) {
 	const hostile = "@team #12 --> <img src=x> [a](https://a.example/) | *b* https://b.example/ " + storedReport
-	check := report.Check{
-		ID: report.CSP, Outcome: report.Fail, Code: "blocked", Observed: hostile, Cause: hostile, Fix: "reach 10.1.2.3 from /home/me/app",
-		Detail: "the page's own words", Snippet: []string{storedReport, "```", "curl 10.1.2.3"},
-	}
+	check := report.NewCheck(report.CSP, report.Finding{
+		Outcome: report.Fail, Code: "blocked", Observed: hostile, Cause: hostile, Detail: "the page's own words", Fix: report.Advice{Text: "reach 10.1.2.3 from /home/me/app", Snippet: []string{storedReport, "```", "curl 10.1.2.3"}},
+	})
 	f := newFixture(t)
 	f.sweep(site(hostile, check))
 	check.Code = "other"
 	f.sweep(site(hostile, check))
-	f.sweep(site(hostile, report.Check{ID: report.CSP, Outcome: report.Pass, Observed: hostile}))
+	f.sweep(site(hostile, report.NewCheck(report.CSP, report.Finding{Outcome: report.Pass, Observed: hostile})))
 	if issues := f.Issues(); len(issues) != 2 || !issues[0].Closed || len(issues[0].Comments) != 2 {
 		t.Fatalf("the text confused the markers: %v", issues)
 	}
@@ -55,7 +54,7 @@ func TestLongestSiteFits(t *testing.T) {
 	long := strings.Repeat("@", 300)
 	var checks []report.Check
 	for _, id := range report.IDs()[2:] {
-		checks = append(checks, report.Check{ID: id, Outcome: report.Fail, Code: "long", Observed: strings.Repeat(long, 3), Fix: "what to do"})
+		checks = append(checks, report.NewCheck(id, report.Finding{Outcome: report.Fail, Code: "long", Observed: strings.Repeat(long, 3), Fix: report.Advice{Text: "what to do"}}))
 	}
 	f := newFixture(t)
 	f.sweep(site(long[:200], checks...))

@@ -32,29 +32,23 @@ var (
 )
 
 // adapters: the project uses the library, and the install cost it no proxy.
-func adapters(f facts) report.Check {
+func adapters(f facts) []report.Finding {
 	if f.Project == nil {
-		return skipped("not in a project", "Run the check in the project's folder, or name it with --project.")
+		return []report.Finding{leftOut("not in a project", "Run the check in the project's folder, or name it with --project.")}
 	}
 	if f.Project.Interrupted {
-		return scanInterrupted.seen("the project was not read to the end")
+		return []report.Finding{scanInterrupted.seen("the project was not read to the end")}
 	}
 	problems := f.projectProblems()
 	if len(problems) == 0 {
-		return pass("%s", strings.Join(slices.Concat(importWords(f.Project), soundProxyWords(f.Project), unreadWords(f.Project)), "; "))
+		return []report.Finding{pass("%s", strings.Join(slices.Concat(importWords(f.Project), soundProxyWords(f.Project), unreadWords(f.Project)), "; "))}
 	}
-	// One line has room for one cause and fix: those of the worst problem. It names the others.
-	worst := max(0, slices.IndexFunc(problems, func(check report.Check) bool { return check.Outcome == report.Fail }))
-	check := problems[worst]
-	words := []string{check.Observed}
-	for _, other := range slices.Delete(problems, worst, worst+1) {
-		words = append(words, other.Observed)
-	}
-	check.Observed = strings.Join(append(words, unreadWords(f.Project)...), "; ")
-	return check
+	slices.SortStableFunc(problems, report.WorstFirst)
+	problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, unreadWords(f.Project)...), "; ")
+	return problems
 }
 
-func (f facts) projectProblems() (problems []report.Check) {
+func (f facts) projectProblems() (problems []report.Finding) {
 	project := f.Project
 	for _, found := range project.Proxies {
 		if check, ok := proxyProblem(found, project.Base.Revision); ok {
@@ -77,14 +71,14 @@ func (f facts) projectProblems() (problems []report.Check) {
 	return problems
 }
 
-func (f facts) importProblem() (report.Check, bool) {
+func (f facts) importProblem() (report.Finding, bool) {
 	project := f.Project
 	// A proxy can use Botscent from a file that the search for imports leaves out, such as an ignored one.
 	mayImport := slices.ContainsFunc(project.Proxies, func(found proxy.Finding) bool {
 		return found.State == proxy.Unreadable || found.Entry != "" && found.State != proxy.Deleted && found.State != proxy.Removed
 	})
 	if len(project.Imports) > 0 || mayImport {
-		return report.Check{}, false
+		return report.Finding{}, false
 	}
 	if unread := slices.Concat(project.Unreadable, project.TooLarge); len(unread) > 0 {
 		first := unread[0]
@@ -96,7 +90,7 @@ func (f facts) importProblem() (report.Check, bool) {
 		seen("the project does not import botscent"), true
 }
 
-func at(check report.Check, file string, line int) report.Check {
+func at(check report.Finding, file string, line int) report.Finding {
 	check.Location = report.Location{File: file, Line: line}
 	return check
 }

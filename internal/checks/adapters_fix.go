@@ -10,14 +10,14 @@ import (
 	"botscent/report"
 )
 
-func replaced(found proxy.Finding, file, base string) report.Check {
+func replaced(found proxy.Finding, file, base string) report.Finding {
 	owner := cmp.Or(found.Old.LostFile, found.Old.File)
 	if owner == found.File {
 		owner = "it"
 	}
 	check := proxyReplaced.fixedBy("%s:", restoreSteps(found)).
 		seen("%s was replaced: %s had code of its own at %s, and now only Botscent's runs", file, owner, base)
-	check.Snippet = append(showOld(found.Old), wrapLines(found)...)
+	check.Fix.Snippet = append(showOld(found.Old), wrapLines(found)...)
 	return check
 }
 

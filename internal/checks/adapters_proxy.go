@@ -47,35 +47,35 @@ var (
 		"Name a revision at which the proxy worked with --base.")
 )
 
-func proxyProblem(found proxy.Finding, base string) (report.Check, bool) {
+func proxyProblem(found proxy.Finding, base string) (report.Finding, bool) {
 	file := projectscan.FileProblem{File: found.File, Line: found.Line}.Position()
-	var check report.Check
+	var check report.Finding
 	switch found.State {
 	case proxy.Replaced:
 		check = replaced(found, file, base)
 	case proxy.Composed:
 		check = proxyComposed.seen("%s has changed since %s, and is no plain wrap", file, base)
-		check.Snippet = wrapLines(found)
+		check.Fix.Snippet = wrapLines(found)
 	case proxy.WrapsOther:
 		check = proxyWrapsOther.seen("%s wraps something other than the handler that ran at %s", file, base)
-		check.Snippet = showOld(found.Old)
+		check.Fix.Snippet = showOld(found.Old)
 	case proxy.OtherEntry:
 		check = proxyOtherEntry.seen("%s has changed since %s, and uses Botscent without wrapping the old handler", file, base)
-		check.Snippet = showOld(found.Old)
+		check.Fix.Snippet = showOld(found.Old)
 	case proxy.Removed:
 		check = proxyRemoved.seen("%s used %s at %s, and no longer does", file, found.Entry, base)
-		check.Snippet = showOld(found.Old)
+		check.Fix.Snippet = showOld(found.Old)
 	case proxy.NotExported:
 		check = proxyNotExported.fixedBy("Make the wrap the file's only handler export, where %s is your own handler:", handlerName(found)).
 			seen("%s imports %s, but not into an export that runs", file, found.Entry)
-		check.Snippet = wrapLines(found)
+		check.Fix.Snippet = wrapLines(found)
 	case proxy.NotLoaded:
 		check = proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).seen("%s is never run", found.File)
 	case proxy.Ambiguous:
 		check = proxyAmbiguous.seen("both %s and %s could be the proxy", found.File, found.Reason)
 	case proxy.Deleted:
 		check = proxyDeleted.seen("the proxy that %s was at %s is deleted", found.File, base)
-		check.Snippet = showOld(found.Old)
+		check.Fix.Snippet = showOld(found.Old)
 	case proxy.Unreadable:
 		check = proxyUnreadable.fixedBy("Repair %s, then run the check again.", file).seen("%s cannot be read (%s)", file, found.Reason)
 	case proxy.HistoryUnread:

@@ -118,8 +118,8 @@ func TestReplacedProxyFixUsesTheProjectsNames(t *testing.T) {
 		},
 	} {
 		got := decide(withProxy(proxy.Replaced, func(r *projectscan.Result) { c.edit(&r.Proxies[0]) }), report.Adapters)
-		if !slices.Equal(got.Snippet, c.want) {
-			t.Errorf("%s: got %q, want %q", name, got.Snippet, c.want)
+		if !slices.Equal(got.Fix.Snippet, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got.Fix.Snippet, c.want)
 		}
 		if !got.HarmsPeople || got.Location != (report.Location{File: "proxy.ts", Line: 4}) {
 			t.Errorf("%s: want harm at proxy.ts:4, got %+v", name, got)

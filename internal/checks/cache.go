@@ -27,7 +27,7 @@ var (
 )
 
 // cache: the harm to guard against is a stored entry in a person's copy.
-func cache(f facts) report.Check {
+func cache(f facts) report.Finding {
 	if !f.reached {
 		return notReached()
 	}
@@ -47,7 +47,7 @@ func cache(f facts) report.Check {
 }
 
 // plainCache judges by the two plain requests, in which no leak showed.
-func plainCache(f facts) report.Check {
+func plainCache(f facts) report.Finding {
 	own := f.Own.Response
 	switch {
 	case !f.gotSamePage(f.Person):
@@ -74,8 +74,8 @@ func (f facts) deepGotThrough() bool {
 }
 
 // despiteDeep says why --deep added nothing. Only a plain request that saw an entry still counts.
-func despiteDeep(f facts, plain report.Check) report.Check {
-	var untested report.Check
+func despiteDeep(f facts, plain report.Finding) report.Finding {
+	var untested report.Finding
 	switch {
 	case f.fresh != nil && !f.fresh.Decorated() && f.storedWithoutEntry(f.fresh):
 		untested = cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so --deep tested nothing", hitWords(f.fresh))
@@ -84,7 +84,7 @@ func despiteDeep(f facts, plain report.Check) report.Check {
 	default:
 		plain.Observed += "; the requests of --deep did not get the page"
 		if plain.IsProblem() && plain.Code != cachePersonRefused.code {
-			plain.Fix = "Let an unknown query parameter and a desktop browser through, then run the check again."
+			plain.Fix.Text = "Let an unknown query parameter and a desktop browser through, then run the check again."
 		}
 		return plain
 	}
@@ -93,7 +93,7 @@ func despiteDeep(f facts, plain report.Check) report.Check {
 	}
 	plain.Observed += "; " + untested.Observed
 	if plain.IsProblem() {
-		plain.Fix = "Leave the header off responses that have an entry."
+		plain.Fix.Text = "Leave the header off responses that have an entry."
 	}
 	return plain
 }

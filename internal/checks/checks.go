@@ -8,63 +8,93 @@ import (
 	"botscent/report"
 )
 
-// rules is in the order of the output. The script check can do with the HTML, but sees more in a browser.
-var rules = []struct {
-	id           report.ID
-	decide       func(facts) report.Check
-	needsBrowser bool
-}{
-	{report.Reachable, reachable, false},
-	{report.ServerHalf, serverHalf, false},
-	{report.Entry, entry, false},
-	{report.NoStore, noStore, false},
-	{report.Person, person, false},
-	{report.Cache, cache, false},
-	{report.PageScript, pageScript, true},
-	{report.PageVerdict, pageVerdict, true},
-	{report.Transport, transport, true},
-	{report.Probes, probes, true},
-	{report.CSP, csp, true},
-	{report.Script, script, true},
-	{report.Stack, stack, false},
-	{report.Adapters, adapters, false},
+// Observer is who has to have looked before a rule can decide.
+type Observer int
+
+// The observers.
+const (
+	// ByHTTP rules judge the plain requests.
+	ByHTTP Observer = iota
+	// ByBrowser rules judge Chrome's visit. The script check can do with the HTML, but sees more there.
+	ByBrowser
+	// ByProject rules can do with the scan alone.
+	ByProject
+)
+
+type rule struct {
+	decide func(facts) []report.Finding
+	needs  Observer
 }
 
-// Selection is the checks to run, where none means all, and those that must pass.
+var rules = map[report.ID]rule{
+	report.Reachable:   {single(reachable), ByHTTP},
+	report.ServerHalf:  {single(serverHalf), ByHTTP},
+	report.Entry:       {single(entry), ByHTTP},
+	report.NoStore:     {single(noStore), ByHTTP},
+	report.Person:      {single(person), ByHTTP},
+	report.Cache:       {single(cache), ByHTTP},
+	report.PageScript:  {single(pageScript), ByBrowser},
+	report.PageVerdict: {single(pageVerdict), ByBrowser},
+	report.Transport:   {single(transport), ByBrowser},
+	report.Probes:      {single(probes), ByBrowser},
+	report.CSP:         {single(csp), ByBrowser},
+	report.Script:      {single(script), ByBrowser},
+	report.Stack:       {single(stack), ByProject},
+	report.Adapters:    {adapters, ByProject},
+}
+
+// single is for a rule that always has one thing to say.
+func single(decide func(facts) report.Finding) func(facts) []report.Finding {
+	return func(f facts) []report.Finding { return []report.Finding{decide(f)} }
+}
+
+// ObserverOf returns who a check depends on.
+func ObserverOf(id report.ID) Observer { return rules[id].needs }
+
+// Selection is the checks to run, where none means all, those that must pass, and the problems that may stay.
 type Selection struct {
 	Only, Require []report.ID
+	// Accept has the acceptances that are in force.
+	Accept []Acceptance
 }
 
-func (s Selection) includes(id report.ID) bool {
-	return len(s.Only) == 0 || slices.Contains(s.Only, id)
+// IDs returns the selected checks.
+func (s Selection) IDs() []report.ID {
+	return slices.DeleteFunc(report.IDs(), func(id report.ID) bool { return len(s.Only) > 0 && !slices.Contains(s.Only, id) })
 }
 
-// NeedsBrowser reports whether a selected check looks at Chrome's visit.
-func (s Selection) NeedsBrowser() bool {
-	for _, rule := range rules {
-		if s.includes(rule.id) && rule.needsBrowser {
-			return true
-		}
+// Needs reports whether a selected check depends on this observer.
+func (s Selection) Needs(observer Observer) bool {
+	return slices.ContainsFunc(s.IDs(), func(id report.ID) bool { return ObserverOf(id) == observer })
+}
+
+// Scope says whether the selection can give a verdict.
+func (s Selection) Scope() report.Scope {
+	if len(s.Only) > 0 {
+		return report.ChosenChecks
 	}
-	return false
+	return report.WholeInstall
 }
 
-// Judge decides the selected checks, and gathers the evidence for the report block.
+// Judge decides the selected checks, and gathers the evidence.
 func Judge(o Observations, selection Selection) ([]report.Check, report.Evidence) {
 	f := derive(o)
 	var decided []report.Check
-	for _, rule := range rules {
-		if !selection.includes(rule.id) {
-			continue
-		}
-		check := rule.decide(f)
-		if slices.Contains(selection.Require, rule.id) {
-			check = required(check)
-		}
-		check.ID = rule.id
-		decided = append(decided, check)
+	for _, id := range selection.IDs() {
+		decided = append(decided, selection.weigh(id, rules[id].decide(f)))
 	}
 	return decided, f.evidence()
+}
+
+// weigh applies what the user said about a check. An acceptance outranks a requirement.
+func (s Selection) weigh(id report.ID, findings []report.Finding) report.Check {
+	for i, finding := range findings {
+		if finding = s.accepted(finding); !finding.Accepted && slices.Contains(s.Require, id) {
+			finding = s.accepted(required(finding))
+		}
+		findings[i] = finding
+	}
+	return report.NewCheck(id, findings...)
 }
 
 var requiredNotTested = fault(report.RequiredNotTested,
@@ -72,32 +102,17 @@ var requiredNotTested = fault(report.RequiredNotTested,
 	"Fix the earlier check that kept it from running, or stop requiring it.")
 
 // required fails a check that did not pass. An unknown keeps its code, cause and fix.
-func required(check report.Check) report.Check {
-	switch check.Outcome {
+func required(finding report.Finding) report.Finding {
+	switch finding.Outcome {
 	case report.Unknown:
-		check.Outcome = report.Fail
-		check.Observed += " (required)"
+		finding.Outcome = report.Fail
+		finding.Observed += " (required)"
 	case report.Skipped:
-		return requiredNotTested.because("The check is required, but was skipped: %s.", check.Observed).
-			fixedBy("%s", cmp.Or(check.Fix, requiredNotTested.fix)).seen("%s (required)", check.Observed)
+		failed := requiredNotTested.because("The check is required, but was skipped: %s.", finding.Observed).
+			fixedBy("%s", cmp.Or(finding.Fix.Text, requiredNotTested.fix)).seen("%s (required)", finding.Observed)
+		failed.Untested = finding.Untested
+		return failed
 	default:
 	}
-	return check
-}
-
-var secretMissing = doubt("variable-unusable",
-	"A header for this site comes from an environment variable that holds no usable value, so the site was not requested.",
-	"Set the variable where the sweep runs.")
-
-// NotRun gives the checks of a site that was not requested because a variable has no usable value.
-func NotRun(variable, state string) []report.Check {
-	all := make([]report.Check, len(rules))
-	for i, rule := range rules {
-		all[i] = skipped("the site was not requested", "")
-		if rule.id == report.Reachable {
-			all[i] = secretMissing.fixedBy("Set %s where the sweep runs.", variable).seen("the variable %s %s", variable, state)
-		}
-		all[i].ID = rule.id
-	}
-	return all
+	return finding
 }

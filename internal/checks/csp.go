@@ -25,7 +25,7 @@ var (
 )
 
 // csp blames the policy only for Botscent's own script. Other blocks are the site's business.
-func csp(f facts) report.Check {
+func csp(f facts) report.Finding {
 	if check, none := f.noVisit(); none {
 		return check
 	}

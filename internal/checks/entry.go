@@ -27,7 +27,7 @@ var (
 	clockOff = fault("entry-clock",
 		"The server's clock and this machine's disagree: Date is off by the same amount. The page half rejects such an entry.",
 		"Synchronise the server's clock with NTP, or this machine's if that is the wrong one.")
-	staleEntry = fault("entry-stale",
+	staleEntry = fault(report.EntryStale,
 		"The entry was written for an earlier request: a cache stored it, or it is part of a prerendered response.",
 		"Make every cache honour no-store, then purge the page.")
 	futureEntry = fault("entry-future",
@@ -40,7 +40,7 @@ var (
 )
 
 // entry: the page half accepts exactly one entry, well-formed and fresh.
-func entry(f facts) report.Check {
+func entry(f facts) report.Finding {
 	if f.decorated == nil {
 		return f.nothingDecorated("no entry to read")
 	}
@@ -50,7 +50,7 @@ func entry(f facts) report.Check {
 	return pass("one entry, written %s%s", relative(offset(f.decorated)), f.via(f.decorated))
 }
 
-func (f facts) nothingDecorated(why string) report.Check {
+func (f facts) nothingDecorated(why string) report.Finding {
 	if !f.reached {
 		return notReached()
 	}
@@ -101,7 +101,7 @@ func relative(off time.Duration) string {
 }
 
 // noStore: a decorated response that a cache may keep can reach a person.
-func noStore(f facts) report.Check {
+func noStore(f facts) report.Finding {
 	switch own := f.decorated; {
 	case own == nil:
 		return f.nothingDecorated("no entry, so nothing to protect")

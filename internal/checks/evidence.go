@@ -1,12 +1,15 @@
 package checks
 
 import (
-	"fmt"
 	"slices"
 
+	"botscent/browser"
 	"botscent/probe"
 	"botscent/report"
 )
+
+// maxEntriesKept is more than any install writes, and bounds a header that repeats the entry.
+const maxEntriesKept = 20
 
 // evidence copies only what Botscent owns or bounds, since it is going to be published.
 func (f facts) evidence() report.Evidence {
@@ -14,26 +17,23 @@ func (f facts) evidence() report.Evidence {
 		Stack:      f.stackNames(),
 		LeakTested: f.decorated != nil || f.deepGotThrough(),
 	}
-	add := func(name string, visit probe.Visit) {
-		if visit.Made() {
-			evidence.Hops = append(evidence.Hops, hop(name, visit.Response))
+	add := func(visitor report.Visitor, target report.Target, visits ...probe.Visit) {
+		for _, visit := range visits {
+			if visit.Made() {
+				evidence.Visits = append(evidence.Visits, visitEvidence(visitor, target, visit.Response))
+			}
 		}
 	}
-	add("own", f.Own)
-	add("person", f.Person)
-	add("origin", f.Origin)
-	for i, visit := range f.Deep.Own {
-		add(fmt.Sprintf("deep own %d", i+1), visit)
-	}
-	add("deep person", f.Deep.Person)
+	add(report.AsCheck, report.AtPage, f.Own)
+	add(report.AsPerson, report.AtPage, f.Person)
+	add(report.AsCheck, report.AtOrigin, f.Origin)
+	add(report.AsCheck, report.AtUnused, f.Deep.Own...)
+	add(report.AsPerson, report.AtUnused, f.Deep.Person)
 	if f.Page != nil {
-		evidence.Browser = f.Page.Browser
-		evidence.Hops = append(evidence.Hops, hop("browser", f.Page.Document))
+		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.FastForwarded
+		evidence.Visits = append(evidence.Visits, visitEvidence(report.AsBrowser, report.AtPage, f.Page.Document))
 		if f.pageRead {
-			evidence.Diagnostics = diagnosticsWords(f.Page.Instance)
-		}
-		if f.Page.FastForwarded {
-			evidence.Browser += ", virtual clock"
+			evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
 		}
 	}
 	if f.Project != nil {
@@ -46,24 +46,49 @@ func (f facts) evidence() report.Evidence {
 	return evidence
 }
 
-func hop(name string, response *probe.Response) report.Hop {
+func visitEvidence(visitor report.Visitor, target report.Target, response *probe.Response) report.Visit {
+	seen := report.Visit{Visitor: visitor, Target: target}
 	if response == nil {
-		return report.Hop{Name: name}
+		return seen
 	}
 	timing := response.Timing()
-	seen := report.Hop{Name: name, Status: response.Status, Redirects: len(response.Redirects), OtherMetrics: timing.OtherMetrics, NoStore: response.NoStore()}
-	for _, entry := range timing.Entries {
+	seen.Status, seen.Redirects, seen.OtherMetrics = response.Status, len(response.Redirects), timing.OtherMetrics
+	seen.NoStore, seen.Override = response.NoStore(), response.NoStoreOverride()
+	for _, entry := range timing.Entries[:min(len(timing.Entries), maxEntriesKept)] {
 		if entry.WellFormed() {
-			seen.Entries = append(seen.Entries, entry.Raw)
-		} else { // a malformed value could be anybody's text
-			seen.Entries = append(seen.Entries, "one that "+string(entry.Flaw))
+			seen.Entries = append(seen.Entries, report.SeenEntry{Value: entry.Raw})
+		} else {
+			seen.Entries = append(seen.Entries, report.SeenEntry{Flaw: string(entry.Flaw)})
 		}
 	}
 	for _, sign := range response.CacheSigns() {
-		seen.CacheSigns = append(seen.CacheSigns, sign.String())
+		seen.CacheSigns = append(seen.CacheSigns, report.CacheSign{Header: sign.Header, Value: sign.Value, Vendor: string(sign.Vendor)})
 	}
-	if header := response.NoStoreOverride(); header != "" {
-		seen.CacheSigns = append(seen.CacheSigns, header+" is set")
+	if wall := response.Wall(); wall != nil {
+		seen.Wall = string(wall.Vendor)
+	}
+	for _, technology := range (&probe.Response{Header: response.Header}).Stack() {
+		if technology.IsHop() {
+			seen.Hops = append(seen.Hops, string(technology))
+		}
+	}
+	return seen
+}
+
+func diagnosticsEvidence(instance *browser.Instance) *report.Diagnostics {
+	switch {
+	case instance == nil:
+		return &report.Diagnostics{Instance: report.InstanceAbsent}
+	case instance.Diagnostics == nil:
+		return &report.Diagnostics{Instance: report.InstanceUnreadable}
+	}
+	told := instance.Diagnostics
+	seen := &report.Diagnostics{Instance: report.InstanceStopped, Version: told.Version, Transport: string(told.Transport)}
+	if told.Started {
+		seen.Instance, seen.StartedAt = report.InstanceStarted, told.StartedAt
+	}
+	for _, probe := range told.Probes {
+		seen.Probes = append(seen.Probes, report.Probe{Name: probe.Name, State: string(probe.State)})
 	}
 	return seen
 }

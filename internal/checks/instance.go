@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,7 +25,7 @@ var (
 )
 
 // pageVerdict: a driven browser is an agent that every page half must see.
-func pageVerdict(f facts) report.Check {
+func pageVerdict(f facts) report.Finding {
 	if check, none := f.noInstance(); none {
 		return check
 	}
@@ -43,7 +42,7 @@ func pageVerdict(f facts) report.Check {
 }
 
 // probes never lists names, since they change between the library's releases.
-func probes(f facts) report.Check {
+func probes(f facts) report.Finding {
 	if check, none := f.noInstance(); none {
 		return check
 	}
@@ -63,24 +62,4 @@ func probes(f facts) report.Check {
 		observed += "; unsupported here: " + strings.Join(unsupported, ", ")
 	}
 	return pass("%s", observed)
-}
-
-// diagnosticsWords is the page half's state for the report block.
-func diagnosticsWords(instance *browser.Instance) string {
-	switch {
-	case instance == nil:
-		return "no instance"
-	case instance.Diagnostics == nil:
-		return "unreadable"
-	}
-	diagnostics := instance.Diagnostics
-	states := make([]string, len(diagnostics.Probes))
-	for i, probe := range diagnostics.Probes {
-		states[i] = probe.Name + " " + string(probe.State)
-	}
-	started := "not started"
-	if diagnostics.Started {
-		started = fmt.Sprintf("started at %d ms", diagnostics.StartedAt)
-	}
-	return fmt.Sprintf("version %s; %s; transport %s; probes: %s", diagnostics.Version, started, diagnostics.Transport, cmp.Or(strings.Join(states, ", "), "none"))
 }

@@ -42,7 +42,7 @@ var (
 )
 
 // pageScript: the page half is there and runs.
-func pageScript(f facts) report.Check {
+func pageScript(f facts) report.Finding {
 	if check, none := f.noVisit(); none {
 		return check
 	}
@@ -55,7 +55,7 @@ func pageScript(f facts) report.Check {
 	return withDetail(notRunning(f), errorWords(f.Page.Errors))
 }
 
-func notRunning(f facts) report.Check {
+func notRunning(f facts) report.Finding {
 	page := f.Page
 	observed := "no page half" + f.elsewhere()
 	if page.Instance != nil {

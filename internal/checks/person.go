@@ -26,7 +26,7 @@ var (
 )
 
 // person: an entry in a person's response makes the page half call that person an agent.
-func person(f facts) report.Check {
+func person(f facts) report.Finding {
 	if !f.reached {
 		return notReached()
 	}
@@ -77,7 +77,7 @@ func (f facts) gotSamePage(visit probe.Visit) bool {
 }
 
 // unserved is the line of a check that needed a person's page and has none.
-func (f facts) unserved(refused problem) report.Check {
+func (f facts) unserved(refused problem) report.Finding {
 	last, who := f.Person, plainRequest
 	switch {
 	case f.Deep.Person.Made() && !f.gotSamePage(f.Deep.Person):

@@ -50,24 +50,31 @@ func (p problem) fixedBy(format string, args ...any) problem {
 }
 
 // seen makes the check's line from what was observed.
-func (p problem) seen(format string, args ...any) report.Check {
-	return report.Check{
+func (p problem) seen(format string, args ...any) report.Finding {
+	return report.Finding{
 		Outcome: p.outcome, Code: p.code, Observed: fmt.Sprintf(format, args...),
-		Cause: p.cause, Fix: p.fix, HarmsPeople: p.harmsPeople,
+		Cause: p.cause, Fix: report.Advice{Text: p.fix}, HarmsPeople: p.harmsPeople,
 	}
 }
 
-func pass(format string, args ...any) report.Check {
-	return report.Check{Outcome: report.Pass, Observed: fmt.Sprintf(format, args...)}
+func pass(format string, args ...any) report.Finding {
+	return report.Finding{Outcome: report.Pass, Observed: fmt.Sprintf(format, args...)}
 }
 
 // skipped takes why there was nothing to test, and how to get it tested: "" when there is no way.
-func skipped(why, how string) report.Check {
-	return report.Check{Outcome: report.Skipped, Observed: why, Fix: how}
+func skipped(why, how string) report.Finding {
+	return report.Finding{Outcome: report.Skipped, Observed: why, Fix: report.Advice{Text: how}}
+}
+
+// leftOut is a check that was skipped for how the command was run. It says nothing of the site, so it is never a change.
+func leftOut(why, how string) report.Finding {
+	line := skipped(why, how)
+	line.Untested = true
+	return line
 }
 
 // withDetail adds the words of the page, the server or Chrome.
-func withDetail(check report.Check, detail string) report.Check {
+func withDetail(check report.Finding, detail string) report.Finding {
 	check.Detail = detail
 	return check
 }

@@ -76,17 +76,17 @@ var failures = map[probe.FailureKind]struct {
 }
 
 // reachable: the other checks need the page itself, not an error or a wall.
-func reachable(f facts) report.Check {
+func reachable(f facts) report.Finding {
 	check := reachability(f)
 	if f.Asked.Wait > 0 && !f.reached {
 		check.Observed += fmt.Sprintf(", after waiting %s", f.Asked.Wait)
 		// What the site's owner already does is no fix.
-		check.Fix = strings.Replace(check.Fix, "--wait", "a longer --wait", 1)
+		check.Fix.Text = strings.Replace(check.Fix.Text, "--wait", "a longer --wait", 1)
 	}
 	return check
 }
 
-func reachability(f facts) report.Check {
+func reachability(f facts) report.Finding {
 	if failure := f.Own.Failure; failure != nil {
 		return unanswered(f, failure)
 	}
@@ -110,7 +110,7 @@ func reachability(f facts) report.Check {
 	}
 }
 
-func unanswered(f facts, failure *probe.Failure) report.Check {
+func unanswered(f facts, failure *probe.Failure) report.Finding {
 	row := failures[failure.Kind]
 	words := row.words
 	if failure.Kind == probe.Timeout {
@@ -164,6 +164,6 @@ func refusal(visit probe.Visit) string {
 	}
 }
 
-func notReached() report.Check {
+func notReached() report.Finding {
 	return skipped("the page was not reached", "")
 }

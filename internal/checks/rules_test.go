@@ -36,11 +36,14 @@ func TestRules(t *testing.T) {
 			if got.Outcome != c.outcome || got.Code != c.code {
 				t.Errorf("got %s %q, want %s %q: %+v", got.Outcome, got.Code, c.outcome, c.code, got)
 			}
-			words := strings.Join(append([]string{got.Observed, got.Detail, got.Cause, got.Fix}, got.Snippet...), "\n")
+			var words string
+			for _, line := range got.Lines() {
+				words += strings.Join([]string{line.Observed, line.Detail, line.Cause, line.Fix.String(), ""}, "\n")
+			}
 			if !strings.Contains(words, c.says) || strings.Contains(words, "%!") {
 				t.Errorf("want %q in:\n%s", c.says, words)
 			}
-			if got.Observed == "" || got.IsProblem() != (got.Cause != "") || (got.IsProblem() && got.Fix == "") {
+			if got.Observed == "" || got.IsProblem() != (got.Cause != "") || (got.IsProblem() && got.Fix.Text == "") {
 				t.Errorf("every line needs an observation, and every problem a cause and a fix: %+v", got)
 			}
 		})
@@ -48,9 +51,11 @@ func TestRules(t *testing.T) {
 }
 
 func TestEveryCodeIsProducedAndDocumented(t *testing.T) {
-	produced := []report.Code{NotRun("TOKEN", "is not set")[0].Code, required(skipped("why", "")).Code}
+	produced := []report.Code{VariableUnusable("TOKEN", "is not set")[0].Code, ProjectMissing("no such folder")[0].Code, required(skipped("why", "")).Code}
 	for _, c := range allCases() {
-		produced = append(produced, decide(c.seen, c.id).Code)
+		for _, line := range decide(c.seen, c.id).Lines() {
+			produced = append(produced, line.Code)
+		}
 	}
 	pages, _ := filepath.Glob("../../docs/*.md")
 	var manual strings.Builder

@@ -19,7 +19,7 @@ var (
 )
 
 // script: the script build should come from the site itself.
-func script(f facts) report.Check {
+func script(f facts) report.Finding {
 	if !f.reached {
 		return notReached()
 	}
@@ -43,7 +43,7 @@ func script(f facts) report.Check {
 	return pass("botscent.js comes from the page's own origin")
 }
 
-func scriptInHTML(own *probe.Response) report.Check {
+func scriptInHTML(own *probe.Response) report.Finding {
 	tags := own.ScriptTags()
 	for _, source := range tags {
 		if probe.OriginOf(source) != probe.OriginOf(own.URL) {
@@ -60,11 +60,11 @@ func scriptInHTML(own *probe.Response) report.Check {
 	}
 }
 
-func noScriptBuild() report.Check {
+func noScriptBuild() report.Finding {
 	return skipped("the page does not load botscent.js; a bundled page half needs none", "")
 }
 
-func foreignScript(source *url.URL) report.Check {
+func foreignScript(source *url.URL) report.Finding {
 	return scriptForeign.seen("botscent.js comes from another origin, %s://%s", source.Scheme, source.Host)
 }
 

@@ -40,7 +40,7 @@ var (
 )
 
 // serverHalf: only a working server half can name the check in its answer.
-func serverHalf(f facts) report.Check {
+func serverHalf(f facts) report.Finding {
 	switch {
 	case !f.reached:
 		return notReached()
@@ -70,7 +70,7 @@ func agent(entry probe.Entry) string {
 }
 
 // withoutEntry tries the causes from the best proved to the least.
-func withoutEntry(f facts) report.Check {
+func withoutEntry(f facts) report.Finding {
 	latest := f.Own.Response
 	if f.fresh != nil {
 		latest = f.fresh

@@ -13,7 +13,7 @@ var stackUnseen = doubt("stack-not-seen",
 	"Run the check in the project's folder, or name it with --project.")
 
 // stack: what the site is built on decides the wording of every fix.
-func stack(f facts) report.Check {
+func stack(f facts) report.Finding {
 	unseen := stackUnseen
 	if f.Project != nil {
 		unseen = unseen.fixedBy("Nothing, unless --project names another folder than the one that declares the site's framework.")

@@ -29,7 +29,7 @@ var (
 )
 
 // transport: the entry has to survive the way to the page, not only to an HTTP client.
-func transport(f facts) report.Check {
+func transport(f facts) report.Finding {
 	if check, none := f.noInstance(); none {
 		return check
 	}
@@ -48,7 +48,7 @@ func transport(f facts) report.Check {
 	}
 }
 
-func rejected(f facts) report.Check {
+func rejected(f facts) report.Finding {
 	if document := f.Page.Document; document.Decorated() {
 		if flaw, observed, flawed := f.entryFlaw(document); flawed {
 			return transportRejected.because("%s", flaw.cause).fixedBy("%s", flaw.fix).seen("the page rejected what it got: %s", observed)
@@ -57,7 +57,7 @@ func rejected(f facts) report.Check {
 	return transportRejected.seen("the page rejected the entry")
 }
 
-func absent(f facts) report.Check {
+func absent(f facts) report.Finding {
 	const observed = "the page got no entry"
 	document := f.Page.Document
 	switch {

@@ -39,32 +39,32 @@ var (
 )
 
 // noVisit is the line of any browser check for which Chrome had nothing to open.
-func (f facts) noVisit() (report.Check, bool) {
+func (f facts) noVisit() (report.Finding, bool) {
 	switch {
 	case f.NoBrowser == BrowserDeclined:
-		return skipped("the browser was turned off", "To test the page half, leave out --no-browser (in a site list, browser: false)."), true
+		return leftOut("the browser was turned off", "To test the page half, leave out --no-browser (in a site list, browser: false)."), true
 	case !f.reached:
 		return notReached(), true
 	case f.Own.Response.Content() != probe.HTML:
 		return notAPage(f.Own.Response.Content()), true
 	case f.Page == nil:
-		return skipped("no Chrome or Chromium was found",
+		return leftOut("no Chrome or Chromium was found",
 			"Install Chrome or Chromium (Debian: apt install chromium), or name one with --chrome or CHROME_PATH."), true
 	case f.Page.Trouble != nil && f.Page.Trouble.Kind == browser.NothingToShow:
 		return notAPage(probe.Download), true
 	case f.pageRead && f.Page.Document.Content() != probe.HTML:
 		return notAPage(f.Page.Document.Content()), true
 	default:
-		return report.Check{}, false
+		return report.Finding{}, false
 	}
 }
 
-func notAPage(content probe.Content) report.Check {
+func notAPage(content probe.Content) report.Finding {
 	return skipped("the answer is "+string(content), "Check an HTML page to test the page half.")
 }
 
 // unreadPage says why Chrome's visit gave no reading of the site's page.
-func (f facts) unreadPage() report.Check {
+func (f facts) unreadPage() report.Finding {
 	if document := f.Page.Document; document != nil && !document.IsPage() {
 		return f.refusedChrome(document, f.elsewhere())
 	}
@@ -74,7 +74,7 @@ func (f facts) unreadPage() report.Check {
 	return troubleLine(f, *f.Page.Trouble)
 }
 
-func (f facts) refusedChrome(answer *probe.Response, where string) report.Check {
+func (f facts) refusedChrome(answer *probe.Response, where string) report.Finding {
 	if wall := answer.Wall(); wall != nil {
 		return visitWall.fixedBy("%s", f.wayThrough(wall)).seen("Chrome met a wall of %s: %s%s", wall.Vendor, status(answer), where)
 	}
@@ -85,7 +85,7 @@ func (f facts) refusedChrome(answer *probe.Response, where string) report.Check 
 	return refused.seen("Chrome got %s%s", status(answer), where)
 }
 
-func troubleLine(f facts, trouble browser.Trouble) report.Check {
+func troubleLine(f facts, trouble browser.Trouble) report.Finding {
 	switch trouble.Kind {
 	case browser.DidNotStart:
 		return withDetail(chromeDidNotStart.seen("Chrome did not start"), trouble.Reason)
@@ -124,7 +124,7 @@ func (f facts) elsewhere() string {
 }
 
 // noInstance is the line of any check that needs a started page half and has none.
-func (f facts) noInstance() (report.Check, bool) {
+func (f facts) noInstance() (report.Finding, bool) {
 	if check, none := f.noVisit(); none {
 		return check, true
 	}

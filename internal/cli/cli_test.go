@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"botscent/internal/testkit"
 	"botscent/report"
 )
 
@@ -33,44 +35,54 @@ func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, want := range map[string]string{
-		"":                                        "botscent --help",
-		"chekc URL":                               "did you mean check?",
-		"--versiom":                               "did you mean --version?",
-		"--json check URL":                        "flags go after the command",
-		"http://ci:SECRET@a.example/?SECRET":      "botscent check http://a.example/",
-		"check":                                   "needs a URL",
-		"check URL SECRET":                        "takes one URL",
-		"check ci:SECRET@localhost:3000":          "did you mean http://localhost:3000",
-		"check URL --no-brwoser":                  "did you mean --no-browser?",
-		"check URL -json":                         "did you mean --json?",
-		"check URL --heder=SECRET":                "did you mean --header?",
-		"check URL -HSECRET":                      "unknown flag -H",
-		"check URL --origin":                      "--origin needs a value",
-		"check URL --origin=ftp://a:SECRET@b":     "--origin: the URL's scheme",
-		"check URL --junit --json":                "its value is missing",
-		"check URL --timeout=5":                   "did you mean 5s?",
-		"check URL --timeout=0s":                  "above zero",
-		"check URL --expect=":                     "the value is empty",
-		"check URL --require=entry,sever-half":    "did you mean server-half?",
-		"check URL --only=entry --require=cache":  "--only leaves out",
-		"check URL --header=SECRET":               "'Name: value'",
-		"check URL --header=User-Agent:SECRET":    "sets User-Agent itself",
-		"check URL --header=X-Key:":               "X-Key has no value",
-		"check URL --header-env=X-Key=BYPASS":     "BYPASS is unset or empty",
-		"check URL --header-env=X-Key=SECRET":     "not its value",
-		"check URL --header-env=X-Key=a-SECRET":   "not its value",
-		"check URL --chrome=./gone":               "./gone does not exist",
-		"check URL --base=main":                   "--project",
-		"check URL --project=gone":                "gone",
-		"check URL --junit=list.yaml/a.xml":       "name a file that can be written",
-		"demo leaking":                            "did you mean leaking-cache?",
-		"sweep":                                   "sites.yaml",
-		"sweep list.yaml":                         "list.yaml:2: the project of shop",
-		"sweep list.yaml --site=shpo":             "did you mean shop?",
-		"sweep list.yaml --jobs=0":                "from 1 to 64",
-		"sweep list.yaml --dry":                   "add --github",
-		"sweep list.yaml --github=acme/sites":     "GITHUB_TOKEN",
-		"check URL --no-browser --json=\x1b[2J::": "does not take that value",
+		"":                                                  "botscent --help",
+		"chekc URL":                                         "did you mean check?",
+		"--versiom":                                         "did you mean --version?",
+		"--json check URL":                                  "flags go after the command",
+		"http://ci:SECRET@a.example/?SECRET":                "botscent check http://a.example/",
+		"check":                                             "needs a URL",
+		"check URL SECRET":                                  "takes one URL",
+		"check ci:SECRET@localhost:3000":                    "did you mean http://localhost:3000",
+		"check URL --no-brwoser":                            "did you mean --no-browser?",
+		"check URL -json":                                   "did you mean --json?",
+		"check URL --heder=SECRET":                          "did you mean --header?",
+		"check URL -HSECRET":                                "unknown flag -H",
+		"check URL --origin":                                "--origin needs a value",
+		"check URL --origin=ftp://a:SECRET@b":               "--origin: the URL's scheme",
+		"check URL --junit --json":                          "its value is missing",
+		"check URL --timeout=5":                             "did you mean 5s?",
+		"check URL --timeout=0s":                            "above zero",
+		"check URL --expect=":                               "the value is empty",
+		"check URL --require=entry,sever-half":              "did you mean server-half?",
+		"check URL --only=entry --require=cache":            "--only leaves out",
+		"check URL --header=SECRET":                         "'Name: value'",
+		"check URL --header=User-Agent:SECRET":              "sets User-Agent itself",
+		"check URL --header=X-Key:":                         "X-Key has no value",
+		"check URL --header-env=X-Key=BYPASS":               "BYPASS is unset or empty",
+		"check URL --header-env=X-Key=SECRET":               "not its value",
+		"check URL --header-env=X-Key=a-SECRET":             "not its value",
+		"check URL --chrome=./gone":                         "./gone does not exist",
+		"check URL --base=main":                             "--project",
+		"check URL --project=gone":                          "gone",
+		"check URL --junit=list.yaml/a.xml":                 "name a file that can be written",
+		"demo leaking":                                      "did you mean leaking-cache?",
+		"sweep":                                             "sites.yaml",
+		"sweep list.yaml --junit=list.yaml":                 "would destroy it",
+		"check URL --deep --no-deep":                        "contradict",
+		"check URL --accept=no-store-mising":                "did you mean no-store-missing?",
+		"check URL --guarded=//other.example/":              "starts with one slash",
+		"check URL --guarded=/a --only=entry":               "--only leaves out",
+		"check --only=adapters,entry":                       "needs a URL",
+		"check --only=adapters --guarded=/a":                "needs a site",
+		"check URL --header-env=X=Zx81Zx81Zx81Zx81Zx81Zx81": "not its value",
+		"completion":                                        "choose from bash",
+		"completion zhs":                                    "did you mean zsh?",
+		"help chekc":                                        "did you mean check?",
+		"sweep list.yaml --site=shpo":                       "did you mean shop?",
+		"sweep list.yaml --jobs=0":                          "from 1 to 64",
+		"sweep list.yaml --dry":                             "add --github",
+		"sweep list.yaml --github=acme/sites":               "GITHUB_TOKEN",
+		"check URL --no-browser --json=\x1b[2J::":           "does not take that value",
 	} {
 		exit, stdout, stderr := invoke(t, nil, strings.Fields(strings.NewReplacer("URL", server.URL, "SECRET", secret).Replace(line))...)
 		if exit != report.ExitUsage || stdout != "" || !strings.Contains(stderr, want) || strings.Contains(stderr, secret) || strings.Contains(stderr, "\x1b") {
@@ -83,35 +95,22 @@ func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 }
 
 func TestHelpHasExamplesAndTheManualHasEveryFlag(t *testing.T) {
-	for name, page := range map[string]string{"check": "command.md", "demo": "command.md", "doctor": "command.md", "sweep": "sweep.md"} {
+	pages, _ := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
+	var manual string
+	for _, page := range pages {
+		manual += testkit.Read(t, page)
+	}
+	for name := range commands {
 		exit, help, _ := invoke(t, nil, name, "--help")
 		if _, viaHelp, _ := invoke(t, nil, "help", name); exit != 0 || help != viaHelp || !strings.Contains(help, "Examples:\n  botscent "+name) {
 			t.Errorf("%s --help: exit %d\n%s", name, exit, help)
 		}
-		manual, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
-		if err != nil {
-			t.Fatal(err)
-		}
-		flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
-		newCommand(name).define(flags)
-		flags.VisitAll(func(flag *pflag.Flag) {
-			if !strings.Contains(string(manual), "`--"+flag.Name) {
-				t.Errorf("docs/%s lacks --%s", page, flag.Name)
+		var cmd cobra.Command
+		commands[name]().define(&cmd)
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !strings.Contains(manual, "`--"+flag.Name) {
+				t.Errorf("the manual lacks --%s of %s", flag.Name, name)
 			}
 		})
-	}
-}
-
-func TestTryingTheJUnitFileLosesNothing(t *testing.T) {
-	existing, fresh := filepath.Join(t.TempDir(), "old.xml"), filepath.Join(t.TempDir(), "new.xml")
-	if err := os.WriteFile(existing, []byte("earlier"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if junitFile(existing).try() != nil || junitFile(fresh).try() != nil {
-		t.Fatal("a writable file was refused")
-	}
-	kept, _ := os.ReadFile(existing)
-	if _, err := os.Stat(fresh); err == nil || string(kept) != "earlier" {
-		t.Errorf("left a new file: %t; the old one holds %q", err == nil, kept)
 	}
 }

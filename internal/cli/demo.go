@@ -7,36 +7,39 @@ import (
 	"os"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"botscent/internal/pipeline"
+	"botscent/internal/options"
 	"botscent/internal/samplesite"
 	"botscent/internal/suggest"
-	"botscent/projectscan"
 	"botscent/report"
 )
 
 type demoCommand struct {
-	running runFlags
-	format  formatFlags
+	site    siteFlags
+	running runnerFlags
+	output  output
 }
 
-func (c *demoCommand) define(flags *pflag.FlagSet) (about, examples string) {
-	c.running.define(flags)
-	c.format.define(flags)
+func (c *demoCommand) define(cmd *cobra.Command) {
 	var faults strings.Builder
+	var offers []cobra.Completion
 	for _, sample := range samplesite.Samples() {
 		fmt.Fprintf(&faults, "\n  %-17s%s", sample.Fault, sample.Story)
+		offers = append(offers, cobra.CompletionWithDesc(string(sample.Fault), sample.Story))
 	}
-	return `Usage: botscent demo [fault] [flags]
-
-Serves a sample site on loopback, with a sample project, and runs the real check on it.
+	cmd.Use, cmd.Short = "demo [fault]", "check a built-in sample site"
+	cmd.Long = `Serves a sample site on loopback, with a sample project, and runs the real check on it.
 The sample's two halves are a stand-in for the Botscent library.
 
-Faults:` + faults.String(),
-		`  botscent demo
+Faults:` + faults.String()
+	cmd.Example = `  botscent demo
   botscent demo replaced-proxy
   botscent demo leaking-cache --report`
+	cmd.ValidArgsFunction = cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp)
+	c.site.define(cmd, options.Demo)
+	c.running.define(cmd)
+	c.output.define(cmd, options.Demo)
 }
 
 func (c *demoCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
@@ -44,45 +47,35 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 	if err != nil {
 		return 0, err
 	}
-	settings, finish, err := c.running.settings(system, false)
-	if err != nil {
-		return 0, err
-	}
-	defer finish()
-	var job pipeline.Job
+	var site options.Site
 	var stop func()
-	if job.URL, stop, err = samplesite.Serve(sample.Site); err != nil {
+	if site.URL, stop, err = samplesite.Serve(sample.Site); err != nil {
 		return 0, err
 	}
 	defer stop()
-	folder, err := os.MkdirTemp("", "botscent-demo-")
-	if err == nil {
-		defer os.RemoveAll(folder)
-		err = sample.WriteProject(folder)
+	if err := c.site.fill(&site); err != nil {
+		return 0, err
+	}
+	if site.Project, err = os.MkdirTemp("", "botscent-demo-"); err == nil {
+		defer os.RemoveAll(site.Project)
+		err = sample.WriteProject(site.Project)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("the sample project cannot be written: point TMPDIR at a folder that you can write to: %w", err)
 	}
-	if job.Project, err = projectscan.Open(ctx, folder, ""); err != nil {
-		return 0, err
-	}
-
-	system.say("in this sample, %s", sample.Story)
-	result, err := runWithProgress(ctx, system, settings, job)
+	job, err := newJob(ctx, system, site)
 	if err != nil {
 		return 0, err
 	}
-	return result.Exit, c.format.print(system, result)
+	system.say("in this sample, %s", sample.Story)
+	return checkPage(ctx, system, job, &c.running, &c.output)
 }
 
 func chooseSample(operands []string) (samplesite.Sample, error) {
 	if len(operands) > 1 {
 		return samplesite.Sample{}, errors.New("demo takes one fault at most: see botscent demo --help")
 	}
-	typed := string(samplesite.NoFault)
-	if len(operands) == 1 {
-		typed = operands[0]
-	}
+	typed := operand(operands, string(samplesite.NoFault))
 	var faults []samplesite.Fault
 	for _, sample := range samplesite.Samples() {
 		if string(sample.Fault) == typed {
@@ -90,5 +83,5 @@ func chooseSample(operands []string) (samplesite.Sample, error) {
 		}
 		faults = append(faults, sample.Fault)
 	}
-	return samplesite.Sample{}, fmt.Errorf("unknown fault %q: %s", typed, suggest.NextStep(typed, faults))
+	return samplesite.Sample{}, errors.New(suggest.Unknown("fault", typed, faults))
 }

@@ -5,50 +5,51 @@ import (
 	"errors"
 	"os"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"botscent/browser"
 	"botscent/internal/doctor"
-	"botscent/projectscan"
+	"botscent/internal/options"
 	"botscent/report"
 )
 
 type doctorCommand struct {
-	browser    chromeFlags
-	project    string
+	running    runnerFlags
+	site       options.Site
 	json, gate bool
 }
 
-func (c *doctorCommand) define(flags *pflag.FlagSet) (about, examples string) {
-	c.browser.define(flags)
-	parsed(flags, "project", "look at the project in this `folder` (default: the current one)", text(&c.project))
-	flags.BoolVar(&c.json, "json", false, "print the rows as one JSON object")
-	flags.BoolVar(&c.gate, "check", false, "exit 1 when a row is an error")
-	return `Usage: botscent doctor [site list] [flags]
-
-Says whether this machine can run a check, and changes nothing. It also reads a sweep's
-site list (default: sites.yaml, if there is one) and looks for the variables that it names.`,
-		`  botscent doctor
+func (c *doctorCommand) define(cmd *cobra.Command) {
+	cmd.Use, cmd.Short = "doctor [site list]", "say whether this machine can run a check"
+	cmd.Long = `Says whether this machine can run a check, and changes nothing. It also reads a sweep's
+site list (default: sites.yaml, if there is one) and looks for the variables that it names.`
+	cmd.Example = `  botscent doctor
   botscent doctor --check --json
   botscent doctor clients.yaml`
+	cmd.ValidArgsFunction = nil // files
+	c.running.defineChrome(cmd)
+	parsed(cmd, "project", "look at the project in this `folder` (default: the current one)", into(&c.site.Project))
+	defineJSON(cmd, &c.json)
+	cmd.Flags().BoolVar(&c.gate, "check", false, "exit 1 when a row is an error")
 }
 
 func (c *doctorCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
 	if len(operands) > 1 {
 		return 0, errors.New("doctor takes one site list at most: see botscent doctor --help")
 	}
-	machine := doctor.Machine{Getenv: system.Getenv, NoSandbox: c.browser.noSandbox, Timeout: defaultTimeout}
-	var err error
-	if machine.Browser, err = browser.Find(c.browser.chrome, system.Getenv); err != nil {
+	machine := doctor.Machine{Getenv: system.Getenv, NoSandbox: c.running.NoSandbox, Timeout: c.running.Timeout}
+	job, err := newJob(ctx, system, c.site)
+	if err != nil {
 		return 0, err
 	}
-	if machine.Project, err = projectscan.Open(ctx, c.project, ""); err != nil {
+	machine.Project = job.Opened
+	if machine.Browser, err = browser.Find(c.running.Chrome, system.Getenv); err != nil {
 		return 0, err
 	}
 	if _, err := os.Stat(defaultSiteList); err == nil || len(operands) > 0 {
-		list := &doctor.SiteList{Path: append(operands, defaultSiteList)[0]}
-		list.Sites, list.Err = loadSites(ctx, system, list.Path)
-		machine.SiteList = list
+		path := operand(operands, defaultSiteList)
+		list, err := loadSites(ctx, system, path)
+		machine.SiteList = &doctor.SiteList{Path: path, Sites: list.Sites, Err: err}
 	}
 
 	progress := system.progressLine()

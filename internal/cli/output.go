@@ -1,84 +1,72 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"context"
+	"io"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
+	"botscent/internal/options"
+	"botscent/internal/pipeline"
 	"botscent/report"
 )
 
-// formatFlags choose how one result is printed.
-type formatFlags struct {
+// output is where a command's result goes: the flags that choose it, and the writing.
+type output struct {
+	command     options.Commands
 	json, block bool
+	junit       outputFile
 }
 
-func (f *formatFlags) define(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.json, "json", false, "print the result as one JSON object")
-	flags.BoolVar(&f.block, "report", false, "add a block to paste into an issue")
+func defineJSON(cmd *cobra.Command, json *bool) {
+	cmd.Flags().BoolVar(json, "json", false, "print one JSON object instead of text")
 }
 
-func (f formatFlags) print(system System, result report.Result) error {
-	switch {
-	case f.json:
-		return outputError(result.WriteJSON(system.Stdout, f.block))
-	case f.block:
-		return system.print(result.Text(system.style()) + "\n" + result.Block())
-	default:
-		return system.print(result.Text(system.style()))
+func (o *output) define(cmd *cobra.Command, command options.Commands) {
+	o.command = command
+	defineJSON(cmd, &o.json)
+	cmd.Flags().BoolVar(&o.block, "report", false, "add a block to paste into an issue")
+	if command != options.Demo {
+		o.junit.define(cmd, "junit", "also write the checks to this `file` as JUnit XML", "<testsuites")
 	}
 }
 
-// junitFile is the value of --junit; "" writes nothing.
-type junitFile string
-
-func (j *junitFile) define(flags *pflag.FlagSet) {
-	parsed(flags, "junit", "also write the checks to this `file` as JUnit XML", text((*string)(j)))
+// prepare finds out before the run whether every file can be written. Add other inputs with reads first.
+func (o *output) prepare(_ context.Context, _ System, jobs ...pipeline.Job) error {
+	return o.junit.try(jobs)
 }
 
-// try finds out before the run whether the file can be written, and leaves one that exists as it is.
-func (j junitFile) try() error {
-	if j == "" {
-		return nil
-	}
-	path := string(j)
-	info, statErr := os.Stat(path)
-	if statErr == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return nil // opening a pipe twice would end its reader
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return j.refuse(err)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
-	if err != nil {
-		return j.refuse(err)
-	}
-	err = file.Close()
-	if _, linkErr := os.Readlink(path); errors.Is(statErr, fs.ErrNotExist) && linkErr != nil {
-		err = errors.Join(err, os.Remove(path))
-	}
-	return j.refuse(err)
-}
+// reads names a file that the command reads, so that no output replaces it.
+func (o *output) reads(system System, path string) { o.junit.spare(system, path) }
 
-func (j junitFile) write(sites []report.Site) error {
-	if j == "" {
-		return nil
+func (o *output) result(system System, job pipeline.Job, result report.Result) error {
+	sites := []report.Site{{Name: result.URL, Result: result}}
+	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
+		return err
 	}
-	var xml bytes.Buffer
-	if err := report.WriteJUnit(&xml, sites); err != nil {
-		return j.refuse(err)
+	if o.block {
+		result.Report = result.Block()
 	}
-	return j.refuse(os.WriteFile(string(j), xml.Bytes(), 0o666))
-}
-
-func (j junitFile) refuse(err error) error {
-	if err != nil {
-		return fmt.Errorf("--junit: %w: name a file that can be written", err)
+	if err := show(system, o.json, result, result.Report); err != nil {
+		return err
+	}
+	if o.command != options.Demo {
+		tellActions(system, result, job.Opened)
 	}
 	return nil
+}
+
+// readable is a document that has a text for people.
+type readable interface{ Text(report.Style) string }
+
+// show prints a document as JSON, or as text with its report block, if it has one, below.
+func show[Document readable](system System, asJSON bool, document Document, block string) error {
+	switch {
+	case asJSON:
+		return outputError(report.WriteJSON(system.Stdout, document))
+	case block != "":
+		return system.print(document.Text(system.style()) + "\n" + block)
+	default:
+		return system.print(document.Text(system.style()))
+	}
 }

@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
 	"botscent/internal/board"
+	"botscent/internal/options"
+	"botscent/internal/pipeline"
 	"botscent/internal/sitelist"
 	"botscent/internal/suggest"
 	"botscent/internal/sweep"
@@ -25,36 +28,38 @@ const (
 )
 
 type sweepCommand struct {
-	jobs            int
-	site, repo      string
-	deep, json, dry bool
-	running         runFlags
-	junit           junitFile
+	jobs    int
+	names   []string
+	repo    string
+	dry     bool
+	site    siteFlags
+	running runnerFlags
+	output  output
 }
 
-func (c *sweepCommand) define(flags *pflag.FlagSet) (about, examples string) {
-	c.jobs = defaultJobs
-	parsed(flags, "jobs", "check this `number` of sites at a time (default 4)", func(typed string) (err error) {
-		if c.jobs, err = strconv.Atoi(typed); err != nil || c.jobs < 1 || c.jobs > maxJobs {
-			return fmt.Errorf("give a number from 1 to %d", maxJobs)
-		}
-		return nil
-	})
-	parsed(flags, "site", "check only the site with this `name`", text(&c.site))
-	flags.BoolVar(&c.deep, "deep", false, "test every site's cache even when it is warm")
-	c.running.define(flags)
-	flags.BoolVar(&c.json, "json", false, "print the results as one JSON object")
-	c.junit.define(flags)
-	parsed(flags, "github", "keep an issue for each failing check in this `owner/repo`; needs GITHUB_TOKEN", text(&c.repo))
-	flags.BoolVar(&c.dry, "dry", false, "with --github, print the writes and make none")
-	return `Usage: botscent sweep [file] [flags]
-
-Checks every site in a list: YAML, or one URL a line. The default is sites.yaml; - is
+func (c *sweepCommand) define(cmd *cobra.Command) {
+	cmd.Use, cmd.Short = "sweep [file]", "test every site in a list"
+	cmd.Long = `Checks every site in a list: YAML, or one URL a line. The default is sites.yaml; - is
 standard input. Exit code: 1 if a site is broken, else 2 if one is unverified, else 0.
-With --github: 0 once the report is posted, else 1.`,
-		`  botscent sweep
+With --github: 0 once the report is posted, else 1.`
+	cmd.Example = `  botscent sweep
   botscent sweep urls.txt --no-browser --json
   botscent sweep sites.yaml --github acme/sites --dry`
+	cmd.ValidArgsFunction = nil // files
+	c.jobs = defaultJobs
+	parsed(cmd, "jobs", "check this `number` of sites at a time (default 4)", func(typed string) (err error) {
+		c.jobs, err = options.ParseCount(typed, maxJobs)
+		return err
+	})
+	parsed(cmd, "site", "check only the site with this `name`; repeatable", func(name string) error {
+		c.names = append(c.names, norm.NFC.String(name)) // as the list's names are
+		return nil
+	})
+	c.site.define(cmd, options.Sweep)
+	c.running.define(cmd)
+	c.output.define(cmd, options.Sweep)
+	parsed(cmd, "github", "keep an issue for each failing check in this `owner/repo`; needs GITHUB_TOKEN", into(&c.repo))
+	cmd.Flags().BoolVar(&c.dry, "dry", false, "with --github, print the writes and make none")
 }
 
 func (c *sweepCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
@@ -62,48 +67,59 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	if err != nil {
 		return 0, err
 	}
-	plan, listed, err := c.plan(ctx, system, operands)
+	list, plan, err := c.plan(ctx, system, operands)
 	if err != nil {
 		return 0, err
 	}
-	settings, finish, err := c.running.settings(system, c.jobs > 1)
+	c.running.SideBySide = c.jobs > 1
+	runner, finish, err := c.running.start(system, slices.ContainsFunc(plan, func(t sweep.Task) bool { return !t.Job.NoBrowser }))
 	if err != nil {
 		return 0, err
 	}
 	defer finish()
 
-	progress := system.progressLine()
-	runner := sweep.Runner{Settings: settings, Jobs: c.jobs, OnProgress: func(done, total int) {
-		progress.show(fmt.Sprintf("checked %d of %s", done, report.Plural(total, "site")))
-	}}
-	swept := runner.Run(ctx, plan)
-	progress.show("")
-	if ctx.Err() != nil {
+	sweeper := func(ctx context.Context, plan sweep.Plan) report.Sweep {
+		progress := system.progressLine()
+		defer progress.show("")
+		return sweep.Runner{Pipeline: runner, Jobs: c.jobs, OnProgress: func(done, total int) {
+			progress.show(fmt.Sprintf("checked %d of %s", done, report.Plural(total, "site")))
+		}}.Run(ctx, plan)
+	}
+	swept := sweeper(ctx, plan)
+	if swept.Title = list.Title; ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	if err := c.junit.write(swept.Sites); err != nil {
+	if err := c.output.sweep(system, &swept); err != nil {
 		return 0, err
 	}
-	if !c.json {
-		if err := system.print(swept.Text(system.style())); err != nil {
-			return 0, err
-		}
-	}
 	if issues != nil {
-		swept.Exit = report.ExitOK
-		err := issues.Publish(ctx, swept, len(listed), func(ctx context.Context, names []string) []report.Site {
-			defer progress.show("")
-			return runner.Run(ctx, plan.Only(names)).Sites
-		})
-		if err != nil && ctx.Err() == nil {
+		again := func(ctx context.Context, names []string) []report.Site { return sweeper(ctx, plan.Only(names)).Sites }
+		if swept.Exit, err = issues.Settle(ctx, swept, len(list.Sites), again); err != nil && ctx.Err() == nil {
 			system.say("%v", err)
-			swept.Exit = report.ExitFailed
 		}
 	}
-	if c.json && ctx.Err() == nil { // last, since it holds the exit code
-		return swept.Exit, outputError(swept.WriteJSON(system.Stdout))
+	if c.output.json && ctx.Err() == nil { // last, since it holds the exit code
+		return swept.Exit, show(system, true, swept, "")
 	}
 	return swept.Exit, ctx.Err()
+}
+
+// sweep writes all but the JSON.
+func (o *output) sweep(system System, swept *report.Sweep) error {
+	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, swept.Sites) }); err != nil {
+		return err
+	}
+	var blocks []string
+	for i := range swept.Sites {
+		if site := &swept.Sites[i]; o.block && site.Verdict != report.NotGraded {
+			site.Report = site.Block()
+			blocks = append(blocks, "**"+report.Published(site.Name)+"**\n\n"+site.Report)
+		}
+	}
+	if o.json {
+		return nil
+	}
+	return show(system, false, *swept, strings.Join(blocks, "\n"))
 }
 
 func (c *sweepCommand) openBoard(system System) (*board.Board, error) {
@@ -114,52 +130,53 @@ func (c *sweepCommand) openBoard(system System) (*board.Board, error) {
 		return nil, nil
 	}
 	log := system.Stderr
-	if c.dry && !c.json { // the writes are then the result that was asked for
+	if c.dry && !c.output.json { // the writes are then the result that was asked for
 		log = system.Stdout
 	}
 	return board.New(board.Options{Repo: c.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Dry: c.dry, Log: log})
 }
 
-// plan finds every mistake in the list before the first request. listed has the names of all its sites.
-func (c *sweepCommand) plan(ctx context.Context, system System, operands []string) (plan sweep.Plan, listed []string, err error) {
+// plan finds every mistake in the list and the flags before the first request.
+func (c *sweepCommand) plan(ctx context.Context, system System, operands []string) (list sitelist.List, plan sweep.Plan, err error) {
 	if len(operands) > 1 {
-		return nil, nil, errors.New("sweep takes one file: put all the sites in one list")
+		return list, nil, errors.New("sweep takes one file: put all the sites in one list")
 	}
-	path := append(operands, defaultSiteList)[0]
-	sites, err := loadSites(ctx, system, path)
+	path := operand(operands, defaultSiteList)
+	if list, err = loadSites(ctx, system, path); err != nil {
+		return list, nil, err
+	}
+	sites, err := c.chosenSites(list, path)
 	if err != nil {
-		return nil, nil, err
+		return list, nil, err
 	}
-	for i := range sites {
-		listed = append(listed, sites[i].Name)
-		sites[i].Deep = sites[i].Deep || c.deep
+	plan = sweep.NewPlan(ctx, sites, system.Getenv)
+	jobs := make([]pipeline.Job, len(plan))
+	for i, task := range plan {
+		jobs[i] = task.Job
 	}
-	if c.site != "" {
-		at := slices.Index(listed, norm.NFC.String(c.site)) // as the list's names are
-		if at < 0 {
-			return nil, nil, fmt.Errorf("--site: %s has no site named %q: %s", path, c.site, suggest.NextStep(c.site, listed))
-		}
-		sites = sites[at : at+1]
-	}
-	if plan, err = sweep.NewPlan(ctx, path, sites, system.Getenv); err != nil {
-		return nil, nil, err
-	}
-	return plan, listed, c.junit.try()
+	c.output.reads(system, path)
+	return list, plan, c.output.prepare(ctx, system, jobs...)
 }
 
-// loadSites gives way to a signal, which a read from a terminal or a pipe would not.
-func loadSites(ctx context.Context, system System, path string) ([]sitelist.Site, error) {
-	var sites []sitelist.Site
-	loaded := make(chan error, 1)
-	go func() {
-		var err error
-		sites, err = sitelist.Load(path, system.Stdin)
-		loaded <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-loaded:
-		return sites, err
+func (c *sweepCommand) chosenSites(list sitelist.List, path string) (chosen []sitelist.Site, err error) {
+	var listed []string
+	for _, site := range list.Sites {
+		if listed = append(listed, site.Name); len(c.names) > 0 && !slices.Contains(c.names, site.Name) {
+			continue
+		}
+		if err := c.site.fill(&site.Site); err != nil {
+			return nil, err
+		}
+		chosen = append(chosen, site)
 	}
+	for _, name := range c.names {
+		if !slices.Contains(listed, name) {
+			return nil, fmt.Errorf("--site: %s has no site named %q: %s", path, name, suggest.NextStep(name, listed))
+		}
+	}
+	return chosen, nil
+}
+
+func loadSites(ctx context.Context, system System, path string) (sitelist.List, error) {
+	return interruptibly(ctx, func() (sitelist.List, error) { return sitelist.Load(path, system.Stdin) })
 }

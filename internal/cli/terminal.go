@@ -17,7 +17,7 @@ const fallbackWidth = 80
 
 // terminalWidth returns 0 for a pipe or a file.
 func terminalWidth(stream io.Writer) int {
-	file, isFile := stream.(*os.File)
+	file, isFile := underlying(stream).(*os.File)
 	if !isFile || !term.IsTerminal(int(file.Fd())) {
 		return 0
 	}
@@ -29,7 +29,7 @@ func terminalWidth(stream io.Writer) int {
 
 func (s System) style() report.Style {
 	width := terminalWidth(s.Stdout)
-	return report.Style{Width: width, Colour: width > 0 && s.Getenv("NO_COLOR") == "" && s.Getenv("TERM") != "dumb" && enableColour(s.Stdout)}
+	return report.Style{Width: width, Colour: width > 0 && s.Getenv("NO_COLOR") == "" && s.Getenv("TERM") != "dumb" && enableColour(underlying(s.Stdout))}
 }
 
 // progressLine is one line on a terminal's stderr that is rewritten in place. It uses no escapes,

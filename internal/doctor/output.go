@@ -20,23 +20,23 @@ type rowJSON struct {
 }
 
 type summaryJSON struct {
-	Total    int     `json:"total"`
-	OK       int     `json:"ok"`
-	Warnings int     `json:"warnings"`
-	Errors   int     `json:"errors"`
-	Duration float64 `json:"duration_s"`
+	Total    int            `json:"total"`
+	OK       int            `json:"ok"`
+	Warnings int            `json:"warnings"`
+	Errors   int            `json:"errors"`
+	Duration report.Seconds `json:"duration_s"`
 }
 
 // WriteJSON writes the findings as one object.
 func (f Findings) WriteJSON(w io.Writer) error {
 	object := findingsJSON{
-		Summary:         summaryJSON{len(f.Rows), f.Count(OK), f.Count(Warn), f.Count(Error), report.Seconds(f.Duration)},
+		Summary:         summaryJSON{len(f.Rows), f.Count(OK), f.Count(Warn), f.Count(Error), report.InSeconds(f.Duration)},
 		Recommendations: f.recommendations(),
 	}
 	for _, row := range f.Rows {
 		object.Checks = append(object.Checks, rowJSON{row.ID, row.Status, row.Evidence})
 	}
-	return report.JSONEncoder(w).Encode(object)
+	return report.WriteJSON(w, object)
 }
 
 // Text returns the findings for a person.

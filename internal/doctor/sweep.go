@@ -2,11 +2,12 @@ package doctor
 
 import (
 	"context"
-	"slices"
+	"errors"
 
-	"botscent/internal/headerenv"
+	"botscent/internal/options"
 	"botscent/internal/sitelist"
 	"botscent/internal/sweep"
+	"botscent/projectscan"
 	"botscent/report"
 )
 
@@ -25,28 +26,31 @@ func sweepRows(ctx context.Context, machine Machine) []Row {
 	if list == nil {
 		return []Row{row("sites", OK, "no sites.yaml here; only a sweep needs a list"), tokenRow(machine)}
 	}
-	err := list.Err
-	if err == nil {
-		_, err = sweep.NewPlan(ctx, list.Path, list.Sites, machine.Getenv)
-	}
 	rows := []Row{row("sites", OK, "%s lists %s", list.Path, report.Plural(len(list.Sites), "site"))}
-	if err != nil {
-		rows[0] = row("sites", Error, "%v", err).recommend("Correct the site list.")
+	if list.Err != nil {
+		rows[0] = row("sites", Error, "%v", list.Err).recommend("Correct the site list.")
 	}
-	var variables []string
+	for i, task := range sweep.NewPlan(ctx, list.Sites, machine.Getenv) {
+		if missing, is := errors.AsType[*projectscan.OpenError](task.Obstacle); is {
+			rows[0] = row("sites", Error, "%s:%d: %s stays unverified: %v", list.Path, list.Sites[i].Line, task.Name, missing).
+				recommend("Check the project out where the sweep runs, or correct the site list.")
+			break
+		}
+	}
+	var variables []options.HeaderVariable
 	needed := map[string]bool{}
 	for _, site := range list.Sites {
 		for _, source := range site.HeaderEnv {
-			if !slices.Contains(variables, source.Variable) {
-				variables = append(variables, source.Variable)
+			if _, listed := needed[source.Variable]; !listed {
+				variables = append(variables, source)
 			}
 			needed[source.Variable] = needed[source.Variable] || !site.Paused
 		}
 	}
 	for _, variable := range variables {
-		rows = append(rows, variableRow(variable, needed[variable], machine.Getenv))
+		rows = append(rows, variableRow(variable, needed[variable.Variable], machine.Getenv))
 	}
-	if !slices.Contains(variables, tokenVariable) {
+	if _, listed := needed[tokenVariable]; !listed {
 		rows = append(rows, tokenRow(machine))
 	}
 	return rows
@@ -54,8 +58,13 @@ func sweepRows(ctx context.Context, machine Machine) []Row {
 
 func variableID(variable string) RowID { return RowID("env:" + variable) }
 
-func variableRow(variable string, needed bool, getenv func(string) string) Row {
-	switch _, unusable := headerenv.Value(getenv, variable); {
+func variableRow(source options.HeaderVariable, needed bool, getenv func(string) string) Row {
+	variable := source.Variable
+	_, unusable := options.HeaderValue(getenv, variable)
+	if shown := source.Shown(); unusable != "" && shown != variable {
+		variable = "the variable " + shown
+	}
+	switch {
 	case unusable == "":
 		return row(variableID(variable), OK, "%s is set", variable)
 	case !needed:
@@ -67,7 +76,7 @@ func variableRow(variable string, needed bool, getenv func(string) string) Row {
 }
 
 func tokenRow(machine Machine) Row {
-	if _, unusable := headerenv.Value(machine.Getenv, tokenVariable); unusable == "" {
+	if _, unusable := options.HeaderValue(machine.Getenv, tokenVariable); unusable == "" {
 		return row(variableID(tokenVariable), OK, "%s is set", tokenVariable)
 	}
 	unset := row(variableID(tokenVariable), OK, "%s is not set; only sweep --github needs it", tokenVariable)

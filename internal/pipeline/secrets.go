@@ -10,8 +10,8 @@ import (
 	"botscent/report"
 )
 
-// secretsOf gathers every value that the page or an error could echo and no output may show.
-func secretsOf(settings Settings, job Job, seen checks.Observations) *redact.Secrets {
+// Secrets gathers every value that the page or an error could echo and no output may show.
+func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person}, seen.Deep.Own...)
 	if seen.Page != nil {
 		visits = append(visits, probe.Visit{Response: seen.Page.Document})
@@ -22,14 +22,19 @@ func secretsOf(settings Settings, job Job, seen checks.Observations) *redact.Sec
 	}
 
 	var secrets redact.Secrets
-	secrets.Allow(probe.AgentName, "botscent.js", suggest.Join(report.IDs()), home(job.URL))
-	secrets.AddHeaders(job.Header)
+	secrets.Allow(probe.AgentName, "botscent.js", suggest.Join(report.IDs()))
+	if job.URL != nil {
+		secrets.Allow(home(job.URL))
+	}
+	secrets.AddHeaders(job.Supplied)
 	// A supplied header is a secret even inside the page's path; what the site itself chose is not.
-	secrets.Allow(probe.Display(job.URL))
+	if job.URL != nil {
+		secrets.Allow(probe.Display(job.URL))
+	}
 	if seen.Own.Response != nil {
 		secrets.Allow(home(seen.Own.Response.URL))
 	}
-	for _, u := range []*url.URL{job.URL, job.Origin, settings.HTTP.Proxy.HTTP, settings.HTTP.Proxy.HTTPS} {
+	for _, u := range []*url.URL{job.URL, job.Origin, r.config.Proxy.HTTP, r.config.Proxy.HTTPS} {
 		secrets.AddURL(u)
 	}
 	for _, answer := range answers {

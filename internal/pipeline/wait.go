@@ -17,16 +17,19 @@ const (
 
 // await repeats the check's own request until it gets the page, and returns that very answer.
 // Whatever else is wrong with the page is left for the checks to find.
-func await(ctx context.Context, client *probe.Client, own probe.Navigation, asked checks.Asked, onRetry func(string)) probe.Visit {
+func (r *Runner) await(ctx context.Context, job Job, own probe.Navigation, asked checks.Asked) probe.Visit {
+	if asked.Wait == 0 {
+		return r.Navigate(ctx, job, own)
+	}
 	deadline := time.Now().Add(asked.Wait)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		seen := checks.Observations{Asked: asked, Own: client.VisitOnce(ctx, own)}
+		seen := checks.Observations{Asked: asked, Own: r.navigateOnce(ctx, job, own)}
 		left := time.Until(deadline)
 		if seen.Reached() || left <= 0 || ctx.Err() != nil {
 			return seen.Own
 		}
-		if onRetry != nil {
-			onRetry(fmt.Sprintf("waiting for the page: %s; %s left", seen.Obstacle(), left.Round(time.Second)))
+		if job.OnRetry != nil {
+			job.OnRetry(fmt.Sprintf("waiting for the page: %s; %s left", seen.Obstacle(), left.Round(time.Second)))
 		}
 		requested, _ := seen.Own.RetryAfter()
 		select {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"botscent/internal/redact"
@@ -30,20 +31,20 @@ const (
 
 // Load reads the list at path, or from stdin when path is "-". Every error is the user's to fix,
 // and one about the list's content starts with "file:line:".
-func Load(path string, stdin io.Reader) ([]Site, error) {
+func Load(path string, stdin io.Reader) (List, error) {
 	label := redact.Clean(path, maxShownPath)
 	if path == stdinPath {
 		label = "stdin"
 	}
 	data, err := readBounded(path, stdin)
 	if err != nil {
-		return nil, unreadable(label, err)
+		return List{}, unreadable(label, err)
 	}
-	sites, err := parse(data, filepath.Dir(path))
+	list, err := parse(data, filepath.Dir(path))
 	if err != nil {
-		return nil, fmt.Errorf("%s:%w", label, err)
+		return List{}, fmt.Errorf("%s:%w", label, err)
 	}
-	return sites, nil
+	return list, nil
 }
 
 // readBounded stops one byte past the limit, so that an endless input is refused at once.
@@ -69,11 +70,14 @@ func unreadable(label string, err error) error {
 	return fmt.Errorf("%s: cannot be read (%w); name a readable file, or - for standard input", label, err)
 }
 
-func parse(data []byte, folder string) ([]Site, error) {
+func parse(data []byte, folder string) (List, error) {
 	// Bytes of another encoding do no harm in a comment. A value that has one is refused later.
 	lines := strings.Split(strings.ToValidUTF8(textfile.Decode(data), undecodable), "\n")
 	if len(data) > maxBytes {
-		return nil, mistakef(len(lines), "the list is larger than %d MiB; split it into several files", maxBytes>>20)
+		return List{}, mistakef(len(lines), "the list is larger than %d MiB; split it into several files", maxBytes>>20)
+	}
+	if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(withoutComment(line), "\x00") }); at >= 0 {
+		return List{}, mistakef(at+1, "the line has NUL bytes, as UTF-16 without a byte-order mark and spreadsheet files do; save the list as UTF-8 text or CSV")
 	}
 	var (
 		sites roster
@@ -84,13 +88,13 @@ func parse(data []byte, folder string) ([]Site, error) {
 	} else {
 		err = readPlain(lines, &sites)
 	}
+	if err == nil && len(sites.Sites) == 0 {
+		err = noSites(1)
+	}
 	if err != nil {
-		return nil, err
+		return List{}, err
 	}
-	if len(sites.inOrder) == 0 {
-		return nil, noSites(1)
-	}
-	return sites.inOrder, nil
+	return sites.List, nil
 }
 
 // isYAML looks at the first line that says anything. No URL starts with YAML's punctuation or

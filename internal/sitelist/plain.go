@@ -18,11 +18,11 @@ func readPlain(lines []string, sites *roster) error {
 		if err := checkText(number, typed); err != nil {
 			return err
 		}
-		address, err := parseURL(number, typed)
-		if err != nil {
+		site := Site{Line: number}
+		if err := site.setURL(number, typed); err != nil {
 			return err
 		}
-		if err := sites.add(Site{Line: number, URL: address, Browser: true}, number); err != nil {
+		if err := sites.add(site, number); err != nil {
 			return err
 		}
 	}

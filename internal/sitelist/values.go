@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strings"
 
-	"botscent/internal/headerenv"
+	"botscent/internal/options"
 	"botscent/internal/redact"
 	"botscent/probe"
 )
@@ -21,6 +21,12 @@ func checkText(line int, text string) error {
 	default:
 		return nil
 	}
+}
+
+func (s *Site) setURL(line int, typed string) (err error) {
+	s.typedURL = typed
+	s.URL, err = parseURL(line, typed)
+	return err
 }
 
 func parseURL(line int, typed string) (*url.URL, error) {
@@ -43,7 +49,7 @@ func readsAsAddress(typed string) bool {
 		return len(scheme) <= len("https") || strings.HasPrefix(strings.ToLower(scheme), "htt")
 	}
 	address, err := url.Parse("//" + typed)
-	return err == nil && !looksLikeToken(typed) && (strings.Contains(address.Hostname(), ".") || probe.IsLoopback(address.Hostname()))
+	return err == nil && !redact.LooksLikeToken(typed) && (strings.Contains(address.Hostname(), ".") || probe.IsLoopback(address.Hostname()))
 }
 
 // checkHeader and checkVariable repeat nothing, since this is where a secret gets pasted by mistake.
@@ -58,7 +64,7 @@ func checkVariable(line int, variable string) error {
 	switch {
 	case strings.HasPrefix(variable, "$"):
 		return mistakef(line, "header_env takes a variable's bare name; write it without $ or braces, as in SHOP_BYPASS")
-	case !headerenv.IsName(variable) || looksLikeToken(variable):
+	case !options.IsVariableName(variable) || redact.LooksLikeToken(variable):
 		return mistakef(line, "header_env takes the name of a variable, not the header's value; put the value in a variable such as SHOP_BYPASS and name it here")
 	default:
 		return nil

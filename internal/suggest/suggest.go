@@ -2,7 +2,9 @@
 package suggest
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -40,4 +42,30 @@ func NextStep[Word ~string](typed string, choices []Word) string {
 		return "did you mean " + string(nearest) + "?"
 	}
 	return "choose from " + Join(choices)
+}
+
+// maxWord is longer than any of our words, and shorter than most tokens.
+const maxWord = 30
+
+// maxListed keeps a message on a line or two.
+const maxListed = 30
+
+// Quoted adds what was typed to its kind only when it reads as a word, since it may be a pasted secret.
+func Quoted(kind, typed string) string {
+	if len(typed) > maxWord || strings.ContainsFunc(typed, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_- ", r) }) {
+		return kind
+	}
+	return fmt.Sprintf("%s %q", kind, typed)
+}
+
+// Unknown is the whole message about a word of some kind that is none of the choices.
+func Unknown[Word ~string](kind, typed string, choices []Word) string {
+	switch nearest, isSlip := Nearest(typed, choices); {
+	case isSlip:
+		return fmt.Sprintf("unknown %s %q; did you mean %s?", kind, typed, nearest)
+	case len(choices) > maxListed:
+		return fmt.Sprintf("unknown %s; copy it from a result's JSON, or from the manual", Quoted(kind, typed))
+	default:
+		return fmt.Sprintf("unknown %s; choose from %s", Quoted(kind, typed), Join(choices))
+	}
 }

@@ -3,84 +3,63 @@ package sweep
 
 import (
 	"context"
-	"fmt"
-	"net/http"
+	"errors"
 	"slices"
 
 	"botscent/internal/checks"
-	"botscent/internal/headerenv"
+	"botscent/internal/options"
 	"botscent/internal/pipeline"
-	"botscent/internal/redact"
 	"botscent/internal/sitelist"
 	"botscent/probe"
-	"botscent/projectscan"
 	"botscent/report"
 )
 
 // Plan is the sites to check, in the list's order, with their projects open and their secrets read.
-type Plan []task
+type Plan []Task
 
-type task struct {
-	site sitelist.Site
-	job  pipeline.Job
-	// notRun holds the checks of a site that cannot be requested.
-	notRun []report.Check
+// Task is one site of a plan.
+type Task struct {
+	Name   string
+	Job    pipeline.Job
+	Paused bool
+	// Obstacle is what keeps the site from being requested. It costs that site alone.
+	Obstacle error
 }
 
-// NewPlan makes no request. Its errors are mistakes in the list at listPath.
-func NewPlan(ctx context.Context, listPath string, sites []sitelist.Site, getenv func(string) string) (Plan, error) {
+// NewPlan makes no request.
+func NewPlan(ctx context.Context, sites []sitelist.Site, getenv func(string) string) Plan {
 	plan := make(Plan, len(sites))
 	for i, site := range sites {
-		t := &plan[i]
-		t.site = site
-		t.job = pipeline.Job{URL: site.URL, Origin: site.Origin, Header: http.Header{}, Deep: site.Deep, Selection: checks.Selection{Require: site.Require}}
-		if site.Paused {
-			continue
-		}
-		if site.Project != "" {
-			var err error
-			if t.job.Project, err = projectscan.Open(ctx, site.Project, ""); err != nil {
-				return nil, fmt.Errorf("%s:%d: the project of %s cannot be opened: %w", listPath, site.Line, site.Name, err)
-			}
-		}
-		for _, source := range site.HeaderEnv {
-			value, unusable := headerenv.Value(getenv, source.Variable)
-			if unusable != "" {
-				t.notRun = checks.NotRun(source.Variable, unusable)
-				break
-			}
-			t.job.Header.Add(source.Header, value)
+		plan[i] = Task{Name: site.Name, Job: pipeline.Job{Site: site.Site}, Paused: site.Paused}
+		if !site.Paused {
+			plan[i].Job, plan[i].Obstacle = pipeline.NewJob(ctx, site.Site, getenv)
 		}
 	}
-	return plan, nil
+	return plan
 }
 
 // Only returns the part of the plan for the sites with these names.
 func (p Plan) Only(names []string) Plan {
-	return slices.DeleteFunc(slices.Clone(p), func(t task) bool { return !slices.Contains(names, t.site.Name) })
+	return slices.DeleteFunc(slices.Clone(p), func(t Task) bool { return !slices.Contains(names, t.Name) })
 }
 
 // origins returns the origins that the site's requests start at.
-func (t task) origins() []probe.Origin {
-	if t.site.Origin != nil {
-		return []probe.Origin{probe.OriginOf(t.site.URL), probe.OriginOf(t.site.Origin)}
+func (t Task) origins() []probe.Origin {
+	if t.Job.Origin != nil {
+		return []probe.Origin{probe.OriginOf(t.Job.URL), probe.OriginOf(t.Job.Origin)}
 	}
-	return []probe.Origin{probe.OriginOf(t.site.URL)}
+	return []probe.Origin{probe.OriginOf(t.Job.URL)}
 }
 
-func (t task) run(ctx context.Context, settings pipeline.Settings) report.Site {
-	result := pipeline.Blank(settings, t.site.URL)
-	switch {
-	case t.site.Paused:
-		result.Verdict = report.NotGraded
-	case t.notRun != nil:
-		result.Checks = t.notRun
-		result.Verdict, result.Exit = report.Judge(result.Checks)
+func (t Task) run(ctx context.Context, runner *pipeline.Runner) report.Result {
+	switch unusable, isVariable := errors.AsType[*options.VariableError](t.Obstacle); {
+	case t.Paused:
+		return runner.NotRun(t.Job, report.Paused, nil)
+	case isVariable:
+		return runner.NotRun(t.Job, report.WholeInstall, checks.VariableUnusable(unusable.Shown(), unusable.State))
+	case t.Obstacle != nil:
+		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error()))
 	default:
-		if !t.site.Browser {
-			settings.Browser, settings.NoBrowser = nil, checks.BrowserDeclined
-		}
-		return report.Site{Name: t.site.Name, Result: pipeline.Run(ctx, settings, t.job)}
+		return runner.Check(ctx, t.Job)
 	}
-	return report.Site{Name: t.site.Name, Result: result.Redacted(&redact.Secrets{})}
 }

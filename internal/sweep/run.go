@@ -13,7 +13,7 @@ import (
 // Runner checks sites side by side, but never two on one origin: they would fill each other's
 // cache, and add up against one rate limit.
 type Runner struct {
-	Settings pipeline.Settings
+	Pipeline *pipeline.Runner
 	Jobs     int
 	// OnProgress may be nil.
 	OnProgress func(done, total int)
@@ -21,7 +21,7 @@ type Runner struct {
 
 // Run checks every site of the plan. The result means nothing if ctx ended.
 func (r Runner) Run(ctx context.Context, plan Plan) report.Sweep {
-	sweep := report.Sweep{Version: r.Settings.Version, RanAt: time.Now(), Sites: make([]report.Site, len(plan))}
+	sweep, sites := report.Sweep{Version: r.Pipeline.Config().Version, RanAt: time.Now()}, make([]report.Site, len(plan))
 	turns := newTurns(plan)
 	finished := make(chan int)
 	for running, done := 0, 0; ; running, done = running-1, done+1 {
@@ -31,7 +31,7 @@ func (r Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 				break
 			}
 			go func() {
-				sweep.Sites[i] = plan[i].run(ctx, r.Settings)
+				sites[i] = report.Site{Name: plan[i].Name, Result: plan[i].run(ctx, r.Pipeline)}
 				finished <- i
 			}()
 		}
@@ -43,8 +43,8 @@ func (r Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 		}
 		turns.release(<-finished)
 	}
-	sweep.Duration, sweep.Exit = time.Since(sweep.RanAt), report.JudgeSites(sweep.Sites)
-	return sweep
+	sweep.Summary.Duration = report.InSeconds(time.Since(sweep.RanAt))
+	return sweep.Concluded(sites)
 }
 
 // turns hands out the first waiting site whose origins are free, so a busy origin holds up no other.

@@ -8,18 +8,20 @@ import (
 	"testing"
 	"time"
 
+	"botscent/internal/options"
 	"botscent/internal/pipeline"
 	"botscent/internal/samplesite"
 	"botscent/internal/sitelist"
-	"botscent/probe"
 	"botscent/report"
 )
 
 func TestBusyOriginHoldsUpOnlyItsOwnSites(t *testing.T) {
 	at := func(host string) *url.URL { return &url.URL{Scheme: "https", Host: host} }
+	task := func(page, origin *url.URL) Task {
+		return Task{Job: pipeline.Job{Site: options.Site{URL: page, Origin: origin}}}
+	}
 	turns := newTurns(Plan{
-		{site: sitelist.Site{URL: at("a")}}, {site: sitelist.Site{URL: at("A:443")}},
-		{site: sitelist.Site{URL: at("b"), Origin: at("a")}}, {site: sitelist.Site{URL: at("c")}},
+		task(at("a"), nil), task(at("A:443"), nil), task(at("b"), at("a")), task(at("c"), nil),
 	})
 	takeAll := func() (taken []int) {
 		for site, ok := turns.take(); ok; site, ok = turns.take() {
@@ -45,7 +47,7 @@ func TestJobsRunSideBySideAndNoMore(t *testing.T) {
 			t.Error("more sites ran than --jobs allows")
 		}
 		if arrived.Add(1) == jobs {
-			close(full)
+			time.AfterFunc(200*time.Millisecond, func() { close(full) }) // time for one job too many to arrive
 		}
 		select { // no site answers until that many are waiting
 		case <-full:
@@ -60,13 +62,10 @@ func TestJobsRunSideBySideAndNoMore(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer stop()
-		sites[i] = sitelist.Site{Name: address.Port(), URL: address}
+		sites[i] = sitelist.Site{Name: address.Port(), Site: options.Site{URL: address}}
 	}
-	plan, err := NewPlan(t.Context(), "sites.yaml", sites, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	swept := Runner{Settings: pipeline.Settings{HTTP: probe.Options{Timeout: 10 * time.Second}}, Jobs: jobs}.Run(t.Context(), plan)
+	plan := NewPlan(t.Context(), sites, nil)
+	swept := Runner{Pipeline: pipeline.NewRunner(pipeline.Config{Timeout: 10 * time.Second}), Jobs: jobs}.Run(t.Context(), plan)
 	for i, got := range swept.Sites {
 		if got.Name != sites[i].Name || got.Verdict != report.Installed {
 			t.Errorf("site %d is %s, %s", i, got.Name, got.Verdict)

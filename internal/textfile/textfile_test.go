@@ -23,11 +23,9 @@ func TestDecodeReadsEveryEncodingAlike(t *testing.T) {
 		"UTF-16 BE": func(s string) []byte { return encode(s, binary.BigEndian) },
 	}
 	for name, save := range encodings {
-		for _, mark := range []string{"", byteOrderMark} {
-			for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
-				if got := Decode(save(mark + strings.ReplaceAll(clean, "\n", lineEnd))); got != clean {
-					t.Errorf("%s, mark %q, line end %q: got %q", name, mark, lineEnd, got)
-				}
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			if got := Decode(save("\uFEFF" + strings.ReplaceAll(clean, "\n", lineEnd))); got != clean {
+				t.Errorf("%s, line end %q: got %q", name, lineEnd, got)
 			}
 		}
 	}
@@ -37,7 +35,9 @@ func TestDecodeOddInput(t *testing.T) {
 	for _, c := range []struct{ name, data, want string }{
 		{"empty", "", ""},
 		{"only a mark", "\xff\xfe", ""},
-		{"UTF-16 cut in a character", "\xff\xfea\x00b", "a"},
+		{"UTF-16 cut in a character", "\xff\xfea\x00b", "a\uFFFD"},
+		{"UTF-16 without a mark", "a\x00b\x00", "a\x00b\x00"},
+		{"no mark", "a\r\nb", "a\nb"},
 		{"a stray zero in UTF-8", "const a = '\x00' // text", "const a = '\x00' // text"},
 		{"Latin-1", "caf\xe9", "caf\xe9"},
 		{"a mark in the middle", "a\uFEFFb", "a\uFEFFb"},

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="botscent" tests="7" failures="2" errors="0" skipped="3">
+<testsuites name="botscent" tests="7" failures="2" errors="0">
   <testsuite name="shop" tests="3" failures="0" errors="0" skipped="2" time="0.412" timestamp="2026-12-01T12:00:00Z">
     <testcase name="server-half" classname="shop"></testcase>
     <testcase name="page-script" classname="shop">

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"botscent/internal/pipeline"
+	"botscent/internal/safefile"
+	"botscent/projectscan"
+)
+
+// markWithin is how near to its start a file of ours has its mark.
+const markWithin = 1024
+
+// outputFile is the value of a flag that names a file to write; without a path it writes nothing.
+type outputFile struct {
+	flag, path string
+	// mark tells an earlier output from a source file of the same name.
+	mark   string
+	inputs []fs.FileInfo
+}
+
+func (f *outputFile) define(cmd *cobra.Command, flag, usage, mark string) {
+	f.flag, f.mark = flag, mark
+	parsed(cmd, flag, usage, into(&f.path))
+}
+
+// spare takes a path, or - for standard input.
+func (f *outputFile) spare(system System, path string) {
+	input, err := os.Stat(path)
+	if stdin, isFile := system.Stdin.(*os.File); path == "-" && isFile {
+		input, err = stdin.Stat()
+	}
+	if err == nil {
+		f.inputs = append(f.inputs, input)
+	}
+}
+
+func (f *outputFile) options() safefile.Options {
+	return safefile.Options{Mode: 0o666, Inputs: f.inputs}
+}
+
+// try finds out before the run whether the file can be written, and leaves one that exists as it is.
+func (f *outputFile) try(jobs []pipeline.Job) error {
+	if f.path == "" {
+		return nil
+	}
+	if f.isSourceOf(jobs) {
+		return f.refuse(safefile.ErrIsInput)
+	}
+	return f.refuse(safefile.Try(f.path, f.options()))
+}
+
+// isSourceOf reports whether the file is one that a project's scan reads, such as its index.html.
+func (f *outputFile) isSourceOf(jobs []pipeline.Job) bool {
+	target := resolved(f.path)
+	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || f.wroteIt(target) {
+		return false
+	}
+	for _, job := range jobs {
+		if job.Opened == nil {
+			continue
+		}
+		inside, err := filepath.Rel(resolved(job.Opened.Dir()), target)
+		if err == nil && filepath.IsLocal(inside) && projectscan.Reads(filepath.ToSlash(inside)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *outputFile) wroteIt(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, markWithin))
+	return bytes.Contains(start, []byte(f.mark))
+}
+
+func (f *outputFile) write(render func(io.Writer) error) error {
+	if f.path == "" {
+		return nil
+	}
+	var content bytes.Buffer
+	if err := render(&content); err != nil {
+		return f.refuse(err)
+	}
+	return f.refuse(safefile.Write(f.path, content.Bytes(), f.options()))
+}
+
+func (f *outputFile) refuse(err error) error {
+	if err != nil {
+		return fmt.Errorf("--%s %s: %w: name a file that can be written", f.flag, f.path, err)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Subject is what changed: a check's id, or one of the constants below.
+type Subject string
+
+// The subjects that are no check.
+const (
+	FinalURL Subject = "final_url"
+	Library  Subject = "library"
+)
+
+func (Subject) isOurWord() {}
+
+// Change is one difference from an earlier result. Wording is never one.
+type Change struct {
+	ID Subject `json:"id"`
+	// From and To are outcomes, paths or versions.
+	From     string `json:"from" clean:"public"`
+	To       string `json:"to" clean:"public"`
+	FromCode Code   `json:"from_code,omitempty"`
+	ToCode   Code   `json:"to_code,omitempty"`
+	// Page and Site say where, in a crawl and in a sweep.
+	Page string `json:"page,omitempty" clean:"2000"`
+	Site string `json:"site,omitempty"`
+}
+
+// Past is how a document stands to the runs before it. It is empty when there were none.
+type Past struct {
+	// ComparedWith is when the run that Changes is counted from began.
+	ComparedWith time.Time `json:"compared_with,omitzero"`
+	Changes      []Change  `json:"changes,omitempty"`
+	// History has the earlier runs that the store knows, oldest first.
+	History []Run `json:"history,omitempty"`
+}
+
+// Run is what is kept of every run.
+type Run struct {
+	RanAt   time.Time `json:"ran_at"`
+	Verdict Verdict   `json:"verdict"`
+}
+
+// Since returns the result with what differs from an earlier one.
+func (r Result) Since(earlier Result) Result {
+	r.ComparedWith, r.Changes = earlier.RanAt, nil
+	for _, check := range r.Checks {
+		if change, changed := check.since(earlier.Check(check.ID)); changed {
+			r.Changes = append(r.Changes, change)
+		}
+	}
+	if from, to := pathOf(earlier.FinalURL), pathOf(r.FinalURL); from != "" && to != "" && from != to {
+		r.Changes = append(r.Changes, Change{ID: FinalURL, From: from, To: to})
+	}
+	if earlier.Library != "" && r.Library != "" && earlier.Library != r.Library {
+		r.Changes = append(r.Changes, Change{ID: Library, From: earlier.Library, To: r.Library})
+	}
+	return r
+}
+
+// since names the first code that came or went, since a check's worst finding can stay while another changes.
+func (c Check) since(before Check) (Change, bool) {
+	change := Change{ID: Subject(c.ID), From: string(before.Outcome), To: string(c.Outcome), FromCode: before.Code, ToCode: c.Code}
+	switch gone, added := before.codeNotIn(c), c.codeNotIn(before); {
+	case before.Outcome == "" || before.Untested || c.Untested:
+		return change, false
+	case before.Outcome != c.Outcome || before.Code != c.Code:
+		return change, true
+	default:
+		change.FromCode, change.ToCode = gone, added
+		return change, gone != "" || added != ""
+	}
+}
+
+func (c Check) codeNotIn(other Check) Code {
+	for _, finding := range c.Findings {
+		if !slices.ContainsFunc(other.Findings, func(f Finding) bool { return f.Code == finding.Code }) {
+			return finding.Code
+		}
+	}
+	return ""
+}
+
+// Words puts a change in one line.
+func (c Change) Words() string {
+	side := func(value string, code Code) string {
+		if code == "" {
+			return value
+		}
+		return fmt.Sprintf("%s (%s)", value, code)
+	}
+	subject := cmp.Or(map[Subject]string{FinalURL: "the final path", Library: "the library"}[c.ID], string(c.ID))
+	words := fmt.Sprintf("%s went from %s to %s", subject, side(c.From, c.FromCode), side(c.To, c.ToCode))
+	if c.Page != "" {
+		words += " at " + c.Page
+	}
+	if c.Site != "" {
+		return c.Site + ": " + words
+	}
+	return words
+}

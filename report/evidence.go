@@ -1,0 +1,100 @@
+package report
+
+// Evidence is what a maintainer needs beside the checks to diagnose a run. It holds only what
+// Botscent owns or bounds, since it gets published.
+type Evidence struct {
+	Platform string `json:"platform,omitempty"`
+	Browser  string `json:"browser,omitempty"`
+	// VirtualClock says that the two seconds after load ran on Chrome's virtual clock.
+	VirtualClock bool     `json:"virtual_clock,omitempty"`
+	Stack        []string `json:"stack,omitempty"`
+	Adapters     []string `json:"adapters,omitempty"`
+	// Visits are in the order in which they were made.
+	Visits []Visit `json:"visits,omitempty"`
+	// Diagnostics is nil when Chrome read no page.
+	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
+	// LeakTested is true when a leaking cache would have shown: an entry came back, or a new URL got through.
+	LeakTested bool `json:"leak_tested,omitempty"`
+}
+
+// Visitor is who a visit said that it was.
+type Visitor string
+
+// The visitors.
+const (
+	AsCheck   Visitor = "own"
+	AsPerson  Visitor = "person"
+	AsBrowser Visitor = "browser"
+)
+
+// Target is which URL a visit asked for.
+type Target string
+
+// The targets.
+const (
+	AtPage Target = "page"
+	// AtOrigin is the URL of --origin.
+	AtOrigin Target = "origin"
+	// AtUnused is the page under a query that no cache has seen.
+	AtUnused Target = "unused"
+)
+
+// Visit is the final answer to one navigation.
+type Visit struct {
+	Visitor Visitor `json:"visitor"`
+	Target  Target  `json:"target"`
+	// Status is 0 when there was no answer.
+	Status       int         `json:"status,omitempty"`
+	Redirects    int         `json:"redirects,omitempty"`
+	Entries      []SeenEntry `json:"entries,omitempty"`
+	OtherMetrics int         `json:"other_metrics,omitempty"`
+	NoStore      bool        `json:"no_store,omitempty"`
+	CacheSigns   []CacheSign `json:"cache_signs,omitempty"`
+	// Override names a header that tells a CDN to store the answer in spite of no-store.
+	Override string `json:"override,omitempty"`
+	// Wall names the vendor of a wall or login that answered in the site's place.
+	Wall string `json:"wall,omitempty"`
+	// Hops are the platforms, proxies and caches that left a mark on the answer.
+	Hops []string `json:"hops,omitempty"`
+}
+
+// SeenEntry is a botscent metric: its value if that is well-formed, else its flaw, since a
+// malformed value could be anybody's text.
+type SeenEntry struct {
+	Value string `json:"value,omitempty"`
+	Flaw  string `json:"flaw,omitempty"`
+}
+
+// CacheSign is a header which says that a shared cache answered with a stored copy.
+type CacheSign struct {
+	Header string `json:"header"`
+	Value  string `json:"value"`
+	Vendor string `json:"vendor,omitempty"`
+}
+
+// InstanceState is how far the page half could be read.
+type InstanceState string
+
+// The states.
+const (
+	InstanceAbsent     InstanceState = "absent"
+	InstanceUnreadable InstanceState = "unreadable"
+	InstanceStopped    InstanceState = "not-started"
+	InstanceStarted    InstanceState = "started"
+)
+
+// Diagnostics is what the page half said about itself.
+type Diagnostics struct {
+	Instance InstanceState `json:"instance"`
+	Version  string        `json:"version,omitempty"`
+	// StartedAt counts milliseconds from the start of the navigation.
+	StartedAt int64   `json:"started_at_ms,omitempty"`
+	Transport string  `json:"transport,omitempty"`
+	Probes    []Probe `json:"probes,omitempty"`
+}
+
+// Probe is one of the page half's detections, and its state.
+type Probe struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+}

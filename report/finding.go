@@ -1,0 +1,101 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Code is the stable name of a problem. Every fail and unknown has one.
+type Code string
+
+// The codes that a view treats specially.
+const (
+	// RequiredNotTested is the code of a skipped check that was required.
+	RequiredNotTested Code = "required-not-tested"
+	// EntryStale is the code of an entry that was written for an earlier request.
+	EntryStale Code = "entry-stale"
+)
+
+// Finding is one thing that a check saw.
+type Finding struct {
+	Outcome  Outcome `json:"outcome"`
+	Code     Code    `json:"code,omitempty"`
+	Observed string  `json:"observed" clean:"400"`
+	// Detail is the only place for the page's own words. It is never published.
+	Detail string `json:"detail,omitempty" clean:"1000"`
+	Cause  string `json:"cause,omitempty" clean:"800"`
+	Fix    Advice `json:"fix,omitzero"`
+	Location
+	// HarmsPeople marks a fault that visitors suffer from now; it is to be fixed first.
+	HarmsPeople bool `json:"harms_people,omitempty"`
+	// Untested marks a check that was left out by how the command was run, and not by the site's state.
+	Untested bool `json:"untested,omitempty"`
+	// Accepted marks a known problem, which counts as neither pass nor fail.
+	Accepted    bool   `json:"accepted,omitempty"`
+	AcceptedFor string `json:"accepted_for,omitempty"`
+	// Remedy is what --fix would do about it, if anything.
+	Remedy *Remedy `json:"remedy,omitempty"`
+}
+
+// Location is a line of a file. File is relative to the project, with slashes; Line 0 is the whole file.
+type Location struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Advice is how to fix a problem. In JSON it is one text, with the snippet on the lines after the first.
+type Advice struct {
+	Text string `clean:"1200"`
+	// Snippet holds lines of code or commands. They are never wrapped.
+	Snippet []string
+}
+
+func (a Advice) String() string { return strings.Join(append([]string{a.Text}, a.Snippet...), "\n") }
+
+// IsZero reports whether there is no advice.
+func (a Advice) IsZero() bool { return a.Text == "" && len(a.Snippet) == 0 }
+
+// MarshalText implements encoding.TextMarshaler.
+func (a Advice) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (a *Advice) UnmarshalText(text []byte) error {
+	first, snippet, hasSnippet := strings.Cut(string(text), "\n")
+	if *a = (Advice{Text: first}); hasSnippet {
+		a.Snippet = strings.Split(snippet, "\n")
+	}
+	return nil
+}
+
+// IsProblem reports whether the check failed or could not tell.
+func (f Finding) IsProblem() bool { return f.Outcome == Fail || f.Outcome == Unknown }
+
+// Fails reports whether this is a failure that nobody accepted.
+func (f Finding) Fails() bool { return f.Outcome == Fail && !f.Accepted }
+
+// WorstFirst orders problems: harm to people, other failures, then unknowns; among equals, the accepted last.
+func WorstFirst(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) }
+
+func (f Finding) rank() int {
+	rank := 4
+	switch {
+	case f.Outcome == Fail && f.HarmsPeople && !f.Accepted:
+		rank = 0
+	case f.Outcome == Fail:
+		rank = 2
+	}
+	if f.Accepted {
+		rank++
+	}
+	return rank
+}
+
+func (f Finding) explanation() string {
+	lines := []string{f.Observed}
+	for _, part := range [][2]string{{"Detail", f.Detail}, {"Cause", f.Cause}, {"Fix", f.Fix.String()}} {
+		if part[1] != "" {
+			lines = append(lines, part[0]+": "+part[1])
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"botscent/internal/redact"
+)
+
+// fill gives every field of a value something, whatever fields its type has by then.
+func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(text.Draw(t, "text"))
+	case reflect.Bool:
+		v.SetBool(rapid.Bool().Draw(t, "switch"))
+	case reflect.Int, reflect.Int64:
+		v.SetInt(rapid.Int64Range(0, 1<<30).Draw(t, "number"))
+	case reflect.Float64:
+		v.SetFloat(rapid.Float64Range(0, 1e6).Draw(t, "seconds"))
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(t, v.Elem(), text)
+	case reflect.Slice:
+		length := rapid.IntRange(1, 2).Draw(t, "length")
+		v.Set(reflect.MakeSlice(v.Type(), length, length))
+		for i := range length {
+			fill(t, v.Index(i), text)
+		}
+	case reflect.Struct:
+		if v.Type() == reflect.TypeFor[time.Time]() {
+			v.Set(reflect.ValueOf(Timestamp(time.Unix(rapid.Int64Range(1, 1<<32).Draw(t, "time"), 0))))
+			return
+		}
+		for i := range v.NumField() {
+			fill(t, v.Field(i), text)
+		}
+	default:
+		t.Fatalf("a document has a %s, which this test and perhaps Clean do not know", v.Kind())
+	}
+}
+
+func anySweep(t *rapid.T, text *rapid.Generator[string]) (sweep Sweep) {
+	fill(t, reflect.ValueOf(&sweep).Elem(), text)
+	sweep.Format, sweep.Version = Format, "1.2.3"
+	for i := range sweep.Sites {
+		site := &sweep.Sites[i]
+		site.Format, site.Version, site.URL, site.Verdict = Format, "1.2.3", "https://shop.example/", Broken
+		for j := range site.Checks {
+			site.Checks[j].ID, site.Checks[j].Outcome = IDs()[j], Fail
+		}
+	}
+	return sweep
+}
+
+func TestADocumentReadsBackWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		sweep := Clean(anySweep(t, rapid.StringN(0, 12, -1)), &redact.Secrets{})
+		readSweep, sweepErr := ReadSweep([]byte(asJSON(t, sweep)))
+		readResult, resultErr := ReadResult([]byte(asJSON(t, sweep.Sites[0].Result)))
+		lost := cmp.Diff(sweep, readSweep, cmpopts.EquateEmpty()) + cmp.Diff(sweep.Sites[0].Result, readResult, cmpopts.EquateEmpty())
+		if err := errors.Join(sweepErr, resultErr); err != nil || lost != "" {
+			t.Fatalf("%v\n%s", err, lost)
+		}
+	})
+}
+
+func TestEveryTextIsCleanedAndTheOriginalIsKept(t *testing.T) {
+	var secrets redact.Secrets
+	secrets.Add(secret)
+	sweep := rapid.Custom(func(t *rapid.T) Sweep { return anySweep(t, rapid.Just("\x1b"+secret)) }).Example()
+	before := asJSON(t, sweep)
+	var shown []string
+	for row := range strings.Lines(asJSON(t, Clean(sweep, &secrets))) {
+		field, _, _ := strings.Cut(strings.TrimSpace(row), ":")
+		if strings.Contains(row, `\u001b`) {
+			t.Errorf("not cleaned: %s", row)
+		}
+		if field = strings.Trim(field, `"`); strings.Contains(row, secret) && !slices.Contains(shown, field) {
+			shown = append(shown, field)
+		}
+	}
+	// Our own words, and what is copied from text that was cleaned before.
+	public := []string{"code", "from", "from_code", "head", "id", "instance", "outcome", "state", "target", "to", "to_code", "verdict", "visitor"}
+	if slices.Sort(shown); !slices.Equal(shown, public) {
+		t.Errorf("these fields may equal a secret: %v, want %v", shown, public)
+	}
+	if asJSON(t, sweep) != before {
+		t.Error("Clean changed its argument")
+	}
+}
+
+func TestWhatIsNoResultIsRefused(t *testing.T) {
+	good := asJSON(t, brokenSample())
+	for text, want := range map[string]string{
+		"":                 "not whole JSON",
+		good[:len(good)/2]: "not whole JSON",
+		"[1, 2]":           "not the result of a check",
+		"{}":               "not the result of a check",
+		strings.Replace(good, `"broken"`, `"fine"`, 1):                "not the result of a check",
+		strings.Replace(good, `"pass"`, `"fine"`, 1):                  "no known id and outcome",
+		strings.Replace(good, `"format": 2`, `"format": 3`, 1):        "newer release",
+		asJSON(t, Sweep{Version: "1"}.Concluded([]Site{{Name: "a"}})): "not the result of a check",
+	} {
+		if _, err := ReadResult([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %q", text, err, want)
+		}
+	}
+}

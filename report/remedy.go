@@ -1,0 +1,60 @@
+package report
+
+import "time"
+
+// Remedy is an edit to the project that removes the cause of a finding.
+type Remedy struct {
+	Title string `json:"title"`
+	// Destructive means that it replaces or removes something, and needs consent.
+	Destructive bool     `json:"destructive"`
+	Files       []string `json:"files"`
+}
+
+// RepairState is how far a remedy got.
+type RepairState string
+
+// The states.
+const (
+	// Planned is the state under --dry.
+	Planned RepairState = "planned"
+	// NeedsYes means destructive, and no consent.
+	NeedsYes RepairState = "needs-yes"
+	// Refused means that it could not be made safely.
+	Refused RepairState = "refused"
+	// Applied means written, and the site does not show it yet.
+	Applied RepairState = "applied"
+	// Fixed means written, and the second check no longer has the problem.
+	Fixed RepairState = "fixed"
+	// Undone is the state of a ledger's row after botscent undo.
+	Undone RepairState = "undone"
+)
+
+func (RepairState) isOurWord() {}
+
+// Repair is what --fix did about one problem.
+type Repair struct {
+	ID   ID   `json:"id"`
+	Code Code `json:"code"`
+	Remedy
+	State RepairState `json:"state"`
+	// Reason says why it was refused.
+	Reason string `json:"reason,omitempty" clean:"1200"`
+	// Diff is a patch that git apply takes. It is the user's source code, so only stdout under --fix gets it.
+	Diff string `json:"diff,omitempty" clean:"drop"`
+}
+
+// LedgerRow is one remedy that was written.
+type LedgerRow struct {
+	Time    time.Time     `json:"time"`
+	Version string        `json:"version"`
+	Code    Code          `json:"code"`
+	Files   []ChangedFile `json:"files"`
+	State   RepairState   `json:"state"`
+}
+
+// ChangedFile has the SHA-256 of a file before and after a remedy; one is empty where there was no file.
+type ChangedFile struct {
+	Path   string `json:"path"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
