@@ -20,8 +20,15 @@ type ruleCase struct {
 	says    string
 }
 
+// moreCases lets a file of rules bring its own table.
+var moreCases []func() []ruleCase
+
 func allCases() []ruleCase {
-	return slices.Concat(reachableCases(), serverCases(), peopleCases(), visitCases(), pageCases(), adaptersCases())
+	all := slices.Concat(reachableCases(), serverCases(), peopleCases(), visitCases(), pageCases(), adaptersCases())
+	for _, cases := range moreCases {
+		all = append(all, cases()...)
+	}
+	return all
 }
 
 func decide(o Observations, id report.ID) report.Check {
