@@ -47,6 +47,6 @@ func (r Result) StepSummary() string {
 			rows = append(rows, []string{string(check.ID), outcome, MarkdownText(line.Observed), advice})
 		}
 	}
-	return fmt.Sprintf("\n### botscent check %s\n\n%s\n\n%s%s", MarkdownText(r.URL), MarkdownText(r.Conclusion()),
+	return fmt.Sprintf("\n### botscent check %s\n\n%s\n\n%s%s%s", MarkdownText(r.URL), MarkdownText(r.Conclusion()), r.markdown(r.Notes),
 		markdownTable([]string{"Check", "Outcome", "Observed", "Cause and fix"}, rows), snippets.String())
 }

@@ -104,3 +104,39 @@ func (c Change) Words() string {
 	}
 	return words
 }
+
+// maxChangeLines keeps a fault on every page of a site from filling the screen.
+const maxChangeLines = 20
+
+func (p Past) heading() string {
+	if p.ComparedWith.IsZero() {
+		return "Changed since the last run:"
+	}
+	return "Changed since " + When(p.ComparedWith) + ":"
+}
+
+func (p Past) lines() (lines []string) {
+	for _, change := range p.Changes[:min(len(p.Changes), maxChangeLines)] {
+		lines = append(lines, change.Words())
+	}
+	if more := len(p.Changes) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	return lines
+}
+
+// markdown is the changes and notes for a step summary.
+func (p Past) markdown(notes []string) string {
+	var text string
+	if len(p.Changes) > 0 {
+		text = "**" + p.heading() + "**\n\n"
+		for _, line := range p.lines() {
+			text += "- " + MarkdownText(line) + "\n"
+		}
+		text += "\n"
+	}
+	for _, note := range notes {
+		text += "Note: " + MarkdownText(note) + "\n\n"
+	}
+	return text
+}

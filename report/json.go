@@ -18,6 +18,13 @@ func WriteJSON[Document any](w io.Writer, document Document) error {
 	return encoder.Encode(document)
 }
 
+// ForStore returns the JSON to save: the result without the user's source code, and without what can be made again.
+func (r Result) ForStore() json.RawMessage {
+	r.Remedies, r.Report, r.History = nil, "", nil
+	data, _ := json.Marshal(r) // a result has nothing that cannot be encoded
+	return data
+}
+
 // ErrNewer says that a later release wrote a document, in a form that this one could misread.
 var ErrNewer = errors.New("a newer release of botscent wrote it")
 

@@ -47,6 +47,13 @@ func (p *Page) String() string { return p.out.String() }
 // Blank adds an empty line.
 func (p *Page) Blank() { p.out.WriteByte('\n') }
 
+// Gap adds an empty line, unless the page is empty or ends in one.
+func (p *Page) Gap() {
+	if text := p.out.String(); text != "" && !strings.HasSuffix(text, "\n\n") {
+		p.Blank()
+	}
+}
+
 // Row adds cells and then text.
 func (p *Page) Row(text string, ink Ink, cells ...Cell) {
 	indent := 0

@@ -1,6 +1,10 @@
 package report
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Status is what the store holds for one project.
 type Status struct {
@@ -29,7 +33,9 @@ type SavedResult struct {
 	URL  string `json:"url" clean:"2000"`
 	Kind Kind   `json:"kind"`
 	// Credentials says that the run sent headers of the user's.
-	Credentials bool      `json:"credentials,omitempty"`
+	Credentials bool `json:"credentials,omitempty"`
+	// Name tells apart the sites of one list that have the same URL.
+	Name        string    `json:"name,omitempty"`
 	Verdict     Verdict   `json:"verdict"`
 	RanAt       time.Time `json:"ran_at"`
 	Head        string    `json:"head,omitempty"`
@@ -37,4 +43,40 @@ type SavedResult struct {
 	StaleReason string    `json:"stale_reason,omitempty"`
 	// History ends with this run.
 	History []Run `json:"history"`
+}
+
+// Concluded returns the status with its exit code. Only a fresh result says anything of the site.
+func (s Status) Concluded() Status {
+	s.Format, s.Results, s.Ledger = Format, append([]SavedResult{}, s.Results...), append([]LedgerRow{}, s.Ledger...)
+	slices.SortStableFunc(s.Results, func(a, b SavedResult) int { return strings.Compare(a.label(), b.label()) })
+	switch {
+	case s.fresh(Broken) > 0:
+		s.Exit = ExitFailed
+	case len(s.Results) > 0 && s.fresh(Installed) == len(s.Results) && len(s.Unreadable) == 0:
+		s.Exit = ExitOK
+	default:
+		s.Exit = ExitUnverified
+	}
+	return s
+}
+
+func (s Status) fresh(verdict Verdict) int {
+	return count(s.Results, func(r SavedResult) bool { return !r.Stale && r.Verdict == verdict })
+}
+
+func (r SavedResult) label() string {
+	var marks []string
+	if r.Name != "" {
+		marks = append(marks, r.Name)
+	}
+	if r.Kind == OfCrawl {
+		marks = append(marks, "crawl")
+	}
+	if r.Credentials {
+		marks = append(marks, "with credentials")
+	}
+	if marks == nil {
+		return r.URL
+	}
+	return r.URL + " (" + strings.Join(marks, ", ") + ")"
 }

@@ -33,10 +33,17 @@ type SweepSummary struct {
 	Duration   Seconds `json:"duration_s"`
 }
 
-// Concluded returns the sweep with these sites, their counts, and the exit code of the worst.
+// Concluded returns the sweep with these sites, their counts and changes, and the exit code of the worst.
 func (s Sweep) Concluded(sites []Site) Sweep {
 	s.Format, s.RanAt, s.Sites = Format, Timestamp(s.RanAt), sites
 	s.Summary = SweepSummary{len(sites), s.Count(Installed), s.Count(Broken), s.Count(Unverified), s.Count(NotGraded), s.Summary.Duration}
+	s.Changes = nil
+	for _, site := range sites {
+		for _, change := range site.Changes {
+			change.Site = site.Name
+			s.Changes = append(s.Changes, change)
+		}
+	}
 	s.Exit = s.Verdict().Exit()
 	return s
 }

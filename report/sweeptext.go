@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -13,20 +15,10 @@ const maxNameWidth = 40
 // Text returns the sweep for a person: a table of sites, each problem with its fix, and the count.
 func (s Sweep) Text(style Style) string {
 	page := &Page{Style: style}
-	nameWidth := 0
+	s.table(page)
 	for _, site := range s.Sites {
-		nameWidth = max(nameWidth, min(ansi.StringWidth(site.Name), maxNameWidth))
-	}
-	for _, site := range s.Sites {
-		ink := exitInk(site.Exit)
-		if site.Verdict == NotGraded {
-			ink = Faint
-		}
-		page.Row(site.state(), Plain, Cell{Width: marginWidth}, Cell{string(site.Verdict), len("unverified  "), ink}, Cell{Text: site.Name + "  ", Width: nameWidth + 2})
-	}
-	for _, site := range s.Sites {
-		problems := site.Problems()
-		if len(problems) == 0 {
+		problems := slices.Concat(site.Problems(), slices.DeleteFunc(slices.Clone(site.Checks), func(c Check) bool { return !c.Accepted }))
+		if len(problems)+len(site.Notes) == 0 {
 			continue
 		}
 		page.Blank()
@@ -38,10 +30,33 @@ func (s Sweep) Text(style Style) string {
 		for _, problem := range problems {
 			page.check(problem)
 		}
+		page.notes(site.Notes)
 	}
 	page.Blank()
+	page.changes(Past{Changes: s.Changes})
 	page.Row(s.conclusion(), exitInk(s.Verdict().Exit()))
 	return page.String()
+}
+
+func (s Sweep) table(page *Page) {
+	const gap = "  "
+	nameWidth, libraryWidth := len("site"), len("library")
+	for _, site := range s.Sites {
+		nameWidth = max(nameWidth, min(ansi.StringWidth(site.Name), maxNameWidth))
+		libraryWidth = max(libraryWidth, min(ansi.StringWidth(site.Library), maxNameWidth))
+	}
+	row := func(verdict Cell, ink Ink, name, halves, library, state string) {
+		page.Row(state, ink, Cell{Width: marginWidth}, verdict, Cell{name + gap, nameWidth + len(gap), ink},
+			Cell{halves, len("server, page" + gap), ink}, Cell{library + gap, libraryWidth + len(gap), ink})
+	}
+	row(Cell{"verdict", verdictWidth, Faint}, Faint, "site", "halves", "library", "checks")
+	for _, site := range s.Sites {
+		ink := exitInk(site.Exit)
+		if site.Verdict == NotGraded {
+			ink = Faint
+		}
+		row(Cell{string(site.Verdict), verdictWidth, ink}, Plain, site.Name, cmp.Or(site.Halves(), "-"), cmp.Or(site.Library, "-"), site.state()+site.endedAt())
+	}
 }
 
 func (s Site) state() string {

@@ -16,7 +16,7 @@ const (
 // Text returns the result for a person: a line per check, then the verdict.
 func (r Result) Text(style Style) string {
 	page := &Page{Style: style}
-	page.Row("botscent check "+r.URL, Bold)
+	page.Row(strings.TrimSpace("botscent check "+r.URL), Bold)
 	page.Blank()
 	advised := map[string]bool{}
 	for _, check := range r.Checks {
@@ -27,12 +27,25 @@ func (r Result) Text(style Style) string {
 		page.check(check)
 	}
 	page.Blank()
+	page.changes(r.Past)
 	page.notes(r.Notes)
 	if problems := r.Problems(); len(problems) > 1 {
 		page.Row(fixFirst(problems), Plain)
 	}
 	page.Row(r.Conclusion(), exitInk(r.Exit))
 	return page.String()
+}
+
+// changes says nothing when nothing changed.
+func (p *Page) changes(past Past) {
+	if len(past.Changes) == 0 {
+		return
+	}
+	p.Row(past.heading(), Bold)
+	for _, line := range past.lines() {
+		p.Row(line, Plain, Cell{Width: marginWidth})
+	}
+	p.Blank()
 }
 
 func (p *Page) notes(notes []string) {

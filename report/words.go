@@ -78,6 +78,18 @@ func (r Result) Half(id ID) Confirmation {
 	}
 }
 
+// Halves names the halves that were confirmed.
+func (r Result) Halves() string {
+	var halves []string
+	if r.Half(ServerHalf) == Confirmed {
+		halves = append(halves, "server")
+	}
+	if r.Half(PageScript) == Confirmed {
+		halves = append(halves, "page")
+	}
+	return strings.Join(halves, ", ")
+}
+
 // VisitNames names each visit, and numbers the check's repeated ones at an unused URL.
 func VisitNames(visits []Visit) []string {
 	names, repeats := make([]string, len(visits)), 0

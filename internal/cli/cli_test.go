@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,6 +22,8 @@ const secret = "hunter2pass"
 func invoke(t *testing.T, env map[string]string, args ...string) (exit report.ExitCode, stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
+	env = maps.Collect(maps.All(env))
+	env["BOTSCENT_STATE_DIR"] = cmp.Or(env["BOTSCENT_STATE_DIR"], t.TempDir())
 	exit = Run(t.Context(), System{
 		Stdin: strings.NewReader(""), Stdout: &out, Stderr: &errs,
 		Getenv: func(name string) string { return env[name] }, Environ: func() []string { return []string{"TOKEN=" + secret} },

@@ -16,6 +16,7 @@ type output struct {
 	command     options.Commands
 	json, block bool
 	junit       outputFile
+	past        past
 }
 
 func defineJSON(cmd *cobra.Command, json *bool) {
@@ -28,11 +29,16 @@ func (o *output) define(cmd *cobra.Command, command options.Commands) {
 	cmd.Flags().BoolVar(&o.block, "report", false, "add a block to paste into an issue")
 	if command != options.Demo {
 		o.junit.define(cmd, "junit", "also write the checks to this `file` as JUnit XML", "<testsuites")
+		o.past.define(cmd)
 	}
 }
 
 // prepare finds out before the run whether every file can be written. Add other inputs with reads first.
-func (o *output) prepare(_ context.Context, _ System, jobs ...pipeline.Job) error {
+func (o *output) prepare(ctx context.Context, system System, jobs ...pipeline.Job) error {
+	if err := o.past.prepare(ctx, o.command); err != nil {
+		return err
+	}
+	o.reads(system, o.past.file)
 	return o.junit.try(jobs)
 }
 
@@ -40,6 +46,10 @@ func (o *output) prepare(_ context.Context, _ System, jobs ...pipeline.Job) erro
 func (o *output) reads(system System, path string) { o.junit.spare(system, path) }
 
 func (o *output) result(system System, job pipeline.Job, result report.Result) error {
+	if o.command != options.Demo {
+		result = o.past.ofSite(system, keyOf(job, report.OfCheck, result.URL), job, report.Site{Result: result})
+		defer o.past.finish(system)
+	}
 	sites := []report.Site{{Name: result.URL, Result: result}}
 	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
 		return err

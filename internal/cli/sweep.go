@@ -89,7 +89,7 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	if swept.Title = list.Title; ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	if err := c.output.sweep(system, &swept); err != nil {
+	if err := c.output.sweep(system, plan, &swept); err != nil {
 		return 0, err
 	}
 	if issues != nil {
@@ -105,7 +105,9 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 }
 
 // sweep writes all but the JSON.
-func (o *output) sweep(system System, swept *report.Sweep) error {
+func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) error {
+	*swept = o.past.ofSweep(system, plan, *swept)
+	defer o.past.finish(system)
 	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, swept.Sites) }); err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func parse(data []byte, folder string) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	return sites.List, nil
+	return sites.finished(), nil
 }
 
 // isYAML looks at the first line that says anything. No URL starts with YAML's punctuation or

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"botscent/internal/redact"
+	"botscent/probe"
 )
 
 // roster collects sites, whichever format they came in, and gives each a unique name.
@@ -41,6 +42,17 @@ func (r *roster) add(site Site, nameLine int) error {
 	r.lineOfName[site.Name] = nameLine
 	r.Sites = append(r.Sites, site)
 	return nil
+}
+
+func (r *roster) finished() List {
+	sitesAt := map[string]int{}
+	for _, site := range r.Sites {
+		sitesAt[probe.Display(site.URL)]++
+	}
+	for i, site := range r.Sites {
+		r.Sites[i].SharesURL = sitesAt[probe.Display(site.URL)] > 1
+	}
+	return r.List
 }
 
 // nameOfURL spells a URL as it was typed, not as it is sent: the name finds the site's issues again,

@@ -17,6 +17,8 @@ type Site struct {
 	// Line is where the entry starts.
 	Line   int
 	Paused bool
+	// SharesURL says that another site of the list has the same URL, queries apart.
+	SharesURL bool
 	// The options' Project is resolved against the list's own folder.
 	options.Site
 

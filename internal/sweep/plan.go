@@ -19,9 +19,10 @@ type Plan []Task
 
 // Task is one site of a plan.
 type Task struct {
-	Name   string
-	Job    pipeline.Job
-	Paused bool
+	Name string
+	Job  pipeline.Job
+	// Paused and SharesURL are as in the list.
+	Paused, SharesURL bool
 	// Obstacle is what keeps the site from being requested. It costs that site alone.
 	Obstacle error
 }
@@ -30,7 +31,7 @@ type Task struct {
 func NewPlan(ctx context.Context, sites []sitelist.Site, getenv func(string) string) Plan {
 	plan := make(Plan, len(sites))
 	for i, site := range sites {
-		plan[i] = Task{Name: site.Name, Job: pipeline.Job{Site: site.Site}, Paused: site.Paused}
+		plan[i] = Task{Name: site.Name, Job: pipeline.Job{Site: site.Site}, Paused: site.Paused, SharesURL: site.SharesURL}
 		if !site.Paused {
 			plan[i].Job, plan[i].Obstacle = pipeline.NewJob(ctx, site.Site, getenv)
 		}

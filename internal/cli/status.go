@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"botscent/internal/options"
+	"botscent/internal/redact"
+	"botscent/internal/store"
+	"botscent/report"
+)
+
+const defaultMaxAge = 24 * time.Hour
+
+type statusCommand struct {
+	site   options.Site
+	maxAge time.Duration
+	json   bool
+}
+
+func (c *statusCommand) define(cmd *cobra.Command) {
+	cmd.Short = "show this project's saved results and repairs"
+	cmd.Long = `Shows the last result of each URL that was checked from this project, and the repairs that
+--fix made, without the network. Exit code: 1 if a fresh result is broken, 0 if all are fresh
+and installed, else 2.`
+	cmd.Example = `  botscent status
+  botscent status --max-age 1h --json`
+	c.maxAge = defaultMaxAge
+	parsed(cmd, "max-age", "count a result as stale after this `time` (default 24h)", func(typed string) (err error) {
+		c.maxAge, err = options.ParseDuration(typed, time.Millisecond)
+		return err
+	})
+	parsed(cmd, "project", "show the project in this `folder` (default: the current one)", into(&c.site.Project))
+	defineJSON(cmd, &c.json)
+}
+
+func (c *statusCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
+	if len(operands) > 0 {
+		return 0, errors.New("status takes no URL: it shows every result of the project, which --project names")
+	}
+	job, err := newJob(ctx, system, c.site)
+	if err != nil {
+		return 0, err
+	}
+	present := store.Present{Time: time.Now(), MaxAge: c.maxAge}
+	if job.Opened != nil {
+		present.Head = job.Opened.Head(ctx)
+	}
+	status := storeOf(system, job).Status(present)
+	status.Version = Version
+	status = report.Clean(status.Concluded(), &redact.Secrets{})
+	return status.Exit, show(system, c.json, status, "")
+}
