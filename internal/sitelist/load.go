@@ -40,7 +40,7 @@ func Load(path string, stdin io.Reader) (List, error) {
 	if err != nil {
 		return List{}, unreadable(label, err)
 	}
-	list, err := parse(data, filepath.Dir(path))
+	list, err := parse(data, path)
 	if err != nil {
 		return List{}, fmt.Errorf("%s:%w", label, err)
 	}
@@ -70,7 +70,7 @@ func unreadable(label string, err error) error {
 	return fmt.Errorf("%s: cannot be read (%w); name a readable file, or - for standard input", label, err)
 }
 
-func parse(data []byte, folder string) (List, error) {
+func parse(data []byte, path string) (List, error) {
 	// Bytes of another encoding do no harm in a comment. A value that has one is refused later.
 	lines := strings.Split(strings.ToValidUTF8(textfile.Decode(data), undecodable), "\n")
 	if len(data) > maxBytes {
@@ -83,9 +83,12 @@ func parse(data []byte, folder string) (List, error) {
 		sites roster
 		err   error
 	)
-	if isYAML(lines) {
-		err = readYAML(lines, folder, &sites)
-	} else {
+	switch between := separators(path, lines); {
+	case between != nil:
+		err = readSheet(lines, between, &sites)
+	case isYAML(lines):
+		err = readYAML(lines, filepath.Dir(path), &sites)
+	default:
 		err = readPlain(lines, &sites)
 	}
 	if err == nil && len(sites.Sites) == 0 {

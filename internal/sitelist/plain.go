@@ -8,25 +8,28 @@ import (
 // readPlain reads one URL a line.
 func readPlain(lines []string, sites *roster) error {
 	for i, line := range lines {
-		number, typed := i+1, withoutComment(line)
-		if typed == "" {
-			continue
-		}
-		if strings.ContainsFunc(typed, unicode.IsSpace) {
-			return mistakef(number, "the line is not one URL; put one on each line, write a space in it as %%20, and start a comment with #")
-		}
-		if err := checkText(number, typed); err != nil {
-			return err
-		}
-		site := Site{Line: number}
-		if err := site.setURL(number, typed); err != nil {
-			return err
-		}
-		if err := sites.add(site, number); err != nil {
-			return err
+		if typed := withoutComment(line); typed != "" {
+			if err := sites.addURL(i+1, typed, ""); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// addURL adds a site that has nothing but its URL, and perhaps a name.
+func (r *roster) addURL(line int, typed, name string) error {
+	if strings.ContainsFunc(typed, unicode.IsSpace) {
+		return mistakef(line, "this is not one URL; put one on each line, write a space in it as %%20, and start a comment with #")
+	}
+	if err := checkText(line, typed); err != nil {
+		return err
+	}
+	site := Site{Line: line, Name: name}
+	if err := site.setURL(line, typed); err != nil {
+		return err
+	}
+	return r.add(site, line)
 }
 
 // withoutComment keeps a # that follows no space, since it starts a URL's fragment.

@@ -44,6 +44,8 @@ func (r *roster) add(site Site, nameLine int) error {
 	return nil
 }
 
+func (r *roster) setTitle(typed string) { r.Title = strings.TrimSpace(redact.Clean(typed, maxName)) }
+
 func (r *roster) finished() List {
 	sitesAt := map[string]int{}
 	for _, site := range r.Sites {

@@ -6,7 +6,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"botscent/internal/options"
-	"botscent/internal/redact"
 )
 
 // yamlList gives the keys of a YAML list their meaning.
@@ -30,7 +29,7 @@ func readYAML(lines []string, folder string, sites *roster) error {
 	if err != nil {
 		return err
 	}
-	sites.Title = strings.TrimSpace(redact.Clean(list.title, maxName))
+	sites.setTitle(list.title)
 	for _, entry := range entries {
 		site, nameLine, err := list.site(entry, defaults)
 		if err != nil {
