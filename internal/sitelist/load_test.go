@@ -15,6 +15,8 @@ import (
 	"botscent/internal/options"
 )
 
+const released = "../../testdata/released"
+
 func loadText(text string) ([]Site, error) {
 	list, err := Load("-", strings.NewReader(text))
 	return list.Sites, err
@@ -45,20 +47,20 @@ func TestStoredListsStillOpen(t *testing.T) {
 		merged    = "[{x-team TEAM_KEY} {X-Vercel-Protection-Bypass SHOP_BYPASS} {Authorization SHOP_AUTH}]"
 	)
 	for file, want := range map[string][]string{
-		"stored.yaml": {
-			`6 shop https://shop.example/ https://origin.shop.example/ "testdata/apps/shop" ` + merged + ` deep=true browser=true paused=false [page-script]`,
+		"sites.yaml": {
+			`6 shop https://shop.example/ https://origin.shop.example/ "../../testdata/released/apps/shop" ` + merged + ` deep=true browser=true paused=false [page-script]`,
 			`13 api https://api.example/ - "" ` + inherited + ` deep=false browser=false paused=false [server-half]`,
 			`14 old https://old.example/ - "" ` + inherited + ` deep=false browser=true paused=true [page-script]`,
-			`15 café https://caf%C3%A9.example/menu - "testdata/apps/shop" ` + merged + ` deep=false browser=true paused=false []`,
+			`15 café https://caf%C3%A9.example/menu - "../../testdata/released/apps/shop" ` + merged + ` deep=false browser=true paused=false []`,
 			`22 https://blog.example/posts https://blog.example/posts?draft=1 - "" ` + inherited + ` deep=false browser=true paused=false [page-script]`,
 		},
-		"stored.txt": {
+		"sites.txt": {
 			`2 https://shop.example/ https://shop.example/ - "" [] deep=false browser=true paused=false []`,
 			`3 https://shop.example/cart https://shop.example/cart?coupon=spring - "" [] deep=false browser=true paused=false []`,
 			`5 http://localhost:3000/ http://localhost:3000/#top - "" [] deep=false browser=true paused=false []`,
 		},
 	} {
-		list, err := Load(filepath.Join("testdata", file), nil)
+		list, err := Load(filepath.Join(released, file), nil)
 		if got := describe(t, list.Sites, err); !slices.Equal(got, want) {
 			t.Errorf("%s:\n%s\nwant:\n%s", file, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
@@ -82,8 +84,8 @@ func TestSavedFilesReadLikeCleanOnes(t *testing.T) {
 			return string(data)
 		},
 	}
-	for _, file := range []string{"stored.yaml", "stored.txt"} {
-		clean, err := os.ReadFile(filepath.Join("testdata", file))
+	for _, file := range []string{"sites.yaml", "sites.txt"} {
+		clean, err := os.ReadFile(filepath.Join(released, file))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"botscent/report"
 )
 
@@ -95,7 +97,7 @@ func readRecord(path string) (Record, error) {
 	record := Record{Path: path}
 	err = json.Unmarshal(data, &record) // it reads on past a field of another type
 	switch {
-	case record.Format > format:
+	case record.Format > format || gjson.GetBytes(record.Document, "format").Int() > report.Format:
 		return Record{}, &FileError{path, report.ErrNewer}
 	case err != nil || record.Format != format || record.fileName() != filepath.Base(path) || !wellFormed(record.History):
 		return Record{}, &FileError{path, errors.New("it is not a whole record")}
