@@ -15,6 +15,9 @@ import (
 // minStartTime keeps a short --timeout, meant for the site, from cutting off Chrome's own start.
 const minStartTime = 3 * time.Second
 
+// maxStarts is how often in a row a Chrome that dies at its start is tried.
+const maxStarts = 3
+
 // Options are the settings of one Chrome, shared by all of its visits.
 type Options struct {
 	Path      string
@@ -34,6 +37,8 @@ type Visit struct {
 	Timeout     time.Duration
 	// RealTime turns off the virtual clock.
 	RealTime bool
+	// OnIdle, which may be nil, is called when the page only waits out its real two seconds. It can be called more than once.
+	OnIdle func()
 }
 
 // Browser is a Chrome that starts when it is first needed, and again if it dies. It is safe for
@@ -46,6 +51,8 @@ type Browser struct {
 	mu     sync.Mutex
 	chrome *process
 	closed bool
+	// failedStarts counts those since the last Chrome that came up.
+	failedStarts int
 }
 
 // New returns a Browser that has not started yet. Close it.
@@ -65,23 +72,42 @@ func (b *Browser) Close() error {
 	return b.chrome.stop()
 }
 
-// running returns the Chrome to use, started if need be. One that never started is not tried again.
+// running returns the Chrome to use, started if need be.
 func (b *Browser) running(ctx context.Context) (*process, error) {
+	var failed *process
+	for {
+		chrome := b.current(failed)
+		if chrome == nil {
+			return nil, context.Canceled
+		}
+		err := chrome.ready(ctx)
+		if err == nil || ctx.Err() != nil || chrome == failed || !chrome.diedStarting {
+			return chrome, err
+		}
+		failed = chrome
+	}
+}
+
+// current replaces a Chrome that is lost, or that is the failed one while tries are left. It is nil after Close.
+func (b *Browser) current(failed *process) *process {
 	b.mu.Lock()
-	if b.closed {
-		b.mu.Unlock()
-		return nil, context.Canceled
+	defer b.mu.Unlock()
+	switch {
+	case b.closed:
+		return nil
+	case b.chrome == nil:
+	case b.chrome.lost():
+		b.failedStarts = 0
+	case b.chrome == failed && b.failedStarts+1 < maxStarts:
+		b.failedStarts++
+	default:
+		return b.chrome
 	}
-	if b.chrome != nil && b.chrome.lost() {
+	if b.chrome != nil {
 		_ = b.chrome.stop() // its files cost no result; Close reports those of the last Chrome
-		b.chrome = nil
 	}
-	if b.chrome == nil {
-		b.chrome = start(b.options)
-	}
-	chrome := b.chrome
-	b.mu.Unlock()
-	return chrome, chrome.ready(ctx)
+	b.chrome = start(b.options)
+	return b.chrome
 }
 
 // Pending is a visit whose Chrome and tab are being prepared.

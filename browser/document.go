@@ -33,6 +33,12 @@ type document struct {
 	violations    []Violation
 	// framesLoadBotscent tells that a violation about botscent.js may be an iframe's.
 	framesLoadBotscent bool
+	// framed means that the document has had a frame, whose clock is its own.
+	framed         bool
+	divertedScript *url.URL
+	// devSocket is the socket over which next dev reloads, and devAccepted whether one got through.
+	devSocket   network.RequestID
+	devAccepted bool
 }
 
 func newDocument(request network.RequestID) *document {

@@ -17,7 +17,7 @@ const (
 
 // fastForward runs the rest of a good page's time after load on Chrome's virtual clock. It can
 // only confirm: for any other ending it returns errUnconfirmed.
-func (t *tab) fastForward(ctx context.Context, start progress) (reading, error) {
+func (t *tab) fastForward(ctx context.Context, start progress, before realTime) (reading, error) {
 	due := start.due()
 	// The clock waits for requests, so a script that a timer loads still runs at its right moment.
 	if err := t.setClock(ctx, emulation.VirtualTimePolicyPauseIfNetworkFetchesPending, time.Until(due)); err != nil {
@@ -26,13 +26,13 @@ func (t *tab) fastForward(ctx context.Context, start progress) (reading, error) 
 	// A page that still has not confirmed a moment after its real time never will.
 	ctx, cancel := context.WithDeadline(ctx, due.Add(readReserve))
 	defer cancel()
-	for forced := false; ctx.Err() == nil; t.pause(ctx) {
+	for forced := false; ctx.Err() == nil; t.pause(ctx, pollInterval) {
 		now := t.tracker.progress()
 		switch {
 		case now.documents != start.documents || now.navigating || now.crashed:
 			return reading{}, errUnconfirmed
 		case now.budgetSpent:
-			return t.confirm(ctx, start)
+			return t.confirm(ctx, start, before)
 		case !forced && time.Now().After(due):
 			// A request that stays open has stopped the clock. It has had its real time by now.
 			forced = t.setClock(ctx, emulation.VirtualTimePolicyAdvance, 0) == nil
@@ -42,12 +42,14 @@ func (t *tab) fastForward(ctx context.Context, start progress) (reading, error) 
 }
 
 // confirm gives a probe that ran again the real time that its answer needs.
-func (t *tab) confirm(ctx context.Context, start progress) (reading, error) {
+func (t *tab) confirm(ctx context.Context, start progress, before realTime) (reading, error) {
 	for {
-		instance, err := t.readInstance(ctx)
+		instance, live, err := t.readInstance(ctx)
 		now := t.tracker.progress()
 		switch {
 		case err != nil || now.documents != start.documents || now.navigating:
+			return reading{}, errUnconfirmed
+		case live != before || now.framed: // a timer began something that the clock does not move
 			return reading{}, errUnconfirmed
 		case instance.good():
 			return reading{instance: instance, fastForwarded: true}, nil

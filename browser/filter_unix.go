@@ -52,22 +52,66 @@ func (call onRead) Read([]byte) (int, error) {
 }
 
 // dropLargeEvents copies messages that end in a zero byte. Replies always pass: we bound those ourselves.
+// A large event loses its long strings first, since a paused request must get through whatever its body.
 func dropLargeEvents(to io.Writer, from io.Reader) error {
 	messages := bufio.NewReaderSize(from, maxEventBytes)
-	for atStart, dropping := true, false; ; {
+	var large *shortener
+	for atStart := true; ; {
 		part, err := messages.ReadSlice(0)
 		more := errors.Is(err, bufio.ErrBufferFull)
 		if err != nil && !more {
 			return err
 		}
-		if atStart {
-			dropping = more && !bytes.HasPrefix(part, []byte(`{"id":`))
+		if atStart && more && !bytes.HasPrefix(part, []byte(`{"id":`)) {
+			large = &shortener{}
 		}
-		if !dropping {
+		if large != nil {
+			large.add(part)
+			if part = nil; !more {
+				part, large = large.result(), nil
+			}
+		}
+		if len(part) > 0 {
 			if _, err := to.Write(part); err != nil {
 				return err
 			}
 		}
 		atStart = !more
 	}
+}
+
+// maxStringBytes is Chrome's limit for headers, so no header is lost.
+const maxStringBytes = 256 << 10
+
+// shortener copies JSON in which every long string becomes an empty one.
+type shortener struct {
+	kept                      []byte
+	opened                    int
+	quoted, escaped, skipping bool
+}
+
+func (s *shortener) add(part []byte) {
+	for _, c := range part {
+		switch {
+		case s.escaped:
+			s.escaped = false
+		case c == '\\':
+			s.escaped = true
+		case c == '"':
+			s.quoted, s.skipping, s.opened = !s.quoted, false, len(s.kept)+1
+		}
+		if s.quoted && len(s.kept)-s.opened > maxStringBytes {
+			s.kept, s.skipping = s.kept[:s.opened], true
+		}
+		if !s.skipping && len(s.kept) <= 2*maxEventBytes {
+			s.kept = append(s.kept, c)
+		}
+	}
+}
+
+func (s *shortener) result() []byte {
+	if len(s.kept) > maxEventBytes {
+		return nil
+	}
+	return s.kept
 }

@@ -33,6 +33,11 @@ type Found struct {
 	Warning string
 }
 
+// IsShell reports whether the browser is a headless shell, by its name.
+func (f Found) IsShell() bool {
+	return strings.Contains(strings.ReplaceAll(filepath.Base(f.Path), "_", "-"), "headless-shell")
+}
+
 // Find looks for a browser. Only a chosen path that does not run is an error, since going on would
 // use another browser in silence.
 func Find(chosen string, getenv func(string) string) (Found, error) {
@@ -143,7 +148,7 @@ func isSnap(path string) bool {
 	return strings.Contains(string(script), "/snap/bin/")
 }
 
-// playwright returns the newest full Chromium in Playwright's cache, else its newest headless shell.
+// playwright returns the newest headless shell in Playwright's cache, else its newest full Chromium.
 func (s search) playwright() string {
 	cache := s.playwrightCache()
 	entries, _ := os.ReadDir(cache) // no folder, no browser

@@ -44,10 +44,10 @@ func TestSearchOrder(t *testing.T) {
 		source           Source
 	}{
 		{"linux", "mine", []string{"mine", "bin/chromium"}, "mine", FromVariable},
-		{"linux", "gone", []string{"bin/chromium-headless-shell", "bin/brave", "usr/bin/chromium", newest}, "usr/bin/chromium", FromInstalled},
-		{"linux", "", []string{"bin/chromium-headless-shell", newest}, "bin/chromium-headless-shell", FromInstalled},
-		{"linux", "", []string{cache + "chromium-999/chrome-linux/chrome", newest, shell, shim + "=exec /snap/bin/chromium"}, newest, FromPlaywright},
-		{"linux", "", []string{shell}, shell, FromPlaywright},
+		{"linux", "gone", []string{"bin/brave", "usr/bin/chromium", newest}, "usr/bin/chromium", FromInstalled},
+		{"linux", "", []string{"bin/chromium-headless-shell", "bin/chromium", newest}, "bin/chromium-headless-shell", FromInstalled},
+		{"linux", "", []string{cache + "chromium-999/chrome-linux/chrome", newest, shim + "=exec /snap/bin/chromium"}, newest, FromPlaywright},
+		{"linux", "", []string{shell, newest}, shell, FromPlaywright},
 		{"linux", "", []string{shim + "=exec /snap/bin/chromium"}, shim, FromSnap},
 		{"linux", "", nil, "", ""},
 		{"darwin", "", []string{mac}, mac, FromInstalled},

@@ -27,6 +27,8 @@ var switches = []string{
 	"disable-field-trial-config", "use-mock-keychain",
 	// /dev/shm is too small in many containers.
 	"disable-dev-shm-usage",
+	// On Windows, Edge would start itself again and lose the pipe.
+	"edge-skip-compat-layer-relaunch",
 }
 
 var disabledFeatures = []string{
@@ -35,6 +37,8 @@ var disabledFeatures = []string{
 	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance",
 	// Services that call home.
 	"MediaRouter", "OptimizationHints", "Translate", "AutofillServerCommunication", "NetworkTimeServiceQuerying",
+	// On macOS a killed Chrome would leave a clone of its whole bundle.
+	"MacAppCodeSignClone",
 	// Chrome must ask for the URL that it is given.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 }

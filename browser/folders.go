@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"time"
+
+	"botscent/internal/scratch"
 )
 
 const (
@@ -21,6 +23,7 @@ type folders struct {
 	root string
 	// temp is root, unless that is too long for Chrome's socket.
 	temp string
+	made []*scratch.Folder
 }
 
 func makeFolders() (folders, error) {
@@ -28,24 +31,24 @@ func makeFolders() (folders, error) {
 	if err != nil {
 		return folders{}, &Trouble{NoTempFolder, err.Error()}
 	}
-	root, err := os.MkdirTemp(parent, "botscent-")
+	root, err := scratch.Make(parent)
 	if err != nil {
 		return folders{}, &Trouble{NoTempFolder, err.Error()}
 	}
-	made := folders{root, root}
-	if len(root) > maxTempPath && runtime.GOOS != "windows" {
-		if short, err := os.MkdirTemp("/tmp", "botscent-"); err == nil {
-			made.temp = short
+	f := folders{root.Path, root.Path, []*scratch.Folder{root}}
+	if len(f.root) > maxTempPath && runtime.GOOS != "windows" {
+		if short, err := scratch.Make("/tmp"); err == nil {
+			f.temp, f.made = short.Path, append(f.made, short)
 		}
 	}
-	return made, nil
+	return f, nil
 }
 
 func (f folders) profile() string { return filepath.Join(f.root, "profile") }
 
 func (f folders) environment() []string {
 	environment := []string{
-		"TMPDIR=" + f.temp, "TMP=" + f.temp, "TEMP=" + f.temp,
+		"TMPDIR=" + f.temp, "TMP=" + f.temp, "TEMP=" + f.temp, "MAC_CHROMIUM_TMPDIR=" + f.temp,
 		"GSETTINGS_BACKEND=memory",                                   // otherwise dconf writes under the user's cache folder
 		"BREAKPAD_DUMP_LOCATION=" + filepath.Join(f.root, "crashes"), // otherwise under the user's own profile
 	}
@@ -59,10 +62,10 @@ func (f folders) environment() []string {
 
 func (f folders) remove() error {
 	deadline := time.Now().Add(removePatience)
-	for _, folder := range []string{f.temp, f.root} {
-		for err := os.RemoveAll(folder); err != nil; err = os.RemoveAll(folder) {
+	for _, folder := range f.made {
+		for err := folder.Remove(); err != nil; err = folder.Remove() {
 			if time.Now().After(deadline) {
-				return fmt.Errorf("could not remove Chrome's files: delete %s by hand: %w", folder, err)
+				return fmt.Errorf("could not remove Chrome's files: delete %s by hand: %w", folder.Path, err)
 			}
 			time.Sleep(10 * time.Millisecond)
 		}

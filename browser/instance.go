@@ -28,6 +28,7 @@ func parseDiagnostics(value gjson.Result) *Diagnostics {
 	diagnostics := &Diagnostics{
 		Version:   version(value.Get("version").Str),
 		Started:   started.Bool(),
+		Cut:       value.Get("cut").Bool(),
 		StartedAt: value.Get("startedAt").Int(),
 		Transport: oneOf(value.Get("transport").Str, TransportUnreadable,
 			TransportPending, TransportReceived, TransportAbsent, TransportRejected, TransportUnsupported),

@@ -23,7 +23,7 @@ func (t *tab) intercept(credentials probe.Credentials, proxy probe.Proxy) error 
 	}
 	go t.addHeaders(cdp.Events(t.lifetime, t.target, fetch.RequestPaused), credentials)
 	go t.answerProxy(cdp.Events(t.lifetime, t.target, fetch.AuthRequired), proxy)
-	_, err := cdp.Call(t.lifetime, t.target, fetch.Enable, fetch.EnableParams{HandleAuthRequests: &proxyLogin})
+	_, err := cdp.Call(t.lifetime, t.target, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
 	return err
 }
 
@@ -44,6 +44,8 @@ func (t *tab) addHeaders(requests iter.Seq2[fetch.EventRequestPaused, error], cr
 // mergeHeaders lets a supplied header replace Chrome's, but a supplied cookie join the site's own.
 func mergeHeaders(own network.Headers, supplied http.Header) []*fetch.HeaderEntry {
 	header := convertHeaders(own)
+	// Chrome adds its own again. One that we named would follow a redirect to any origin, query and all.
+	header.Del("Referer")
 	for name, values := range supplied {
 		if name == "Cookie" {
 			values = []string{strings.Join(slices.Concat(values, header[name]), "; ")}

@@ -12,7 +12,7 @@ import (
 func TestPageWordsDoNotPassAsNames(t *testing.T) {
 	instance := parseInstance([]byte(`{"present": true, "verdict": {"type": 7},
 		"diagnostics": {"version": "call @us", "started": true, "transport": "<b>", "probes": {"dom": "ok", "buy now": "sure"}}}`))
-	const want = "{(unreadable) true 0 unreadable [{dom ok} {(unreadable) unreadable}]}"
+	const want = "{(unreadable) true 0 unreadable [{dom ok} {(unreadable) unreadable}] false}"
 	if got := fmt.Sprint(*instance.Diagnostics); got != want || instance.Verdict != nil || instance.good() {
 		t.Errorf("got %s and %+v", got, instance.Verdict)
 	}

@@ -11,6 +11,11 @@ var products = []struct {
 	// linux is from the root, mac from an Applications folder, windows from a programs folder.
 	linux, mac, windows []string
 }{
+	// The headless shell gives the same outcomes in under half the time.
+	{
+		commands: []string{"chrome-headless-shell", "chromium-headless-shell", "headless-shell", "headless_shell"},
+		linux:    []string{"usr/bin/chromium-headless-shell"},
+	},
 	{
 		commands: []string{"google-chrome", "google-chrome-stable", "chrome"},
 		linux:    []string{"opt/google/chrome/chrome"},
@@ -34,10 +39,6 @@ var products = []struct {
 		linux:    []string{"opt/brave.com/brave/brave"},
 		mac:      []string{"Brave Browser.app/Contents/MacOS/Brave Browser"},
 		windows:  []string{"BraveSoftware/Brave-Browser/Application/brave.exe"},
-	},
-	{
-		commands: []string{"chrome-headless-shell", "chromium-headless-shell", "headless-shell", "headless_shell"},
-		linux:    []string{"usr/bin/chromium-headless-shell"},
 	},
 }
 
@@ -77,17 +78,17 @@ var playwrightBuilds = []struct {
 	prefix   string
 	programs []string
 }{
+	{"chromium_headless_shell-", []string{
+		"chrome-headless-shell-linux64/chrome-headless-shell", "chrome-headless-shell-linux-arm64/chrome-headless-shell", "chrome-linux/headless_shell",
+		"chrome-headless-shell-mac-arm64/chrome-headless-shell", "chrome-headless-shell-mac-x64/chrome-headless-shell",
+		"chrome-headless-shell-win64/chrome-headless-shell.exe",
+	}},
 	{"chromium-", []string{
-		"chrome-linux64/chrome", "chrome-linux/chrome",
+		"chrome-linux64/chrome", "chrome-linux-arm64/chrome", "chrome-linux/chrome",
 		"chrome-mac-arm64/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
 		"chrome-mac-x64/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
 		"chrome-mac/Chromium.app/Contents/MacOS/Chromium",
 		"chrome-win64/chrome.exe", "chrome-win/chrome.exe",
-	}},
-	{"chromium_headless_shell-", []string{
-		"chrome-headless-shell-linux64/chrome-headless-shell", "chrome-linux/headless_shell",
-		"chrome-headless-shell-mac-arm64/chrome-headless-shell", "chrome-headless-shell-mac-x64/chrome-headless-shell",
-		"chrome-headless-shell-win64/chrome-headless-shell.exe",
 	}},
 }
 

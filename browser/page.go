@@ -31,7 +31,11 @@ type Page struct {
 	Scripts       []Script
 	FailedScripts int
 	RefusedScript *probe.Response
-	Violations    []Violation
+	// DivertedScript is the page of HTML at which a redirect for one of the site's scripts ended.
+	DivertedScript *url.URL
+	// InFrame means that a frame has the page half. DevHostRefused means that next dev refused the page's socket.
+	InFrame, DevHostRefused bool
+	Violations              []Violation
 	// Errors is filled only when the page half is not in a good state.
 	Errors Errors
 	// Cookies are values to keep out of every output.
@@ -77,6 +81,8 @@ type Diagnostics struct {
 	StartedAt int64
 	Transport Transport
 	Probes    []Probe
+	// Cut means that the page half has more probes than were read.
+	Cut bool
 }
 
 // Transport says whether the server's entry reached the page half.

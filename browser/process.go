@@ -30,6 +30,8 @@ type process struct {
 	unfilter           func()
 	product, userAgent string
 	err                error
+	// diedStarting means that it ended by itself, for no reason that would hold the next time too.
+	diedStarting bool
 
 	stop func() error
 }
@@ -79,7 +81,9 @@ func (p *process) connect() error {
 	case !inTime:
 		return &Trouble{DidNotStart, "it did not answer within " + p.options.StartTimeout.String()}
 	case err != nil:
-		return p.startTrouble(err)
+		trouble := p.startTrouble(err)
+		p.diedStarting = trouble.Kind == DidNotStart
+		return trouble
 	}
 	p.product, p.userAgent = version.Product, version.UserAgent
 	return nil

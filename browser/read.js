@@ -3,6 +3,7 @@
 (() => {
   const MAX_TEXT = 80;
   const MAX_ITEMS = 64;
+  let cut = false;
 
   /** @typedef {{diagnostics: () => Record<string, unknown>, verdict: () => Record<string, unknown>}} Instance */
 
@@ -27,15 +28,19 @@
 
   /**
    * @param {object} source an object or an array
+   * @param {(value: unknown) => boolean} matters says which values are kept past the limit, up to twice it
    * @returns {Record<string, string | null>} its own text values
    */
-  const texts = (source) => {
+  const texts = (source, matters) => {
     const copy = { __proto__: null };
     const inherited = [];
     let count = 0;
     for (const key in source) {
       const polluted = key in inherited && inherited[key] === source[key];
-      if (!polluted && text(key) && count++ < MAX_ITEMS) copy[key] = text(source[key]);
+      if (polluted) continue;
+      const limit = matters(source[key]) ? 2 * MAX_ITEMS : MAX_ITEMS;
+      if (text(key) && count < limit) (copy[key] = text(source[key])), count++;
+      else cut = true;
     }
     return copy;
   };
@@ -48,8 +53,10 @@
 
   /** @type {Instance | null | undefined} */
   const instance = attempt(() => window[Symbol.for('botscent')]) ?? attempt(search);
-  if (instance == null) return { present: false };
+  const realTime = attempt(() => botscentCheckRealTime());
+  if (instance == null) return { present: false, realTime };
   return {
+    realTime,
     present: true,
     diagnostics: attempt(() => {
       const { version, started, startedAt, transport, probes } = instance.diagnostics();
@@ -58,12 +65,13 @@
         started: typeof started === 'boolean' ? started : null,
         startedAt: typeof startedAt === 'number' && startedAt >= 0 && startedAt < 1e9 ? startedAt : null,
         transport: text(transport),
-        probes: typeof probes === 'object' && probes !== null ? texts(probes) : null,
+        probes: typeof probes === 'object' && probes !== null ? texts(probes, (state) => state === 'failed') : null,
+        cut,
       };
     }),
     verdict: attempt(() => {
       const { type, reasons } = instance.verdict();
-      return { type: text(type), reasons: typeof reasons === 'object' && reasons !== null ? texts(reasons) : null };
+      return { type: text(type), reasons: typeof reasons === 'object' && reasons !== null ? texts(reasons, (reason) => reason === 'browser.webdriver-flag') : null };
     }),
   };
 })();

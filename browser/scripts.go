@@ -2,6 +2,7 @@ package browser
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,8 +19,11 @@ const (
 
 type openRequest struct {
 	isScript, ownOrigin bool
+	// diverted means that a script of the site was redirected.
+	diverted bool
 	// build is a place in document.scripts, counted from 1; 0 for any other request.
-	build int
+	build  int
+	source *url.URL
 }
 
 // ofSite is false for a third party's script, whose troubles are seldom the site's.
@@ -29,8 +33,9 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 	request, redirected := d.open[event.RequestID]
 	if event.Type == network.ResourceTypeScript && d.response != nil {
 		source := parseURL(event.Request.URL)
+		request.diverted = request.diverted || (redirected && request.ofSite())
 		request.isScript, request.ownOrigin = true, probe.OriginOf(source) == probe.OriginOf(d.response.URL)
-		switch {
+		switch request.source = source; {
 		case request.build > 0:
 			d.scripts[request.build-1].URL = source
 		case probe.IsBotscentScript(source) && len(d.scripts) < maxScripts:
@@ -51,6 +56,9 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 	answer := d.convert(event)
 	if request.ofSite() && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests) {
 		d.refusedScript = answer
+	}
+	if request.diverted && event.MimeType == "text/html" {
+		d.divertedScript = answer.URL
 	}
 	failed := answer.Status >= http.StatusBadRequest
 	if request.build == 0 {
@@ -74,6 +82,9 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 func (d *document) ended(id network.RequestID, failure *network.EventLoadingFailed) {
 	request := d.open[id]
 	delete(d.open, id)
+	if request.diverted && failure != nil && failure.ErrorText == "net::ERR_BLOCKED_BY_ORB" {
+		d.divertedScript = request.source
+	}
 	if request.build == 0 {
 		// Chrome hides another origin's error page behind its own error.
 		if failure != nil && failure.BlockedReason != network.BlockedReasonCsp &&

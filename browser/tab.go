@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"botscent/probe"
 )
@@ -53,11 +54,22 @@ func (t *tab) prepare(visit Visit) error {
 		return err
 	}
 	go t.dismissDialogs(cdp.Events(t.lifetime, t.target, page.JavascriptDialogOpening))
-	_, denyErr := cdp.Call(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
+	var calls errgroup.Group
+	calls.Go(func() error {
+		_, err := cdp.Call(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
+		})
+		return err
 	})
-	_, auditErr := cdp.Call(t.lifetime, t.target, audits.Enable, cdp.Empty{})
-	return errors.Join(denyErr, auditErr, t.intercept(visit.Credentials, t.chrome.options.Proxy))
+	calls.Go(func() error {
+		_, err := cdp.Call(t.lifetime, t.target, audits.Enable, cdp.Empty{})
+		return err
+	})
+	if !visit.RealTime {
+		calls.Go(func() error { return t.watchRealTime(t.lifetime) })
+	}
+	calls.Go(func() error { return t.intercept(visit.Credentials, t.chrome.options.Proxy) })
+	return calls.Wait()
 }
 
 // close returns at once: nothing waits for a tab that hangs.
@@ -89,9 +101,15 @@ func (t *tab) evaluate(ctx context.Context, expression string, world runtime.Exe
 	return answer.Result.Value, nil
 }
 
-func (t *tab) readInstance(ctx context.Context) (*Instance, error) {
+func (t *tab) readInstance(ctx context.Context) (*Instance, realTime, error) {
 	answer, err := t.evaluate(ctx, readInstanceScript, 0)
-	return parseInstance(answer), err
+	return parseInstance(answer), parseRealTime(answer), err
+}
+
+// frameHasInstance can look into the frames of the page's own origin only.
+func (t *tab) frameHasInstance(ctx context.Context) bool {
+	answer, _ := t.evaluate(ctx, "(() => { for (let i = 0; i < 100 && window[i]; i++) try { if (window[i][Symbol.for('botscent')]) return true } catch {} })()", 0)
+	return string(answer) == "true"
 }
 
 // readMarkup returns the start of the document, for the table of walls. It reads in a world of its

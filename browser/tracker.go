@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -43,8 +45,10 @@ type progress struct {
 	failure               string
 	status                int
 	committedAt, loadedAt time.Time
-	quiet                 bool
-	budgetSpent           bool
+	// quiet means that no request is open.
+	quiet, framed             bool
+	scriptOpen, ownScriptOpen bool
+	budgetSpent               bool
 }
 
 func newTracker(mainFrame cdp.FrameID) *tracker {
@@ -88,12 +92,31 @@ func (t *tracker) handle(event any) {
 	case *inspector.EventTargetCrashed:
 		t.crashed = true
 	default:
-		return
+		if !t.current.notes(event) {
+			return
+		}
 	}
 	select {
 	case t.changed <- struct{}{}:
 	default:
 	}
+}
+
+// notes takes the events that say what else a document has, and reports whether this is one.
+func (d *document) notes(event any) bool {
+	switch event := event.(type) {
+	case *page.EventFrameAttached:
+		d.framed = true
+	case *network.EventWebSocketCreated:
+		if strings.Contains(event.URL, "/_next/") && strings.Contains(event.URL, "hmr") {
+			d.devSocket = event.RequestID
+		}
+	case *network.EventWebSocketHandshakeResponseReceived:
+		d.devAccepted = d.devAccepted || (event.RequestID == d.devSocket && event.Response.Status == http.StatusSwitchingProtocols)
+	default:
+		return false
+	}
+	return true
 }
 
 func (t *tracker) isNext(id network.RequestID) bool { return t.next != nil && t.next.request == id }
@@ -179,6 +202,10 @@ func (t *tracker) progress() progress {
 		documents: t.documents, navigating: t.next != nil || t.documents == 0, crashed: t.crashed, budgetSpent: t.budgetSpent,
 		failure: t.current.failure, committedAt: t.current.committedAt, loadedAt: t.current.loadedAt, quiet: len(t.current.open) == 0,
 	}
+	now.framed = t.current.framed
+	for _, request := range t.current.open {
+		now.scriptOpen, now.ownScriptOpen = now.scriptOpen || request.isScript, now.ownScriptOpen || request.ofSite()
+	}
 	if t.current.response != nil {
 		now.status = t.current.response.Status
 	}
@@ -196,7 +223,8 @@ func (t *tracker) page() Page {
 	return Page{
 		Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(),
 		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, RefusedScript: newest.refusedScript,
-		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies),
+		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies), DivertedScript: newest.divertedScript,
+		InFrame: newest.framesLoadBotscent, DevHostRefused: newest.devSocket != "" && !newest.devAccepted,
 	}
 }
 

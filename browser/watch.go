@@ -10,6 +10,8 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+
+	"botscent/probe"
 )
 
 const (
@@ -19,8 +21,6 @@ const (
 	loadPatience = 10 * time.Second
 	// readReserve is the end of the timeout, kept for reading a page that never settled.
 	readReserve = time.Second
-	// pollInterval is how soon a page half that turns good without any event is noticed.
-	pollInterval = 15 * time.Millisecond
 	// maxDocuments is more script and meta redirects than any real entry page makes.
 	maxDocuments = 8
 
@@ -51,7 +51,7 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	var read reading
 	err := t.navigate(ctx, visit.URL)
 	if err == nil {
-		read, err = t.watch(ctx, readBy, visit.RealTime)
+		read, err = t.watch(ctx, readBy, visit)
 	}
 	if errors.Is(err, errUnconfirmed) {
 		return Page{}, err
@@ -67,6 +67,9 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	if !seen.Instance.good() {
 		t.investigate(ctx, &seen)
 	}
+	if seen.Document != nil {
+		seen.Document.Settle()
+	}
 	inJar, known := t.readCookies(ctx)
 	if seen.Cookies = append(seen.Cookies, inJar...); !known {
 		seen.Errors.Messages = nil // they could quote a cookie that we cannot scrub
@@ -75,9 +78,8 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 }
 
 func (t *tab) navigate(ctx context.Context, target *url.URL) error {
-	address := *target
-	address.User = nil // sent as a header, to this origin only
-	result, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: address.String()})
+	// Its user and password are sent as a header, to this origin only.
+	result, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: probe.Href(target)})
 	switch {
 	case err != nil:
 		return err
@@ -98,37 +100,43 @@ func navigationTrouble(chromeError string) *Trouble {
 }
 
 // watch waits until the newest document has had its time after load, and reads it.
-func (t *tab) watch(ctx context.Context, readBy time.Time, realTime bool) (reading, error) {
+func (t *tab) watch(ctx context.Context, readBy time.Time, visit Visit) (reading, error) {
+	wait := waiting{readBy: readBy, realTime: visit.RealTime}
 	for ctx.Err() == nil {
 		now := t.tracker.progress()
 		if trouble := now.trouble(readBy); trouble != nil {
 			return reading{}, trouble
 		}
-		due := now.due()
-		timeIsUp := !now.navigating && (time.Now().After(due) || time.Now().After(readBy))
-		mayHurry := !realTime && !now.navigating && !now.loadedAt.IsZero() && now.quiet && due.Before(readBy)
-		if timeIsUp || mayHurry {
+		wait.follow(now)
+		timeIsUp := !now.navigating && (time.Now().After(wait.due(now)) || time.Now().After(readBy))
+		if timeIsUp || wait.mayHurry(now) {
 			// An error here is a document that went away; the next turn sees what replaced it.
-			instance, err := t.readInstance(ctx)
+			instance, live, err := t.readInstance(ctx)
 			after := t.tracker.progress()
 			switch same := err == nil && after.documents == now.documents && !after.navigating; {
-			case same && timeIsUp:
-				return reading{instance: instance, early: due.After(readBy)}, nil
-			case same && after.quiet && instance.good():
-				return t.fastForward(ctx, after)
+			case same && timeIsUp && !wait.stretches(after, instance):
+				return reading{instance: instance, early: !instance.Started() && wait.due(now).After(readBy)}, nil
+			case same && !timeIsUp && after.quiet && !after.framed && live.isStill() && instance.good():
+				return t.fastForward(ctx, after, live)
+			case same && live.lasting:
+				wait.live = true
 			}
 		}
-		t.pause(ctx)
+		if visit.OnIdle != nil && wait.isIdle(now) {
+			visit.OnIdle()
+			visit.OnIdle = nil
+		}
+		t.pause(ctx, wait.interval(now))
 	}
 	return reading{}, ctx.Err()
 }
 
-// pause lasts until an event comes, or the next poll is due.
-func (t *tab) pause(ctx context.Context) {
+// pause lasts until an event comes, or for this long.
+func (t *tab) pause(ctx context.Context, longest time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-t.tracker.changed:
-	case <-time.After(pollInterval):
+	case <-time.After(longest):
 	}
 }
 
@@ -179,6 +187,7 @@ func (t *tab) explain(ctx context.Context, err error) *Trouble {
 func (t *tab) investigate(ctx context.Context, seen *Page) {
 	if seen.Document != nil && !seen.Instance.Started() {
 		seen.Document.Body = t.readMarkup(ctx)
+		seen.InFrame = seen.InFrame || t.frameHasInstance(ctx)
 	}
 	seen.Errors = t.readErrors(ctx)
 }

@@ -24,9 +24,13 @@ func policy(text string, site http.Handler) http.Handler {
 }
 
 func slowScript(code string) http.Handler {
+	return delayed(300*time.Millisecond, reply(http.StatusOK, code, "Content-Type: text/javascript"))
+}
+
+func delayed(by time.Duration, site http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(300 * time.Millisecond)
-		reply(http.StatusOK, code, "Content-Type: text/javascript").ServeHTTP(w, r)
+		time.Sleep(by)
+		site.ServeHTTP(w, r)
 	})
 }
 
@@ -106,6 +110,31 @@ func timingScenarios() []scenario {
 	}
 }
 
+// realTimeScenarios break or leave on an event that the virtual clock does not move.
+func realTimeScenarios(other string) []scenario {
+	const worker = "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 300)']))).onmessage = leave"
+	leaves := func(name string, after int, event string) scenario {
+		site := scripted("const leave = () => location.replace('/bare');" + afterLoad(after, event))
+		site = route("/sw.js", slowScript("setTimeout(() => new BroadcastChannel('a').postMessage(1), 100)"), site)
+		return page("leaves on "+name, route("/bare", installed(""), site), 1, "page-script=page-half-absent")
+	}
+	return []scenario{
+		leaves("a socket", 0, "new WebSocket('ws://' + location.host + '/sw.js').onclose = leave"),
+		leaves("a worker", 0, worker),
+		leaves("a worker that a timer starts", 300, worker),
+		leaves("a service worker", 0, "new BroadcastChannel('a').onmessage = leave; navigator.serviceWorker.register('/sw.js')"),
+		leaves("another site's frame", 0, "onmessage = leave; document.body.append(Object.assign(document.createElement('iframe'), {src: '"+other+"calls'}))"),
+		leaves("animation frames", 0, "let n = 0; (function next() { ++n > 10 ? leave() : requestAnimationFrame(next) })()"),
+		leaves("an animation", 0, "document.body.animate({opacity: [0, 1]}, 300).onfinish = leave"),
+		leaves("a CSS animation", 0, "document.body.onanimationend = leave; document.body.insertAdjacentHTML('beforeend', '<style>@keyframes a {to {opacity: 0}} body {animation: a .3s}</style>')"),
+		leaves("an observer", 200, "new IntersectionObserver(leave).observe(document.body)"),
+		leaves("a database", 0, "indexedDB.open('a').onsuccess = () => setTimeout(leave, 200)"),
+		page("loads slowly after load", route("/app.js", delayed(3*time.Second, installed("")), installed(inline(afterLoad(0, loadScript("/app.js"))))), 0, "page-script=pass", "probes=pass"),
+		page("script is sent to sign in", route("/botscent.js", redirect("/sign-in"), installed(tag)), 1, "page-script=page-half-redirected"),
+		page("only in a frame", route("/frame", samplesite.Page(`<script src="/app.js"></script>`), installed(`<iframe src="/frame"></iframe>`)), 1, "page-script=page-half-in-frame"),
+	}
+}
+
 func awkwardScenarios(other string) []scenario {
 	start := func(head string) http.Handler { return route("/", installed(head), installed(tag)) }
 	forChrome := func(answer http.Handler) http.Handler { return when(fromChrome, answer, installed(tag)) }
@@ -141,14 +170,14 @@ func awkwardScenarios(other string) []scenario {
 
 // TestPages runs each page on the virtual clock and in real time, and requires the same outcomes.
 func TestPages(t *testing.T) {
-	other := asOtherSite(serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, samplesite.Healthy()))))
+	other := asOtherSite(serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, route("/calls", samplesite.Page(inline("setTimeout(() => parent.postMessage(1, '*'), 300)")), samplesite.Healthy())))))
 	states := func(r run) (all []string) {
 		for _, line := range r.result().Checks {
 			all = append(all, line.ID+"="+line.Outcome+" "+line.Code)
 		}
 		return all
 	}
-	for _, s := range slices.Concat(installScenarios(other), policyScenarios(other), timingScenarios(), awkwardScenarios(other)) {
+	for _, s := range slices.Concat(installScenarios(other), policyScenarios(other), timingScenarios(), realTimeScenarios(other), awkwardScenarios(other)) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			url := serve(t, s.site)

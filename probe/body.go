@@ -24,7 +24,7 @@ func (r *Response) readBody(body io.Reader, navigation Navigation, abort func())
 	defer patience.Stop()
 	awaiting := navigation.Awaited != "" && !r.Contains(navigation.Awaited) && patience.Stop()
 
-	chunk := make([]byte, 32<<10)
+	chunk := make([]byte, 16<<10)
 	for total := 0; total <= maxBodyBytes; {
 		n, err := body.Read(chunk)
 		total += n

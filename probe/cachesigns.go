@@ -17,7 +17,7 @@ type CacheSign struct {
 
 func (s CacheSign) String() string { return s.Header + ": " + s.Value }
 
-// cacheHeaders tells a hit from one member of each header. x-nextjs-cache is absent on purpose:
+// cacheHeaders tells a hit from one member of each header. Next.js's own is left out on purpose:
 // that cache sits behind the proxy, so it never holds an entry.
 var cacheHeaders = []struct {
 	header string
@@ -34,6 +34,7 @@ var cacheHeaders = []struct {
 	{"X-Litespeed-Cache", LiteSpeed, startsWithHit}, // http.dev
 	{"X-Cache", "", startsWithHit},                  // CloudFront, Fastly, Akamai and Azure
 	{"Cache-Status", "", isStandardHit},             // RFC 9211
+	{"Server-Timing", Akamai, isTimedHit},           // its cdn-cache metric, from public captures
 	{"Age", "", isPositive},                         // RFC 9111; 0 proves nothing
 }
 
@@ -47,7 +48,10 @@ func (r *Response) CacheSigns() []CacheSign {
 		lines := r.Header.Values(row.header)
 		all := members(lines)
 		if hit := slices.IndexFunc(all, row.isHit); hit >= 0 {
-			signs = append(signs, CacheSign{cmp.Or(row.vendor, namedIn(all[hit])), row.header, strings.Join(lines, ", ")})
+			if row.header == "Server-Timing" {
+				lines = []string{"cdn-cache; desc=HIT"} // other metrics are never copied
+			}
+			signs = append(signs, CacheSign{speaker(r, row.header, row.vendor, all[hit]), row.header, strings.Join(lines, ", ")})
 		}
 	}
 	return signs
@@ -58,7 +62,7 @@ func (r *Response) MissedBy(cache Technology) bool {
 	spoke := false
 	for _, row := range cacheHeaders {
 		for _, member := range members(r.Header.Values(row.header)) {
-			if cmp.Or(row.vendor, namedIn(member)) != cache {
+			if speaker(r, row.header, row.vendor, member) != cache {
 				continue
 			}
 			if row.isHit(member) {
@@ -68,6 +72,22 @@ func (r *Response) MissedBy(cache Technology) bool {
 		}
 	}
 	return spoke
+}
+
+// speaker returns the cache that wrote one member of a header. Fastly and Azure do not sign their X-Cache.
+func speaker(r *Response, header string, vendor Technology, member string) Technology {
+	switch {
+	case header == "Server-Timing" && !strings.HasPrefix(member, "cdn-cache"):
+		return ""
+	case header != "X-Cache" || namedIn(member) != "":
+		return cmp.Or(vendor, namedIn(member))
+	case r.Header.Get("X-Azure-Ref") != "" && strings.Contains(member, "_"):
+		return Azure
+	case strings.HasPrefix(r.Header.Get("X-Served-By"), "cache-") || r.Header.Get("X-Fastly-Request-Id") != "":
+		return Fastly
+	default:
+		return ""
+	}
 }
 
 func namedIn(member string) Technology {
@@ -81,6 +101,19 @@ func namedIn(member string) Technology {
 
 // Hit reports whether the body was a stored copy. Its entry can still be fresh, from an edge adapter.
 func (r *Response) Hit() bool { return len(r.CacheSigns()) > 0 }
+
+// HitInFront reports whether a cache answered that the server half may be behind. Vercel's cache
+// is behind its middleware, and also writes the Age.
+func (r *Response) HitInFront() bool {
+	signs := r.CacheSigns()
+	atVercel := slices.ContainsFunc(signs, func(sign CacheSign) bool { return sign.Vendor == Vercel })
+	return slices.ContainsFunc(signs, func(sign CacheSign) bool { return !atVercel || (sign.Vendor != Vercel && sign.Header != "Age") })
+}
+
+func isTimedHit(metric string) bool {
+	name, desc := (&metricReader{metric}).metric()
+	return name == "cdn-cache" && strings.EqualFold(desc, "HIT")
+}
 
 func isStoredStatus(status string) bool {
 	return slices.Contains([]string{"HIT", "STALE", "UPDATING", "REVALIDATED"}, strings.ToUpper(status))
@@ -104,9 +137,10 @@ func startsWithHit(value string) bool {
 }
 
 func isStandardHit(member string) bool {
-	return slices.ContainsFunc(splitUnquoted(member, ';')[1:], func(text string) bool {
+	parts := splitUnquoted(member, ';')
+	return unquote(parts[0]) != "Next.js" && slices.ContainsFunc(parts[1:], func(text string) bool {
 		name, value := parameter(text)
-		return (name == "hit" || name == "collapsed") && value != "?0"
+		return ((name == "hit" || name == "collapsed") && value != "?0") || (name == "fwd-status" && value == "304")
 	})
 }
 
@@ -126,6 +160,9 @@ func (r *Response) NoStoreOverride() string {
 		if allowsStoring(directives(r.Header.Values(header))) {
 			return header
 		}
+	}
+	if strings.Contains(r.Header.Get("Edge-Control"), "!no-store") {
+		return "Edge-Control"
 	}
 	if isPositive(strings.TrimPrefix(r.Header.Get("X-Accel-Expires"), "@")) {
 		return "X-Accel-Expires"

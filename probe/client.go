@@ -2,9 +2,9 @@ package probe
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -18,6 +18,9 @@ const maxHeaderBytes = 256 << 10
 
 // maxIdleConnections serves the most jobs that a crawl can have, and keeps a long sweep from hoarding sockets.
 const maxIdleConnections = 64
+
+// chromeAccept is what Chrome 156 sends for a document.
+const chromeAccept = "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
 
 var errProxyRefused = errors.New("the proxy refused the connection")
 
@@ -47,7 +50,8 @@ func NewClient(options Options) *Client {
 			return nil
 		},
 		DialContext:            dial,
-		TLSClientConfig:        &tls.Config{InsecureSkipVerify: options.Insecure},
+		TLSClientConfig:        tlsConfig(options.Insecure),
+		DisableCompression:     true,
 		TLSHandshakeTimeout:    options.Timeout,
 		MaxResponseHeaderBytes: maxHeaderBytes,
 		MaxIdleConns:           maxIdleConnections,
@@ -70,29 +74,45 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, cookies jar) (*Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, cookies)}).WithContext(ctx)
-	sentAt := time.Now()
-	answer, err := c.transport.RoundTrip(request)
+	response, body, err := c.send(ctx, u, navigation, cookies)
 	if err != nil {
 		return nil, err
 	}
-	defer answer.Body.Close()
+	defer body.Close()
+	if !isRedirect(response.Status) || response.Header.Get("Location") == "" {
+		response.readBody(body, navigation, cancel)
+	}
+	response.Settle()
+	return response, nil
+}
+
+// send returns once the headers have come. Close the body.
+func (c *Client) send(ctx context.Context, u *url.URL, navigation Navigation, cookies jar) (*Response, io.ReadCloser, error) {
+	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, cookies)}).WithContext(ctx)
+	if path := SentPath(u); path != u.EscapedPath() {
+		request.URL = &url.URL{Scheme: u.Scheme, Host: u.Host, Opaque: path, RawQuery: u.RawQuery}
+		if proxy, _ := c.transport.Proxy(request); (proxy != nil && u.Scheme == "http") || strings.HasPrefix(path, "//") {
+			request.URL.Opaque = "//" + u.Host + path // Go then sends the whole URL
+		}
+	}
+	sentAt := time.Now()
+	answer, err := c.transport.RoundTrip(request) //nolint:bodyclose // the decoder closes it
+	if err != nil {
+		return nil, nil, err
+	}
+	body := decode(answer)
 	if answer.StatusCode == http.StatusProxyAuthRequired {
-		return nil, fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode)
+		return nil, nil, errors.Join(fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode), body.Close())
 	}
 	cookies.store(u, answer.Header.Values("Set-Cookie"))
-	response := &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}
-	if isRedirect(response.Status) && response.Header.Get("Location") != "" {
-		return response, nil
-	}
-	response.readBody(answer.Body, navigation, cancel)
-	return response, nil
+	return &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}, body, nil
 }
 
 func navigationHeaders(u *url.URL, navigation Navigation, cookies jar) http.Header {
 	header := http.Header{
 		"User-Agent":                {navigation.UserAgent},
-		"Accept":                    {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+		"Accept":                    {chromeAccept},
+		"Accept-Encoding":           {acceptEncoding(u)},
 		"Accept-Language":           {"en-US,en;q=0.9"},
 		"Sec-Fetch-Dest":            {"document"},
 		"Sec-Fetch-Mode":            {"navigate"},

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"io"
 	"net"
@@ -28,6 +27,19 @@ const (
 	HeadersTooLarge
 	RedirectLoop
 	BadRedirect
+	// Unreadable is an answer that breaks a rule which browsers forgive and Go does not.
+	Unreadable
+	SelfSigned
+	CertificateExpired
+	CertificateNotYetValid
+	CertificateForAnotherName
+	UnknownAuthority
+	// MissingIntermediate is a certificate that names where its issuer's is, which Chrome fetches.
+	MissingIntermediate
+	NoTLS
+	OldTLS
+	ClientCertificateWanted
+	NameUnknownToTLS
 )
 
 // Failure is a visit without an answer.
@@ -61,6 +73,7 @@ func classify(err error) FailureKind {
 	netError, isNetError := errors.AsType[net.Error](err)
 	// net/http gives some errors no type, so their text has to tell.
 	text := err.Error()
+	tlsFault, isTLS := classifyTLS(err)
 	switch {
 	case errors.Is(err, errProxyRefused), isOperation && (operation.Op == "proxyconnect" || operation.Op == "socks connect"):
 		return ProxyFailed
@@ -70,13 +83,14 @@ func classify(err error) FailureKind {
 		return Timeout
 	case isAny(syscall.ECONNREFUSED, windowsRefused):
 		return Refused
-	case is[*tls.CertificateVerificationError](err):
-		return BadCertificate
-	case is[tls.RecordHeaderError](err), strings.Contains(text, "tls: "):
-		return HandshakeFailed
+	case isTLS:
+		return tlsFault
 	case strings.Contains(text, "response headers exceeded"):
 		return HeadersTooLarge
-	case strings.Contains(text, "malformed"):
+	case strings.Contains(text, "malformed MIME header"), strings.Contains(text, "transfer encoding"), strings.Contains(text, "bad Content-Length"),
+		strings.Contains(text, "invalid empty Content-Length"):
+		return Unreadable
+	case strings.Contains(text, "malformed"), strings.Contains(text, "multiple Content-Length"):
 		return NotHTTP
 	case isAny(syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted, io.EOF, io.ErrUnexpectedEOF),
 		strings.Contains(text, "server closed idle connection"):

@@ -35,22 +35,26 @@ func parameter(text string) (name, value string) {
 	return strings.ToLower(trimSpace(name)), unquote(trimSpace(value))
 }
 
-// unquote follows browsers: text after the closing quote is dropped, and an unclosed string is empty.
 func unquote(value string) string {
-	if !strings.HasPrefix(value, `"`) {
-		return value
+	if strings.HasPrefix(value, `"`) {
+		value, _ = cutQuoted(value)
 	}
+	return value
+}
+
+// cutQuoted reads the quoted string that text starts with. As in browsers, an unclosed one is empty and takes all the rest.
+func cutQuoted(text string) (value, rest string) {
 	var out strings.Builder
-	for i := 1; i < len(value); i++ {
-		if value[i] == '"' {
-			return out.String()
+	for i := 1; i < len(text); i++ {
+		if text[i] == '"' {
+			return out.String(), text[i+1:]
 		}
-		if value[i] == '\\' && i+1 < len(value) {
+		if text[i] == '\\' && i+1 < len(text) {
 			i++
 		}
-		out.WriteByte(value[i])
+		out.WriteByte(text[i])
 	}
-	return ""
+	return "", ""
 }
 
 func trimSpace(text string) string { return strings.Trim(text, " \t") }

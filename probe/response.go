@@ -20,10 +20,33 @@ type Response struct {
 	Redirects []*Response
 	// SentAt and ReceivedAt are this machine's time when the request left and when the headers came.
 	SentAt, ReceivedAt time.Time
+	// Unfollowed is where this redirect leads, when the navigation chose not to go there.
+	Unfollowed *url.URL
+
+	read *reading
+}
+
+// reading is what nearly every rule asks of a response.
+type reading struct {
+	timing Timing
+	wall   *Wall
+}
+
+// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again.
+// Call it when the headers and the body are final.
+func (r *Response) Settle() {
+	r.read = nil
+	r.read = &reading{timing: r.Timing()}
+	r.read.wall = r.markedWall()
 }
 
 // Timing returns the response's botscent entries and the count of its other metrics.
-func (r *Response) Timing() Timing { return ParseTiming(r.Header.Values("Server-Timing")) }
+func (r *Response) Timing() Timing {
+	if r.read != nil {
+		return r.read.timing
+	}
+	return ParseTiming(r.Header.Values("Server-Timing"))
+}
 
 // Decorated reports whether the response has a botscent entry, well-formed or not.
 func (r *Response) Decorated() bool { return len(r.Timing().Entries) > 0 }
@@ -38,8 +61,9 @@ func (r *Response) NoStore() bool {
 }
 
 // Stripped reports whether a hop seems to have removed an entry. An adapter writes no-store with
-// every entry, while a copy that a correct cache kept has neither.
-func (r *Response) Stripped() bool { return !r.Decorated() && !r.Hit() && r.NoStore() }
+// every entry, while a copy that a correct cache kept has neither. But a page can send no-store of
+// its own, so only an answer for a URL that no cache has seen proves it.
+func (r *Response) Stripped() bool { return !r.Decorated() && !r.HitInFront() && r.NoStore() }
 
 // ClockSkew returns how far the Date header is ahead of this machine's clock.
 func (r *Response) ClockSkew() (time.Duration, bool) {
@@ -48,7 +72,9 @@ func (r *Response) ClockSkew() (time.Duration, bool) {
 }
 
 // IsPage reports whether the answer is the site's content, not an error or a wall.
-func (r *Response) IsPage() bool { return r.Status < http.StatusBadRequest && r.Wall() == nil }
+func (r *Response) IsPage() bool {
+	return r.Status < http.StatusBadRequest && r.Unfollowed == nil && r.Wall() == nil
+}
 
 // Content is what a browser does with a response.
 type Content string
@@ -113,14 +139,7 @@ func (r *Response) Location() (*url.URL, error) {
 	if location == "" || !isRedirect(r.Status) {
 		return nil, nil
 	}
-	next, err := r.URL.Parse(lenientReference(location))
-	if err != nil {
-		return nil, err
-	}
-	if next.Path == "" {
-		next.Path = "/"
-	}
-	return next, nil
+	return NewResolver(r.URL).Resolve(location)
 }
 
 func isRedirect(status int) bool {

@@ -143,9 +143,10 @@ func TestContains(t *testing.T) {
 
 func TestParseURL(t *testing.T) {
 	for typed, want := range map[string]string{
-		"\tHTTP://Shop.example?q=a b\n": "http://Shop.example/?q=a%20b", "https://shop.example/?a=1%#100%": "https://shop.example/?a=1%#100%25", "https://shop.example/100%": "https://shop.example/100%25",
+		"\tHTTP://Shop.example?q=a b\n": "http://shop.example/?q=a%20b", "https://shop.example/100%?a=1%": "https://shop.example/100%?a=1%",
+		`https://café.example:443\x/../a%2Fb/é|?q=é`: "https://xn--caf-dma.example/a%2Fb/%C3%A9%7C?q=%C3%A9",
 	} {
-		if got := mustParse(t, typed).String(); got != want {
+		if got := Href(mustParse(t, typed)); got != want {
 			t.Errorf("%q: got %s", typed, got)
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	Fastly     Technology = "Fastly"
 	Akamai     Technology = "Akamai"
 	Azure      Technology = "Azure Front Door"
+	GoogleCDN  Technology = "Google Cloud"
 	Bunny      Technology = "Bunny"
 	LiteSpeed  Technology = "LiteSpeed"
 	Varnish    Technology = "Varnish"
@@ -60,6 +61,8 @@ var headerMarks = []struct {
 	{Fastly, "X-Served-By", "cache-"},
 	{Akamai, "Akamai-Cache-Status", ""},
 	{Akamai, "X-Cache", "akamai"},
+	{Akamai, "Server-Timing", "cdn-cache;"},
+	{GoogleCDN, "Via", "1.1 google"},
 	{Azure, "X-Azure-Ref", ""},
 	{Bunny, "Cdn-Cache", ""},
 	{LiteSpeed, "X-Litespeed-Cache", ""},

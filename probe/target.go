@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -19,25 +18,19 @@ func ParseURL(typed string) (*url.URL, error) {
 	if typed == "" {
 		return nil, errors.New("the URL is empty: give one such as https://example.com/")
 	}
-	scheme, _, hasScheme := strings.Cut(typed, "://")
+	scheme, rest, hasScheme := strings.Cut(typed, "://")
 	if !hasScheme || strings.ContainsAny(scheme, "/?#@") {
 		return nil, missingScheme(typed)
 	}
 	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
 		return nil, fmt.Errorf("the URL's scheme is %q: give an http:// or https:// URL", scheme)
 	}
-	u, err := url.Parse(lenientReference(typed))
-	if err != nil {
-		return nil, errors.New("the URL cannot be read: check its host and port, and percent-encode special characters in a password")
-	}
-	if u.Hostname() == "" {
+	if rest == "" || strings.ContainsAny(rest[:1], "/?#:") {
 		return nil, errors.New("the URL has no host: give one such as https://example.com/")
 	}
-	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
-		return nil, errors.New("the URL's port is out of range: give one from 1 to 65535")
-	}
-	if u.Path == "" {
-		u.Path = "/"
+	u, err := Resolver{}.Resolve(typed)
+	if err != nil || u.Port() == "0" {
+		return nil, errors.New("the URL cannot be read: check its host, give a port from 1 to 65535, and percent-encode special characters in a password")
 	}
 	return u, nil
 }
@@ -53,37 +46,11 @@ func missingScheme(typed string) error {
 	return fmt.Errorf("the URL has no scheme: did you mean %s", Display(u))
 }
 
-// lenientReference escapes what browsers accept in a URL and Go refuses or would send raw:
-// a space, and a percent sign that starts no escape.
-func lenientReference(reference string) string {
-	var out strings.Builder
-	inQuery, inFragment := false, false // Go leaves a query as it is
-	for i := range len(reference) {
-		c := reference[i]
-		inFragment = inFragment || c == '#'
-		inQuery = (inQuery || c == '?') && !inFragment
-		switch {
-		case c == ' ':
-			out.WriteString("%20")
-		case c == '%' && !inQuery && !madeOf(reference[i+1:min(i+3, len(reference))], digits+"abcdefABCDEF", 2, 2):
-			out.WriteString("%25")
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
-
 // IsLoopback reports whether a host name means this machine.
 func IsLoopback(host string) bool {
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	address, err := netip.ParseAddr(host)
 	return host == "localhost" || strings.HasSuffix(host, ".localhost") || (err == nil && address.IsLoopback())
-}
-
-// Display returns a URL as outputs show it: without credentials, query or fragment.
-func Display(u *url.URL) string {
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath}).String()
 }
 
 // Origin is a URL's scheme, host and port in one spelling, so that origins compare with ==.

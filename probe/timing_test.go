@@ -23,11 +23,12 @@ func TestParseTiming(t *testing.T) {
 		others  int
 	}{
 		{[]string{`botscent;desc="a"`}, []string{"a"}, 0},
-		{[]string{`db;dur=3`, ` botscent ; dur=1 ; DESC = "a" ; desc="b" ,, cache`}, []string{"a"}, 2},
+		{[]string{`db;dur=3`, ` botscent ; dur=1 ; DESC = "a" ; desc="b" , cache,, unread`}, []string{"a"}, 2},
 		{[]string{`db;desc="x, botscent;desc=\"a\"", botscent-x, Botscent`}, nil, 3},
 		{[]string{`botscent, botscent;desc=token;x`}, []string{"", "token"}, 0},
 		{[]string{`botscent;desc="a\\b\"c"`}, []string{`a\b"c`}, 0},
-		{[]string{`botscent;desc="unclosed`, `db`}, []string{""}, 1},
+		{[]string{`botscent;desc="unclosed`, `db`}, []string{""}, 0},
+		{[]string{`tv;desc=55" screen`, `botscent;desc="a"`}, []string{"a"}, 1},
 	} {
 		timing := ParseTiming(c.lines)
 		var got []string
@@ -36,6 +37,17 @@ func TestParseTiming(t *testing.T) {
 		}
 		if !slices.Equal(got, c.entries) || timing.OtherMetrics != c.others {
 			t.Errorf("%q: entries %q and %d others", c.lines, got, timing.OtherMetrics)
+		}
+	}
+}
+
+func TestAMetricThatStopsChromeIsNamed(t *testing.T) {
+	for before, want := range map[string]string{
+		"db;dur=1, /api/cart;dur=5": "/api/cart;dur=5,", "db;dur=1,": "db;dur=1,,", "": ",", `db;dur=1, cdn;desc="open`: `cdn;desc="open,`,
+		"db;dur 5": "db;dur 5,", "db;dur=1": "", "db/read;dur=1": "", "db;": "",
+	} {
+		if got := ParseTiming([]string{before, "botscent;desc=" + quote(goodEntry)}); got.HiddenBy != want || len(got.Entries) != 1 || got.Entries[0].Raw != goodEntry {
+			t.Errorf("after %q: got %+v, want it hidden by %q", before, got, want)
 		}
 	}
 }
@@ -90,8 +102,9 @@ func TestEntryIsFoundAmongAnyMetrics(t *testing.T) {
 		others := len(metrics)
 		metrics = slices.Insert(metrics, rapid.IntRange(0, others).Draw(t, "place"), "botscent;desc="+quote(goodEntry))
 		split := rapid.IntRange(0, len(metrics)).Draw(t, "split")
-		timing := ParseTiming([]string{strings.Join(metrics[:split], ", "), strings.Join(metrics[split:], ",")})
-		if len(timing.Entries) != 1 || timing.Entries[0].Raw != goodEntry || timing.OtherMetrics != others {
+		lines := []string{strings.Join(metrics[:split], ", "), strings.Join(metrics[split:], ",")}
+		timing := ParseTiming(slices.DeleteFunc(lines, func(line string) bool { return line == "" }))
+		if timing.HiddenBy != "" || len(timing.Entries) != 1 || timing.Entries[0].Raw != goodEntry || timing.OtherMetrics != others {
 			t.Fatalf("%q gave %+v", metrics, timing)
 		}
 	})

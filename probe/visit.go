@@ -36,6 +36,8 @@ type Navigation struct {
 	Awaited string
 	// MarksOnly keeps just enough of the body to tell a wall.
 	MarksOnly bool
+	// Follows decides about each redirect; nil follows all.
+	Follows func(next *url.URL) bool
 }
 
 // Visit is the end of a navigation: a Response or a Failure. Both are nil when it was not made.
@@ -94,12 +96,18 @@ func (v Visit) AwaitRetry(ctx context.Context) bool {
 // VisitOnce follows redirects as a browser does, with a cookie jar of its own. It stops at a
 // deployment login, which has nothing to tell.
 func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
+	return c.follow(ctx, navigation, func(ctx context.Context, u *url.URL, cookies jar) (*Response, error) {
+		return c.get(ctx, u, navigation, cookies)
+	})
+}
+
+func (c *Client) follow(ctx context.Context, navigation Navigation, get func(context.Context, *url.URL, jar) (*Response, error)) Visit {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	cookies := newJar()
 	var redirects []*Response
 	for u := navigation.URL; ; {
-		response, err := c.get(ctx, u, navigation, cookies)
+		response, err := get(ctx, u, cookies)
 		if err != nil {
 			return Visit{Failure: &Failure{classify(err), u, err.Error(), redirects}}
 		}
@@ -108,8 +116,11 @@ func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 		case err == nil && (next == nil || response.Wall() != nil):
 			response.Redirects = redirects
 			return Visit{Response: response}
-		case err != nil || (next.Scheme != "http" && next.Scheme != "https") || next.Hostname() == "":
+		case err != nil || !IsWeb(next):
 			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location"), append(redirects, response)}}
+		case navigation.Follows != nil && !navigation.Follows(next):
+			response.Redirects, response.Unfollowed = redirects, next
+			return Visit{Response: response}
 		case len(redirects) == maxRedirects:
 			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u, Redirects: append(redirects, response)}}
 		}

@@ -50,7 +50,7 @@ func TestFailureKinds(t *testing.T) {
 		HeadersTooLarge: answering("HTTP/1.1 200 OK\r\n" + strings.Repeat("Link: abcdefghij\r\n", 20_000) + "\r\n"),
 		RedirectLoop:    answering("HTTP/1.1 302 Found\r\nLocation: /\r\n\r\n"),
 		BadRedirect:     answering("HTTP/1.1 302 Found\r\nLocation: app://open\r\n\r\n"),
-		HandshakeFailed: mustParse(t, "https://"+plain.Host),
+		NoTLS:           mustParse(t, "https://"+plain.Host),
 		ProxyFailed:     answering("HTTP/1.1 407 Login\r\n\r\n"),
 	} {
 		if got := visit(t, Navigation{URL: u}); got.Failure == nil || got.Failure.Kind != want {

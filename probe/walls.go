@@ -20,6 +20,7 @@ const (
 	VercelFirewall   WallVendor = "Vercel Firewall"
 	VercelLogin      WallVendor = "Vercel Deployment Protection"
 	CloudflareAccess WallVendor = "Cloudflare Access"
+	NetlifyLogin     WallVendor = "Netlify"
 )
 
 // Wall is a bot challenge or a deployment login. It is evidence of nothing behind it.
@@ -31,10 +32,11 @@ type Wall struct {
 // marks is what the table of walls looks at.
 type marks struct {
 	*Response
-	start     []byte
-	title     string
-	scriptIDs []string
-	frameText string
+	start       []byte
+	title       string
+	scriptIDs   []string
+	frameText   string
+	description string
 }
 
 // walls is from each vendor's documentation or source. A header that only a wall sends counts at
@@ -45,7 +47,8 @@ var walls = []struct {
 }{
 	{Wall{VercelLogin, true}, func(m marks) bool {
 		return m.redirectsTo(func(u *url.URL) bool { return u.Path == "/sso-api" }) ||
-			((m.Status == http.StatusUnauthorized || isRedirect(m.Status)) && m.setsCookie("_vercel_sso_nonce"))
+			((m.Status == http.StatusUnauthorized || isRedirect(m.Status)) && m.setsCookie("_vercel_sso_nonce")) ||
+			(m.Status == http.StatusUnauthorized && m.says("_vercel_password"))
 	}},
 	{Wall{CloudflareAccess, true}, func(m marks) bool {
 		return m.redirectsTo(func(u *url.URL) bool {
@@ -54,7 +57,8 @@ var walls = []struct {
 	}},
 	{Wall{Vendor: CloudflareWall}, func(m marks) bool {
 		return m.header("Cf-Mitigated") == "challenge" ||
-			(m.refuses() && (strings.HasPrefix(m.title, "Attention Required!") || m.says("error code: 1010")))
+			(m.refuses() && (strings.HasPrefix(m.title, "Attention Required!") || m.says("error code: 1010") || m.says("error code: 1020") ||
+				(strings.HasPrefix(m.title, "Access denied") && strings.HasSuffix(m.title, "used Cloudflare to restrict access"))))
 	}},
 	{Wall{Vendor: VercelFirewall}, func(m marks) bool {
 		return m.header("X-Vercel-Mitigated") != "" || (m.refuses() && m.title == "Vercel Security Checkpoint")
@@ -64,7 +68,14 @@ var walls = []struct {
 	}},
 	{Wall{Vendor: "Akamai"}, func(m marks) bool { return m.Status == http.StatusForbidden && m.header("Server") == "akamaighost" }},
 	{Wall{Vendor: "DataDome"}, func(m marks) bool { return m.Status >= http.StatusBadRequest && m.header("X-Dd-B") != "" }},
-	{Wall{Vendor: "HUMAN"}, func(m marks) bool { return m.refuses() && m.says("perimeterx.com/whywasiblocked") }},
+	{Wall{Vendor: "HUMAN"}, func(m marks) bool {
+		return m.refuses() && (m.description == "px-captcha" || m.says("perimeterx.com/whywasiblocked"))
+	}},
+	{Wall{Vendor: "Fastly"}, func(m marks) bool { return m.title == "Client Challenge" && m.says("/_fs-ch-") }},
+	{Wall{Vendor: "SiteGround"}, func(m marks) bool { return m.header("Sg-Captcha") == "challenge" }},
+	{Wall{NetlifyLogin, true}, func(m marks) bool {
+		return m.Status == http.StatusUnauthorized && m.title == "Login Redirect" && m.says("app.netlify.com/edge-access")
+	}},
 	{Wall{Vendor: "Imperva"}, func(m marks) bool {
 		const incident = "Incapsula incident ID"
 		return strings.TrimRight(m.title, ".… ") == "Pardon Our Interruption" || strings.Contains(m.frameText, incident) ||
@@ -88,6 +99,13 @@ func (r *Response) Wall() *Wall {
 			return wall
 		}
 	}
+	if r.read != nil {
+		return r.read.wall
+	}
+	return r.markedWall()
+}
+
+func (r *Response) markedWall() *Wall {
 	m := readMarks(r)
 	for _, row := range walls {
 		if row.marked(m) {
@@ -107,6 +125,8 @@ func readMarks(r *Response) marks {
 			m.scriptIDs = append(m.scriptIDs, tag.attribute("id"))
 		case tag.name == "iframe":
 			m.frameText += tag.text
+		case tag.name == "meta" && tag.attribute("name") == "description":
+			m.description = tag.attribute("content")
 		}
 	}
 	return m

@@ -8,10 +8,12 @@ import (
 // Code is the stable name of a problem. Every fail and unknown has one.
 type Code string
 
-// The codes that a view treats specially.
+// The codes that a view or a run treats specially.
 const (
 	// RequiredNotTested is the code of a skipped check that was required.
 	RequiredNotTested Code = "required-not-tested"
+	// CacheLeak is the code of a cache that gives people an entry.
+	CacheLeak Code = "cache-leak"
 	// EntryStale is the code of an entry that was written for an earlier request.
 	EntryStale Code = "entry-stale"
 )

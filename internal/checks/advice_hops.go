@@ -15,7 +15,8 @@ type hopAdvice struct {
 	honour, forward, keep string
 }
 
-// hops has the caches first, and last the servers that are often there without caching.
+// hops has the caches first, and last the servers that are often there without caching. Azure Front
+// Door is absent, since it never stores no-store.
 var hops = []hopAdvice{
 	{probe.Fastly,
 		"In Fastly, pass responses that have no-store (return(pass) in vcl_fetch), and send no Surrogate-Control on HTML",
@@ -34,8 +35,8 @@ var hops = []hopAdvice{
 		"In Cloudflare, set Browser Cache TTL to respect existing headers, and check the response header rules"},
 	{technology: probe.Vercel, honour: "On Vercel, send no Vercel-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as the proxy, in front of the cache"},
 	{technology: probe.Netlify, honour: "On Netlify, send no Netlify-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as an Edge Function, in front of the cache"},
-	{technology: probe.Akamai, honour: "In Akamai, set the Caching behavior to honor the origin's Cache-Control"},
-	{technology: probe.Azure, honour: "In Azure Front Door, set the cache behavior to honor origin"},
+	{technology: probe.Akamai, honour: "In Akamai, set the Caching behavior to honor the origin's Cache-Control, and send no Edge-Control: !no-store on HTML"},
+	{technology: probe.GoogleCDN, honour: "In Google Cloud CDN, use a cache mode other than FORCE_CACHE_ALL"},
 	{technology: probe.Bunny, honour: "In Bunny, set the pull zone's cache expiration to respect the origin's Cache-Control"},
 	{technology: probe.LiteSpeed, honour: "In LiteSpeed, exclude HTML from the public cache, or send X-LiteSpeed-Cache-Control: no-cache with the entry"},
 	{probe.Nginx,
@@ -100,9 +101,11 @@ func (f facts) wayThrough(wall *probe.Wall) string {
 	case probe.VercelLogin:
 		way = "--header-env x-vercel-protection-bypass=VARIABLE, with the project's Protection Bypass for Automation secret"
 	case probe.CloudflareAccess:
-		way = "--header-env CF-Access-Client-Id=VARIABLE and --header-env CF-Access-Client-Secret=VARIABLE, with a service token that the application's policy allows"
+		way = "--header-env CF-Access-Client-Id=VARIABLE and --header-env CF-Access-Client-Secret=VARIABLE, with a service token that the application's policy admits with the action Service Auth"
+	case probe.NetlifyLogin:
+		way = "--header-env Cookie=VARIABLE, with the cookie of a signed-in team member"
 	case probe.CloudflareWall:
-		way = "--header-env, with a secret header that a Cloudflare WAF custom rule skips the challenge for"
+		way = "--header-env, with a secret header that a Cloudflare WAF custom rule skips the challenge for (no rule can skip Bot Fight Mode: turn that off)"
 	case probe.VercelFirewall:
 		way = "--header-env, with a secret header that a Vercel Firewall bypass rule matches"
 	default:

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	cacheLeak = harm("cache-leak",
+	cacheLeak = harm(report.CacheLeak,
 		"A shared cache stored an agent's response in spite of no-store, and serves it to people.",
 		"Make the cache honour no-store, then purge the page.")
 	cachePersonRefused = doubt("cache-person-refused",
@@ -16,10 +16,10 @@ var (
 		"The cache already held a copy without an entry, which hides what it would do with an agent's response.",
 		"Run again with --deep, which asks for a URL that no cache has seen.")
 	cacheIgnoresQueries = doubt("cache-ignores-queries",
-		"The cache leaves the query out of its key, so --deep cannot get past its stored copy.",
+		"The cache leaves the query out of its key, so no request can get past its stored copy.",
 		purgeAndRetry)
 	cacheDeepRedirected = doubt("cache-deep-redirected",
-		"The site redirects an unknown query away, so --deep cannot get past a stored copy.",
+		"The site redirects an unknown query away, so no request can get past a stored copy.",
 		purgeAndRetry)
 	cacheOverride = doubt("cache-override-header",
 		"That header takes precedence over no-store at a CDN, which may then store the entry. No leak was seen yet.",
@@ -35,14 +35,14 @@ func cache(f facts) report.Finding {
 		return f.leakCause().fixedBy("%s", f.cacheFix(leak)).seen("a person got %s%s", f.storedSign(leak), f.via(leak))
 	}
 	switch {
-	case !f.Deep.Person.Made():
+	case len(f.Deep.Own) == 0:
 		return plainCache(f)
 	case !f.deepGotThrough():
 		return despiteDeep(f, plainCache(f))
 	case f.decorated == nil:
-		return pass("no entry reached a person; even a new URL had none to store (with --deep)")
+		return pass("no entry reached a person; even a new URL had none to store%s", f.deepMark())
 	default:
-		return pass("an entry was offered to the cache, and did not reach the next visitor (with --deep)")
+		return pass("an entry was offered to the cache, and did not reach the next visitor%s", f.deepMark())
 	}
 }
 
@@ -53,7 +53,9 @@ func plainCache(f facts) report.Finding {
 	case !f.gotSamePage(f.Person):
 		return f.unserved(cachePersonRefused)
 	case !own.Decorated() && f.storedWithoutEntry(own):
-		return cacheWarm.seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own))
+		return f.forWantOfDeep(cacheWarm.fixedBy("%s", f.deepAdvice()).seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own)))
+	case f.Asked.Sparing:
+		return cacheWarm.because("The check's own request did not get the page, so no entry was offered to a cache.").seen("nothing was tested")
 	case !own.Decorated():
 		return pass("no entry reached a person; the check's own response had none to store")
 	case own.NoStoreOverride() != "":
@@ -65,7 +67,7 @@ func plainCache(f facts) report.Finding {
 
 // storedWithoutEntry also knows a silent cache, by the entry that the same site gave elsewhere.
 func (f facts) storedWithoutEntry(bare *probe.Response) bool {
-	return bare.Hit() || f.decorated != nil || (f.originDecorated() && !bare.NoStore())
+	return bare.HitInFront() || f.decorated != nil || (f.originDecorated() && (!bare.NoStore() || f.fresh == nil))
 }
 
 // deepGotThrough reports whether --deep reached the server half, and then asked as a person.
@@ -78,17 +80,17 @@ func despiteDeep(f facts, plain report.Finding) report.Finding {
 	var untested report.Finding
 	switch {
 	case f.fresh != nil && !f.fresh.Decorated() && f.storedWithoutEntry(f.fresh):
-		untested = cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so --deep tested nothing", hitWords(f.fresh))
-	case f.fresh == nil && f.Deep.Own[0].GotPage():
-		untested = cacheDeepRedirected.seen("a redirect dropped the new query, so --deep tested nothing")
+		untested = cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so that tested nothing", hitWords(f.fresh))
+	case f.queryDropped():
+		untested = cacheDeepRedirected.seen("a redirect dropped the new query, so that tested nothing")
 	default:
-		plain.Observed += "; the requests of --deep did not get the page"
+		plain.Observed += "; the requests for an unused URL did not get the page"
 		if plain.IsProblem() && plain.Code != cachePersonRefused.code {
 			plain.Fix.Text = "Let an unknown query parameter and a desktop browser through, then run the check again."
 		}
 		return plain
 	}
-	if !f.Own.Decorated() || plain.Code == cachePersonRefused.code {
+	if !f.Own.Decorated() || f.Asked.Sparing || plain.Code == cachePersonRefused.code {
 		return untested
 	}
 	plain.Observed += "; " + untested.Observed
@@ -96,6 +98,11 @@ func despiteDeep(f facts, plain report.Finding) report.Finding {
 		plain.Fix.Text = "Leave the header off responses that have an entry."
 	}
 	return plain
+}
+
+func (f facts) queryDropped() bool {
+	first := f.Deep.Own[0]
+	return f.fresh == nil && first.Response != nil && (first.GotPage() || first.Response.Unfollowed != nil)
 }
 
 func (f facts) leakCause() problem {

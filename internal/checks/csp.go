@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -11,8 +12,10 @@ import (
 )
 
 const (
-	sandboxCause = "The Content Security Policy has a sandbox directive without allow-scripts, so no script runs."
-	sandboxFix   = "Add allow-scripts to the sandbox directive, or remove the directive."
+	sandboxCause      = "The Content Security Policy has a sandbox directive without allow-scripts, so no script runs."
+	trustedTypesCause = "The policy requires Trusted Types, and stopped a script that gave a plain string to the DOM, as a loader does with a script's src."
+	trustedTypesFix   = "Load the page half with a script tag in the HTML or from the bundle, or give the loader a TrustedScriptURL from an allowed policy."
+	sandboxFix        = "Add allow-scripts to the sandbox directive, or remove the directive."
 )
 
 var (
@@ -38,6 +41,8 @@ func csp(f facts) report.Finding {
 		return policyBlocksScript.because(sandboxCause).fixedBy(sandboxFix).seen("blocked: every script (sandbox)")
 	case f.Page.Instance == nil && f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		return policyBlocksScript.seen("blocked: %s", violationWords(f.Page.Violations))
+	case f.Page.Instance == nil && f.blocked(browser.BlockedDOMSink):
+		return policyBlocksScript.because(trustedTypesCause).fixedBy(trustedTypesFix).seen("blocked: %s", violationWords(f.Page.Violations))
 	case len(f.Page.Violations) > 0:
 		return pass("nothing of Botscent's was blocked; other blocks: %s", violationWords(f.Page.Violations))
 	default:
@@ -61,35 +66,49 @@ func violationWords(violations []browser.Violation) string {
 	return strings.Join(words, ", ")
 }
 
-// policyFix reads the policy, so as not to advise a source that it has or would ignore.
+// policyFix names the policy that blocked, and advises nothing that it has or would ignore.
 func (f facts) policyFix() string {
 	document := f.Page.Document
-	foreign := slices.ContainsFunc(f.Page.Scripts, func(s browser.Script) bool { return probe.OriginOf(s.URL) != probe.OriginOf(document.URL) })
-	for _, policy := range document.Policies() {
-		directive, sources, restricts := scriptSources(policy)
-		switch {
-		case !restricts:
-		case slices.Contains(sources, "'strict-dynamic'"):
-			return "Give the script tag the page's nonce: under 'strict-dynamic', " + directive + " ignores 'self' and hosts."
-		case slices.Contains(sources, "'none'") && !foreign:
-			return "Replace 'none' with 'self' in " + directive + "."
-		case !slices.Contains(sources, "'self'") && !foreign:
-			return "Add 'self' to " + directive + ", or give the script tag a nonce that the policy names."
-		case foreign && slices.Contains(sources, "'self'"):
-			return "Serve botscent.js from the site's own origin, which " + directive + " allows."
-		}
+	script := document.URL.ResolveReference(&url.URL{Path: "/botscent.js"})
+	if len(f.Page.Scripts) > 0 {
+		script = f.Page.Scripts[max(0, slices.IndexFunc(f.Page.Scripts, func(s browser.Script) bool { return s.State == browser.ScriptBlockedByPolicy }))].URL
 	}
-	return "Serve botscent.js from the site's own origin, and allow it in script-src of every policy that the page has."
+	all := document.Policies()
+	blocking := slices.DeleteFunc(slices.Clone(all), func(p probe.Policy) bool { return p.Allows(script, document.URL) })
+	if len(blocking) == 0 {
+		return "Serve botscent.js from the site's own origin, and allow it in script-src of every policy that the page has."
+	}
+	// The tag may have the nonce of a policy that names one, so any other is the surer cause.
+	policy := blocking[max(0, slices.IndexFunc(blocking, func(p probe.Policy) bool { return !hasNonce(p) }))]
+	directive, sources := policy.ScriptSources()
+	switch {
+	case policy.InMarkup:
+		directive += " of the policy in the page's meta tag"
+	case len(all) > 1:
+		directive += fmt.Sprintf(" of policy %d of the page's %d", slices.Index(all, policy)+1, len(all))
+	}
+	foreign := probe.OriginOf(script) != probe.OriginOf(document.URL)
+	switch strict := slices.Contains(sources, "'strict-dynamic'"); {
+	case strict && hasNonce(policy):
+		return "Give the script tag the page's nonce: under 'strict-dynamic', " + directive + " ignores 'self' and hosts."
+	case strict:
+		return "Load botscent.js from a script that the policy trusts, or add a nonce to both the tag and the policy: under 'strict-dynamic', " + directive + " ignores 'self' and hosts."
+	case foreign && slices.Contains(sources, "'self'"):
+		return "Serve botscent.js from the site's own origin, which " + directive + " allows."
+	case hasNonce(policy):
+		return "Give the script tag the page's nonce, which " + directive + " asks for."
+	case foreign:
+		return "Serve botscent.js from the site's own origin, and allow 'self' in " + directive + "."
+	case slices.Contains(sources, "'none'") && strings.HasPrefix(directive, "default-src"):
+		return "Add script-src 'self' beside " + directive + ", which allows nothing."
+	case slices.Contains(sources, "'none'"):
+		return "Replace 'none' with 'self' in " + directive + "."
+	default:
+		return "Add 'self' to " + directive + "."
+	}
 }
 
-// scriptSources returns the directive of a policy that governs script tags.
-func scriptSources(policy string) (directive string, sources []string, found bool) {
-	for _, directive := range []string{"script-src-elem", "script-src", "default-src"} {
-		for part := range strings.SplitSeq(strings.ToLower(policy), ";") {
-			if words := strings.Fields(part); len(words) > 0 && words[0] == directive {
-				return directive, words[1:], true
-			}
-		}
-	}
-	return "", nil, false
+func hasNonce(policy probe.Policy) bool {
+	_, sources := policy.ScriptSources()
+	return slices.ContainsFunc(sources, func(source string) bool { return strings.HasPrefix(source, "'nonce-") })
 }

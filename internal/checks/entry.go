@@ -24,6 +24,9 @@ var (
 	malformedEntry = fault("entry-malformed",
 		"A hop rewrites Server-Timing, or something other than a current adapter writes the botscent metric. The page half discards it.",
 		"Have proxies pass Server-Timing on unchanged, remove any hand-written botscent metric, and update the library.")
+	hiddenEntry = fault("entry-hidden",
+		"Chrome reads Server-Timing only up to the first metric that it cannot read, so the page never gets the entry behind it.",
+		"Correct the metric that the detail shows: a name starts with a letter and has no slash or space, a quote is closed, and no line is empty or ends in a comma.")
 	clockOff = fault("entry-clock",
 		"The server's clock and this machine's disagree: Date is off by the same amount. The page half rejects such an entry.",
 		"Synchronise the server's clock with NTP, or this machine's if that is the wrong one.")
@@ -43,6 +46,9 @@ var (
 func entry(f facts) report.Finding {
 	if f.decorated == nil {
 		return f.nothingDecorated("no entry to read")
+	}
+	if culprit := f.decorated.Timing().HiddenBy; culprit != "" {
+		return withDetail(hiddenEntry.seen("an earlier metric hides the entry from browsers%s", f.via(f.decorated)), "Chrome stops at: "+culprit)
 	}
 	if flaw, observed, flawed := f.entryFlaw(f.decorated); flawed {
 		return flaw.seen("%s%s", observed, f.via(f.decorated))

@@ -24,14 +24,21 @@ func (f facts) evidence() report.Evidence {
 			}
 		}
 	}
-	add(report.AsCheck, report.AtPage, f.Own)
-	add(report.AsPerson, report.AtPage, f.Person)
+	if f.Asked.Sparing {
+		add(report.AsPerson, report.AtPage, f.Own)
+	} else {
+		add(report.AsCheck, report.AtPage, f.Own)
+		add(report.AsPerson, report.AtPage, f.Person)
+	}
 	add(report.AsCheck, report.AtOrigin, f.Origin)
 	add(report.AsCheck, report.AtUnused, f.Deep.Own...)
-	add(report.AsPerson, report.AtUnused, f.Deep.Person)
+	add(report.AsPerson, report.AtUnused, f.Deep.Person, f.Unpurged)
 	if f.Page != nil {
 		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.FastForwarded
-		evidence.Visits = append(evidence.Visits, visitEvidence(report.AsBrowser, report.AtPage, f.Page.Document))
+		evidence.Visits = append(evidence.Visits, browserEvidence(f.Page.Document))
+		if f.FreshPage != nil {
+			evidence.Visits = append(evidence.Visits, browserEvidence(f.FreshPage.Document))
+		}
 		if f.pageRead {
 			evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
 		}
@@ -44,6 +51,13 @@ func (f facts) evidence() report.Evidence {
 		}
 	}
 	return evidence
+}
+
+func browserEvidence(document *probe.Response) report.Visit {
+	if document != nil && IsUnused(document.URL) {
+		return visitEvidence(report.AsBrowser, report.AtUnused, document)
+	}
+	return visitEvidence(report.AsBrowser, report.AtPage, document)
 }
 
 func visitEvidence(visitor report.Visitor, target report.Target, response *probe.Response) report.Visit {

@@ -89,7 +89,7 @@ func deep(first, last probe.Visit) change {
 	unseen := *first.Response
 	unseen.URL = address("https://shop.example/?" + DeepParameter + "=new")
 	first.Response = &unseen
-	return func(o *Observations) { o.Deep = Deep{Own: []probe.Visit{first}, Person: last} }
+	return func(o *Observations) { o.Asked.Deep, o.Deep = true, Deep{Own: []probe.Visit{first}, Person: last} }
 }
 
 func project(result projectscan.Result) change { return func(o *Observations) { o.Project = &result } }

@@ -19,6 +19,9 @@ var (
 	probeFailed = fault("probe-failed",
 		"A script on the page removes or wraps a browser API so that the probe throws; that detection is off.",
 		"Look for a polyfill, privacy or anti-bot script that patches the API, and update the library.")
+	probesCut = doubt("probes-cut",
+		"The page half reports more probes than the 64 that the check reads, or one with a name of over 80 characters.",
+		"Call diagnostics() in the browser's console to see them all, and update this command.")
 	probePending = doubt("probe-pending",
 		"A browser API that the probe waits for had not answered two seconds after load.",
 		"Run the check again. If it stays, look for a script that wraps that API.")
@@ -56,6 +59,9 @@ func probes(f facts) report.Finding {
 	if odd := diagnostics.ProbesIn(browser.ProbeUnreadable); len(odd) > 0 {
 		return probePending.because("The probe reports a state that this version of the check does not know.").
 			fixedBy("Update this command and the library.").seen("in an unknown state: %s", strings.Join(odd, ", "))
+	}
+	if diagnostics.Cut {
+		return probesCut.seen("%d were read and none has failed, but the page half has more", len(diagnostics.Probes))
 	}
 	observed := fmt.Sprintf("%d ok", len(diagnostics.ProbesIn(browser.ProbeOK)))
 	if unsupported := diagnostics.ProbesIn(browser.ProbeUnsupported); len(unsupported) > 0 {

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"botscent/browser"
 	"botscent/probe"
 	"botscent/projectscan"
+	"botscent/report"
 )
 
 // Observations is all that the observers saw in one run.
@@ -15,19 +17,28 @@ type Observations struct {
 	Asked Asked
 	// Own is the request with the check's user agent, Person the one with none.
 	Own, Person probe.Visit
-	// Origin and Deep are made only when asked for.
+	// Origin is made only when asked for, and Deep also when a cache may hide the server half.
 	Origin probe.Visit
 	Deep   Deep
+	// Unpurged is a person's request for an unused URL, made when the page lacks the expected text.
+	Unpurged probe.Visit
 	// Page is nil when Chrome visited nothing; NoBrowser may say why.
 	Page      *browser.Page
 	NoBrowser NoBrowser
+	// FreshPage is Chrome's visit to an unused URL, made when its document seemed stripped.
+	FreshPage *browser.Page
 	// Project is nil outside a project.
 	Project *projectscan.Result
 }
 
 // Asked is the part of the command line that a rule or its advice depends on.
 type Asked struct {
-	Expect  string
+	Expect, EndsAt string
+	// Deep and NoDeep are the flags of those names.
+	Deep, NoDeep bool
+	// Sparing says that the page itself was asked for as a person only: Own and Person are that one
+	// visit, and Deep has the check's.
+	Sparing bool
 	Wait    time.Duration
 	Timeout time.Duration
 	// CredentialsFor is the origin that was sent credentials, if any.
@@ -45,8 +56,11 @@ const DeepParameter = "botscent-check"
 
 // IsUnseen reports whether a visit of --deep got the page at the new URL; a redirect can drop the parameter.
 func IsUnseen(visit probe.Visit) bool {
-	return visit.GotPage() && strings.Contains(visit.Response.URL.RawQuery, DeepParameter+"=")
+	return visit.GotPage() && IsUnused(visit.Response.URL)
 }
+
+// IsUnused reports whether a URL has the parameter.
+func IsUnused(u *url.URL) bool { return strings.Contains(u.RawQuery, DeepParameter+"=") }
 
 // NoBrowser is why a run has no browser.
 type NoBrowser int
@@ -59,15 +73,53 @@ const (
 
 // Reached reports whether the check's own request got the page that was meant.
 func (o Observations) Reached() bool {
-	return o.Own.GotPage() && (o.Asked.Expect == "" || o.Own.Response.Contains(o.Asked.Expect))
+	return o.Own.GotPage() && !o.endsElsewhere() && !o.LacksExpected()
+}
+
+// LacksExpected reports whether the page came without the text of --expect.
+func (o Observations) LacksExpected() bool {
+	return o.Own.GotPage() && o.Asked.Expect != "" && !o.Own.Response.Contains(o.Asked.Expect)
+}
+
+// endsElsewhere takes a path with and without its last slash for one page.
+func (o Observations) endsElsewhere() bool {
+	plain := func(path string) string {
+		if unescaped, err := url.PathUnescape(path); err == nil {
+			path = unescaped
+		}
+		return strings.TrimSuffix(path, "/")
+	}
+	return o.Asked.EndsAt != "" && plain(probe.SentPath(o.Own.Response.URL)) != plain(o.Asked.EndsAt)
+}
+
+// CacheMayHideEntry reports whether the check's own request got no entry, and a cache may be why.
+func (o Observations) CacheMayHideEntry() bool {
+	return o.Reached() && !o.Own.Decorated() && (o.Own.Response.HitInFront() || o.originDecorated())
+}
+
+func (o Observations) originDecorated() bool { return o.Origin.Decorated() && o.Origin.GotPage() }
+
+// CacheIsSafe reports whether an agent's visit to the page was shown to leave no entry behind.
+func (o Observations) CacheIsSafe() bool { return cache(derive(o)).Outcome == report.Pass }
+
+// checksVisits returns the visits in which the check declared itself at the public URL.
+func (o Observations) checksVisits() []probe.Visit {
+	if o.Asked.Sparing {
+		return o.Deep.Own
+	}
+	return append([]probe.Visit{o.Own}, o.Deep.Own...)
 }
 
 // Obstacle says why the page was not reached, in words that hold no outside text.
 func (o Observations) Obstacle() string {
-	if o.Own.GotPage() {
+	switch {
+	case !o.Own.GotPage():
+		return refusal(o.Own)
+	case o.endsElsewhere():
+		return refusal(o.Own) + " at another path"
+	default:
 		return refusal(o.Own) + " without the expected text"
 	}
-	return refusal(o.Own)
 }
 
 // facts adds what several rules need, worked out once.
@@ -90,7 +142,7 @@ func derive(o Observations) facts {
 		if len(o.Deep.Own) > 0 && IsUnseen(o.Deep.Own[0]) {
 			f.fresh = o.Deep.Own[0].Response
 		}
-		for _, visit := range append([]probe.Visit{o.Own}, o.Deep.Own...) {
+		for _, visit := range o.checksVisits() {
 			if visit.Decorated() && visit.GotPage() {
 				f.decorated = visit.Response
 				break
@@ -115,10 +167,35 @@ func (f facts) importOf(entries ...string) (projectscan.Import, bool) {
 	return projectscan.Import{}, false
 }
 
-// via marks what only --deep showed.
+// via marks what only an unused URL showed.
 func (f facts) via(response *probe.Response) string {
 	if response == f.Own.Response || response == f.Person.Response {
 		return ""
 	}
-	return " (with --deep)"
+	return f.deepMark()
+}
+
+func (f facts) deepMark() string {
+	switch {
+	case f.Asked.Sparing:
+		return "" // there it is the rule
+	case f.Asked.Deep:
+		return " (with --deep)"
+	default:
+		return " (under an unused URL)"
+	}
+}
+
+// deepAdvice leads to the test that was not made.
+func (f facts) deepAdvice() string {
+	if f.Asked.NoDeep {
+		return "Leave out --no-deep, so that the check asks for a URL that no cache has seen."
+	}
+	return "Run again with --deep, which asks for a URL that no cache has seen."
+}
+
+// forWantOfDeep marks a doubt that a flag caused.
+func (f facts) forWantOfDeep(doubt report.Finding) report.Finding {
+	doubt.Untested = f.Asked.NoDeep
+	return doubt
 }

@@ -108,7 +108,16 @@ func pageCases() []ruleCase {
 
 		{"received", report.Transport, healthy(), report.Pass, "", "received"},
 		{"rejected", report.Transport, healthy(transportIs(browser.TransportRejected), document(served(ownEntry(), ownEntry()))), report.Fail, "transport-rejected", "2 entries"},
-		{"stripped", report.Transport, healthy(absent, document(served(noStoreLine))), report.Fail, "transport-stripped", "Server-Timing"},
+		{"a page's own no-store, from a silent cache", report.Transport, healthy(absent, document(served(noStoreLine)), fresh(served(entryLine("", 0)))), report.Unknown, "transport-cached", "person's copy"},
+		{"stripped or cached, with --no-deep", report.Transport, healthy(absent, document(served(noStoreLine))), report.Unknown, "transport-absent", "no-store of its own"},
+		{"sent to sign in", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.DivertedScript = address("https://shop.example/sign-in") })), report.Fail, "page-half-redirected", "/sign-in"},
+		{"held back", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.Document.Body = []byte(`<script data-lazy-src="/botscent.js"></script>`) })), report.Fail, "page-half-held-back", "data-lazy-src"},
+		{"in a frame", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.InFrame = true })), report.Fail, "page-half-in-frame", "outer page"},
+		{"next dev", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.DevHostRefused = true })), report.Unknown, "dev-host-refused", "allowedDevOrigins"},
+		{"too many", report.Probes, healthy(onPage(func(p *browser.Page) { p.Instance.Diagnostics.Cut = true })), report.Unknown, "probes-cut", "64"},
+		{"Trusted Types", report.CSP, healthy(noPageHalf, violation(browser.BlockedDOMSink, "require-trusted-types-for")), report.Unknown, "csp-blocks-a-script", "TrustedScriptURL"},
+		{"the second policy", report.CSP, blockedBy("default-src https:, script-src *.example.com", "https://shop.example/botscent.js"), report.Fail, "csp-blocks-botscent", "script-src of policy 2"},
+		{"stripped", report.Transport, healthy(absent, document(served(noStoreLine)), fresh(served(noStoreLine))), report.Fail, "transport-stripped", "Server-Timing"},
 		{"plain http is not stripped", report.Transport, healthy(absent, document(served(noStoreLine)), plainHTTP), report.Unknown, "transport-unsupported", "Sec-Fetch-Dest"},
 		{"another page is not stripped", report.Transport, healthy(absent, document(redirectedTo("https://shop.example/en", served(noStoreLine)))), report.Unknown, "transport-absent", "/en"},
 		{"an undeclared browser is not stripped", report.Transport, healthy(absent, document(served(noStoreLine)), onPage(func(p *browser.Page) { p.Declared = false })), report.Unknown, "transport-absent", "HeadlessChrome"},
@@ -134,5 +143,11 @@ func pageCases() []ruleCase {
 		{"another origin", report.Script, healthy(scriptIs(cdnScript, browser.ScriptLoaded, 200)), report.Unknown, "script-other-origin", "https://cdn.example"},
 		{"not loaded", report.Script, healthy(scriptIs(ownScript, browser.ScriptErrorStatus, 403)), report.Unknown, "script-not-loaded", "access rule"},
 		{"bundled", report.Script, healthy(onPage(func(p *browser.Page) { p.Scripts = nil })), report.Skipped, "", "does not load"},
+	}
+}
+
+func fresh(visit probe.Visit) change {
+	return func(o *Observations) {
+		o.FreshPage = &browser.Page{Document: redirectedTo("https://shop.example/?"+DeepParameter+"=new", visit).Response}
 	}
 }

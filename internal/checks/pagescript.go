@@ -1,14 +1,18 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"botscent/browser"
+	"botscent/probe"
 	"botscent/report"
 )
+
+const divertedFix = "Let signed-out visitors fetch the site's scripts: take their paths out of the guard, or out of the rule that redirects them."
 
 var (
 	scriptBlocked = fault("page-half-blocked",
@@ -33,6 +37,19 @@ var (
 		"Nothing on this page loads the page half.",
 		"Install the page half.")
 
+	scriptDiverted = fault("page-half-redirected",
+		"A redirect answers the request for a script with a page, as a sign-in guard does that also covers static files.",
+		divertedFix)
+	tagHeld = fault("page-half-held-back",
+		"An optimiser has rewritten the tag for botscent.js, so that it loads only once a visitor moves or taps. An agent seldom does.",
+		"Add botscent.js to the scripts that the optimiser leaves alone, then purge its cache.")
+	onlyInFrame = fault("page-half-in-frame",
+		"Only a frame of this page has the page half, and a frame gets neither the page's entry nor its events.",
+		"Add the page half to the outer page too, or check the frame's own URL.")
+
+	devHostRefused = doubt("dev-host-refused",
+		"next dev does not hydrate a page for a host outside allowedDevOrigins, such as 127.0.0.1 when it was started on localhost.",
+		"Check the URL that next dev prints, or add this host to allowedDevOrigins in the Next.js config.")
 	instanceUnreadable = doubt("page-half-unreadable",
 		"The page breaks a built-in that the library needs, or something else has taken its place at Symbol.for('botscent').",
 		"Call diagnostics() in the browser's console to see the error, and update the library.")
@@ -52,7 +69,8 @@ func pageScript(f facts) report.Finding {
 	if instance := f.Page.Instance; instance.Started() {
 		return pass("version %s started after %d ms%s", instance.Diagnostics.Version, instance.Diagnostics.StartedAt, f.elsewhere())
 	}
-	return withDetail(notRunning(f), errorWords(f.Page.Errors))
+	line := notRunning(f)
+	return withDetail(line, cmp.Or(line.Detail, errorWords(f.Page.Errors)))
 }
 
 func notRunning(f facts) report.Finding {
@@ -73,6 +91,10 @@ func notRunning(f facts) report.Finding {
 		return scriptBlocked.because(sandboxCause).fixedBy(sandboxFix).seen("%s: the policy's sandbox lets no script run", observed)
 	case page.RefusedScript != nil:
 		return f.refusedChrome(page.RefusedScript, " for a script")
+	case page.Instance == nil && page.DivertedScript != nil:
+		return scriptDiverted.seen("%s: a redirect sends a script to %s", observed, probe.Display(page.DivertedScript))
+	case page.DevHostRefused && len(page.Scripts) == 0:
+		return devHostRefused.seen("%s: next dev refused the host %s", observed, page.Document.URL.Hostname())
 	case page.Instance == nil && broken >= 0:
 		return f.notServed(page.Scripts[broken]).seen("%s: botscent.js %s", observed, scriptTrouble(page.Scripts[broken]))
 	case page.Unsettled:
@@ -82,13 +104,33 @@ func notRunning(f facts) report.Finding {
 	case page.Instance != nil:
 		return notStarted.seen("%s", observed)
 	default:
-		return absenceCause(f).seen("%s%s", observed, errorCount(page.Errors))
+		return f.absence(observed + errorCount(page.Errors))
 	}
+}
+
+func (f facts) absence(observed string) report.Finding {
+	held, isHeld := f.Page.Document.HeldScript()
+	if !isHeld && f.sameURL() { // only the start of Chrome's document is read
+		held, isHeld = f.Own.Response.HeldScript()
+	}
+	switch {
+	case len(f.Page.Scripts) > 0:
+	case isHeld && (held.Type == "text/plain" || held.Type == "opt-in"):
+		return pageHalfAbsent.because("The tag for botscent.js has a type that browsers do not run, as consent tools set until a visitor agrees. An agent seldom does.").
+			fixedBy("Let the tag run on load: take it out of the consent tool's blocked scripts.").seen("%s", observed)
+	case isHeld:
+		return withDetail(tagHeld.seen("%s: its tag is held back", observed), fmt.Sprintf("the address is in %s, and the type is %q", held.Attribute, held.Type))
+	case f.Page.InFrame:
+		return onlyInFrame.seen("%s, but one of its frames has it", observed)
+	}
+	return absenceCause(f).seen("%s", observed)
 }
 
 func (f facts) notServed(script browser.Script) problem {
 	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
 	switch {
+	case script.State == browser.ScriptPending:
+		return unserved.fixedBy("Find out why the file is slow to arrive, or raise --timeout.")
 	case script.State == browser.ScriptFailed:
 		return unserved.fixedBy("Check the tag's src and crossorigin, and serve the file from the site's own origin.")
 	case script.State == browser.ScriptWrongType && script.MediaType != "text/html":
@@ -110,13 +152,12 @@ func absenceCause(f facts) problem {
 	case len(page.Scripts) > 0:
 		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
 			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one.")
-	case page.Document.ParksScript():
-		return cause.because("The tag for botscent.js has a type that browsers do not run, as consent tools set until a visitor agrees. An agent seldom does.").
-			fixedBy("Let the tag run on load: take it out of the consent tool's blocked scripts.")
 	case f.Project != nil && !inProject && !manual:
 		cause = cause.because("The project imports no page entry, and this page loads none.")
 	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		cause = bundleBlocked
+	case f.blocked(browser.BlockedDOMSink):
+		cause = bundleBlocked.because(trustedTypesCause).fixedBy(trustedTypesFix)
 	case page.FailedScripts > 0:
 		cause = bundleFailed
 	case page.Errors.Uncaught > 0:

@@ -8,6 +8,10 @@ import (
 	"botscent/report"
 )
 
+func sparing(page, agent, person probe.Visit) Observations {
+	return healthy(own(page), asPerson(page), deep(agent, person), asked(func(a *Asked) { a.Sparing = true }))
+}
+
 func peopleCases() []ruleCase {
 	decorated, warm, refused := served(ownEntry(), noStoreLine), own(served("Age: 30")), asPerson(answer(403))
 	leak := func(lines ...string) Observations { return healthy(asPerson(served(append(lines, ownEntry())...))) }
@@ -20,6 +24,14 @@ func peopleCases() []ruleCase {
 		{"refused", report.Person, healthy(refused), report.Unknown, "person-refused", "--deep"},
 		{"walled at 200", report.Person, healthy(asPerson(served("Cf-Mitigated: challenge"))), report.Unknown, "person-refused", "Cloudflare"},
 		{"sent to a block page", report.Person, healthy(asPerson(redirectedTo("https://shop.example/blocked", served()))), report.Unknown, "person-refused", "/blocked"},
+		{"a health check's answer", report.Person, healthy(asPerson(served("Content-Type: text/plain"))), report.Unknown, "person-refused", "another kind"},
+		{"a fresh entry for the only visitor", report.Cache, sparing(served(entryLine("", 0)), decorated, served()), report.Pass, "", "did not reach"},
+		{"spared", report.Person, sparing(served(), decorated, served()), report.Pass, "", "a desktop browser's request got no entry"},
+		{"spared, and leaking", report.Cache, sparing(served(), decorated, served(ownEntry())), report.Fail, "cache-leak", "very entry"},
+		{"spared, and the agent refused", report.Cache, sparing(served(), answer(403), served()), report.Unknown, "cache-warm", "did not get the page"},
+		{"spared, and the agent refused", report.ServerHalf, sparing(served(), answer(403), served()), report.Unknown, "no-entry", "refuses the check"},
+		{"Vercel's cache hides nothing", report.Cache, healthy(own(served("X-Vercel-Cache: HIT", "Age: 9"))), report.Pass, "", "none to store"},
+		{"Fastly missed", report.Cache, leak("X-Served-By: cache-fra1", "X-Cache: MISS"), report.Fail, "cache-leak", "Make the cache in front"},
 		{"no answer", report.Person, healthy(asPerson(failed(probe.Timeout))), report.Unknown, "person-refused", "no answer"},
 		{"settled by --deep", report.Person, healthy(refused, deep(decorated, served())), report.Pass, "", "desktop"},
 		{"refused with --deep too", report.Person, healthy(refused, deep(decorated, answer(403))), report.Unknown, "person-refused", "bypass"},
@@ -52,7 +64,7 @@ func peopleCases() []ruleCase {
 	for sign, setting := range map[string]string{
 		"Cf-Cache-Status: HIT": "Edge TTL", "X-Vercel-Cache: HIT": "Vercel-CDN-Cache-Control", "X-Varnish: 5 3": "vcl_backend_response",
 		"X-Cache: Hit from cloudfront": "minimum TTL", `Cache-Status: "Netlify Edge"; hit`: "Netlify-CDN-Cache-Control", "Server: nginx": "proxy_ignore_headers",
-		"X-Served-By: cache-fra1": "vcl_fetch", "Cdn-Cache: HIT": "Bunny", "Akamai-Cache-Status: Hit": "Akamai", "X-Litespeed-Cache: hit": "LiteSpeed", "X-Azure-Ref: 1": "Azure",
+		"X-Served-By: cache-fra1": "vcl_fetch", "Cdn-Cache: HIT": "Bunny", "Akamai-Cache-Status: Hit": "Akamai", "X-Litespeed-Cache: hit": "LiteSpeed", "X-Azure-Ref: 1": "Make the cache in front", "Via: 1.1 google": "FORCE_CACHE_ALL",
 	} {
 		cases = append(cases, ruleCase{"the fix for " + sign, report.Cache, leak(sign), report.Fail, "cache-leak", setting})
 	}

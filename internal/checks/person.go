@@ -1,17 +1,14 @@
 package checks
 
 import (
+	"bytes"
 	"slices"
 
 	"botscent/probe"
 	"botscent/report"
 )
 
-// The two requests that declare no agent, as the lines name them.
-const (
-	plainRequest   = "the request without a user agent"
-	desktopRequest = "a desktop browser's request (with --deep)"
-)
+const plainRequest = "the request without a user agent"
 
 var (
 	personGotStored = harm("person-got-stored-entry",
@@ -48,10 +45,14 @@ func person(f facts) report.Finding {
 func (f facts) people() []probe.Visit { return []probe.Visit{f.Person, f.Deep.Person} }
 
 func (f facts) whose(response *probe.Response) string {
-	if response == f.Person.Response {
+	if response == f.Person.Response && !f.Asked.Sparing {
 		return plainRequest
 	}
-	return desktopRequest
+	return f.desktopRequest()
+}
+
+func (f facts) desktopRequest() string {
+	return "a desktop browser's request" + f.deepMark()
 }
 
 func entryWords(response *probe.Response) string {
@@ -73,7 +74,17 @@ func (f facts) servedPerson() *probe.Response {
 
 // gotSamePage is false for a visit that a redirect sent to a page of its own, such as a block page.
 func (f facts) gotSamePage(visit probe.Visit) bool {
+	return f.gotSameURL(visit) && f.isSameKind(visit.Response)
+}
+
+func (f facts) gotSameURL(visit probe.Visit) bool {
 	return visit.GotPage() && probe.Display(visit.Response.URL) == probe.Display(f.Own.Response.URL)
+}
+
+// isSameKind is false for what a load balancer tells a health check, which has no user agent either.
+func (f facts) isSameKind(answer *probe.Response) bool {
+	hasMarkup := func(r *probe.Response) bool { return r.BodyCut || bytes.ContainsRune(r.Body, '<') }
+	return answer.Content() == f.Own.Response.Content() && (hasMarkup(answer) || !hasMarkup(f.Own.Response) || answer.Content() != probe.HTML)
 }
 
 // unserved is the line of a check that needed a person's page and has none.
@@ -81,11 +92,15 @@ func (f facts) unserved(refused problem) report.Finding {
 	last, who := f.Person, plainRequest
 	switch {
 	case f.Deep.Person.Made() && !f.gotSamePage(f.Deep.Person):
-		last, who = f.Deep.Person, desktopRequest
+		last, who = f.Deep.Person, f.desktopRequest()
 		refused = refused.because("The site refuses this machine's requests as a person, so what people get was not seen.").
 			fixedBy("Run the check from a network that the site's protection lets through, or pass its bypass header with --header-env.")
 	case last.Failure != nil:
 		refused = refused.because("The second request got no answer, so what people get was not seen.")
+	}
+	if f.gotSameURL(last) {
+		return refused.because("Something in front of the site answers that request itself, as for a health check, so what people get was not seen.").
+			seen("%s got another kind of answer than the page: %s, %s", who, status(last.Response), last.Response.Content())
 	}
 	if last.GotPage() {
 		return refused.because("A redirect gave that request a page of its own, so what people get at the checked one was not seen.").
@@ -107,7 +122,7 @@ func (f facts) leak() *probe.Response {
 // storedSign says how a person's entry shows that it was stored, and is "" for a fresh one.
 func (f facts) storedSign(response *probe.Response) string {
 	entries := response.Timing().Entries
-	for _, own := range append([]probe.Visit{f.Own}, f.Deep.Own...) {
+	for _, own := range f.checksVisits() {
 		if own.Response != nil && shareEntry(own.Response, response) {
 			return "the very entry that the check got" + hitWords(response)
 		}
@@ -130,7 +145,7 @@ func shareEntry(a, b *probe.Response) bool {
 
 // replayed reports whether a response to an agent looks like a stored copy, entry and all.
 func (f facts) replayed(response *probe.Response) bool {
-	if f.Person.Response != nil && shareEntry(response, f.Person.Response) {
+	if f.Person.Response != nil && response != f.Person.Response && shareEntry(response, f.Person.Response) {
 		return true
 	}
 	// An edge adapter adds a fresh entry to a stored page; then the person's copy is a hit without one.

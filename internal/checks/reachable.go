@@ -10,31 +10,6 @@ import (
 )
 
 var (
-	noSuchHost = fault("dns-failed", "The host name does not resolve from this machine.",
-		"Check the URL's spelling and the DNS record. A new record can take a while: --wait covers that.")
-	connectionRefused = fault("connection-refused", "Nothing listens on that host and port.",
-		"Start the server or correct the port. Right after a start or a deploy, --wait gives it time.")
-	connectionReset = fault("connection-reset", "The server, or something in front of it, closed the connection without answering, twice.",
-		"Look in the server's log for a crash, and check that the URL's scheme is the one that the port speaks.")
-	requestTimeout = fault("request-timeout", "The server is overloaded or stuck, or a firewall drops the connection.",
-		"Check that the site answers from this machine. If it is only slow, raise --timeout.")
-	badCertificate = fault("tls-certificate", "The certificate is self-signed, has expired or is for another name.",
-		"Install a valid certificate. For a self-signed one that you trust, add --insecure.")
-	badHandshake = fault("tls-handshake", "The port does not speak TLS, or has no certificate for this name.",
-		"Use http:// if the server is a plain one; otherwise check its TLS settings.")
-	proxyFailed = fault("proxy-failed", "The proxy that HTTP_PROXY, HTTPS_PROXY or ALL_PROXY names is down, or refused the request.",
-		"Correct the variable, or add the site's host to NO_PROXY.")
-	notHTTP = fault("not-http", "The port speaks another protocol, or the server sent a malformed header.",
-		"Check the URL's port and scheme, and the headers that the server writes.")
-	headersTooLarge = fault("headers-too-large", "The response has more headers than a browser accepts.",
-		"Find the header that grows, often Set-Cookie or Link, and shorten it.")
-	redirectLoop = fault("redirect-loop", "Redirect rules send the request in a circle.",
-		"Look for two rules that undo each other, such as http and https behind a proxy, www, or a trailing slash.")
-	badRedirect = fault("redirect-invalid", "A redirect leads to something that is not an http or https URL.",
-		"Correct the redirect, or check a URL that serves a page.")
-	networkError = fault("network-error", "The network gave an error before the server answered.",
-		"Check that this machine can reach the host, for example with curl.")
-
 	unauthorized = fault("status-unauthorized", "The page asks for credentials.",
 		"Pass them in the URL, as user:password@ before the host, or with --header-env Authorization=VARIABLE.")
 	forbidden = fault("status-forbidden", "The server refuses this request, and shows no mark of a known bot wall.",
@@ -48,6 +23,13 @@ var (
 	wrongDeploy = fault("expected-text-missing", "Another deploy still answers, or this one does not show the text.",
 		"Make sure that the new deploy puts the text in a header or the HTML, and use --wait to give it time.")
 
+	storedDeploy = fault("expected-text-cached", "The new deploy is live, but a cache still serves its copy of the old page. Waiting helps only once that expires.",
+		"Purge the page from the cache, and make that purge part of the deploy.")
+	endsElsewhere = fault("ends-elsewhere", "The site sends this request to another page, as it does when a sign-in has expired.",
+		"Renew the credentials that the check sends, or correct the redirect or --ends-at.")
+
+	expectedUnread = doubt("expected-text-unread", "The page is larger than 8 MiB, did not end in time or cannot be decoded, and the text may be in the part that was not read.",
+		"Put the text in a header, or near the start of the HTML.")
 	rateLimited = doubt("rate-limited", "A rate limit refused the request, also on a second try.",
 		"Run the check again later, or exempt the user agent botscent-check from the limit.")
 	botWall = doubt("bot-wall", "Bot protection answered in the page's place, which says nothing about the install.",
@@ -56,27 +38,11 @@ var (
 		"Pass the platform's bypass header with --header-env.")
 )
 
-// failures words each way of getting no answer.
-var failures = map[probe.FailureKind]struct {
-	problem *problem
-	words   string
-}{
-	probe.NoSuchHost:      {&noSuchHost, "the host name does not resolve"},
-	probe.Refused:         {&connectionRefused, "the connection was refused"},
-	probe.Reset:           {&connectionReset, "the connection was closed without an answer"},
-	probe.Timeout:         {&requestTimeout, "no answer in time"},
-	probe.BadCertificate:  {&badCertificate, "the TLS certificate is not trusted"},
-	probe.HandshakeFailed: {&badHandshake, "the TLS handshake failed"},
-	probe.ProxyFailed:     {&proxyFailed, "the proxy gave no connection"},
-	probe.NotHTTP:         {&notHTTP, "the answer is not valid HTTP"},
-	probe.HeadersTooLarge: {&headersTooLarge, "the headers are larger than 256 KiB"},
-	probe.RedirectLoop:    {&redirectLoop, "more than 20 redirects"},
-	probe.BadRedirect:     {&badRedirect, "a redirect leaves http and https"},
-	probe.NetworkError:    {&networkError, "a network error"},
-}
-
 // reachable: the other checks need the page itself, not an error or a wall.
 func reachable(f facts) report.Finding {
+	if !f.Own.Made() {
+		return leftOut("no URL was given", "")
+	}
 	check := reachability(f)
 	if f.Asked.Wait > 0 && !f.reached {
 		check.Observed += fmt.Sprintf(", after waiting %s", f.Asked.Wait)
@@ -103,20 +69,17 @@ func reachability(f facts) report.Finding {
 		return deploymentLogin.fixedBy("%s", f.wayThrough(wall)).seen("%s asks for a login: %s", wall.Vendor, answer)
 	case wall != nil:
 		return botWall.fixedBy("%s", f.wayThrough(wall)).seen("a bot wall of %s answered: %s", wall.Vendor, answer)
-	case own.Status < http.StatusBadRequest:
-		return wrongDeploy.seen("%s, but neither a header nor the HTML contains %q", answer, f.Asked.Expect)
-	default:
+	case own.Status >= http.StatusBadRequest:
 		return statusProblem(f, own).seen("%s", answer)
+	case f.endsElsewhere():
+		return endsElsewhere.seen("%s, but it ends at %s, not at %s", status(own), probe.SentPath(own.URL), f.Asked.EndsAt)
+	case IsUnseen(f.Unpurged) && f.Unpurged.Response.Contains(f.Asked.Expect):
+		return storedDeploy.seen("%s without %q%s, which the page has under an unused URL", answer, f.Asked.Expect, hitWords(own))
+	case own.BodyCut:
+		return expectedUnread.seen("%s, but no header contains %q, nor the part of the HTML that was read", answer, f.Asked.Expect)
+	default:
+		return wrongDeploy.seen("%s, but neither a header nor the HTML contains %q", answer, f.Asked.Expect)
 	}
-}
-
-func unanswered(f facts, failure *probe.Failure) report.Finding {
-	row := failures[failure.Kind]
-	words := row.words
-	if failure.Kind == probe.Timeout {
-		words = fmt.Sprintf("no answer within %s", f.Asked.Timeout)
-	}
-	return withDetail(row.problem.seen("%s: %s", words, probe.Display(failure.URL)), failure.Reason)
 }
 
 func statusProblem(f facts, own *probe.Response) problem {

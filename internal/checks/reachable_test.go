@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"botscent/probe"
+	"botscent/projectscan"
+	"botscent/projectscan/proxy"
 	"botscent/report"
 )
 
@@ -35,6 +37,16 @@ func reachableCases() []ruleCase {
 		{"Vercel's login", id, healthy(own(answer(302, "Location: https://vercel.example/sso-api?x"))), report.Unknown, "deployment-login", "x-vercel-protection-bypass"},
 		{"Cloudflare's login", id, healthy(own(answer(302, "Location: https://team.cloudflareaccess.com/"))), report.Unknown, "deployment-login", "CF-Access-Client-Id"},
 		{"the expected text", id, healthy(asked(func(a *Asked) { a.Expect = "Shop" })), report.Pass, "", "200"},
+		{"a copy that was not purged", id, healthy(func(o *Observations) {
+			o.Asked.Expect, o.Unpurged = "c0ffee", redirectedTo("https://shop.example/?"+DeepParameter+"=new", served("X-Build: c0ffee"))
+		}), report.Fail, "expected-text-cached", "Purge"},
+		{"a page that was cut", id, healthy(func(o *Observations) { o.Asked.Expect, o.Own.Response.BodyCut = "c0ffee", true }), report.Unknown, "expected-text-unread", "8 MiB"},
+		{"ends at the path", id, healthy(own(redirectedTo("https://shop.example/en/", served())), asked(func(a *Asked) { a.EndsAt = "/en" })), report.Pass, "", "200"},
+		{"ends elsewhere", id, healthy(own(redirectedTo("https://shop.example/login", served())), asked(func(a *Asked) { a.EndsAt = "/account" })), report.Fail, "ends-elsewhere", "/login"},
+		{"a loop after the wrap", id, healthy(own(failed(probe.RedirectLoop)), project(projectscan.Result{Proxies: []proxy.Finding{{State: proxy.Wrapped, File: "proxy.ts"}}})), report.Fail, "redirect-loop", "proxy.ts has just changed"},
+		{"no intermediate", id, healthy(own(failed(probe.MissingIntermediate))), report.Unknown, "tls-chain-incomplete", "fullchain.pem"},
+		{"expired", id, healthy(own(failed(probe.CertificateExpired))), report.Fail, "tls-certificate", "Renew"},
+		{"forgiven by browsers", id, healthy(own(failed(probe.Unreadable))), report.Unknown, "answer-unreadable", "Transfer-Encoding"},
 		{"the old deploy", id, healthy(asked(func(a *Asked) { a.Expect = "c0ffee" })), report.Fail, "expected-text-missing", "c0ffee"},
 	}
 	for kind, code := range map[probe.FailureKind]report.Code{

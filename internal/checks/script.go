@@ -30,6 +30,9 @@ func script(f facts) report.Finding {
 		return noScriptBuild()
 	}
 	for _, loaded := range f.Page.Scripts {
+		if f.Page.DivertedScript != nil && loaded.State != browser.ScriptLoaded {
+			return scriptDidNotLoad.fixedBy(divertedFix).seen("a redirect sends a script to %s", probe.Display(f.Page.DivertedScript))
+		}
 		if probe.OriginOf(loaded.URL) != probe.OriginOf(f.Page.Document.URL) {
 			return foreignScript(loaded.URL)
 		}
@@ -51,12 +54,15 @@ func scriptInHTML(own *probe.Response) report.Finding {
 		}
 	}
 	switch {
+	case len(tags) > 0 && own.BodyCut:
+		return pass("the HTML loads botscent.js from its own origin; the page is past 8 MiB or did not end, and the rest was not read")
 	case len(tags) > 0:
 		return pass("the HTML loads botscent.js from its own origin")
 	case own.BodyCut:
-		return skipped("the part of the HTML that was read does not load botscent.js", "")
+		return leftOut("the page is past 8 MiB or did not end, and the part that was read does not load botscent.js", "")
 	default:
-		return noScriptBuild()
+		// Chrome might see a script load it.
+		return leftOut(noScriptBuild().Observed, "")
 	}
 }
 

@@ -21,7 +21,7 @@ var (
 
 	matcherSkips = doubt("no-entry-matcher",
 		"The proxy's config.matcher skips this page, so the server half never sees the request.",
-		"Widen config.matcher to cover the page, or check a page that it covers.")
+		"Check a page that the matcher covers, or widen it. A guard that withBotscent wraps then runs on the added paths too, so have it test the path itself.")
 	cacheAnswered = doubt("no-entry-cached",
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
 		"Run again with --deep, which asks for a URL that no cache has seen.")
@@ -75,7 +75,10 @@ func withoutEntry(f facts) report.Finding {
 	if f.fresh != nil {
 		latest = f.fresh
 	}
-	if f.originDecorated() && latest.Stripped() {
+	if f.Asked.Sparing && f.fresh == nil {
+		return f.agentUnserved()
+	}
+	if f.originDecorated() && f.fresh != nil && f.fresh.Stripped() {
 		return entryStripped.fixedBy("%s", f.stripFix()).seen("the origin sends an entry; the public URL has its no-store but not the entry%s", f.via(latest))
 	}
 	observed := "no entry in the response"
@@ -87,7 +90,27 @@ func withoutEntry(f facts) report.Finding {
 	case f.Origin.Made():
 		observed += "; --origin gave no page: " + refusal(f.Origin)
 	}
-	return noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
+	line := noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
+	if line.Code == cacheAnswered.code {
+		return f.forWantOfDeep(line)
+	}
+	return line
+}
+
+// agentUnserved is for a page that a person got, and the check under an unused URL did not.
+func (f facts) agentUnserved() report.Finding {
+	const checkAlone = "Check this page alone with botscent check, which also asks for the page itself as an agent."
+	switch {
+	case len(f.Deep.Own) == 0:
+		return cacheAnswered.because("A cache here leaves the query out of its key, so a request as an agent could have put an entry into the page.").
+			fixedBy(checkAlone).seen("the page was not asked for as an agent")
+	case f.queryDropped():
+		return noEntry.because("The site redirects an unknown query away, and following that as an agent could put an entry into the page.").
+			fixedBy(checkAlone).seen("a redirect dropped the unused query")
+	default:
+		return noEntry.because("The site refuses the check's user agent, or a query that it does not know.").
+			fixedBy("Let the user agent botscent-check and its query parameter through.").seen("the check's own request did not get the page: %s", refusal(f.Deep.Own[0]))
+	}
 }
 
 func noEntryCause(f facts, latest *probe.Response) problem {
@@ -101,7 +124,7 @@ func noEntryCause(f facts, latest *probe.Response) problem {
 	}
 	adapter, imported := f.serverAdapter()
 	switch {
-	case latest.Hit() && !f.Origin.GotPage():
+	case latest.HitInFront() && !f.Origin.GotPage():
 		return f.cachedProblem(latest)
 	case f.Origin.Made() && !f.Origin.GotPage():
 		return originDead
@@ -120,17 +143,18 @@ func noEntryCause(f facts, latest *probe.Response) problem {
 	}
 }
 
-func (f facts) originDecorated() bool { return f.Origin.Decorated() && f.Origin.GotPage() }
-
 func (f facts) cachedProblem(latest *probe.Response) problem {
 	cached := cacheAnswered
-	if !latest.Hit() {
+	switch {
+	case latest.Stripped():
+		cached = cached.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.")
+	case !latest.Hit():
 		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
 	}
-	if f.Deep.Person.Made() {
+	if len(f.Deep.Own) > 0 {
 		return cached.fixedBy("%s", purgeAndRetry)
 	}
-	return cached
+	return cached.fixedBy("%s", f.deepAdvice())
 }
 
 const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
@@ -141,7 +165,7 @@ func (f facts) nextEvidence() string {
 	if !f.Origin.Made() {
 		flags = append(flags, "--origin shows a hop that removes the entry")
 	}
-	if !f.Deep.Person.Made() {
+	if len(f.Deep.Own) == 0 {
 		flags = append(flags, "--deep gets past a cache")
 	}
 	if len(flags) == 0 {

@@ -57,16 +57,36 @@ func rejected(f facts) report.Finding {
 	return transportRejected.seen("the page rejected the entry")
 }
 
+// DocumentSeemsStripped reports whether only a visit by Chrome to an unused URL can tell a hop that
+// removes the entry from a cache.
+func (o Observations) DocumentSeemsStripped() bool {
+	f := derive(o)
+	return f.pageRead && f.Page.Instance.Started() && f.seemsStripped()
+}
+
+func (f facts) seemsStripped() bool {
+	document := f.Page.Document
+	return f.decorated != nil && document.Stripped() && f.sameURL() && f.Page.Declared && !f.Page.FromBrowserCache && probe.IsSecureContext(document.URL)
+}
+
+func (f facts) freshDocumentStripped() bool {
+	document := f.FreshPage.Document
+	return IsUnseen(probe.Visit{Response: document}) && document.Stripped()
+}
+
 func absent(f facts) report.Finding {
 	const observed = "the page got no entry"
 	document := f.Page.Document
 	switch {
+	case document.Timing().HiddenBy != "":
+		return withDetail(transportUnexplained.because("%s", hiddenEntry.cause).fixedBy("%s", hiddenEntry.fix).
+			seen("%s: an earlier metric hides it", observed), "Chrome stops at: "+document.Timing().HiddenBy)
 	case document.Decorated():
 		return transportUnexplained.because("The entry reached Chrome but not the page half: a script hides it, or a service worker remade the response.").
 			fixedBy("Look for a script that wraps the Performance API, and for a service worker.").seen("%s, though its document had one", observed)
 	case f.decorated == nil:
 		return transportNothingSent.seen("%s, and neither did the check's own request", observed)
-	case document.URL.Scheme != "https" && !probe.IsLoopback(document.URL.Hostname()):
+	case !probe.IsSecureContext(document.URL):
 		return transportUnsupported.because("Outside a secure context a browser sends no Sec-Fetch-Dest, so the server half writes no entry for it.").
 			seen("%s: it is served over plain http", observed)
 	case !f.sameURL():
@@ -76,7 +96,10 @@ func absent(f facts) report.Finding {
 			fixedBy("Use Chrome or Chromium, with --chrome.").seen(observed)
 	case f.Page.FromBrowserCache:
 		return transportCached.because("A service worker or Chrome's own cache supplied the document.").seen(observed)
-	case f.Own.Decorated() && document.Stripped():
+	case f.seemsStripped() && f.FreshPage == nil:
+		return f.forWantOfDeep(transportUnexplained.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.").
+			fixedBy("%s", f.deepAdvice()).seen("%s, though the check's own request got one", observed))
+	case f.seemsStripped() && f.freshDocumentStripped():
 		return transportStripped.fixedBy("%s", f.stripFix()).seen("Chrome's document has no-store but no entry, though the check's own request got one")
 	default:
 		return transportCached.seen("%s: Chrome got a person's copy%s", observed, hitWords(document))

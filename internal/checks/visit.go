@@ -49,7 +49,7 @@ func (f facts) noVisit() (report.Finding, bool) {
 		return notAPage(f.Own.Response.Content()), true
 	case f.Page == nil:
 		return leftOut("no Chrome or Chromium was found",
-			"Install Chrome or Chromium (Debian: apt install chromium), or name one with --chrome or CHROME_PATH."), true
+			"Install Chrome or Chromium (Debian: apt install chromium-headless-shell), or name one with --chrome or CHROME_PATH."), true
 	case f.Page.Trouble != nil && f.Page.Trouble.Kind == browser.NothingToShow:
 		return notAPage(probe.Download), true
 	case f.pageRead && f.Page.Document.Content() != probe.HTML:
@@ -112,7 +112,9 @@ func troubleLine(f facts, trouble browser.Trouble) report.Finding {
 // sameURL reports whether Chrome ended at the page that the check's own request got.
 func (f facts) sameURL() bool {
 	document, own := f.Page.Document.URL, f.Own.Response.URL
-	return probe.OriginOf(document) == probe.OriginOf(own) && document.Path == own.Path && document.Query().Encode() == own.Query().Encode()
+	query := document.Query()
+	query.Del(DeepParameter)
+	return probe.OriginOf(document) == probe.OriginOf(own) && document.Path == own.Path && query.Encode() == own.Query().Encode()
 }
 
 // elsewhere names the page at which Chrome ended, when it is another one.

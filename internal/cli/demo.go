@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"botscent/internal/options"
 	"botscent/internal/samplesite"
+	"botscent/internal/scratch"
 	"botscent/internal/suggest"
 	"botscent/report"
 )
@@ -56,8 +58,10 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 	if err := c.site.fill(&site); err != nil {
 		return 0, err
 	}
-	if site.Project, err = os.MkdirTemp("", "botscent-demo-"); err == nil {
-		defer os.RemoveAll(site.Project)
+	folder, err := scratch.Make(os.TempDir())
+	if err == nil {
+		defer func() { _ = folder.Remove() }() // the next run sweeps what is left
+		site.Project = filepath.Join(folder.Path, "shop")
 		err = sample.WriteProject(site.Project)
 	}
 	if err != nil {

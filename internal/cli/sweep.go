@@ -22,9 +22,8 @@ import (
 
 const (
 	defaultSiteList = "sites.yaml"
-	// defaultJobs keeps two cores busy while sites wait for the network; maxJobs keeps Chrome's memory sane.
-	defaultJobs = 4
-	maxJobs     = 64
+	// maxJobs keeps Chrome's memory sane.
+	maxJobs = 64
 )
 
 type sweepCommand struct {
@@ -39,15 +38,14 @@ type sweepCommand struct {
 
 func (c *sweepCommand) define(cmd *cobra.Command) {
 	cmd.Use, cmd.Short = "sweep [file]", "test every site in a list"
-	cmd.Long = `Checks every site in a list: YAML, or one URL a line. The default is sites.yaml; - is
+	cmd.Long = `Checks every site in a list: YAML, CSV, or one URL a line. The default is sites.yaml; - is
 standard input. Exit code: 1 if a site is broken, else 2 if one is unverified, else 0.
 With --github: 0 once the report is posted, else 1.`
 	cmd.Example = `  botscent sweep
   botscent sweep urls.txt --no-browser --json
   botscent sweep sites.yaml --github acme/sites --dry`
 	cmd.ValidArgsFunction = nil // files
-	c.jobs = defaultJobs
-	parsed(cmd, "jobs", "check this `number` of sites at a time (default 4)", func(typed string) (err error) {
+	parsed(cmd, "jobs", "check at most this `number` of sites at a time (default: 4, beside those that only wait)", func(typed string) (err error) {
 		c.jobs, err = options.ParseCount(typed, maxJobs)
 		return err
 	})
@@ -71,19 +69,20 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	if err != nil {
 		return 0, err
 	}
-	c.running.SideBySide = c.jobs > 1
+	c.running.SideBySide = c.jobs != 1
 	runner, finish, err := c.running.start(system, slices.ContainsFunc(plan, func(t sweep.Task) bool { return !t.Job.NoBrowser }))
 	if err != nil {
 		return 0, err
 	}
 	defer finish()
 
+	progress := system.progressLine()
+	sites := sweep.Runner{Pipeline: runner, Jobs: c.jobs, OnProgress: func(done, total int) {
+		progress.show(fmt.Sprintf("checked %d of %s", done, report.Plural(total, "site")))
+	}}
 	sweeper := func(ctx context.Context, plan sweep.Plan) report.Sweep {
-		progress := system.progressLine()
 		defer progress.show("")
-		return sweep.Runner{Pipeline: runner, Jobs: c.jobs, OnProgress: func(done, total int) {
-			progress.show(fmt.Sprintf("checked %d of %s", done, report.Plural(total, "site")))
-		}}.Run(ctx, plan)
+		return sites.Run(ctx, plan)
 	}
 	swept := sweeper(ctx, plan)
 	if swept.Title = list.Title; ctx.Err() != nil {

@@ -8,7 +8,7 @@ import (
 	"botscent/internal/samplesite"
 )
 
-const installBrowser = "Install Chrome or Chromium (Debian: apt install chromium), or name one with --chrome or CHROME_PATH."
+const installBrowser = "Install Chrome or Chromium (Debian: apt install chromium-headless-shell), or name one with --chrome or CHROME_PATH."
 
 // browserRows starts the browser for real, since a file that exists can still lack a library or a sandbox.
 func browserRows(ctx context.Context, machine Machine) []Row {
@@ -51,6 +51,9 @@ func browserRow(found browser.Found, page browser.Page) Row {
 			recommend("Check that the browser may open loopback addresses and has enough memory, or name another with --chrome.")
 	case found.Warning != "":
 		return row("browser", Warn, "%s at %s ran the sample site; %s", page.Browser, which, found.Warning).recommend("Correct or unset CHROME_PATH.")
+	case !found.IsShell():
+		return row("browser", OK, "%s at %s ran the sample site", page.Browser, which).
+			recommend("For checks in under half the time, use Chrome's headless shell (Debian: apt install chromium-headless-shell).")
 	default:
 		return row("browser", OK, "%s at %s ran the sample site", page.Browser, which)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"botscent/browser"
 	"botscent/internal/checks"
+	"botscent/internal/options"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -20,16 +21,15 @@ func (r *Runner) Check(ctx context.Context, job Job) report.Result {
 // them, so that it cannot fill a cache first.
 func (r *Runner) Observe(ctx context.Context, job Job, plan Plan) checks.Observations {
 	var tab *browser.Pending
-	if r.UsesBrowser(job) {
+	if r.UsesBrowser(job) && !job.Sparing {
 		tab = r.Tab(ctx, job, job.URL)
 		defer tab.Close()
 	}
 	scanned := r.Scan(ctx, job)
 	seen := r.Begin(job)
 	r.Ask(ctx, job, plan, &seen)
-	if tab != nil && seen.Reached() && seen.Own.Response.Content() == probe.HTML {
-		job.stage("opening the page in Chrome")
-		seen.Page = new(tab.Read(ctx))
+	if r.UsesBrowser(job) && seen.Reached() && seen.Own.Response.Content() == probe.HTML {
+		r.Open(ctx, job, tab, &seen)
 	}
 	if job.Opened != nil {
 		job.stage("scanning the project")
@@ -38,9 +38,35 @@ func (r *Runner) Observe(ctx context.Context, job Job, plan Plan) checks.Observa
 	return seen
 }
 
+// Open has Chrome read the page that the requests reached. tab may be nil, or prepared for the job's URL.
+func (r *Runner) Open(ctx context.Context, job Job, tab *browser.Pending, seen *checks.Observations) {
+	job.stage("opening the page in Chrome")
+	if tab == nil {
+		page := seen.Own.Response.URL
+		if job.Sparing && !seen.CacheIsSafe() { // Chrome is an agent too
+			page = UnusedURL(page)
+		}
+		tab = r.Tab(ctx, job, page)
+		defer tab.Close()
+	}
+	seen.Page = new(tab.Read(ctx))
+	switch {
+	case !seen.DocumentSeemsStripped():
+	case checks.IsUnused(seen.Page.Document.URL):
+		seen.FreshPage = seen.Page
+	case job.Depth != options.DeepNever:
+		again := r.Tab(ctx, job, UnusedURL(seen.Own.Response.URL))
+		defer again.Close()
+		seen.FreshPage = new(again.Read(ctx))
+	}
+}
+
 // Begin returns the observations of a job of which nothing has been seen yet.
 func (r *Runner) Begin(job Job) checks.Observations {
-	seen := checks.Observations{Asked: checks.Asked{Expect: job.Expect, Wait: job.Wait, Timeout: r.config.Timeout}}
+	seen := checks.Observations{Asked: checks.Asked{
+		Expect: job.Expect, EndsAt: job.EndsAt, Wait: job.Wait, Timeout: r.config.Timeout,
+		Deep: job.Depth == options.DeepAlways, NoDeep: job.Depth == options.DeepNever, Sparing: job.Sparing,
+	}}
 	if job.URL != nil && len(job.Credentials().Header) > 0 {
 		seen.Asked.CredentialsFor = probe.OriginOf(job.URL)
 	}

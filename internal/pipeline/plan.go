@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"botscent/internal/checks"
 	"botscent/internal/options"
 	"botscent/report"
@@ -32,6 +34,7 @@ const (
 	Origin
 	DeepOwn
 	DeepPerson
+	Unpurged
 )
 
 // Request is one navigation of a plan.
@@ -46,31 +49,70 @@ type Request struct {
 // Plan is the requests to make, in order.
 type Plan []Request
 
+var (
+	reached = checks.Observations.Reached
+	// afterDeepOwn ends the requests for an unused URL with a person's.
+	afterDeepOwn = Request{DeepPerson, Desktop, report.AtUnused, func(seen checks.Observations) bool { return len(seen.Deep.Own) > 0 }}
+)
+
 // CheckPlan is the order that lets a leaking cache show itself.
 func CheckPlan(job Job) Plan {
-	if job.URL == nil {
+	switch {
+	case job.URL == nil:
 		return nil
+	case job.Sparing:
+		return append(PersonsPlan(job), FullPlan(job)...)
 	}
-	reached := checks.Observations.Reached
-	plan := Plan{{Own, Itself, report.AtPage, nil}, {Person, Anonymous, report.AtPage, reached}}
-	if job.Origin != nil {
-		plan = append(plan, Request{Origin, Itself, report.AtOrigin, reached})
+	plan := slices.Concat(Plan{{Own, Itself, report.AtPage, nil}, {Person, Anonymous, report.AtPage, reached}}, unpurgedPlan(job), originPlan(job))
+	switch job.Depth {
+	case options.DeepAlways:
+		return append(plan, DeepPlan(reached)...)
+	case options.DeepIfNeeded:
+		required := slices.Contains(job.Require, report.ServerHalf)
+		return append(plan, DeepPlan(func(seen checks.Observations) bool {
+			return seen.CacheMayHideEntry() || (required && seen.Reached() && !seen.Own.Decorated())
+		})...)
+	default:
+		return plan
 	}
-	if job.Depth == options.DeepAlways {
-		plan = append(plan, deepPlan(reached)...)
-	}
-	return plan
 }
 
-// deepPlan tests the cache on a URL of its own, so that a leak harms nobody.
-func deepPlan(when func(checks.Observations) bool) Plan {
-	begun := func(seen checks.Observations) bool { return len(seen.Deep.Own) > 0 }
+// PersonsPlan asks for the page itself as a sparing job does: as a person only, so that no cache gets an entry for it.
+func PersonsPlan(job Job) Plan {
+	return append(Plan{{Own, Desktop, report.AtPage, nil}}, unpurgedPlan(job)...)
+}
+
+// QuickPlan follows PersonsPlan with the agent's side, in the fewest requests that can show a leak.
+func QuickPlan(job Job) Plan {
+	return append(originPlan(job), Request{DeepOwn, Itself, report.AtUnused, reached}, afterDeepOwn)
+}
+
+// DeepPlan tests the cache in full on a URL of its own, so that a leak harms nobody.
+func DeepPlan(when func(checks.Observations) bool) Plan {
 	gotThrough := func(seen checks.Observations) bool {
-		return begun(seen) && checks.IsUnseen(seen.Deep.Own[len(seen.Deep.Own)-1])
+		return len(seen.Deep.Own) > 0 && checks.IsUnseen(seen.Deep.Own[len(seen.Deep.Own)-1])
 	}
 	plan := Plan{{DeepOwn, Itself, report.AtUnused, when}}
 	for range deepRequests - 1 {
 		plan = append(plan, Request{DeepOwn, Itself, report.AtUnused, gotThrough})
 	}
-	return append(plan, Request{DeepPerson, Desktop, report.AtUnused, begun})
+	return append(plan, afterDeepOwn)
+}
+
+// FullPlan is QuickPlan with the cache tested in full.
+func FullPlan(job Job) Plan { return append(originPlan(job), DeepPlan(reached)...) }
+
+func originPlan(job Job) Plan {
+	if job.Origin == nil {
+		return nil
+	}
+	return Plan{{Origin, Itself, report.AtOrigin, reached}}
+}
+
+// unpurgedPlan tells a stored copy of the old page from a deploy that is not live yet.
+func unpurgedPlan(job Job) Plan {
+	if job.Depth == options.DeepNever {
+		return nil
+	}
+	return Plan{{Unpurged, Desktop, report.AtUnused, checks.Observations.LacksExpected}}
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"crypto/rand"
+	"io"
 	"net/url"
 	"strings"
 
@@ -18,24 +19,15 @@ func (r *Runner) Ask(ctx context.Context, job Job, plan Plan, seen *checks.Obser
 		if request.When != nil && !request.When(*seen) {
 			continue
 		}
-		navigation := probe.Navigation{URL: job.URL, UserAgent: r.userAgent(request.As), Credentials: job.Credentials(), MarksOnly: request.Slot != Own}
-		switch request.At {
-		case report.AtPage:
-			job.stage("requesting the page")
-		case report.AtOrigin:
-			job.stage("requesting the origin")
-			navigation.URL, navigation.Credentials = job.Origin, probe.CredentialsFor(job.Origin, navigation.Credentials.Header)
-		case report.AtUnused:
-			job.stage("requesting a URL that no cache has seen")
-			if unused == nil {
-				unused = UnusedURL(seen.Own.Response.URL) // a redirect could drop the new parameter
-			}
-			navigation.URL = unused
+		if request.At == report.AtUnused && unused == nil {
+			unused = UnusedURL(seen.Own.Response.URL) // a redirect could drop the new parameter
 		}
+		navigation := r.navigation(job, request, unused)
 		switch request.Slot {
 		case Own:
-			navigation.Awaited = job.Expect
-			seen.Own = r.await(ctx, job, navigation, seen.Asked)
+			if seen.Own = r.await(ctx, job, navigation, seen.Asked); job.Sparing {
+				seen.Person = seen.Own
+			}
 		case Person:
 			seen.Person = r.Navigate(ctx, job, navigation)
 		case Origin:
@@ -44,27 +36,64 @@ func (r *Runner) Ask(ctx context.Context, job Job, plan Plan, seen *checks.Obser
 			seen.Deep.Own = append(seen.Deep.Own, r.Navigate(ctx, job, navigation))
 		case DeepPerson:
 			seen.Deep.Person = r.Navigate(ctx, job, navigation)
+		case Unpurged:
+			seen.Unpurged = r.Navigate(ctx, job, navigation)
 		}
 	}
 }
 
-// Navigate makes one navigation at the job's pace, and once more after an answer that is likely to pass.
-func (r *Runner) Navigate(ctx context.Context, job Job, navigation probe.Navigation) probe.Visit {
-	visit := r.navigateOnce(ctx, job, navigation)
-	if visit.AwaitRetry(ctx) {
-		return r.navigateOnce(ctx, job, navigation)
+func (r *Runner) navigation(job Job, request Request, unused *url.URL) probe.Navigation {
+	navigation := probe.Navigation{URL: job.URL, UserAgent: r.userAgent(request.As), Credentials: job.Credentials(), MarksOnly: true, Follows: job.Follows}
+	if request.Slot == Own || request.Slot == Unpurged {
+		navigation.Awaited, navigation.MarksOnly = job.Expect, false
 	}
-	return visit
+	switch request.At {
+	case report.AtPage:
+		job.stage("requesting the page")
+	case report.AtOrigin:
+		job.stage("requesting the origin")
+		navigation.URL, navigation.Credentials, navigation.Follows = job.Origin, probe.CredentialsFor(job.Origin, navigation.Credentials.Header), nil
+		if job.Sparing { // it may redirect to the public page
+			navigation.URL, navigation.Follows = UnusedURL(job.Origin), checks.IsUnused
+		}
+	case report.AtUnused:
+		job.stage("requesting a URL that no cache has seen")
+		if navigation.URL = unused; job.Sparing {
+			navigation.Follows = func(next *url.URL) bool {
+				return checks.IsUnused(next) && probe.OriginOf(next) == probe.OriginOf(unused)
+			}
+		}
+	}
+	return navigation
 }
 
-func (r *Runner) navigateOnce(ctx context.Context, job Job, navigation probe.Navigation) probe.Visit {
+// Fetch gets a file of the job's site as a person, at the job's pace, and streams its body to read.
+func (r *Runner) Fetch(ctx context.Context, job Job, file *url.URL, read func(io.Reader)) probe.Visit {
+	navigation := probe.Navigation{URL: file, UserAgent: probe.DesktopUserAgent, Credentials: job.Credentials(), Follows: job.Follows}
+	return paced(ctx, job, func() probe.Visit { return r.client.Fetch(ctx, navigation, read) })
+}
+
+// Navigate makes one navigation at the job's pace, and once more after an answer that is likely to pass.
+func (r *Runner) Navigate(ctx context.Context, job Job, navigation probe.Navigation) probe.Visit {
+	return paced(ctx, job, func() probe.Visit { return r.client.VisitOnce(ctx, navigation) })
+}
+
+func paced(ctx context.Context, job Job, visit func() probe.Visit) probe.Visit {
+	first := pacedOnce(ctx, job, visit)
+	if first.AwaitRetry(ctx) {
+		return pacedOnce(ctx, job, visit)
+	}
+	return first
+}
+
+func pacedOnce(ctx context.Context, job Job, visit func() probe.Visit) probe.Visit {
 	if job.Pace == nil {
-		return r.client.VisitOnce(ctx, navigation)
+		return visit()
 	}
 	job.Pace.Wait(ctx)
-	visit := r.client.VisitOnce(ctx, navigation)
-	job.Pace.Heard(visit)
-	return visit
+	made := visit()
+	job.Pace.Heard(made)
+	return made
 }
 
 func (r *Runner) userAgent(as Identity) string {

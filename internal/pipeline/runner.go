@@ -71,8 +71,14 @@ type Job struct {
 	Supplied http.Header
 	// Opened is the site's project, or nil.
 	Opened *projectscan.Project
-	// Pace may be nil.
-	Pace Pace
+	// Sparing keeps the check and Chrome away from the page's own URL, where a leaking cache would
+	// give their entry to people.
+	Sparing bool
+	// Follows decides about each redirect, and Pace when a request starts. Both may be nil.
+	Follows func(next *url.URL) bool
+	Pace    Pace
+	// OnIdle is as in browser.Visit.
+	OnIdle func()
 	// OnStage is told what the run is doing, and OnRetry each answer that --wait does not accept. Both may be nil.
 	OnStage, OnRetry func(string)
 }
@@ -142,5 +148,5 @@ func (r *Runner) UsesBrowser(job Job) bool {
 // Tab starts Chrome if need be, and opens a blank tab for this URL of the job's site in the
 // background. The site sees nothing until the tab is read. Call it only if UsesBrowser, and close the result.
 func (r *Runner) Tab(ctx context.Context, job Job, page *url.URL) *browser.Pending {
-	return r.browser.Prepare(ctx, browser.Visit{URL: page, Credentials: job.Credentials(), Timeout: r.config.Timeout, RealTime: r.config.RealTime})
+	return r.browser.Prepare(ctx, browser.Visit{URL: page, Credentials: job.Credentials(), Timeout: r.config.Timeout, RealTime: r.config.RealTime, OnIdle: job.OnIdle})
 }

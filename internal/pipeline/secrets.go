@@ -2,7 +2,9 @@ package pipeline
 
 import (
 	"net/url"
+	"slices"
 
+	"botscent/browser"
 	"botscent/internal/checks"
 	"botscent/internal/redact"
 	"botscent/internal/suggest"
@@ -12,9 +14,10 @@ import (
 
 // Secrets gathers every value that the page or an error could echo and no output may show.
 func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
-	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person}, seen.Deep.Own...)
-	if seen.Page != nil {
-		visits = append(visits, probe.Visit{Response: seen.Page.Document})
+	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person, seen.Unpurged}, seen.Deep.Own...)
+	pages := slices.DeleteFunc([]*browser.Page{seen.Page, seen.FreshPage}, func(page *browser.Page) bool { return page == nil })
+	for _, page := range pages {
+		visits = append(visits, probe.Visit{Response: page.Document})
 	}
 	var answers []*probe.Response
 	for _, visit := range visits {
@@ -43,8 +46,8 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 			secrets.Add(probe.CookieValue(line))
 		}
 	}
-	if seen.Page != nil {
-		secrets.Add(seen.Page.Cookies...)
+	for _, page := range pages {
+		secrets.Add(page.Cookies...)
 	}
 	return &secrets
 }

@@ -23,7 +23,7 @@ func (r *Runner) await(ctx context.Context, job Job, own probe.Navigation, asked
 	}
 	deadline := time.Now().Add(asked.Wait)
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		seen := checks.Observations{Asked: asked, Own: r.navigateOnce(ctx, job, own)}
+		seen := checks.Observations{Asked: asked, Own: pacedOnce(ctx, job, func() probe.Visit { return r.client.VisitOnce(ctx, own) })}
 		left := time.Until(deadline)
 		if seen.Reached() || left <= 0 || ctx.Err() != nil {
 			return seen.Own

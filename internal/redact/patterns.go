@@ -17,6 +17,7 @@ var (
 	// A query ends at a space, less the punctuation of the sentence around it.
 	absoluteQuery = lazy(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
 	relativeQuery = lazy(`\?[\w%.\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	fragment      = lazy(`(://[^\s#]*)#\S*[^\s"'),.:;]`)
 	ipv6Candidate = lazy(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
 	ipv4Candidate = lazy(`\d+(?:\.\d+){3}`)
 	absolutePath  = lazy(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
@@ -29,6 +30,9 @@ func withoutURLSecrets(text string) string {
 	if strings.Contains(text, "?") {
 		text = absoluteQuery().ReplaceAllString(text, "$1")
 		text = relativeQuery().ReplaceAllString(text, "")
+	}
+	if strings.Contains(text, "#") {
+		text = fragment().ReplaceAllString(text, "$1")
 	}
 	return text
 }

@@ -57,7 +57,7 @@ func (s *Secrets) remember(spellings ...string) {
 	}
 }
 
-// AddURL records a URL's credentials and the values of its query.
+// AddURL records a URL's credentials, and the values of its query and fragment.
 func (s *Secrets) AddURL(u *url.URL) {
 	if u == nil {
 		return
@@ -67,10 +67,12 @@ func (s *Secrets) AddURL(u *url.URL) {
 		pair := u.User.Username() + ":" + password
 		s.Add(u.User.Username(), password, pair, base64.StdEncoding.EncodeToString([]byte(pair)))
 	}
-	s.Add(u.RawQuery)
-	for parameter := range strings.SplitSeq(u.RawQuery, "&") {
-		_, value, _ := strings.Cut(parameter, "=")
-		s.Add(value)
+	for _, parameters := range []string{u.RawQuery, u.EscapedFragment()} {
+		s.Add(parameters)
+		for parameter := range strings.SplitSeq(parameters, "&") {
+			_, value, _ := strings.Cut(parameter, "=")
+			s.Add(value)
+		}
 	}
 }
 
@@ -89,7 +91,7 @@ func (s *Secrets) AddHeaders(headers http.Header) {
 }
 
 // Clean returns text as one printable line of at most limit characters, without any recorded
-// secret and without any URL's credentials or query.
+// secret and without any URL's credentials, query or fragment.
 func (s *Secrets) Clean(text string, limit int) string {
 	return cut(defuse(withoutURLSecrets(s.scrub(visible(text)))), limit)
 }

@@ -35,6 +35,7 @@ func (s Sample) WriteProject(dir string) error {
 		return os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)
 	}
 	return errors.Join(
+		os.MkdirAll(dir, 0o700),
 		write("package.json", manifest),
 		write("proxy.ts", s.proxy),
 		write("instrumentation-client.ts", "import 'botscent/auto'\n"),

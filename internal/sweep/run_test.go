@@ -65,7 +65,7 @@ func TestJobsRunSideBySideAndNoMore(t *testing.T) {
 		sites[i] = sitelist.Site{Name: address.Port(), Site: options.Site{URL: address}}
 	}
 	plan := NewPlan(t.Context(), sites, nil)
-	swept := Runner{Pipeline: pipeline.NewRunner(pipeline.Config{Timeout: 10 * time.Second}), Jobs: jobs}.Run(t.Context(), plan)
+	swept := (&Runner{Pipeline: pipeline.NewRunner(pipeline.Config{Timeout: 10 * time.Second}), Jobs: jobs}).Run(t.Context(), plan)
 	for i, got := range swept.Sites {
 		if got.Name != sites[i].Name || got.Verdict != report.Installed {
 			t.Errorf("site %d is %s, %s", i, got.Name, got.Verdict)

@@ -1,0 +1,75 @@
+package probe
+
+import (
+	"net/url"
+	"strings"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// Resolver reads the references of one document by the URL standard, as a browser does.
+type Resolver struct{ base *whatwg.Url }
+
+// NewResolver takes the URL that references start from.
+func NewResolver(base *url.URL) Resolver {
+	parsed, _ := whatwg.Parse(Href(base)) // without a base, only absolute references resolve
+	return Resolver{parsed}
+}
+
+// Resolve returns the URL that a link, a tag or a Location names.
+func (r Resolver) Resolve(reference string) (*url.URL, error) {
+	parse := whatwg.Parse
+	if r.base != nil {
+		parse = r.base.Parse
+	}
+	parsed, err := parse(reference)
+	if err != nil {
+		return nil, err
+	}
+	// Chrome also encodes these two.
+	path := strings.NewReplacer("|", "%7C", "^", "%5E").Replace(parsed.Pathname())
+	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), Path: unescaped(path), RawQuery: parsed.Query(), Fragment: unescaped(parsed.Fragment())}
+	if u.EscapedPath() != path {
+		u.RawPath = path
+	}
+	if u.EscapedFragment() != parsed.Fragment() {
+		u.RawFragment = parsed.Fragment()
+	}
+	if parsed.Password() != "" {
+		u.User = url.UserPassword(unescaped(parsed.Username()), unescaped(parsed.Password()))
+	} else if parsed.Username() != "" {
+		u.User = url.User(unescaped(parsed.Username()))
+	}
+	return u, nil
+}
+
+// unescaped leaves a percent sign that starts no escape.
+func unescaped(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
+}
+
+// SentPath returns the path as a browser sends it. net/url would escape a bare percent sign.
+func SentPath(u *url.URL) string {
+	if u.RawPath != "" && u.RawPath == u.Path {
+		return u.RawPath
+	}
+	return u.EscapedPath()
+}
+
+// Href returns the URL as a browser spells it, without credentials.
+func Href(u *url.URL) string {
+	tail := url.URL{RawQuery: u.RawQuery, Fragment: u.Fragment, RawFragment: u.RawFragment}
+	return Display(u) + tail.String()
+}
+
+// Display returns a URL as outputs show it: without credentials, query or fragment.
+func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + SentPath(u) }
+
+// IsWeb reports whether a URL can be requested.
+func IsWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" }
+
+// IsSecureContext reports whether a browser trusts the URL with all its features.
+func IsSecureContext(u *url.URL) bool { return u.Scheme == "https" || IsLoopback(u.Hostname()) }

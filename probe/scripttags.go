@@ -1,0 +1,97 @@
+package probe
+
+import (
+	"bytes"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+)
+
+// maxScriptTags is more tags for the script build than any page has. Each costs as much as its base is long.
+const maxScriptTags = 8
+
+// IsBotscentScript reports whether a URL names the library's script build.
+func IsBotscentScript(u *url.URL) bool { return namesScriptBuild(u.Path) }
+
+func namesScriptBuild(reference string) bool {
+	if end := strings.IndexAny(reference, "?#"); end >= 0 {
+		reference = reference[:end]
+	}
+	name := path.Base(strings.TrimSpace(reference))
+	return name == "botscent.js" || name == "botscent.min.js"
+}
+
+// ScriptTags returns the addresses from which the HTML loads the library's script build.
+func (r *Response) ScriptTags() (scripts []*url.URL) {
+	if r.Content() != HTML || !bytes.Contains(r.Body, []byte("botscent")) {
+		return nil
+	}
+	base := documentBase{Resolver: NewResolver(r.URL)}
+	for tag := range elements(r.Body) {
+		if base.take(tag); tag.name != "script" || !runsAsScript(tag.attribute("type")) || !namesScriptBuild(tag.attribute("src")) {
+			continue
+		}
+		if u, err := base.Resolve(tag.attribute("src")); err == nil {
+			scripts = append(scripts, u)
+		}
+		if len(scripts) == maxScriptTags {
+			break
+		}
+	}
+	return scripts
+}
+
+// maxBase is Chrome's limit for a URL that it displays. A longer base would make each link as costly.
+const maxBase = 32 << 10
+
+// documentBase resolves references against the page's first base tag, once it has seen one.
+type documentBase struct {
+	Resolver
+	declared bool
+}
+
+func (b *documentBase) take(tag element) {
+	if href := tag.attribute("href"); tag.name == "base" && href != "" && !b.declared {
+		b.declared = true
+		if u, err := b.Resolve(href[:min(len(href), maxBase)]); err == nil {
+			b.Resolver = NewResolver(u)
+		}
+	}
+}
+
+// HeldTag is a tag for the script build that a browser does not run as it stands.
+type HeldTag struct {
+	// Attribute holds the address, and Type is the tag's own.
+	Attribute, Type string
+}
+
+// HeldScript finds a tag that a consent tool or an optimiser has rewritten.
+func (r *Response) HeldScript() (HeldTag, bool) {
+	for tag := range elements(r.Body) {
+		for _, attribute := range tag.attributes {
+			if tag.name == "script" && namesScriptBuild(attribute.Val) && (attribute.Key != "src" || !runsAsScript(tag.attribute("type"))) {
+				return HeldTag{attribute.Key, tag.attribute("type")}, true
+			}
+		}
+	}
+	return HeldTag{}, false
+}
+
+// runsAsScript is false for data blocks, and for the types that consent tools and optimisers make up.
+func runsAsScript(scriptType string) bool {
+	scriptType = strings.ToLower(strings.TrimSpace(scriptType))
+	return scriptType == "" || scriptType == "module" || IsScriptType(scriptType)
+}
+
+// IsScriptType reports whether a media type, in lower case, is one of JavaScript's.
+func IsScriptType(mediaType string) bool {
+	family, name, _ := strings.Cut(mediaType, "/")
+	return (family == "text" || family == "application") && slices.Contains([]string{"javascript", "ecmascript"}, strings.TrimPrefix(name, "x-"))
+}
+
+// IsDevServer reports whether the page comes from a framework's development server, which reloads after an edit.
+func (r *Response) IsDevServer() bool {
+	return slices.ContainsFunc([]string{"/@vite/client", "/_next/static/development/", "hmr-client", "next-devtools", "react-refresh", "webpack.js?v=", "webpack-dev-server"},
+		func(mark string) bool { return markupHas(r.Body, mark) })
+}
