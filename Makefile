@@ -18,13 +18,13 @@ run: browser
 build:
 	CGO_ENABLED=0 go build -o bin/botscent ./cmd/botscent
 
-# The command's own search decides whether there is a browser.
+# The headless shell takes under half of full Chrome's time. Where it cannot be installed, any browser will do.
 browser: build
-	@if bin/botscent doctor | grep -q 'browser  *none found'; then scripts/need chromium; fi
+	@scripts/need chromium-headless-shell || ! bin/botscent doctor | grep -q 'browser  *none found'
 
 # One package at a time: the pages in e2e/ have two real seconds, and need the processor in them.
 test: browser $(TOOLS)/actionlint
-	@scripts/need gcc git nginx:nginx-light varnishd:varnish ps:procps node:nodejs npm
+	@scripts/need chromium gcc git nginx:nginx-light varnishd:varnish ps:procps node:nodejs npm
 	PATH="$(TOOLS):$$PATH" go test -race -count=1 -p 1 -parallel 3 -timeout 40m ./...
 
 lint: $(TOOLS)/golangci-lint

@@ -10,10 +10,13 @@ inputs:
   deep:
     description: Test the cache even when it is warm.
     default: "false"
+  no-deep:
+    description: Keep to the two requests, even when a cache answered.
+    default: "false"
   project:
     description: The project's folder. The default is the workspace, if it is a project.
   base:
-    description: The git revision to compare the proxy with, such as the merge base. The default is HEAD.
+    description: The git revision to compare the proxy with, such as the merge base. By default it is compared with HEAD and traced back to the install.
   header:
     description: "Request headers that are not secret, one 'Name: value' a line."
   header-env:
@@ -39,6 +42,14 @@ inputs:
   expect:
     description: Text that a header or the HTML of the new deploy contains. An empty value is an error.
     default: (nothing)
+  ends-at:
+    description: The path at which the redirects must end.
+  guarded:
+    description: Paths that a signed-out person must not get, one a line.
+  accept:
+    description: Comma-separated problem codes that show and fail nothing.
+  compare:
+    description: A file with an earlier run's --json output, to say what changed.
   require:
     description: Comma-separated checks that fail when they are unknown or skipped.
   only:
@@ -48,6 +59,27 @@ inputs:
     default: "false"
   junit:
     description: A file to write the checks to as JUnit XML.
+  html:
+    description: A file to write the result to as a web page.
+  crawl:
+    description: Check the whole site, starting at url. The inputs deep, no-deep and only do not go with it.
+    default: "false"
+  max-pages:
+    description: With crawl, the most pages to check.
+  jobs:
+    description: With crawl, the most requests at once.
+  include:
+    description: With crawl, check only the paths that match one of these globs, one a line.
+  exclude:
+    description: With crawl, leave out the paths that match one of these globs, one a line.
+  sitemap:
+    description: With crawl, the URL of the sitemap to read instead of looking for one.
+  ignore-robots:
+    description: With crawl, also check what robots.txt disallows.
+    default: "false"
+  every-page:
+    description: With crawl, open every page in Chrome.
+    default: "false"
   setup-go:
     description: Install the Go that builds the command. With false, the job's own Go builds it.
     default: "true"
@@ -66,7 +98,8 @@ runs:
     - if: inputs.setup-go != 'false'
       uses: actions/setup-go@v5
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        # Not go.mod, whose version it would take literally, without the fixes released since.
+        go-version: 1.26.x
         # Its cache needs a go.sum inside the workspace, where an action need not be.
         cache: false
 
@@ -99,3 +132,17 @@ runs:
         BOTSCENT_ONLY: ${{ inputs.only }}
         BOTSCENT_REPORT: ${{ inputs.report }}
         BOTSCENT_JUNIT: ${{ inputs.junit }}
+        BOTSCENT_NO_DEEP: ${{ inputs.no-deep }}
+        BOTSCENT_ENDS_AT: ${{ inputs.ends-at }}
+        BOTSCENT_GUARDED: ${{ inputs.guarded }}
+        BOTSCENT_ACCEPT: ${{ inputs.accept }}
+        BOTSCENT_COMPARE: ${{ inputs.compare }}
+        BOTSCENT_HTML: ${{ inputs.html }}
+        BOTSCENT_CRAWL: ${{ inputs.crawl }}
+        BOTSCENT_MAX_PAGES: ${{ inputs.max-pages }}
+        BOTSCENT_JOBS: ${{ inputs.jobs }}
+        BOTSCENT_INCLUDE: ${{ inputs.include }}
+        BOTSCENT_EXCLUDE: ${{ inputs.exclude }}
+        BOTSCENT_SITEMAP: ${{ inputs.sitemap }}
+        BOTSCENT_IGNORE_ROBOTS: ${{ inputs.ignore-robots }}
+        BOTSCENT_EVERY_PAGE: ${{ inputs.every-page }}

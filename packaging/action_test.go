@@ -92,13 +92,15 @@ func TestActionKeepsInputsAsText(t *testing.T) {
 }
 
 // Each flag is looked up in the command's help, so a new one fails here until the action has it.
-func TestActionPassesEveryFlagOfCheck(t *testing.T) {
+func TestActionPassesEveryFlagOfCheckAndCrawl(t *testing.T) {
 	var help strings.Builder
-	cli.Run(t.Context(), cli.System{Stdout: &help, Stderr: &help, Getenv: os.Getenv, Environ: os.Environ}, []string{"check", "--help"})
+	for _, command := range []string{"check", "crawl"} {
+		cli.Run(t.Context(), cli.System{Stdout: &help, Stderr: &help, Getenv: os.Getenv, Environ: os.Environ}, []string{command, "--help"})
+	}
 	flags := regexp.MustCompile(`(?m)^ {2,6}--([a-z-]+)`).FindAllStringSubmatch(help.String(), -1)
 	with := inputs{}
 	for _, flag := range flags {
-		if name := flag[1]; name != "json" && name != "version" && name != "help" {
+		if name := flag[1]; !slices.Contains(strings.Fields("json version help fix dry yes interactive"), name) {
 			with[name] = name + ` "$(echo ran)" *`
 		}
 	}
@@ -115,6 +117,13 @@ func TestActionPassesEveryFlagOfCheck(t *testing.T) {
 	passed := finish(t, step)
 	for name, value := range with {
 		passed.want(t, 0, "<--"+name+"="+value+">", "")
+	}
+}
+
+func TestActionInstallsTheGoThatTheModuleNeeds(t *testing.T) {
+	minor := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(readFile(t, "../go.mod"))[1]
+	if !strings.Contains(readFile(t, "../action.yml"), "go-version: "+minor+".x\n") {
+		t.Errorf("action.yml does not install the latest Go %s", minor)
 	}
 }
 
@@ -138,8 +147,8 @@ func TestActionPassesACancellationOn(t *testing.T) {
 	}
 }
 
-// In CI the install is already committed, which hides a replaced proxy from a comparison with HEAD.
-func TestActionFindsAReplacedProxyThroughBase(t *testing.T) {
+// In CI the install is already committed, which hides a replaced proxy from a comparison with HEAD alone.
+func TestActionFindsACommittedReplacement(t *testing.T) {
 	samples := samplesite.Samples()
 	sample := samples[slices.IndexFunc(samples, func(s samplesite.Sample) bool { return s.Fault == "replaced-proxy" })]
 	run := newJob(t)
@@ -150,7 +159,7 @@ func TestActionFindsAReplacedProxyThroughBase(t *testing.T) {
 	finish(t, program(t, project, "bash", "-c", commit)).want(t, 0, "", "")
 
 	with := inputs{"url": serve(t, sample.Site), "project": "my shop", "no-browser": "true"}
+	finish(t, run.step(t, "check", with)).want(t, 1, "", "::error file=proxy.ts,line=1,") // from the repository, not the workspace
+	with["base"] = "HEAD"
 	finish(t, run.step(t, "check", with)).want(t, 0, "", "")
-	with["base"] = "HEAD~1"
-	finish(t, run.step(t, "check", with)).want(t, 1, "", "::error file=my shop/proxy.ts,line=1,")
 }

@@ -19,12 +19,18 @@ func compile(ctx context.Context, platform target) ([]byte, error) {
 	defer os.RemoveAll(scratch)
 
 	path := filepath.Join(scratch, platform.binaryName())
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", path, commandPackage)
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+platform.goos, "GOARCH="+platform.goarch,
-		// The builder's own settings must not change the dependencies or raise the CPU level.
-		"GOWORK=off", "GOFLAGS=-mod=readonly", "GOAMD64=v1", "GOARM64=v8.0", "GOTMPDIR="+scratch)
+	build := goCommand(ctx, platform, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", path, commandPackage)
+	build.Env = append(build.Env, "GOTMPDIR="+scratch)
 	if output, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build for %s: %w\n%s", platform, err, output)
 	}
 	return os.ReadFile(path)
+}
+
+// goCommand keeps the builder's own settings from changing the dependencies or raising the CPU level.
+func goCommand(ctx context.Context, platform target, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "go", args...)
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+platform.goos, "GOARCH="+platform.goarch,
+		"GOWORK=off", "GOFLAGS=-mod=readonly", "GOAMD64=v1", "GOARM64=v8.0")
+	return command
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -26,6 +27,9 @@ const patience = 2 * time.Minute
 var scratch string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		return // nearly every test here builds the command
+	}
 	var err error
 	if scratch, err = os.MkdirTemp("", "botscent packaging test "); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -21,14 +21,15 @@ var (
 
 // manifest is a package.json. It has no scripts, so an install runs no code.
 type manifest struct {
-	Name                 string            `json:"name"`
-	Version              string            `json:"version"`
-	Description          string            `json:"description"`
-	Bin                  map[string]string `json:"bin,omitempty"`
-	Engines              map[string]string `json:"engines,omitempty"`
-	OptionalDependencies map[string]string `json:"optionalDependencies,omitempty"`
-	OS                   []string          `json:"os,omitempty"`
-	CPU                  []string          `json:"cpu,omitempty"`
+	Name        string            `json:"name"`
+	Version     string            `json:"version"`
+	Description string            `json:"description"`
+	Bin         map[string]string `json:"bin,omitempty"`
+	Engines     map[string]string `json:"engines,omitempty"`
+	// Binaries names the platforms' packages. They are no dependencies, which an install would look for in a registry.
+	Binaries []string `json:"binaries,omitempty"`
+	OS       []string `json:"os,omitempty"`
+	CPU      []string `json:"cpu,omitempty"`
 	// PreferUnplugged has Yarn unpack the package, since a binary cannot run from a zip.
 	PreferUnplugged bool `json:"preferUnplugged,omitempty"`
 }
@@ -38,21 +39,21 @@ func (t target) npmName() string { return launcherName + "-" + t.nodeOS + "-" + 
 
 // launcherTarball names every platform, so it is the same file whichever ones are built.
 func launcherTarball() (artefact, error) {
-	platforms := map[string]string{}
+	var platforms []string
 	for _, platform := range targets {
-		platforms[platform.npmName()] = cli.Version
+		platforms = append(platforms, platform.npmName())
 	}
 	return npmTarball(manifest{
-		Name:                 launcherName,
-		Version:              cli.Version,
-		Description:          "Verifies a Botscent install from outside",
-		Bin:                  map[string]string{launcherName: launcherPath},
-		Engines:              map[string]string{"node": ">=18"},
-		OptionalDependencies: platforms,
+		Name:        launcherName,
+		Version:     cli.Version,
+		Description: "Verifies a Botscent install from outside",
+		Bin:         map[string]string{launcherName: launcherPath},
+		Engines:     map[string]string{"node": ">=18"},
+		Binaries:    platforms,
 	}, member{launcherPath, executable, launcherScript}, member{"README.md", plain, launcherReadme})
 }
 
-func platformTarball(platform target, binary []byte) (artefact, error) {
+func platformTarball(platform target, binary, licences []byte) (artefact, error) {
 	return npmTarball(manifest{
 		Name:            platform.npmName(),
 		Version:         cli.Version,
@@ -60,7 +61,7 @@ func platformTarball(platform target, binary []byte) (artefact, error) {
 		OS:              []string{platform.nodeOS},
 		CPU:             []string{platform.nodeCPU},
 		PreferUnplugged: true,
-	}, member{"bin/" + platform.binaryName(), executable, binary})
+	}, member{"bin/" + platform.binaryName(), executable, binary}, member{noticesName, plain, licences})
 }
 
 // npmTarball has the name and layout that npm pack gives, so that a release needs only Go.

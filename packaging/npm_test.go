@@ -3,14 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"botscent/internal/cli"
 )
 
 // saver returns a function that takes a tarball as it is made and gives its path on disk.
@@ -26,19 +24,19 @@ func saver(t *testing.T) func(artefact, error) string {
 // installWithBinary installs the launcher over a script, to make the binary do what a check never does.
 func installWithBinary(t *testing.T, script string) string {
 	save := saver(t)
-	return installTarballs(t, save(launcherTarball()), save(platformTarball(hostTarget(t), []byte("#!/bin/sh\n"+script))))
+	return installTarballs(t, save(launcherTarball()), save(platformTarball(hostTarget(t), []byte("#!/bin/sh\n"+script), nil)))
 }
 
-func TestLauncherPinsEveryPlatformAndHasNoScript(t *testing.T) {
+func TestLauncherKnowsEveryPlatformAndHasNoScriptOrDependency(t *testing.T) {
 	text := readFile(t, filepath.Join(installWithBinary(t, ""), "node_modules", "botscent-cli", "package.json"))
 	var installed manifest
 	must(t, json.Unmarshal([]byte(text), &installed))
-	want := map[string]string{}
+	var want []string
 	for platform := range strings.FieldsSeq("linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64 win32-arm64") {
-		want["botscent-cli-"+platform] = cli.Version
+		want = append(want, "botscent-cli-"+platform)
 	}
-	if !maps.Equal(installed.OptionalDependencies, want) || strings.Contains(text, `"scripts"`) {
-		t.Errorf("want no scripts and the optional dependencies %v, got\n%s", want, text)
+	if !slices.Equal(installed.Binaries, want) || strings.Contains(text, `"scripts"`) || strings.Contains(text, "ependencies") {
+		t.Errorf("want no scripts, no dependencies and the binaries %v, got\n%s", want, text)
 	}
 }
 
@@ -48,7 +46,7 @@ func TestNpmRefusesAnotherPlatformsPackage(t *testing.T) {
 			continue
 		}
 		t.Run(platform.npmName(), func(t *testing.T) {
-			tarball := saver(t)(platformTarball(platform, nil))
+			tarball := saver(t)(platformTarball(platform, nil, nil))
 			npm(t, t.TempDir(), "npm", "install", "--offline", "--prefix", ".", tarball).want(t, 1, "", "EBADPLATFORM")
 		})
 	}

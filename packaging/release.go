@@ -36,8 +36,12 @@ func writeRelease(ctx context.Context, out string, chosen []target, progress io.
 		if err != nil {
 			return err
 		}
-		archive, archiveErr := platformArchive(platform, binary)
-		tarball, tarballErr := platformTarball(platform, binary)
+		licences, err := notices(ctx, platform)
+		if err != nil {
+			return err
+		}
+		archive, archiveErr := platformArchive(platform, binary, licences)
+		tarball, tarballErr := platformTarball(platform, binary, licences)
 		if err := errors.Join(archiveErr, tarballErr); err != nil {
 			return err
 		}
@@ -53,12 +57,12 @@ func writeRelease(ctx context.Context, out string, chosen []target, progress io.
 	return nil
 }
 
-func platformArchive(platform target, binary []byte) (artefact, error) {
+func platformArchive(platform target, binary, licences []byte) (artefact, error) {
 	pack, extension := tarGzip, "tar.gz"
 	if platform.isWindows() {
 		pack, extension = zipped, "zip"
 	}
-	content, err := pack(member{platform.binaryName(), executable, binary})
+	content, err := pack(member{platform.binaryName(), executable, binary}, member{noticesName, plain, licences})
 	return artefact{fmt.Sprintf("botscent_%s_%s_%s.%s", cli.Version, platform.goos, platform.goarch, extension), content}, err
 }
 

@@ -63,10 +63,26 @@ func TestBinaryNeedsNoCLibraryAndHoldsNoLocalPath(t *testing.T) {
 	}
 }
 
+func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
+	installed := installArchive(t)
+	info, err := buildinfo.ReadFile(installed)
+	must(t, err)
+	text := readFile(t, filepath.Join(filepath.Dir(installed), noticesName))
+	for _, module := range info.Deps {
+		if !strings.Contains(text, "\n"+module.Path+" "+module.Version+"\n") {
+			t.Errorf("no notice for %s", module.Path)
+		}
+	}
+	packed := readFile(t, filepath.Join(installTarballs(t, released(t, hostPlatformFile(t))), "node_modules", hostTarget(t).npmName(), noticesName))
+	if packed != text || !strings.Contains(text, "The Go Authors") {
+		t.Error("the tarball's notices differ from the archive's, or Go's own is missing")
+	}
+}
+
 func TestWindowsGetsAZipWithAnExe(t *testing.T) {
 	windows, err := findTarget("windows/arm64")
 	must(t, err)
-	archive, err := platformArchive(windows, []byte("the binary"))
+	archive, err := platformArchive(windows, []byte("the binary"), nil)
 	must(t, err)
 	if want := "botscent_" + cli.Version + "_windows_arm64.zip"; archive.name != want {
 		t.Errorf("want %s, got %s", want, archive.name)

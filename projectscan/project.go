@@ -62,6 +62,14 @@ func (p *Project) Head(ctx context.Context) string {
 	return openPast(ctx, history.Find(string(p.disk)), p.disk, head).head
 }
 
+// Repository returns the top of the working tree that holds the project, or "".
+func (p *Project) Repository() string {
+	if repository := history.Find(string(p.disk)); repository != nil {
+		return repository.Root
+	}
+	return ""
+}
+
 // Reads reports whether a scan reads a project's file of this name.
 func Reads(file string) bool {
 	return manifest.Is(file) || isFrameworkFile(file) || imports.Reads(file)

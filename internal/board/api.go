@@ -31,6 +31,8 @@ type api struct {
 	token  string
 	log    io.Writer
 	pace   pace
+	// silenced is the answer after which GitHub wants no more writes.
+	silenced *failure
 }
 
 func newAPI(base *url.URL, repo, token string, log io.Writer) (*api, error) {
@@ -69,6 +71,9 @@ func (a *api) logf(format string, args ...any) { fmt.Fprintf(a.log, format+"\n",
 // send makes one request. It repeats it only after a rate limit, which is sure to have changed nothing.
 func (a *api) send(ctx context.Context, method, path string, body, answer any) (*github.Response, error) {
 	isWrite := method != http.MethodGet
+	if isWrite && a.silenced != nil {
+		return nil, a.silenced
+	}
 	for limited := 0; limited < maxLimitedAnswers; limited++ {
 		if err := a.pace.wait(ctx, isWrite, func(d time.Duration) { a.logf("waiting %s for GitHub's rate limit", d) }); err != nil {
 			return nil, err

@@ -51,7 +51,7 @@ func findDrifts(sweep report.Sweep, open map[key][]issue) []*drift {
 			for _, filed := range open[driftKey(site.Name, id)] {
 				next.issues = append(next.issues, tracked{issue: filed})
 			}
-			if next.check.Outcome == report.Fail || len(next.issues) > 0 {
+			if next.check.Fails() || len(next.issues) > 0 {
 				next.action = next.firstAction()
 				drifts = append(drifts, next)
 			}
@@ -64,6 +64,8 @@ func (d *drift) firstAction() action {
 	switch outcome := d.check.Outcome; {
 	case d.site.Verdict == report.NotGraded:
 		return closeIssues
+	case d.check.Accepted:
+		return keepOpen
 	case outcome == report.Fail && len(d.issues) == 0:
 		return fileIssue
 	case outcome == report.Fail:
@@ -116,7 +118,7 @@ func confirm(drifts []*drift, secondRun []report.Site) {
 			continue
 		}
 		switch again := second[d.site.Name].Check(d.check.ID); {
-		case again.Outcome != report.Fail:
+		case !again.Fails():
 			d.action = unconfirmed
 		case d.action == commentChange && again.Code == d.issues[0].code:
 			d.action = keepOpen

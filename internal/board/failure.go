@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
@@ -55,6 +56,9 @@ func (a *api) explain(response *github.Response, err error) *failure {
 		failed.cause += " (" + message + ")"
 	}
 	switch {
+	case status == http.StatusUnprocessableEntity && isSpamAnswer(err):
+		a.silenced = &failure{kind: final, status: status, cause: failed.cause, nextStep: "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"}
+		return a.silenced
 	case status == http.StatusUnauthorized:
 		failed.kind, failed.nextStep = final, "GITHUB_TOKEN is wrong or has expired, so set it to a valid token"
 	case status == http.StatusForbidden:
@@ -81,6 +85,11 @@ func (a *api) noAnswer(err error) *failure {
 		reason = request.Err.Error()
 	}
 	return &failure{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", a.clean(a.base.Host), a.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
+}
+
+func isSpamAnswer(err error) bool {
+	refusal, ok := errors.AsType[*github.ErrorResponse](err)
+	return ok && slices.ContainsFunc(refusal.Errors, func(detail github.Error) bool { return detail.Code == "abuse" })
 }
 
 // serverMessage is what the server said about a refusal, if it said it as GitHub does.

@@ -63,19 +63,25 @@ func closingText(d *drift, ranAt time.Time) string {
 
 // failureText leaves out Detail: the page's own words are not ours to publish.
 func failureText(d *drift, opening string) string {
-	var warning, snippet string
+	paragraphs := []string{opening}
 	if d.check.HarmsPeople {
-		warning = "**This affects visitors now. Fix it first.**"
+		paragraphs = append(paragraphs, "**This affects visitors now. Fix it first.**")
 	}
-	if len(d.check.Fix.Snippet) > 0 {
-		lines := make([]string, len(d.check.Fix.Snippet))
-		for i, line := range d.check.Fix.Snippet {
-			lines[i] = redact.Anonymous(line)
+	paragraphs = append(paragraphs, labelled("Page", d.site.URL))
+	for _, finding := range d.check.Lines() {
+		if !finding.Fails() {
+			continue
 		}
-		snippet = report.MarkdownCode(lines)
+		paragraphs = append(paragraphs, labelled("Observed", finding.Observed), labelled("Cause", finding.Cause), labelled("Fix", finding.Fix.Text))
+		var lines []string
+		for _, line := range finding.Fix.Snippet {
+			lines = append(lines, redact.Anonymous(line))
+		}
+		if lines != nil {
+			paragraphs = append(paragraphs, report.MarkdownCode(lines))
+		}
 	}
-	return fit(opening, warning, labelled("Page", d.site.URL), labelled("Observed", d.check.Observed),
-		labelled("Cause", d.check.Cause), labelled("Fix", d.check.Fix.Text), snippet, d.site.Block())
+	return fit(append(paragraphs, d.site.Block())...)
 }
 
 func labelled(label, text string) string {

@@ -36,6 +36,7 @@ type issue struct {
 	hasOurTitle bool
 	reopened    bool
 	uncommented bool
+	comments    int
 }
 
 func markedIssue(listed *github.Issue) (issue, bool) {
@@ -47,7 +48,7 @@ func markedIssue(listed *github.Issue) (issue, bool) {
 	// A person may retitle our issue or write above its marker. With both, it is their own, with a paste in it.
 	return issue{
 		marker: found, number: listed.GetNumber(), author: authorOf(listed.GetUser()), hasOurTitle: hasOurTitle,
-		reopened: listed.GetStateReason() != "", uncommented: listed.Comments != nil && *listed.Comments == 0,
+		reopened: listed.GetStateReason() != "", uncommented: listed.Comments != nil && *listed.Comments == 0, comments: listed.GetComments(),
 	}, leads || hasOurTitle
 }
 

@@ -18,7 +18,7 @@ const (
 	writeGap = time.Second
 	// maxLimitWait is the total that a run waits for rate limits.
 	maxLimitWait = 10 * time.Minute
-	// unstatedLimitWait is for a limit that names no time.
+	// unstatedLimitWait is for a limit that names no time. It doubles while the limit lasts, as GitHub asks.
 	unstatedLimitWait = time.Minute
 	// maxLimitedAnswers is how often one request may be told to wait.
 	maxLimitedAnswers = 5
@@ -48,6 +48,8 @@ type pace struct {
 	nextWrite    time.Time
 	limitedUntil time.Time
 	waited       time.Duration
+	// refusals counts the rate-limited answers in a row.
+	refusals int
 }
 
 // wait calls announce before it waits for a rate limit, which can take minutes.
@@ -89,10 +91,12 @@ func (p *pace) record(isWrite bool, response *github.Response, err error) (isLim
 		isLimited = stated || isExhausted(response.Header) || strings.Contains(strings.ToLower(serverMessage(err)), "rate limit")
 	}
 	switch {
-	case isLimited && !stated:
-		wait = unstatedLimitWait
-	case isLimited:
-		wait = max(wait, time.Second)
+	case !isLimited:
+		p.refusals = 0
+	case stated:
+		wait, p.refusals = max(wait, time.Second<<p.refusals), p.refusals+1
+	default:
+		wait, p.refusals = unstatedLimitWait<<p.refusals, p.refusals+1
 	}
 	// An answer that used up the allowance delays the next request too.
 	p.limitedUntil = now.Add(wait)

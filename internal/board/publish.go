@@ -12,6 +12,9 @@ const (
 	maxDriftCreations = 450
 	// maxOutages is how many drifts in a row may meet a failing server before the rest are left.
 	maxOutages = 3
+	// GitHub refuses comments past commentLimit. The rest of the way there is left to people.
+	commentLimit      = 2500
+	maxReportComments = 2400
 )
 
 // eachDrift does step for the drifts with one of the actions, and records each failure on its drift.
@@ -120,13 +123,38 @@ func (r *run) fileReport(ctx context.Context) (int, error) {
 	return r.file(ctx, reportTitle, marker{key: reportKey()}, standingText)
 }
 
+// postReport moves on to a new report issue before the old one is full. It closes the old one last,
+// so that a run which stops in between leaves two, and the next run finishes the move.
 func (r *run) postReport(ctx context.Context, standing []issue, drifts []*drift, listed int) (err error) {
 	var number int
-	if len(standing) > 0 {
-		number = standing[0].number
+	if at := slices.IndexFunc(standing, func(i issue) bool { return !i.isFull() }); at >= 0 {
+		number = standing[at].number
 	} else if number, err = r.fileReport(ctx); err != nil {
 		return err
 	}
 	mark := marker{key: key{kind: reportComment}, run: r.id}
-	return r.comment(ctx, number, mark, reportText(r.sweep, drifts, listed))
+	if err := r.comment(ctx, number, mark, reportText(r.sweep, drifts, listed)); err != nil {
+		return err
+	}
+	for _, old := range standing {
+		if !old.isFull() {
+			continue
+		}
+		if err := r.retireReport(ctx, old, number); err != nil {
+			r.api.logf("could not close the full report issue %s: %v", reference(old.number), err)
+		}
+	}
+	return nil
+}
+
+func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxReportComments }
+
+func (r *run) retireReport(ctx context.Context, old issue, successor int) error {
+	if old.comments < commentLimit {
+		text := fmt.Sprintf("This issue is near GitHub's limit of comments. The reports go on in %s: subscribe there.\n", reference(successor))
+		if err := r.comment(ctx, old.number, marker{key: key{kind: closingComment}, run: r.id}, text); err != nil {
+			return err
+		}
+	}
+	return r.close(ctx, old.number, "completed")
 }

@@ -15,14 +15,16 @@ const maxCauses = 5
 type siteRow struct {
 	name    string
 	verdict report.Verdict
-	notes   string
+	// halves and library are "" where none was confirmed.
+	halves, library string
+	notes           string
 }
 
 func (r siteRow) String() string {
-	return fmt.Sprintf("| %s | %s | %s |\n", r.name, stateOf(r.verdict), r.notes)
+	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", r.name, stateOf(r.verdict), r.notes, r.halves, r.library)
 }
 
-const tableHead = "| Site | State | Notes |\n| --- | --- | --- |\n"
+const tableHead = "| Site | State | Notes | Halves | Library |\n| --- | --- | --- | --- | --- |\n"
 
 func stateOf(verdict report.Verdict) string {
 	if verdict == report.NotGraded {
@@ -89,7 +91,7 @@ func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
 		if problems := site.Problems(); site.Verdict == report.Unverified && len(problems) > 0 {
 			said = append(said, fmt.Sprintf("`%s` is unknown (`%s`)", problems[0].ID, problems[0].Code))
 		}
-		rows[i] = siteRow{name: report.MarkdownText(site.Name), verdict: site.Verdict, notes: strings.Join(said, "; ")}
+		rows[i] = siteRow{report.MarkdownText(site.Name), site.Verdict, site.Halves(), report.MarkdownText(site.Library), strings.Join(said, "; ")}
 	}
 	return rows
 }
@@ -115,6 +117,8 @@ func (d *drift) note() string {
 		return note + " (not confirmed by a second run)"
 	case d.action == awaitLeakTest:
 		return note + " (stays open until a run sees an entry or uses `--deep`)"
+	case d.check.Accepted:
+		return note + " (stays open: accepted)"
 	case d.check.Outcome != report.Fail:
 		return note + " (stays open: not tested)"
 	default:

@@ -30,7 +30,7 @@ func (r *run) file(ctx context.Context, title string, mark marker, text string) 
 		return err
 	}, func() (bool, error) {
 		open, err := r.openIssues(ctx)
-		if found := open[mark.key]; len(found) > 0 {
+		if found := slices.DeleteFunc(open[mark.key], issue.isFull); len(found) > 0 {
 			number = found[0].number
 		}
 		return number != 0, err

@@ -24,12 +24,13 @@ func tellActions(system System, result report.Result, project *projectscan.Proje
 	}
 }
 
-// projectPath leads from the workspace, from which Actions counts paths, to the project.
+// projectPath leads to the project from its repository, from which Actions counts paths. Without
+// one, the workspace stands for it.
 func projectPath(system System, project *projectscan.Project) string {
 	if project == nil {
 		return ""
 	}
-	path, err := filepath.Rel(resolved(cmp.Or(system.Getenv("GITHUB_WORKSPACE"), ".")), resolved(project.Dir()))
+	path, err := filepath.Rel(resolved(cmp.Or(project.Repository(), system.Getenv("GITHUB_WORKSPACE"), ".")), resolved(project.Dir()))
 	if err != nil || !filepath.IsLocal(path) {
 		return ""
 	}

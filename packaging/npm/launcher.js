@@ -6,7 +6,7 @@
 const { spawn } = require('node:child_process')
 const { constants } = require('node:os')
 
-/** @type {{ name: string, version: string, optionalDependencies: Record<string, string> }} */
+/** @type {{ name: string, version: string, binaries: string[] }} */
 const manifest = require('../package.json')
 
 // Not 1 or 2, which are verdicts on the site.
@@ -29,15 +29,15 @@ function fail(message) {
 function findBinary() {
   const platform = `${process.platform}-${process.arch}`
   const name = `${manifest.name}-${platform}`
-  if (!Object.hasOwn(manifest.optionalDependencies, name)) {
+  if (!manifest.binaries.includes(name)) {
     fail(`there is no binary for ${platform}: build one from the source with go install ./cmd/botscent`)
   }
   try {
-    return require.resolve(`${name}/bin/botscent${onWindows ? '.exe' : ''}`)
+    return require.resolve(`${name}/bin/botscent${onWindows ? '.exe' : ''}`, { paths: [__dirname, process.cwd()] })
   } catch {
     return fail(
       `the package ${name}, which holds this platform's binary, is missing: ` +
-        `install ${name}-${manifest.version}.tgz beside ${manifest.name}, without --omit=optional`,
+        `install ${name}-${manifest.version}.tgz beside ${manifest.name}`,
     )
   }
 }

@@ -18,6 +18,7 @@ const (
 	largestPage  = 100
 	maxPerMinute = 80
 	maxPerHour   = 500
+	maxComments  = 2500
 )
 
 // object is a JSON object in an answer.
@@ -99,6 +100,10 @@ func (s *Server) createIssue(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) createComment(w http.ResponseWriter, r *http.Request, issue *Issue) {
+	if len(issue.Comments) >= maxComments {
+		Refuse(w, http.StatusForbidden, "Commenting is disabled on issues with more than 2500 comments")
+		return
+	}
 	if fields, ok := readWrite(w, r); ok && s.admitCreation(w) {
 		comment := Comment{Author: s.account, Body: fields.Body}
 		issue.Comments = append(issue.Comments, comment)
