@@ -35,7 +35,7 @@ lint: $(TOOLS)/golangci-lint
 bench: build
 	@scripts/need chromium chromium-headless-shell curl git
 	go run ./bench bin/botscent chromium chromium-headless-shell
-	go test -run '^$$' -bench BenchmarkScan -benchtime 5x ./projectscan
+	go test -run '^$$' -bench 'BenchmarkScan|BenchmarkTrace' -benchtime 5x ./projectscan
 
 dist:
 	go run ./packaging -out dist

@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"botscent/internal/tech"
 )
 
 // CacheSign is a header which says that a shared cache answered with a stored copy.
 type CacheSign struct {
 	// Vendor is empty when many caches use the header.
-	Vendor Technology
+	Vendor tech.Name
 	Header string
 	Value  string
 }
@@ -21,25 +23,25 @@ func (s CacheSign) String() string { return s.Header + ": " + s.Value }
 // that cache sits behind the proxy, so it never holds an entry.
 var cacheHeaders = []struct {
 	header string
-	vendor Technology
+	vendor tech.Name
 	isHit  func(member string) bool
 }{
-	{"Cf-Cache-Status", Cloudflare, isStoredStatus}, // Cloudflare, "Cache responses"
-	{"X-Vercel-Cache", Vercel, isVercelHit},         // Vercel, "Response headers"
-	{"X-Varnish", Varnish, hasTwoIDs},               // measured with Varnish 7.1
-	{"X-Cache-Status", Nginx, isStoredStatus},       // nginx, $upstream_cache_status
-	{"X-Proxy-Cache", Nginx, isStoredStatus},        // the same variable under another common name
-	{"Cdn-Cache", Bunny, isStoredStatus},            // Bunny's header reference
-	{"Akamai-Cache-Status", Akamai, startsWithHit},  // Akamai Property Manager
-	{"X-Litespeed-Cache", LiteSpeed, startsWithHit}, // http.dev
-	{"X-Cache", "", startsWithHit},                  // CloudFront, Fastly, Akamai and Azure
-	{"Cache-Status", "", isStandardHit},             // RFC 9211
-	{"Server-Timing", Akamai, isTimedHit},           // its cdn-cache metric, from public captures
-	{"Age", "", isPositive},                         // RFC 9111; 0 proves nothing
+	{"Cf-Cache-Status", tech.Cloudflare, isStoredStatus}, // Cloudflare, "Cache responses"
+	{"X-Vercel-Cache", tech.Vercel, isVercelHit},         // Vercel, "Response headers"
+	{"X-Varnish", tech.Varnish, hasTwoIDs},               // measured with Varnish 7.1
+	{"X-Cache-Status", tech.Nginx, isStoredStatus},       // nginx, $upstream_cache_status
+	{"X-Proxy-Cache", tech.Nginx, isStoredStatus},        // the same variable under another common name
+	{"Cdn-Cache", tech.Bunny, isStoredStatus},            // Bunny's header reference
+	{"Akamai-Cache-Status", tech.Akamai, startsWithHit},  // Akamai Property Manager
+	{"X-Litespeed-Cache", tech.LiteSpeed, startsWithHit}, // http.dev
+	{"X-Cache", "", startsWithHit},                       // CloudFront, Fastly, Akamai and Azure
+	{"Cache-Status", "", isStandardHit},                  // RFC 9211
+	{"Server-Timing", tech.Akamai, isTimedHit},           // its cdn-cache metric, from public captures
+	{"Age", "", isPositive},                              // RFC 9111; 0 proves nothing
 }
 
 // selfNamed are the caches that put their name into a header which many use.
-var selfNamed = []Technology{CloudFront, Netlify, Akamai, Fastly, Cloudflare, Varnish, Nginx}
+var selfNamed = []tech.Name{tech.CloudFront, tech.Netlify, tech.Akamai, tech.Fastly, tech.Cloudflare, tech.Varnish, tech.Nginx}
 
 // CacheSigns returns each sign that a shared cache answered. A default nginx gives none.
 func (r *Response) CacheSigns() []CacheSign {
@@ -58,7 +60,7 @@ func (r *Response) CacheSigns() []CacheSign {
 }
 
 // MissedBy reports whether this cache says that it had no copy.
-func (r *Response) MissedBy(cache Technology) bool {
+func (r *Response) MissedBy(cache tech.Name) bool {
 	spoke := false
 	for _, row := range cacheHeaders {
 		for _, member := range members(r.Header.Values(row.header)) {
@@ -75,22 +77,22 @@ func (r *Response) MissedBy(cache Technology) bool {
 }
 
 // speaker returns the cache that wrote one member of a header. Fastly and Azure do not sign their X-Cache.
-func speaker(r *Response, header string, vendor Technology, member string) Technology {
+func speaker(r *Response, header string, vendor tech.Name, member string) tech.Name {
 	switch {
 	case header == "Server-Timing" && !strings.HasPrefix(member, "cdn-cache"):
 		return ""
 	case header != "X-Cache" || namedIn(member) != "":
 		return cmp.Or(vendor, namedIn(member))
 	case r.Header.Get("X-Azure-Ref") != "" && strings.Contains(member, "_"):
-		return Azure
+		return tech.Azure
 	case strings.HasPrefix(r.Header.Get("X-Served-By"), "cache-") || r.Header.Get("X-Fastly-Request-Id") != "":
-		return Fastly
+		return tech.Fastly
 	default:
 		return ""
 	}
 }
 
-func namedIn(member string) Technology {
+func namedIn(member string) tech.Name {
 	for _, cache := range selfNamed {
 		if strings.Contains(strings.ToLower(member), strings.ToLower(string(cache))) {
 			return cache
@@ -106,8 +108,8 @@ func (r *Response) Hit() bool { return len(r.CacheSigns()) > 0 }
 // is behind its middleware, and also writes the Age.
 func (r *Response) HitInFront() bool {
 	signs := r.CacheSigns()
-	atVercel := slices.ContainsFunc(signs, func(sign CacheSign) bool { return sign.Vendor == Vercel })
-	return slices.ContainsFunc(signs, func(sign CacheSign) bool { return !atVercel || (sign.Vendor != Vercel && sign.Header != "Age") })
+	atVercel := slices.ContainsFunc(signs, func(sign CacheSign) bool { return sign.Vendor == tech.Vercel })
+	return slices.ContainsFunc(signs, func(sign CacheSign) bool { return !atVercel || (sign.Vendor != tech.Vercel && sign.Header != "Age") })
 }
 
 func isTimedHit(metric string) bool {

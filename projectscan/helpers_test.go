@@ -3,11 +3,10 @@ package projectscan
 import (
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
+	"botscent/internal/testkit"
 	"botscent/projectscan/proxy"
 )
 
@@ -38,51 +37,31 @@ func (t tree) with(more tree) tree {
 
 func nextApp(more tree) tree { return tree{"package.json": nextManifest}.with(more) }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func write(t testing.TB, dir string, content tree) string {
 	t.Helper()
 	for name, text := range content {
 		file := filepath.Join(dir, name)
 		if text == gone {
-			must(t, os.RemoveAll(file))
+			testkit.Must(t, os.RemoveAll(file))
 			continue
 		}
-		must(t, os.MkdirAll(filepath.Dir(file), 0o755))
-		must(t, os.WriteFile(file, []byte(text), 0o644))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(file), 0o755))
+		testkit.Must(t, os.WriteFile(file, []byte(text), 0o644))
 	}
 	return dir
-}
-
-func git(t testing.TB, dir string, args ...string) string {
-	t.Helper()
-	settings := []string{"-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always", "-c", "init.defaultBranch=main"}
-	command := exec.Command("git", append(settings, args...)...)
-	command.Dir = dir
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-	out, err := command.CombinedOutput()
-	if err != nil {
-		t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-	return strings.TrimSpace(string(out))
 }
 
 func commit(t testing.TB, dir string, content tree) {
 	t.Helper()
 	write(t, dir, content)
-	git(t, dir, "add", "-A")
-	git(t, dir, "commit", "-qm", "change")
+	testkit.Git(t, dir, "add", "-A")
+	testkit.Git(t, dir, "commit", "-qm", "change")
 }
 
 func repository(t testing.TB, content tree, initFlags ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	git(t, dir, append([]string{"init", "-q"}, initFlags...)...)
+	testkit.Git(t, dir, append([]string{"init", "-q"}, initFlags...)...)
 	commit(t, dir, content)
 	return dir
 }
@@ -90,7 +69,7 @@ func repository(t testing.TB, content tree, initFlags ...string) string {
 func scanned(t testing.TB, dir, base string) Result {
 	t.Helper()
 	project, err := Open(t.Context(), dir, base)
-	must(t, err)
+	testkit.Must(t, err)
 	return project.Scan(t.Context())
 }
 

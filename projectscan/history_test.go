@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/testkit"
 	"botscent/projectscan/proxy"
 )
 
@@ -18,7 +19,7 @@ func guarded(t *testing.T, initFlags ...string) string {
 func clone(t *testing.T, source string, flags ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	git(t, dir, append(append([]string{"clone", "-q"}, flags...), source, ".")...)
+	testkit.Git(t, dir, append(append([]string{"clone", "-q"}, flags...), source, ".")...)
 	return dir
 }
 
@@ -27,7 +28,7 @@ func hideGit(t *testing.T) { t.Setenv("PATH", t.TempDir()) }
 func superproject(t *testing.T) string {
 	t.Helper()
 	dir := repository(t, tree{"package.json": `{"workspaces": ["site"]}`})
-	git(t, dir, "submodule", "add", "-q", guarded(t), "site")
+	testkit.Git(t, dir, "submodule", "add", "-q", guarded(t), "site")
 	commit(t, dir, nil)
 	return dir
 }
@@ -36,7 +37,7 @@ func TestReplacementIsSeenInEveryKindOfRepository(t *testing.T) {
 	after := func(args ...string) func(*testing.T) string {
 		return func(t *testing.T) string {
 			dir := guarded(t)
-			git(t, dir, args...)
+			testkit.Git(t, dir, args...)
 			return dir
 		}
 	}
@@ -53,12 +54,12 @@ func TestReplacementIsSeenInEveryKindOfRepository(t *testing.T) {
 		}},
 		{"through a link", false, func(t *testing.T) string {
 			link := filepath.Join(t.TempDir(), "link")
-			must(t, os.Symlink(filepath.Join(repository(t, tree{"a/package.json": nextManifest, "a/proxy.ts": own}), "a"), link))
+			testkit.Must(t, os.Symlink(filepath.Join(repository(t, tree{"a/package.json": nextManifest, "a/proxy.ts": own}), "a"), link))
 			return link
 		}},
 		{"worktree", false, func(t *testing.T) string {
 			dir := filepath.Join(t.TempDir(), "tree")
-			git(t, guarded(t), "worktree", "add", "-q", dir)
+			testkit.Git(t, guarded(t), "worktree", "add", "-q", dir)
 			return dir
 		}},
 		{"submodule", false, func(t *testing.T) string { return filepath.Join(superproject(t), "site") }},
@@ -68,7 +69,7 @@ func TestReplacementIsSeenInEveryKindOfRepository(t *testing.T) {
 		{"SHA-256", true, func(t *testing.T) string { return guarded(t, "--object-format=sha256") }},
 		{"maintained", true, func(t *testing.T) string {
 			dir := after("maintenance", "run", "--task=loose-objects")(t)
-			git(t, dir, "prune-packed")
+			testkit.Git(t, dir, "prune-packed")
 			return dir
 		}},
 	} {
@@ -76,7 +77,7 @@ func TestReplacementIsSeenInEveryKindOfRepository(t *testing.T) {
 			dir := write(t, c.make(t), tree{"proxy.ts": readyMade})
 			result := scanned(t, dir, "")
 			found := wantState(t, result, proxy.Replaced)
-			if shown := git(t, dir, "show", found.Old.Object); shown != strings.TrimSpace(own) || result.Head != git(t, dir, "rev-parse", "HEAD") {
+			if shown := testkit.Git(t, dir, "show", found.Old.Object); shown != strings.TrimSpace(own) || result.Head != testkit.Git(t, dir, "rev-parse", "HEAD") {
 				t.Errorf("head %q; git show %s gives %q", result.Head, found.Old.Object, shown)
 			}
 			hideGit(t)
@@ -88,7 +89,7 @@ func TestReplacementIsSeenInEveryKindOfRepository(t *testing.T) {
 func TestDamagedHistoryIsNeverNew(t *testing.T) {
 	object := func(revision, content string) func(*testing.T, string) {
 		return func(t *testing.T, dir string) {
-			id := git(t, dir, "rev-parse", revision)
+			id := testkit.Git(t, dir, "rev-parse", revision)
 			file := ".git/objects/" + id[:2] + "/" + id[2:]
 			write(t, write(t, dir, tree{file: gone}), tree{file: content})
 		}
@@ -124,7 +125,7 @@ func TestDamagedHistoryIsNeverNew(t *testing.T) {
 
 func TestPartialCloneIsNotFetched(t *testing.T) {
 	source := guarded(t)
-	git(t, source, "config", "uploadpack.allowFilter", "true")
+	testkit.Git(t, source, "config", "uploadpack.allowFilter", "true")
 	commit(t, source, tree{"proxy.ts": readyMade})
 	wantState(t, scanned(t, clone(t, "file://"+source, "--filter=blob:none"), "HEAD~1"), proxy.HistoryUnread)
 }
@@ -134,7 +135,7 @@ func TestNothingToCompareWith(t *testing.T) {
 		for _, args := range initFlags {
 			dir := write(t, t.TempDir(), nextApp(tree{"proxy.ts": readyMade}))
 			if args != nil {
-				git(t, dir, args...)
+				testkit.Git(t, dir, args...)
 			}
 			result := scanned(t, dir, "")
 			if wantState(t, result, proxy.NotCompared); result.Base.History != want || result.Head != "" {
@@ -146,9 +147,9 @@ func TestNothingToCompareWith(t *testing.T) {
 
 func TestBase(t *testing.T) {
 	dir := guarded(t)
-	first := git(t, dir, "rev-parse", "HEAD")
-	git(t, dir, "tag", "-am", "release", "v1")
-	git(t, dir, "update-ref", "refs/remotes/origin/main", first)
+	first := testkit.Git(t, dir, "rev-parse", "HEAD")
+	testkit.Git(t, dir, "tag", "-am", "release", "v1")
+	testkit.Git(t, dir, "update-ref", "refs/remotes/origin/main", first)
 	commit(t, dir, tree{"proxy.ts": readyMade})
 	commit(t, dir, tree{"other.txt": ""})
 	wantState(t, scanned(t, dir, "main@{2}"), proxy.Replaced)
@@ -183,7 +184,7 @@ func TestSubmoduleIsComparedWithTheRecordedCommit(t *testing.T) {
 	dir := superproject(t)
 	commit(t, filepath.Join(dir, "site"), tree{"proxy.ts": readyMade})
 	old := wantState(t, scanned(t, dir, ""), proxy.Replaced).Old
-	if shown := git(t, dir, "-C", old.Repository, "show", old.Object); shown != strings.TrimSpace(own) {
+	if shown := testkit.Git(t, dir, "-C", old.Repository, "show", old.Object); shown != strings.TrimSpace(own) {
 		t.Errorf("%+v shows %q", old, shown)
 	}
 }
@@ -191,6 +192,11 @@ func TestSubmoduleIsComparedWithTheRecordedCommit(t *testing.T) {
 func TestSparseCheckoutDeletesNothing(t *testing.T) {
 	source := repository(t, nextApp(tree{"src/proxy.ts": wrapped}))
 	wantState(t, scanned(t, clone(t, source, "--sparse"), ""), proxy.Unchanged)
+	files := clone(t, source)
+	testkit.Git(t, files, "sparse-checkout", "set", "--no-cone", "/*", "!proxy.ts")
+	if result := scanned(t, files, ""); wantState(t, result, proxy.Unchanged).File == "" || len(result.Imports) != 1 {
+		t.Errorf("got %+v", result.Imports)
+	}
 	wantState(t, scanned(t, write(t, source, tree{"src": gone}), ""), proxy.Deleted)
 }
 

@@ -15,40 +15,57 @@ import (
 // maxMoveDepth is how deep the base is searched for a package that has moved, as to apps/site/web.
 const maxMoveDepth = 3
 
-// isNew reports whether the base has no package in this one's directory.
-func (p *past) isNew(pkg *pkg) bool {
-	_, existed := packageName(p.snapshot, pkg.dir)
-	return pkg.isNPM && !existed
+// isNew reports whether the base has no package in dir, and now has.
+func (p *past) isNew(now files.Tree, dir string) bool {
+	_, existed := packageName(p.snapshot, dir)
+	_, exists := packageName(now, dir)
+	return exists && !existed
 }
 
-// formerDir returns where the package was at the base. Without this, a proxy that
+// formerDir returns where now's package in dir was at the base. Without this, a proxy that
 // was replaced while its folder was renamed would look new.
-func (p *past) formerDir(pkg *pkg) string {
-	if !p.isNew(pkg) {
-		return pkg.dir
+func (p *past) formerDir(now files.Tree, dir string) string {
+	if !p.isNew(now, dir) {
+		return dir
 	}
+	name, _ := packageName(now, dir)
 	var gone []string
-	checkout := p.checkout()
-	for _, dir := range p.packageDirs() {
-		was, _ := packageName(p.snapshot, dir)
-		now, stays := packageName(checkout, dir)
+	for _, other := range p.packageDirs() {
+		was, _ := packageName(p.snapshot, other)
+		is, stays := packageName(now, other)
 		switch {
-		case was != "" && was == pkg.name && (!stays || now != was):
-			return dir
-		case !stays && was == "" && pkg.name == "":
-			gone = append(gone, dir)
+		case was != "" && was == name && (!stays || is != was):
+			return other
+		case !stays && was == "" && name == "", p.gaveProxy(now, other, dir):
+			gone = append(gone, other)
 		}
 	}
 	if len(gone) == 1 {
 		return gone[0]
 	}
-	return pkg.dir
+	return dir
+}
+
+// gaveProxy reports whether a proxy has moved as it was, which shows a package that changed its name too.
+func (p *past) gaveProxy(now files.Tree, from, to string) bool {
+	for _, place := range []string{".", "src"} {
+		entries, _ := now.List(path.Join(to, place))
+		for _, entry := range entries {
+			if file := path.Join(place, entry.Name); proxy.IsFileName(file) {
+				is, _ := now.Read(path.Join(to, file))
+				was, _ := p.snapshot.Read(path.Join(from, file))
+				_, err := now.Read(path.Join(from, file))
+				return is != "" && is == was && err != nil
+			}
+		}
+	}
+	return false
 }
 
 // vanishedProxies returns the proxies that the base's packages no longer have.
 // A new package may be one of those under another name.
 func (p *past) vanishedProxies(ctx context.Context) (found []proxy.Finding) {
-	checkout := p.checkout()
+	checkout := p.checkout(ctx)
 	for _, dir := range p.packageDirs() {
 		text, _ := p.snapshot.Read(path.Join(dir, manifest.PackageJSON))
 		declared, _ := manifest.Parse(manifest.PackageJSON, text)
@@ -92,12 +109,8 @@ func (p *past) packagesBelow(dir string, isTop bool, depth int) (dirs []string) 
 }
 
 // checkout returns the whole working tree, by paths from the project.
-func (p *past) checkout() files.Tree {
-	root := files.Disk(p.repository.Root)
-	if p.repository.Sparse() {
-		return fromProject{sparseCopy{root, p.snapshot.FromTop()}, p.snapshot}
-	}
-	return fromProject{root, p.snapshot}
+func (p *past) checkout(ctx context.Context) files.Tree {
+	return p.whole(ctx, fromProject{files.Disk(p.repository.Root), p.snapshot})
 }
 
 type fromProject struct {

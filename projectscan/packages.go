@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,53 +20,65 @@ type pkg struct {
 	isNPM       bool
 	npm, python map[string]string
 	workspaces  manifest.Globs
-	files       []string // those that show a framework
+	declared    manifest.Manifest // in package.json
+	files       []string          // those that show a framework
 	broken      []FileProblem
 }
 
-// readPackages returns the project's packages, the root first.
-func readPackages(disk files.Disk, manifests []string, uses []Import) []*pkg {
-	byDir := map[string]*pkg{}
+// packageMap has every package of a project by its directory, also those that are not its own.
+type packageMap map[string]*pkg
+
+func readPackages(tree files.Tree, manifests []string) packageMap {
+	byDir := packageMap{}
 	at := func(dir string) *pkg {
 		if byDir[dir] == nil {
 			byDir[dir] = &pkg{dir: dir, npm: map[string]string{}, python: map[string]string{}}
 		}
 		return byDir[dir]
 	}
-	root := at(".")
+	at(".")
 	for _, file := range manifests {
 		dir := path.Dir(file)
 		if manifest.IsPython(file) && path.Base(dir) == "requirements" {
 			dir = path.Dir(dir)
 		}
-		at(dir).read(disk, file)
+		at(dir).read(tree, file)
 	}
-	// When only outsiders import Botscent, the scan's evidence is theirs, and so their proxies are judged.
-	importers := map[*pkg]bool{}
-	for _, use := range uses {
-		importers[ownerOf(use.File, byDir)] = true
-	}
-	for importer := range importers {
-		if importer == root || belongs(importer, byDir) {
-			clear(importers)
-		}
-	}
-	packages := []*pkg{root}
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		if dir != "." && (importers[byDir[dir]] || belongs(byDir[dir], byDir)) {
-			packages = append(packages, byDir[dir])
+	return byDir
+}
+
+// own returns the project's packages, the root first.
+func (m packageMap) own() []*pkg {
+	packages := []*pkg{m["."]}
+	for _, dir := range slices.Sorted(maps.Keys(m)) {
+		if dir != "." && belongs(m[dir], m) {
+			packages = append(packages, m[dir])
 		}
 	}
 	return packages
 }
 
-func (p *pkg) read(disk files.Disk, file string) {
+// outsiders returns the other packages that import Botscent, if only they do: the scan's evidence is then theirs.
+func (m packageMap) outsiders(uses []Import) (importers []*pkg) {
+	for _, use := range uses {
+		owner := ownerOf(use.File, m)
+		if owner.dir == "." || belongs(owner, m) {
+			return nil
+		}
+		if !slices.Contains(importers, owner) {
+			importers = append(importers, owner)
+		}
+	}
+	return importers
+}
+
+func (p *pkg) read(tree files.Tree, file string) {
 	if !manifest.Is(file) {
 		p.files = append(p.files, path.Base(file))
 		return
 	}
 	p.isNPM = p.isNPM || path.Base(file) == manifest.PackageJSON
-	text, err := disk.Read(file)
+	text, err := tree.Read(file)
 	if err != nil {
 		p.broken = append(p.broken, FileProblem{File: file, Reason: err.Error()})
 		return
@@ -80,7 +91,7 @@ func (p *pkg) read(disk files.Disk, file string) {
 	if manifest.IsPython(file) {
 		maps.Copy(p.python, declared.Dependencies)
 	} else if path.Base(file) == manifest.PackageJSON {
-		p.name, p.npm = declared.Name, declared.Dependencies
+		p.name, p.npm, p.declared = declared.Name, declared.Dependencies, declared
 	}
 }
 
@@ -103,18 +114,6 @@ func belongs(p *pkg, byDir map[string]*pkg) bool {
 	return !inWorkspace && !slices.ContainsFunc(strings.Split(p.dir, "/"), func(name string) bool {
 		return name[0] == '.' || slices.Contains(sampleDirs, name)
 	})
-}
-
-// nextMajor returns the major version of Next.js that the package is held to, or 0.
-// The installed copy is not asked: it lags behind an upgrade until the next install.
-func (p *pkg) nextMajor() int {
-	version := strings.TrimLeft(p.npm["next"], "^~=v")
-	major, _, _ := strings.Cut(version, ".")
-	number, err := strconv.Atoi(major)
-	if err != nil || strings.ContainsAny(version, " |") || strings.Contains(version, "canary") {
-		return 0
-	}
-	return number
 }
 
 // ownerOf returns the innermost package that holds file.

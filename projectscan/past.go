@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
@@ -22,11 +22,31 @@ type past struct {
 	revision   string
 	snapshot   *history.Snapshot // nil if there is no commit, or err is set
 	err        error
-	submodule  string // the repository's path in the project, if it is below it
+	submodule  string           // the repository's path in the project, if it is below it
+	inner      map[string]*past // by submodule
 }
 
+func (p *past) close() {
+	if p.repository != nil {
+		p.repository.Close()
+	}
+	for _, inner := range p.inner {
+		inner.close()
+	}
+}
+
+// at returns the same repository at another commit.
+func (p *past) at(snapshot *history.Snapshot) *past {
+	other := *p
+	other.snapshot, other.revision = snapshot, ShortCommit(snapshot.Commit)
+	return &other
+}
+
+// ShortCommit returns as much of an id as git needs in a large repository.
+func ShortCommit(id string) string { return id[:min(len(id), 10)] }
+
 func openPast(ctx context.Context, repository *history.Repository, disk files.Disk, revision string) *past {
-	p := &past{repository: repository, disk: disk, revision: revision}
+	p := &past{repository: repository, disk: disk, revision: revision, inner: map[string]*past{}}
 	if repository == nil {
 		return p
 	}
@@ -55,6 +75,9 @@ func (p *past) of(ctx context.Context, dir string) *past {
 	}
 	inside, _ := filepath.Rel(string(p.disk), own.Root)
 	inside = filepath.ToSlash(inside)
+	if known := p.inner[inside]; known != nil {
+		return known
+	}
 	outer := p.of(ctx, path.Dir(inside))
 	if outer.err != nil {
 		return outer
@@ -72,40 +95,63 @@ func (p *past) of(ctx context.Context, dir string) *past {
 		}
 	}
 	inner := openPast(ctx, own, p.disk, revision)
-	inner.submodule = inside
+	inner.submodule, p.inner[inside] = inside, inner
 	return inner
 }
 
-// nameObjects says how git shows the old proxy.
+// nameObjects says how git shows an old file.
 func (p *past) nameObjects(old *proxy.Old) {
-	object := func(file string) string {
-		if file == "" {
-			return ""
-		}
-		return p.revision + ":" + p.snapshot.RepositoryPath(file)
+	if old != nil && old.File != "" {
+		old.Object, old.Repository, old.Commit = p.revision+":"+p.snapshot.RepositoryPath(old.File), p.submodule, p.snapshot.Commit
+		p.nameObjects(old.Lost)
 	}
-	old.Object, old.LostObject, old.Repository = object(old.File), object(old.LostFile), p.submodule
 }
 
-// workingCopy fills in, from the base, the directories that a sparse checkout leaves out: they are not deleted.
-func (p *past) workingCopy(disk files.Disk) files.Tree {
-	if p.snapshot != nil && p.repository.Sparse() {
-		return sparseCopy{disk, p.snapshot}
+// leftOut returns what a sparse checkout has not put on the disk, by paths from the project.
+func (p *past) leftOut(ctx context.Context) (names []string) {
+	if p.snapshot == nil || !p.repository.Sparse() {
+		return nil
 	}
-	return disk
+	for _, name := range p.repository.Index(ctx).LeftOut {
+		inside, _ := filepath.Rel(string(p.disk), filepath.Join(p.repository.Root, name))
+		names = append(names, filepath.ToSlash(inside))
+	}
+	return names
+}
+
+// whole fills in, from HEAD, the files that a sparse checkout leaves out: they are not deleted.
+func (p *past) whole(ctx context.Context, working files.Tree) files.Tree {
+	if p.snapshot == nil || !p.repository.Sparse() {
+		return working
+	}
+	committed, err := p.repository.Snapshot(ctx, p.head, string(p.disk))
+	if err != nil {
+		return working
+	}
+	return sparseCopy{working, committed, p.repository.Index(ctx)}
 }
 
 type sparseCopy struct {
-	disk files.Disk
-	base files.Tree
+	working files.Tree
+	head    *history.Snapshot
+	index   *history.Index
 }
 
-func (s sparseCopy) holder(dir string) files.Tree {
-	if _, err := os.Lstat(filepath.Join(string(s.disk), dir)); errors.Is(err, fs.ErrNotExist) && fs.ValidPath(dir) {
-		return s.base
+func (s sparseCopy) List(dir string) ([]files.Entry, error) {
+	entries, err := s.working.List(dir)
+	committed, _ := s.head.List(dir)
+	for _, entry := range committed {
+		if !slices.Contains(entries, entry) && s.index.LeavesOut(s.head.RepositoryPath(path.Join(dir, entry.Name))) {
+			entries = append(entries, entry)
+		}
 	}
-	return s.disk
+	return entries, err
 }
 
-func (s sparseCopy) List(dir string) ([]files.Entry, error) { return s.holder(dir).List(dir) }
-func (s sparseCopy) Read(file string) (string, error)       { return s.holder(path.Dir(file)).Read(file) }
+func (s sparseCopy) Read(file string) (string, error) {
+	text, err := s.working.Read(file)
+	if errors.Is(err, fs.ErrNotExist) && s.index.LeavesOut(s.head.RepositoryPath(file)) {
+		return s.head.Read(file)
+	}
+	return text, err
+}

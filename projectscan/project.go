@@ -26,7 +26,26 @@ type Project struct {
 	dir  string
 	disk files.Disk
 	base string
+	// traces says that no base was named, so the commit of the install is looked for.
+	traces bool
+	// changed is nil, or the files to read in place of the disk's.
+	changed Changes
 }
+
+// Changes has the new content of files, which is nil for one that is gone.
+type Changes map[string][]byte
+
+// With returns the project as it would be after these changes.
+func (p *Project) With(changes Changes) *Project {
+	changed := *p
+	changed.changed = changes
+	return &changed
+}
+
+// Root returns the project's absolute path, without links.
+func (p *Project) Root() string { return string(p.disk) }
+
+func (p *Project) tree() files.Tree { return files.Overlay{Under: p.disk, Changed: p.changed} }
 
 // IsProject reports whether dir looks like a project, so that it is scanned without being named.
 func IsProject(dir string) bool {
@@ -34,7 +53,7 @@ func IsProject(dir string) bool {
 	return err == nil && isProject(root)
 }
 
-// Open checks dir and base quickly; base "" means HEAD. Its error is an *OpenError.
+// Open checks dir and base quickly; base "" means HEAD, and the commit of the install. Its error is an *OpenError.
 func Open(ctx context.Context, dir, base string) (*Project, error) {
 	root, err := resolveDir(dir)
 	if err != nil {
@@ -45,21 +64,26 @@ func Open(ctx context.Context, dir, base string) (*Project, error) {
 			return nil, err
 		}
 	}
-	return &Project{dir: dir, disk: root, base: cmp.Or(base, head)}, nil
+	return &Project{dir: dir, disk: root, base: cmp.Or(base, head), traces: base == ""}, nil
 }
 
 // Dir returns the project's directory as it was given.
 func (p *Project) Dir() string { return p.dir }
 
 // Identity is equal for two Projects whose scans would be.
-type Identity struct{ root, base string }
+type Identity struct {
+	root, base string
+	traces     bool
+}
 
 // Identity returns what the project was opened with, links resolved.
-func (p *Project) Identity() Identity { return Identity{string(p.disk), p.base} }
+func (p *Project) Identity() Identity { return Identity{string(p.disk), p.base, p.traces} }
 
 // Head returns the project's commit id without a scan, or "" if it has none.
 func (p *Project) Head(ctx context.Context) string {
-	return openPast(ctx, history.Find(string(p.disk)), p.disk, head).head
+	past := openPast(ctx, history.Find(string(p.disk)), p.disk, head)
+	defer past.close()
+	return past.head
 }
 
 // Repository returns the top of the working tree that holds the project, or "".
@@ -133,6 +157,7 @@ func checkBase(ctx context.Context, root files.Disk, base string) error {
 	if repository == nil {
 		return &OpenError{Fault: BaseWithoutRepository, Subject: base}
 	}
+	defer repository.Close()
 	if _, err := repository.Resolve(ctx, base); !errors.Is(err, history.ErrUnknownRevision) {
 		return nil
 	}

@@ -2,16 +2,23 @@ package projectscan
 
 import (
 	"fmt"
+	"strings"
 
+	"botscent/internal/tech"
+	"botscent/projectscan/internal/history"
 	"botscent/projectscan/proxy"
 )
 
 // Result holds the facts of one scan. Paths are slash paths relative to the project.
 type Result struct {
-	Head       string   // the project's commit id, "" if it has none
-	Base       Base     // what proxies were compared with
-	Frameworks []string // display names, such as "Next.js"
+	Head       string // the project's commit id, "" if it has none
+	Base       Base   // what proxies were compared with
+	Frameworks []tech.Name
+	// Packages has the root first.
+	Packages   []Package
 	Imports    []Import // by file, then line
+	BadImports []BadImport
+	Hooks      []OverwrittenHook
 	// Proxies has one finding for each package whose proxy uses Botscent, did at the base, or has gone.
 	Proxies []proxy.Finding
 	// OtherApps are the directories of applications that use Botscent without such a proxy.
@@ -24,12 +31,26 @@ type Result struct {
 	Interrupted bool
 }
 
-// Import is one use of a Botscent entry.
-type Import struct {
-	Entry string // such as "botscent/next", "botscent.django" or "botscent.js"
-	File  string
-	Line  int
+// OverwrittenHook is a client hook that had code of its own, and now has only Botscent's.
+type OverwrittenHook struct {
+	File string
+	Old  proxy.Old
+	// Install is the commit that did it, or "" for a change since the base.
+	Install string
 }
+
+// PackageOf returns the innermost package that holds a file.
+func (r Result) PackageOf(file string) (owner Package) {
+	for _, p := range r.Packages {
+		if owner.Dir == "" && p.Dir == "." || strings.HasPrefix(file, p.Dir+"/") && (owner.Dir == "." || len(p.Dir) > len(owner.Dir)) {
+			owner = p
+		}
+	}
+	return owner
+}
+
+// ErrHistoryForbidden is the Reason of a proxy whose history this user may not read.
+var ErrHistoryForbidden = history.ErrForbidden
 
 // Base is the version that the working copy is compared with.
 type Base struct {

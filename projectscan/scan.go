@@ -1,24 +1,28 @@
 package projectscan
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"botscent/internal/limit"
+	"botscent/internal/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
 	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/internal/manifest"
-	"botscent/projectscan/internal/script"
 )
 
 const (
 	maxReaders = 8    // more only contend for the disk
+	maxLeftOut = 2000 // each is read from git
 	queueSize  = 1024 // lets the walk run ahead of the readers
 )
 
@@ -36,29 +40,49 @@ func (p *Project) Scan(ctx context.Context) Result {
 	}
 }
 
+// scan parses the proxies before any other file, since all share one budget.
 func (p *Project) scan(ctx context.Context) Result {
-	repository := history.Find(string(p.disk))
-	s := &scan{disk: p.disk}
-	manifests := s.readFiles(ctx, repository)
-	packages := readPackages(p.disk, manifests, s.Imports)
-	s.Frameworks = frameworkNames(packages)
-	for _, pkg := range packages {
-		s.BrokenManifests = append(s.BrokenManifests, pkg.broken...)
+	ctx = script.WithBudget(ctx)
+	s := &scan{Project: p, workspace: map[string]string{}, manifests: map[string]manifest.Manifest{}}
+	s.past = openPast(ctx, history.Find(string(p.disk)), p.disk, p.base)
+	defer s.past.close()
+	s.Result.Head, s.Base = s.past.head, Base{p.base, s.past.history}
+
+	manifests, mentioning := s.search(ctx)
+	s.byDir = readPackages(p.tree(), manifests)
+	packages := s.byDir.own()
+	s.judge(ctx, packages)
+	s.readImports(ctx, p.tree(), mentioning)
+	if len(s.Imports) == 0 {
+		s.readLeftOut(ctx)
 	}
-	past := openPast(ctx, repository, p.disk, p.base)
-	s.Head, s.Base = past.head, Base{p.base, past.history}
-	s.judgeProxies(ctx, packages, past)
+	outsiders := s.byDir.outsiders(s.Imports)
+	s.judge(ctx, outsiders)
+	s.Frameworks = frameworkNames(append(packages, outsiders...))
+	if ctx.Err() == nil {
+		s.settleProxies(ctx)
+		s.judgeImports()
+	}
+	for _, problems := range [][]FileProblem{s.TooLarge, s.Unreadable} {
+		slices.SortFunc(problems, func(a, b FileProblem) int { return strings.Compare(a.File, b.File) })
+	}
 	return s.Result
 }
 
 type scan struct {
 	Result
-	disk files.Disk
-	mu   sync.Mutex // guards Result while files are read
+	*Project
+	past      *past
+	byDir     packageMap
+	workspace map[string]string            // the packages' directories, by name
+	manifests map[string]manifest.Manifest // by absolute path
+	// mayHaveMoved says that a new package has a new proxy.
+	mayHaveMoved bool
+	mu           sync.Mutex // guards Result while files are searched
 }
 
-// readFiles collects the imports, and returns the manifests and other files that show a framework.
-func (s *scan) readFiles(ctx context.Context, repository *history.Repository) (manifests []string) {
+// search returns the manifests and other files that show a framework, and the files that mention the library.
+func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
 	queue := make(chan string, queueSize)
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
@@ -66,14 +90,16 @@ func (s *scan) readFiles(ctx context.Context, repository *history.Repository) (m
 			searcher := files.NewSearcher(s.disk, imports.Library)
 			for file := range queue {
 				if mentions, err := searcher.Contains(ctx, file); mentions {
-					s.readImports(ctx, file)
+					s.mu.Lock()
+					mentioning = append(mentioning, file)
+					s.mu.Unlock()
 				} else if err != nil {
 					s.noteProblem(file, err)
 				}
 			}
 		})
 	}
-	walker := files.Walker{Unreadable: s.noteProblem}
+	walker := s.walker(ctx)
 	walker.File = func(file string) {
 		if manifest.Is(file) || isFrameworkFile(file) {
 			manifests = append(manifests, file)
@@ -87,34 +113,48 @@ func (s *scan) readFiles(ctx context.Context, repository *history.Repository) (m
 			manifests = append(manifests, file)
 		}
 	}
-	if repository != nil {
-		walker.Outer = files.Outer{Root: repository.Root, ExcludeFile: repository.ExcludeFile()}
-	}
 	walker.Walk(ctx, s.disk)
 	close(queue)
 	readers.Wait()
-
-	slices.SortStableFunc(s.Imports, func(a, b Import) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
-	for _, problems := range [][]FileProblem{s.TooLarge, s.Unreadable} {
-		slices.SortFunc(problems, func(a, b FileProblem) int { return strings.Compare(a.File, b.File) })
-	}
-	return manifests
+	mentioning = slices.AppendSeq(mentioning, maps.Keys(s.changed))
+	slices.Sort(mentioning)
+	return manifests, slices.Compact(mentioning)
 }
 
-func (s *scan) readImports(ctx context.Context, file string) {
-	text, err := s.disk.Read(file)
-	var uses []imports.Use
-	if err == nil {
-		uses, err = imports.Find(ctx, file, text)
+func (s *scan) walker(ctx context.Context) files.Walker {
+	walker := files.Walker{Unreadable: s.noteProblem, Wants: Reads, Tracks: func(string) bool { return false }}
+	if repository := s.past.repository; repository != nil {
+		walker.Outer = files.Outer{Root: repository.Root, ExcludeFile: repository.ExcludeFile()}
+		inside, _ := filepath.Rel(repository.Root, string(s.disk))
+		walker.Tracks = func(name string) bool { return repository.Index(ctx).Tracks(path.Join(filepath.ToSlash(inside), name)) }
 	}
-	if err != nil {
-		s.noteProblem(file, err)
+	return walker
+}
+
+func (s *scan) readImports(ctx context.Context, tree files.Tree, names []string) {
+	for _, file := range names {
+		if ctx.Err() != nil {
+			return
+		}
+		text, err := tree.Read(file)
+		if err == nil && strings.Contains(text, imports.Library) {
+			var uses []Import
+			uses, err = imports.Find(ctx, file, text)
+			s.Imports = append(s.Imports, uses...)
+		}
+		if err != nil {
+			s.noteProblem(file, err)
+		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, use := range uses {
-		s.Imports = append(s.Imports, Import{use.Entry, file, use.Line})
+}
+
+// readLeftOut looks for imports in the files that a sparse checkout has not put on the disk.
+func (s *scan) readLeftOut(ctx context.Context) {
+	names := slices.DeleteFunc(s.past.leftOut(ctx), func(file string) bool { return !fs.ValidPath(file) || !imports.Reads(file) })
+	if len(names) > maxLeftOut {
+		s.noteProblem(names[maxLeftOut], limit.Error("past the 2,000 files that the scan reads from outside a sparse checkout"))
 	}
+	s.readImports(ctx, s.past.whole(ctx, s.tree()), names[:min(len(names), maxLeftOut)])
 }
 
 func (s *scan) noteProblem(file string, err error) {
@@ -126,7 +166,7 @@ func (s *scan) noteProblem(file string, err error) {
 	defer s.mu.Unlock()
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // a dev server removed it since the walk
-	case errors.Is(err, files.ErrTooLarge):
+	case limit.Is(err):
 		s.TooLarge = append(s.TooLarge, problem)
 	default:
 		s.Unreadable = append(s.Unreadable, problem)

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"botscent/internal/suggest"
+	"botscent/internal/tech"
+	"botscent/internal/testkit"
 	"botscent/projectscan/proxy"
 )
 
@@ -57,7 +59,7 @@ func TestFrameworks(t *testing.T) {
 		"Flask":                    {"requirements.txt": "-r x.txt\n-e git+https://example.com/f.git#egg=Flask\ndjango-environ"},
 		"Hono, Cloudflare Workers": {"package.json": `{"dependencies": {"hono": "4"}}`, "wrangler.toml": "", "examples/a/package.json": nextManifest},
 	} {
-		if got := strings.Join(scanned(t, write(t, t.TempDir(), content), "").Frameworks, ", "); got != want {
+		if got := suggest.Join(scanned(t, write(t, t.TempDir(), content), "").Frameworks); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -146,7 +148,7 @@ func TestSkippedFiles(t *testing.T) {
 	for _, name := range slices.Concat(read, skipped) {
 		content["site/"+name] = auto
 	}
-	dir := write(t, repository(t, content), tree{".git/info/exclude": "local.js", "site/env/pyvenv.cfg": ""})
+	dir := write(t, repository(t, tree{"README": ""}), content.with(tree{".git/info/exclude": "local.js", "site/env/pyvenv.cfg": ""}))
 	if got := importingFiles(scanned(t, filepath.Join(dir, "site"), "")); !slices.Equal(got, read) {
 		t.Errorf("got %q, want %q", got, read)
 	}
@@ -163,24 +165,51 @@ func TestOddFiles(t *testing.T) {
 		"package.json": utf16(nextManifest),
 		"wide.ts":      utf16("\n" + auto),
 		"late.js":      "//" + strings.Repeat(" ", 64<<10-15) + "\n" + auto,
-		"large.js":     auto + strings.Repeat("a()\n", 60_000),
+		"large.js":     "// botscent\n" + strings.Repeat("a()\n", 60_000),
+		"larger.js":    auto + strings.Repeat("a()\n", 60_000),
 		"unrelated.js": strings.Repeat("a()\n", 60_000),
 		"broken.ts":    "// botscent\nconst = 1",
 	}), "")
-	want := Result{
-		Base: Base{Revision: "HEAD"}, Frameworks: []string{"Next.js"},
-		Imports:    []Import{{"botscent/auto", "late.js", 2}, {"botscent/auto", "wide.ts", 2}},
-		TooLarge:   []FileProblem{{File: "large.js", Reason: "too large to parse"}},
-		Unreadable: []FileProblem{{File: "broken.ts", Line: 2, Reason: `syntax error: Expected identifier but found "="`}},
+	if got := importingFiles(result); !slices.Equal(got, []string{"larger.js", "late.js", "wide.ts"}) || result.Imports[2].Line != 2 || !result.Packages[0].Uses(tech.NextJS) {
+		t.Errorf("got %+v", result)
 	}
-	if !reflect.DeepEqual(result, want) {
-		t.Errorf("got  %+v\nwant %+v", result, want)
+	want := []FileProblem{
+		{File: "large.js", Reason: "larger than the 200 KiB that the scan parses"},
+		{File: "broken.ts", Line: 2, Reason: `syntax error: Expected identifier but found "="`},
+	}
+	if got := slices.Concat(result.TooLarge, result.Unreadable); !slices.Equal(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+func TestGitIgnoresNoTrackedFile(t *testing.T) {
+	dir := repository(t, tree{"site/lib/boot.ts": auto})
+	write(t, dir, tree{".gitignore": "lib/\n", "site/lib/untracked.ts": auto})
+	if got := importingFiles(scanned(t, filepath.Join(dir, "site"), "")); !slices.Equal(got, []string{"lib/boot.ts"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSlowFilesHideNoReplacement(t *testing.T) {
+	content := nextApp(tree{"proxy.ts": own})
+	for i := range 24 {
+		content[fmt.Sprintf("a/%d.ts", i)] = auto + "const x = " + strings.Repeat("!", 39_900) + "y"
+	}
+	wantState(t, scanned(t, write(t, repository(t, content), tree{"proxy.ts": readyMade}), ""), proxy.Replaced)
+}
+
+func TestOverlayIsScannedInTheDisksPlace(t *testing.T) {
+	project, err := Open(t.Context(), write(t, guarded(t), tree{"proxy.ts": readyMade, "old.ts": auto}), "")
+	testkit.Must(t, err)
+	result := project.With(Changes{"proxy.ts": []byte(wrapped), "src/new.ts": []byte(auto), "old.ts": nil}).Scan(t.Context())
+	if wantState(t, result, proxy.Wrapped); !slices.Equal(importingFiles(result), []string{"proxy.ts", "src/new.ts"}) {
+		t.Errorf("got %+v", result.Imports)
 	}
 }
 
 func TestScanEndsWithItsContextAndCanRunAgain(t *testing.T) {
 	project, err := Open(t.Context(), write(t, t.TempDir(), tree{"a.js": auto}), "")
-	must(t, err)
+	testkit.Must(t, err)
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	if !project.Scan(ended).Interrupted {

@@ -10,6 +10,8 @@ import (
 	"botscent/report"
 )
 
+const widenMatcher = "Check a page that the matcher covers, or widen it. A guard that withBotscent wraps then runs on the added paths too, so have it test the path itself."
+
 // maxImportsShown keeps the line short; the report block lists every entry.
 const maxImportsShown = 3
 
@@ -28,40 +30,62 @@ var (
 		"Run the check again, with --project at the site's own folder if the project is very large.")
 	pageUnmatched = doubt("proxy-matcher-skips",
 		"The proxy runs only on the paths that config.matcher lists, so the server half never sees this page.",
-		"Check a page that the matcher covers, or widen it. A handler that withBotscent wraps then runs on the added paths too, so have it test the path itself.")
+		widenMatcher)
 )
 
-// adapters: the project uses the library, and the install cost it no proxy.
+// adapters: the project uses the library, and the install cost it no guard.
 func adapters(f facts) []report.Finding {
-	if f.Project == nil {
+	var problems []report.Finding
+	var words []string
+	for _, guard := range f.guards() {
+		if guard.IsProblem() {
+			problems = append(problems, guard)
+		} else {
+			words = append(words, guard.Observed)
+		}
+	}
+	guardsHold := words != nil && problems == nil
+	switch {
+	case f.Project == nil && words == nil && problems == nil:
 		return []report.Finding{leftOut("not in a project", "Run the check in the project's folder, or name it with --project.")}
+	case f.Project == nil:
+	case f.Project.Interrupted:
+		problems = append(problems, scanInterrupted.seen("the project was not read to the end"))
+	default:
+		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && isOnlyAnEdit(p.Code) }), problems...)
+		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, idleWords(f.Project), unreadWords(f.Project))
 	}
-	if f.Project.Interrupted {
-		return []report.Finding{scanInterrupted.seen("the project was not read to the end")}
-	}
-	problems := f.projectProblems()
 	if len(problems) == 0 {
-		return []report.Finding{pass("%s", strings.Join(slices.Concat(importWords(f.Project), soundProxyWords(f.Project), unreadWords(f.Project)), "; "))}
+		return []report.Finding{pass("%s", strings.Join(words, "; "))}
 	}
-	slices.SortStableFunc(problems, report.WorstFirst)
-	problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, unreadWords(f.Project)...), "; ")
+	if slices.SortStableFunc(problems, report.WorstFirst); f.Project != nil {
+		problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, unreadWords(f.Project)...), "; ")
+	}
 	return problems
+}
+
+// isOnlyAnEdit reports whether a problem's one doubt is that the guard may no longer work.
+func isOnlyAnEdit(code report.Code) bool {
+	return code == proxyComposed.code || code == proxyWrapsOther.code || code == proxyOtherEntry.code
 }
 
 func (f facts) projectProblems() (problems []report.Finding) {
 	project := f.Project
 	for _, found := range project.Proxies {
-		if check, ok := proxyProblem(found, project.Base.Revision); ok {
+		if check, ok := f.proxyProblem(found); ok {
 			problems = append(problems, at(check, found.File, found.Line))
 		}
+		problems = append(problems, matcherProblems(found)...)
 	}
+	problems = slices.Concat(problems, f.hookProblems(), f.badImports())
 	if check, ok := f.importProblem(); ok {
 		problems = append(problems, check)
 	}
-	if page := f.Own.Response; f.reached {
-		if file, skips := project.SkippingMatcher(page.URL.EscapedPath()); skips {
-			problems = append(problems, at(pageUnmatched.seen("config.matcher in %s skips the checked page", file), file, 0))
-		}
+	if use, cause, idle := f.idleAdapter(adapterNotRun); idle && f.decorated == nil {
+		problems = append(problems, at(cause.seen("the adapter in %s does not see the page's requests", use.File), use.File, use.Line))
+	}
+	if file, skips := f.skippingMatcher(); skips {
+		problems = append(problems, at(pageUnmatched.seen("config.matcher in %s skips the checked page, %s", file, f.pagePath()), file, 0))
 	}
 	for _, broken := range project.BrokenManifests {
 		check := manifestBroken.because("%s cannot be read (%s), so the project's frameworks and packages are not all known.", broken.File, broken.Reason).
@@ -86,8 +110,35 @@ func (f facts) importProblem() (report.Finding, bool) {
 			seen("no import of botscent in the files that could be read")
 		return at(check, first.File, first.Line), true
 	}
-	return noImport.fixedBy("For the page half, %s. For the server half, %s.", f.pageInstall(), f.serverInstall()).
-		seen("the project does not import botscent"), true
+	missing, plan := noImport, f.site.BothHalves()
+	if f.decorated != nil || f.pageRead && f.Page.Instance != nil {
+		missing = missing.because("The site has Botscent and this project has not: the check ran in another folder or branch than the site's, or the import is gone.")
+	}
+	missing = missing.following("If this is not the site's folder, name that with --project. To install Botscent here, ", plan, "")
+	return f.offer(missing.seen("the project does not import botscent"), plan), true
+}
+
+// pagePath is that of the page that was judged, or "/" if none was reached.
+func (f facts) pagePath() string {
+	if !f.reached {
+		return "/"
+	}
+	return f.Own.Response.URL.EscapedPath()
+}
+
+func (f facts) skippingMatcher() (file string, skips bool) {
+	if f.Project == nil || !f.reached {
+		return "", false
+	}
+	return f.Project.SkippingMatcher(f.pagePath())
+}
+
+// deployAdvice never sends a project with a fault of its own to be deployed.
+func (f facts) deployAdvice() string {
+	if len(f.projectProblems()) > 0 {
+		return "Fix what adapters reports first, then deploy"
+	}
+	return "Deploy this version of the project"
 }
 
 func at(check report.Finding, file string, line int) report.Finding {
@@ -125,6 +176,16 @@ func unreadWords(project *projectscan.Result) (words []string) {
 		} else if n > 1 {
 			words = append(words, fmt.Sprintf("%d files %s (first %s)", n, group.what, group.files[0].Position()))
 		}
+	}
+	return words
+}
+
+func idleWords(project *projectscan.Result) (words []string) {
+	for _, use := range project.PageImports() {
+		if use.Idle == "" {
+			return nil
+		}
+		words = []string{use.File + " " + use.Idle}
 	}
 	return words
 }

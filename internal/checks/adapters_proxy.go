@@ -2,7 +2,9 @@ package checks
 
 import (
 	"cmp"
+	"strings"
 
+	"botscent/internal/recipe"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
@@ -45,47 +47,95 @@ var (
 	baseUnparsed = doubt("base-unparsed",
 		"The old version of the proxy cannot be parsed, so a replaced proxy would not be seen.",
 		"Name a revision at which the proxy worked with --base.")
+	proxyWrapsNothing = fault("proxy-wraps-undefined",
+		"The wrap names a handler that the file neither declares nor imports, so the proxy fails as it loads.",
+		"Give withBotscent the file's own handler, or nothing if it has none.")
+	proxyCommonJS = doubt("proxy-commonjs",
+		"From version 16 on, Next.js refuses a proxy that is written with module.exports.",
+		"Write the file with import and export.")
+	matcherNarrowed = doubt("proxy-matcher-narrowed",
+		"The install changed config.matcher. The proxy's own code, such as a sign-in guard, no longer runs on those paths.",
+		"Bring back the old config.matcher, which the git command shows. If the change is meant, commit it apart from the install.")
+	matcherWidened = doubt("proxy-matcher-widened",
+		"The install changed config.matcher. The proxy's own code now runs on those paths too, so a sign-in guard may stand before public pages and scripts.",
+		"Bring back the old config.matcher, which the git command shows, or have the guard test the path itself. If the change is meant, commit it apart from the install.")
 )
 
-func proxyProblem(found proxy.Finding, base string) (report.Finding, bool) {
-	file := projectscan.FileProblem{File: found.File, Line: found.Line}.Position()
-	var check report.Finding
+func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
+	file, base := projectscan.FileProblem{File: found.File, Line: found.Line}.Position(), f.Project.Base.Revision
+	in, old := f.Project.PackageOf(found.File), recipe.ShowOld(found.Old)
 	switch found.State {
 	case proxy.Replaced:
-		check = replaced(found, file, base)
+		owner, plan := "it", recipe.RestoreProxy(in, found)
+		if lost := cmp.Or(found.Old.Lost, &found.Old); lost.File != found.File {
+			owner = lost.File
+		}
+		return f.offer(proxyReplaced.following("", plan, "").
+			seen("%s was replaced: %s had code of its own %s, and now only Botscent's runs", file, owner, f.before(found.Install)), plan), true
 	case proxy.Composed:
-		check = proxyComposed.seen("%s has changed since %s, and is no plain wrap", file, base)
-		check.Fix.Snippet = wrapLines(found)
+		wrap := recipe.Wrap{Entry: found.Entry, Shape: found.Old.Shape}
+		wrap.Export = cmp.Or(found.Export, wrap.Export)
+		return proxyComposed.showing(wrap.Lines()...).seen("%s has changed since %s, and is no plain wrap", file, base), true
 	case proxy.WrapsOther:
-		check = proxyWrapsOther.seen("%s wraps something other than the handler that ran at %s", file, base)
-		check.Fix.Snippet = showOld(found.Old)
+		return proxyWrapsOther.showing(old).seen("%s wraps something other than the handler that ran at %s", file, base), true
 	case proxy.OtherEntry:
-		check = proxyOtherEntry.seen("%s has changed since %s, and uses Botscent without wrapping the old handler", file, base)
-		check.Fix.Snippet = showOld(found.Old)
+		return proxyOtherEntry.showing(old).seen("%s has changed since %s, and uses Botscent without wrapping the old handler", file, base), true
 	case proxy.Removed:
-		check = proxyRemoved.seen("%s used %s at %s, and no longer does", file, found.Entry, base)
-		check.Fix.Snippet = showOld(found.Old)
+		return proxyRemoved.showing(old).seen("%s used %s at %s, and no longer does", file, found.Entry, base), true
 	case proxy.NotExported:
-		check = proxyNotExported.fixedBy("Make the wrap the file's only handler export, where %s is your own handler:", handlerName(found)).
-			seen("%s imports %s, but not into an export that runs", file, found.Entry)
-		check.Fix.Snippet = wrapLines(found)
+		plan := recipe.RunWrap(in, found)
+		return f.offer(proxyNotExported.following("", plan, "").seen("%s imports %s, but not into an export that runs", file, found.Entry), plan), true
 	case proxy.NotLoaded:
-		check = proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).seen("%s is never run", found.File)
+		plan := recipe.LoadProxy(in, found)
+		return f.offer(proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).following("", plan, "").seen("%s is never run", found.File), plan), true
+	case proxy.WrapsNothing:
+		undefined := proxyWrapsNothing
+		if found.Old.Object != "" {
+			undefined = undefined.fixedBy("Bring back the handler, which the git command shows, and give that to withBotscent.").showing(old)
+		}
+		return undefined.seen("%s wraps %s, which is not defined", file, found.Reason), true
+	case proxy.CommonJS:
+		return proxyCommonJS.seen("%s is CommonJS", found.File), true
 	case proxy.Ambiguous:
-		check = proxyAmbiguous.seen("both %s and %s could be the proxy", found.File, found.Reason)
+		return proxyAmbiguous.seen("both %s and %s could be the proxy", found.File, found.Reason), true
 	case proxy.Deleted:
-		check = proxyDeleted.seen("the proxy that %s was at %s is deleted", found.File, base)
-		check.Fix.Snippet = showOld(found.Old)
-	case proxy.Unreadable:
-		check = proxyUnreadable.fixedBy("Repair %s, then run the check again.", file).seen("%s cannot be read (%s)", file, found.Reason)
-	case proxy.HistoryUnread:
-		check = historyUnreadable.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason)
-	case proxy.BaseUnparsed:
-		check = baseUnparsed.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason)
-	case proxy.New, proxy.Unchanged, proxy.Wrapped, proxy.StillWraps, proxy.NotCompared:
-		return check, false
+		return proxyDeleted.showing(old).seen("the proxy that %s was at %s is deleted", found.File, base), true
+	default:
+		return unreadProxy(found, file, base)
 	}
-	return check, true
+}
+
+func unreadProxy(found proxy.Finding, file, base string) (report.Finding, bool) {
+	unread := historyUnreadable
+	switch found.State {
+	case proxy.Unreadable:
+		return proxyUnreadable.fixedBy("Repair %s, or make it smaller or simpler if it is past a limit; then run the check again.", file).
+			seen("%s cannot be read (%s)", file, found.Reason), true
+	case proxy.BaseUnparsed:
+		unread = baseUnparsed
+	case proxy.HistoryUnread:
+		if found.Reason == projectscan.ErrHistoryForbidden.Error() {
+			unread = unread.fixedBy("Run the check as a user who may read the repository.")
+		}
+	default:
+		return report.Finding{}, false
+	}
+	return unread.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason), true
+}
+
+// maxPathsShown are enough to see what a matcher's change does.
+const maxPathsShown = 3
+
+func matcherProblems(found proxy.Finding) (problems []report.Finding) {
+	add := func(p problem, does string, paths []string) {
+		if len(paths) > 0 {
+			examples := strings.Join(paths[:min(len(paths), maxPathsShown)], ", ")
+			problems = append(problems, at(p.showing(recipe.ShowOld(found.Old)).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))
+		}
+	}
+	add(matcherNarrowed, "no longer covers", found.Lost)
+	add(matcherWidened, "now also covers", found.Gained)
+	return problems
 }
 
 func soundProxyWords(project *projectscan.Result) (words []string) {
@@ -100,9 +150,14 @@ func soundProxyWords(project *projectscan.Result) (words []string) {
 		case proxy.Wrapped:
 			state = "wraps the handler that ran at " + base
 		case proxy.StillWraps:
-			state = "still wraps its handler, which has been edited since " + base
-		default:
+			state = "has been edited since " + base + ", when it had Botscent already"
+		case proxy.NotCompared:
 			state = "was not compared with anything: " + whyNoHistory(project.Base.History)
+		default:
+			state = "has been edited since " + base
+		}
+		if found.Untraced != "" {
+			state += ", but whether its install replaced anything is not known: " + found.Untraced
 		}
 		words = append(words, found.File+" "+state)
 	}

@@ -1,25 +1,26 @@
 package checks
 
 import (
-	"slices"
-	"strings"
-	"testing"
-
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
 )
 
-// withProxy is a Next.js project whose proxy.ts had the handler guard at HEAD.
-func withProxy(state proxy.State, edits ...func(*projectscan.Result)) Observations {
-	result := projectscan.Result{
+// proxied is a Next.js project whose proxy.ts had the handler guard at HEAD.
+func proxied(state proxy.State) projectscan.Result {
+	shape := proxy.Shape{Export: "proxy", Handler: "guard"}
+	return projectscan.Result{
 		Base:    projectscan.Base{Revision: "HEAD", History: projectscan.Committed},
 		Imports: []projectscan.Import{{Entry: "botscent/next", File: "proxy.ts", Line: 1}},
 		Proxies: []proxy.Finding{{
-			State: state, File: "proxy.ts", Line: 4, Entry: "botscent/next", Export: "proxy", Reason: "the reason",
-			Old: proxy.Old{File: "proxy.ts", Object: "HEAD:proxy.ts", Handler: "guard"},
+			State: state, File: "proxy.ts", Line: 4, Entry: "botscent/next", Shape: shape, Reason: "the reason",
+			Old: proxy.Old{File: "proxy.ts", Here: "proxy.ts", Object: "HEAD:proxy.ts", Shape: shape},
 		}},
 	}
+}
+
+func withProxy(state proxy.State, edits ...func(*projectscan.Result)) Observations {
+	result := proxied(state)
 	for _, edit := range edits {
 		edit(&result)
 	}
@@ -33,7 +34,9 @@ func adaptersCases() []ruleCase {
 		r.BrokenManifests = []projectscan.FileProblem{{File: "package.json", Line: 3, Column: 7, Reason: "a comma"}}
 	}
 	matcher := func(source string) func(*result) {
-		return func(r *result) { r.Proxies[0].Matcher.Sources = []string{source} }
+		return func(r *result) {
+			r.Proxies[0].Matcher = proxy.NewMatcher(proxy.Routing{}, proxy.Source{Pattern: source})
+		}
 	}
 	history := func(history projectscan.History) func(*result) { return func(r *result) { r.Base.History = history } }
 	noImports := func(r *result) { r.Imports = nil }
@@ -44,6 +47,14 @@ func adaptersCases() []ruleCase {
 		for _, entry := range []string{"botscent/next", "botscent/auto", "botscent/react", "botscent/server", "botscent"} {
 			r.Imports = append(r.Imports, projectscan.Import{Entry: entry, File: "z.ts", Line: 2})
 		}
+	}
+	bad := func(flaw projectscan.Flaw, specifier string) func(*result) {
+		return func(r *result) {
+			r.BadImports = []projectscan.BadImport{{Import: projectscan.Import{File: "proxy.ts", Specifier: specifier}, Flaw: flaw, Name: "middleware"}}
+		}
+	}
+	hook := func(r *result) {
+		r.Hooks = []projectscan.OverwrittenHook{{File: "hook.ts", Old: proxy.Old{Here: "hook.ts", Object: "abc:hook.ts"}, Install: "def"}}
 	}
 	const id = report.Adapters
 	return []ruleCase{
@@ -79,65 +90,20 @@ func adaptersCases() []ruleCase {
 		{"unreadable", id, withProxy(proxy.Unreadable), report.Unknown, "proxy-unreadable", "proxy.ts:4 cannot be read (the reason)"},
 		{"unreadable, so it may hold the import", id, withProxy(proxy.Unreadable, noImports), report.Unknown, "proxy-unreadable", "proxy.ts"},
 		{"history unreadable", id, withProxy(proxy.HistoryUnread), report.Unknown, "history-unreadable", "the reason"},
+		{"traced", id, withProxy(proxy.Replaced, func(r *result) { r.Proxies[0].Install = "abc1234" }), report.Fail, "proxy-replaced", "until commit abc1234"},
+		{"too shallow to trace", id, withProxy(proxy.Unchanged, func(r *result) { r.Proxies[0].Untraced = "too shallow" }), report.Pass, "", "too shallow"},
+		{"narrowed", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Lost = []string{"/admin"} }), report.Unknown, "proxy-matcher-narrowed", "/admin"},
+		{"widened", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Gained = []string{"/"} }), report.Unknown, "proxy-matcher-widened", "public pages"},
+		{"wraps nothing", id, withProxy(proxy.WrapsNothing), report.Fail, "proxy-wraps-undefined", "git show"},
+		{"CommonJS", id, withProxy(proxy.CommonJS), report.Unknown, "proxy-commonjs", "import and export"},
+		{"hook", id, withProxy(proxy.New, hook), report.Unknown, "hook-overwritten", "git show abc:hook.ts"},
+		{"no such entry", id, withProxy(proxy.New, bad(projectscan.NoSuchEntry, "botscent/nextjs")), report.Fail, "import-unresolved", "write botscent/next in"},
+		{"no such export", id, withProxy(proxy.New, bad(projectscan.NoSuchExport, "")), report.Fail, "export-missing", "take `proxy`"},
+		{"no dependency", id, withProxy(proxy.New, bad(projectscan.NoDependency, "")), report.Fail, "not-a-dependency", "npm install botscent"},
+		{"installed by accident", id, withProxy(proxy.New, bad(projectscan.Undeclared, "")), report.Unknown, "not-a-dependency", "something else"},
+		{"adapter not called", id, healthy(own(served()), using(projectscan.Import{Entry: "botscent/hono", Uncalled: true})), report.Unknown, "adapter-not-run", "use(botscent())"},
+		{"an entry shows that it runs", id, healthy(using(projectscan.Import{Entry: "botscent/hono", Unused: true})), report.Pass, "", "botscent/hono"},
 		{"matcher skips", id, withProxy(proxy.Wrapped, matcher("/never/:path*")), report.Unknown, "proxy-matcher-skips", "config.matcher in proxy.ts"},
 		{"matcher covers", id, withProxy(proxy.Wrapped, matcher("/:path*")), report.Pass, "", "wraps"},
-	}
-}
-
-func TestReplacedProxyFixUsesTheProjectsNames(t *testing.T) {
-	const (
-		show = "git show HEAD:proxy.ts"
-		load = "import { withBotscent } from 'botscent/next'"
-	)
-	for name, c := range map[string]struct {
-		edit func(*proxy.Finding)
-		want []string
-	}{
-		"named handler": {func(*proxy.Finding) {}, []string{show, load, "export const proxy = withBotscent(guard)"}},
-		"handler named like the export": {
-			func(f *proxy.Finding) { f.Old.Handler = "proxy" },
-			[]string{show, load, "export const proxy = withBotscent(existing)"},
-		},
-		"re-export": {
-			func(f *proxy.Finding) { f.Old.Handler, f.Old.ImportedAs, f.Old.From = "", "auth", "@/auth" },
-			[]string{show, load, "import { auth } from '@/auth'", "export const proxy = withBotscent(auth)"},
-		},
-		"default re-export": {
-			func(f *proxy.Finding) {
-				f.Export, f.Old.Handler, f.Old.ImportedAs, f.Old.From = "default", "", "default", "next-auth/middleware"
-			},
-			[]string{show, load, "import existing from 'next-auth/middleware'", "export default withBotscent(existing)"},
-		},
-		"handler's file lost": {
-			func(f *proxy.Finding) { f.Old.LostFile, f.Old.LostObject = "lib/guard.ts", "HEAD:lib/guard.ts" },
-			[]string{show, "git show HEAD:lib/guard.ts", load, "export const proxy = withBotscent(guard)"},
-		},
-		"CommonJS in a submodule": {
-			func(f *proxy.Finding) { f.CommonJS, f.Export, f.Old.Repository = true, "default", "my site" },
-			[]string{"git -C 'my site' show HEAD:proxy.ts", "const { withBotscent } = require('botscent/next')", "module.exports = withBotscent(guard)"},
-		},
-	} {
-		got := decide(withProxy(proxy.Replaced, func(r *projectscan.Result) { c.edit(&r.Proxies[0]) }), report.Adapters)
-		if !slices.Equal(got.Fix.Snippet, c.want) {
-			t.Errorf("%s: got %q, want %q", name, got.Fix.Snippet, c.want)
-		}
-		if !got.HarmsPeople || got.Location != (report.Location{File: "proxy.ts", Line: 4}) {
-			t.Errorf("%s: want harm at proxy.ts:4, got %+v", name, got)
-		}
-	}
-}
-
-func TestRestoreStepsLeaveAFileThatRuns(t *testing.T) {
-	for want, old := range map[string]proxy.Old{
-		"in proxy.ts, with these lines in place of its old export":          {ImportedAs: "auth", From: "@/auth"},
-		"keep guard but do not export it, then add":                         {Handler: "guard", Declared: true},
-		"name its handler existing and do not export that":                  {Handler: "proxy", Declared: true},
-		"proxy.ts, with these lines in place of its import of withBotscent": {Handler: "guard", Wrapped: true},
-		"existing, with these lines in place of its import of withBotscent": {Wrapped: true},
-		"Put it back in proxy.ts and lib/guard.ts":                          {Handler: "guard", LostFile: "lib/guard.ts"},
-	} {
-		if got := restoreSteps(proxy.Finding{File: "proxy.ts", Export: "proxy", Old: old}); !strings.Contains(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
+	"botscent/internal/tech"
 	"botscent/probe"
 )
 
 // hopAdvice is what to change in one proxy or CDN, from its documentation. An empty field means
 // that the general words serve.
 type hopAdvice struct {
-	technology probe.Technology
+	technology tech.Name
 	// honour makes it obey no-store; forward makes it pass Server-Timing; keep makes it leave Cache-Control alone.
 	honour, forward, keep string
 }
@@ -18,35 +19,35 @@ type hopAdvice struct {
 // hops has the caches first, and last the servers that are often there without caching. Azure Front
 // Door is absent, since it never stores no-store.
 var hops = []hopAdvice{
-	{probe.Fastly,
+	{tech.Fastly,
 		"In Fastly, pass responses that have no-store (return(pass) in vcl_fetch), and send no Surrogate-Control on HTML",
 		"In Fastly, remove the header rule or VCL that unsets Server-Timing", ""},
-	{probe.Varnish,
+	{tech.Varnish,
 		"In Varnish, let the built-in vcl_backend_response run: no return (deliver) with a forced beresp.ttl, and no Surrogate-Control on HTML",
 		"In Varnish, remove the line that unsets Server-Timing",
 		"In Varnish, remove the line that sets or unsets Cache-Control on HTML"},
-	{probe.CloudFront,
+	{tech.CloudFront,
 		"In CloudFront, set the cache policy's minimum TTL to 0",
 		"In CloudFront, turn off Server-Timing in the response headers policy, and take it off the list of removed headers",
 		"In CloudFront, stop overriding Cache-Control in the response headers policy"},
-	{probe.Cloudflare,
+	{tech.Cloudflare,
 		"In Cloudflare, set the cache rule's Edge TTL to use the origin's Cache-Control, and send no CDN-Cache-Control or Cloudflare-CDN-Cache-Control on HTML",
 		"In Cloudflare, remove the response header rule or Worker code that drops Server-Timing",
 		"In Cloudflare, set Browser Cache TTL to respect existing headers, and check the response header rules"},
-	{technology: probe.Vercel, honour: "On Vercel, send no Vercel-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as the proxy, in front of the cache"},
-	{technology: probe.Netlify, honour: "On Netlify, send no Netlify-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as an Edge Function, in front of the cache"},
-	{technology: probe.Akamai, honour: "In Akamai, set the Caching behavior to honor the origin's Cache-Control, and send no Edge-Control: !no-store on HTML"},
-	{technology: probe.GoogleCDN, honour: "In Google Cloud CDN, use a cache mode other than FORCE_CACHE_ALL"},
-	{technology: probe.Bunny, honour: "In Bunny, set the pull zone's cache expiration to respect the origin's Cache-Control"},
-	{technology: probe.LiteSpeed, honour: "In LiteSpeed, exclude HTML from the public cache, or send X-LiteSpeed-Cache-Control: no-cache with the entry"},
-	{probe.Nginx,
+	{technology: tech.Vercel, honour: "On Vercel, send no Vercel-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as the proxy, in front of the cache"},
+	{technology: tech.Netlify, honour: "On Netlify, send no Netlify-CDN-Cache-Control or CDN-Cache-Control on HTML, or run the adapter as an Edge Function, in front of the cache"},
+	{technology: tech.Akamai, honour: "In Akamai, set the Caching behavior to honor the origin's Cache-Control, and send no Edge-Control: !no-store on HTML"},
+	{technology: tech.GoogleCDN, honour: "In Google Cloud CDN, use a cache mode other than FORCE_CACHE_ALL"},
+	{technology: tech.Bunny, honour: "In Bunny, set the pull zone's cache expiration to respect the origin's Cache-Control"},
+	{technology: tech.LiteSpeed, honour: "In LiteSpeed, exclude HTML from the public cache, or send X-LiteSpeed-Cache-Control: no-cache with the entry"},
+	{tech.Nginx,
 		"In nginx, take Cache-Control out of proxy_ignore_headers, and send no X-Accel-Expires on HTML",
 		"In nginx, remove proxy_hide_header Server-Timing",
 		"In nginx, remove the expires or proxy_hide_header Cache-Control directive for HTML"},
 }
 
 // adviceFor returns the words for the first hop of these that has any.
-func adviceFor(words func(hopAdvice) string, present func(probe.Technology) bool) string {
+func adviceFor(words func(hopAdvice) string, present func(tech.Name) bool) string {
 	for _, hop := range hops {
 		if present(hop.technology) && words(hop) != "" {
 			return words(hop)
@@ -63,16 +64,16 @@ func (f facts) cacheFix(stored *probe.Response) string {
 		return f.noStoreFix() + otherwise
 	}
 	honour := func(hop hopAdvice) string { return hop.honour }
-	showedHit := func(technology probe.Technology) bool {
+	showedHit := func(technology tech.Name) bool {
 		for _, sign := range stored.CacheSigns() {
 			// Fastly is built on Varnish and can send its header.
-			if sign.Vendor == technology || (sign.Vendor == probe.Varnish && technology == probe.Fastly && f.uses(probe.Fastly)) {
+			if sign.Vendor == technology || (sign.Vendor == tech.Varnish && technology == tech.Fastly && f.uses(tech.Fastly)) {
 				return true
 			}
 		}
 		return false
 	}
-	mayHaveHit := func(technology probe.Technology) bool { return f.uses(technology) && !stored.MissedBy(technology) }
+	mayHaveHit := func(technology tech.Name) bool { return f.uses(technology) && !stored.MissedBy(technology) }
 	fix := cmp.Or(adviceFor(honour, showedHit), adviceFor(honour, mayHaveHit), "Make the cache in front of the site honour Cache-Control: no-store on HTML") + "."
 	if header := f.overrideHeader(); header != "" {
 		fix = fmt.Sprintf("Leave %s off responses that have an entry. %s", header, fix)

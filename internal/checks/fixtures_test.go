@@ -94,8 +94,11 @@ func deep(first, last probe.Visit) change {
 
 func project(result projectscan.Result) change { return func(o *Observations) { o.Project = &result } }
 
-func importing(entry string) change {
-	return project(projectscan.Result{Imports: []projectscan.Import{{Entry: entry, File: "app.ts", Line: 1}}})
-}
+func importing(entry string) change { return using(projectscan.Import{Entry: entry}) }
 
 func onPage(apply func(*browser.Page)) change { return func(o *Observations) { apply(o.Page) } }
+
+func using(use projectscan.Import, packages ...projectscan.Package) change {
+	use.File, use.Line = "app.ts", 1
+	return project(projectscan.Result{Imports: []projectscan.Import{use}, Packages: packages})
+}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"botscent/browser"
+	"botscent/internal/recipe"
+	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/report"
@@ -22,6 +24,7 @@ type Observations struct {
 	Deep   Deep
 	// Unpurged is a person's request for an unused URL, made when the page lacks the expected text.
 	Unpurged probe.Visit
+	Guards   []Guard
 	// Page is nil when Chrome visited nothing; NoBrowser may say why.
 	Page      *browser.Page
 	NoBrowser NoBrowser
@@ -34,6 +37,7 @@ type Observations struct {
 // Asked is the part of the command line that a rule or its advice depends on.
 type Asked struct {
 	Expect, EndsAt string
+	Guarded        []string
 	// Deep and NoDeep are the flags of those names.
 	Deep, NoDeep bool
 	// Sparing says that the page itself was asked for as a person only: Own and Person are that one
@@ -132,11 +136,14 @@ type facts struct {
 	fresh *probe.Response
 	// decorated is the answer to the check whose entry is judged: own's, else one of --deep's.
 	decorated *probe.Response
-	stack     []probe.Technology
+	stack     []tech.Name
+	// site gives the recipes.
+	site  recipe.Site
+	plans planBook
 }
 
 func derive(o Observations) facts {
-	f := facts{Observations: o, reached: o.Reached()}
+	f := facts{Observations: o, reached: o.Reached(), plans: planBook{}}
 	if f.reached {
 		f.pageRead = o.Page != nil && o.Page.Trouble == nil && o.Page.Document != nil && o.Page.Document.IsPage()
 		if len(o.Deep.Own) > 0 && IsUnseen(o.Deep.Own[0]) {
@@ -149,11 +156,12 @@ func derive(o Observations) facts {
 			}
 		}
 	}
-	f.stack = f.findStack()
+	f.site = recipe.Site{Project: o.Project, Seen: f.seenStack()}
+	f.stack = f.wholeStack()
 	return f
 }
 
-func (f facts) uses(technology probe.Technology) bool { return slices.Contains(f.stack, technology) }
+func (f facts) uses(technology tech.Name) bool { return slices.Contains(f.stack, technology) }
 
 // importOf returns the project's first import of any of these entries.
 func (f facts) importOf(entries ...string) (projectscan.Import, bool) {

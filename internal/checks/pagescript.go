@@ -3,7 +3,6 @@ package checks
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -67,7 +66,7 @@ func pageScript(f facts) report.Finding {
 		return f.unreadPage()
 	}
 	if instance := f.Page.Instance; instance.Started() {
-		return pass("version %s started after %d ms%s", instance.Diagnostics.Version, instance.Diagnostics.StartedAt, f.elsewhere())
+		return pass("version %s started after %d ms%s%s", instance.Diagnostics.Version, instance.Diagnostics.StartedAt, f.elsewhere(), f.otherVersion())
 	}
 	line := notRunning(f)
 	return withDetail(line, cmp.Or(line.Detail, errorWords(f.Page.Errors)))
@@ -96,7 +95,8 @@ func notRunning(f facts) report.Finding {
 	case page.DevHostRefused && len(page.Scripts) == 0:
 		return devHostRefused.seen("%s: next dev refused the host %s", observed, page.Document.URL.Hostname())
 	case page.Instance == nil && broken >= 0:
-		return f.notServed(page.Scripts[broken]).seen("%s: botscent.js %s", observed, scriptTrouble(page.Scripts[broken]))
+		unserved := page.Scripts[broken]
+		return f.offer(f.notServed(unserved).seen("%s: botscent.js %s", observed, scriptTrouble(unserved)), f.copyPlan(unserved))
 	case page.Unsettled:
 		return stillLoading.seen("%s, and the page had not finished loading", observed)
 	case page.Instance != nil && page.Errors.Uncaught > 0:
@@ -105,76 +105,6 @@ func notRunning(f facts) report.Finding {
 		return notStarted.seen("%s", observed)
 	default:
 		return f.absence(observed + errorCount(page.Errors))
-	}
-}
-
-func (f facts) absence(observed string) report.Finding {
-	held, isHeld := f.Page.Document.HeldScript()
-	if !isHeld && f.sameURL() { // only the start of Chrome's document is read
-		held, isHeld = f.Own.Response.HeldScript()
-	}
-	switch {
-	case len(f.Page.Scripts) > 0:
-	case isHeld && (held.Type == "text/plain" || held.Type == "opt-in"):
-		return pageHalfAbsent.because("The tag for botscent.js has a type that browsers do not run, as consent tools set until a visitor agrees. An agent seldom does.").
-			fixedBy("Let the tag run on load: take it out of the consent tool's blocked scripts.").seen("%s", observed)
-	case isHeld:
-		return withDetail(tagHeld.seen("%s: its tag is held back", observed), fmt.Sprintf("the address is in %s, and the type is %q", held.Attribute, held.Type))
-	case f.Page.InFrame:
-		return onlyInFrame.seen("%s, but one of its frames has it", observed)
-	}
-	return absenceCause(f).seen("%s", observed)
-}
-
-func (f facts) notServed(script browser.Script) problem {
-	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
-	switch {
-	case script.State == browser.ScriptPending:
-		return unserved.fixedBy("Find out why the file is slow to arrive, or raise --timeout.")
-	case script.State == browser.ScriptFailed:
-		return unserved.fixedBy("Check the tag's src and crossorigin, and serve the file from the site's own origin.")
-	case script.State == browser.ScriptWrongType && script.MediaType != "text/html":
-		return unserved.fixedBy("Have the server send .js files as text/javascript.")
-	case script.Status == http.StatusUnauthorized || script.Status == http.StatusForbidden:
-		return unserved.fixedBy("Let every visitor fetch the file: take its path out of the access rule that covers it.")
-	default:
-		return unserved
-	}
-}
-
-// absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
-func absenceCause(f facts) problem {
-	page := f.Page
-	imported, inProject := f.pageImport()
-	_, manual := f.importOf("botscent", "botscent/svelte")
-	cause := pageHalfAbsent
-	switch {
-	case len(page.Scripts) > 0:
-		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
-			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one.")
-	case f.Project != nil && !inProject && !manual:
-		cause = cause.because("The project imports no page entry, and this page loads none.")
-	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
-		cause = bundleBlocked
-	case f.blocked(browser.BlockedDOMSink):
-		cause = bundleBlocked.because(trustedTypesCause).fixedBy(trustedTypesFix)
-	case page.FailedScripts > 0:
-		cause = bundleFailed
-	case page.Errors.Uncaught > 0:
-		cause = pageError
-	case inProject:
-		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
-			fixedBy("Deploy this version of the project, and make sure that this page runs that file on load.")
-	case manual:
-		cause = cause.because("The project imports the library, but no entry that starts the page half by itself, and this page never calls start().")
-	}
-	switch {
-	case inProject:
-		return cause
-	case cause.code == pageHalfAbsent.code:
-		return cause.fixedBy("To install the page half, %s. For a site with the server half alone, check with --no-browser.", f.pageInstall())
-	default:
-		return cause.fixedBy("%s If the page half is not installed yet, %s. For a site with the server half alone, check with --no-browser.", cause.fix, f.pageInstall())
 	}
 }
 

@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 
+	"botscent/internal/recipe"
 	"botscent/report"
 )
 
@@ -12,6 +13,7 @@ type problem struct {
 	outcome     report.Outcome
 	cause, fix  string
 	harmsPeople bool
+	snippet     []string
 }
 
 // declared lists every code, so that tests can require each to be produced and documented.
@@ -49,11 +51,30 @@ func (p problem) fixedBy(format string, args ...any) problem {
 	return p
 }
 
+// following words the fix from a plan, between an opening and any sentences after it.
+func (p problem) following(opening string, plan recipe.Plan, after string) problem {
+	advice := plan.Advice(opening)
+	p.fix, p.snippet = advice.Text+after, advice.Snippet
+	return p
+}
+
+// showing adds lines of code or commands to the fix.
+func (p problem) showing(lines ...string) problem {
+	p.snippet = lines
+	return p
+}
+
+// unsure lowers a fault to a doubt, where the evidence leaves a way for the site to be right.
+func (p problem) unsure() problem {
+	p.outcome = report.Unknown
+	return p
+}
+
 // seen makes the check's line from what was observed.
 func (p problem) seen(format string, args ...any) report.Finding {
 	return report.Finding{
 		Outcome: p.outcome, Code: p.code, Observed: fmt.Sprintf(format, args...),
-		Cause: p.cause, Fix: report.Advice{Text: p.fix}, HarmsPeople: p.harmsPeople,
+		Cause: p.cause, Fix: report.Advice{Text: p.fix, Snippet: p.snippet}, HarmsPeople: p.harmsPeople,
 	}
 }
 

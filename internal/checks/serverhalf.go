@@ -2,7 +2,6 @@ package checks
 
 import (
 	"slices"
-	"strings"
 
 	"botscent/probe"
 	"botscent/report"
@@ -21,7 +20,13 @@ var (
 
 	matcherSkips = doubt("no-entry-matcher",
 		"The proxy's config.matcher skips this page, so the server half never sees the request.",
-		"Check a page that the matcher covers, or widen it. A guard that withBotscent wraps then runs on the added paths too, so have it test the path itself.")
+		widenMatcher)
+	adapterUnreached = doubt("no-entry-adapter-not-run",
+		"The project has the adapter, but this page's requests do not pass through it.",
+		"Fix what adapters reports.")
+	prerendered = doubt("no-entry-prerendered",
+		"Astro prerenders a page unless told otherwise, and no adapter runs for a prerendered one.",
+		"Nothing, if the page half is enough here. For an entry, give the page `export const prerender = false` and the site an Astro server adapter, or put botscent/vercel or botscent/workers in front.")
 	cacheAnswered = doubt("no-entry-cached",
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
 		"Run again with --deep, which asks for a URL that no cache has seen.")
@@ -91,10 +96,14 @@ func withoutEntry(f facts) report.Finding {
 		observed += "; --origin gave no page: " + refusal(f.Origin)
 	}
 	line := noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
-	if line.Code == cacheAnswered.code {
+	switch line.Code {
+	case cacheAnswered.code:
 		return f.forWantOfDeep(line)
+	case noServerHalf.code:
+		return f.offer(line, f.site.ServerHalf())
+	default:
+		return line
 	}
-	return line
 }
 
 // agentUnserved is for a page that a person got, and the check under an unused URL did not.
@@ -111,67 +120,6 @@ func (f facts) agentUnserved() report.Finding {
 		return noEntry.because("The site refuses the check's user agent, or a query that it does not know.").
 			fixedBy("Let the user agent botscent-check and its query parameter through.").seen("the check's own request did not get the page: %s", refusal(f.Deep.Own[0]))
 	}
-}
-
-func noEntryCause(f facts, latest *probe.Response) problem {
-	if f.originDecorated() {
-		return f.cachedProblem(latest)
-	}
-	if f.Project != nil {
-		if file, skips := f.Project.SkippingMatcher(f.Own.Response.URL.EscapedPath()); skips {
-			return matcherSkips.because("The config.matcher in %s skips this page, so the server half never sees the request.", file)
-		}
-	}
-	adapter, imported := f.serverAdapter()
-	switch {
-	case latest.HitInFront() && !f.Origin.GotPage():
-		return f.cachedProblem(latest)
-	case f.Origin.Made() && !f.Origin.GotPage():
-		return originDead
-	case f.Project != nil && !imported:
-		return noServerHalf.fixedBy("To see agents that run no scripts, %s.", f.serverInstall())
-	case imported && f.writesByDefault(adapter):
-		return noEntry.because("The project imports %s, whose transport is on here by default: it is not deployed, it is turned off, or a hop removes the entry.", adapter.entry).
-			fixedBy("Deploy this version of the project, and check that its options leave the transport on.%s", f.nextEvidence())
-	case imported:
-		return transportOff.fixedBy("If the page should get the server's verdict and no shared cache stores the HTML, %s.%s", adapter.turnOn, f.nextEvidence())
-	case f.Origin.GotPage():
-		return noEntry.because("The origin writes no entry: the server half is not installed there, or its transport is off.").
-			fixedBy("If it is installed and no shared cache stores the HTML, %s.", f.transportSetting())
-	default:
-		return noEntry.fixedBy("If it is installed and no shared cache stores the HTML, %s.%s", f.transportSetting(), f.nextEvidence())
-	}
-}
-
-func (f facts) cachedProblem(latest *probe.Response) problem {
-	cached := cacheAnswered
-	switch {
-	case latest.Stripped():
-		cached = cached.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.")
-	case !latest.Hit():
-		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
-	}
-	if len(f.Deep.Own) > 0 {
-		return cached.fixedBy("%s", purgeAndRetry)
-	}
-	return cached.fixedBy("%s", f.deepAdvice())
-}
-
-const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
-
-// nextEvidence names the flags, not used yet, that could tell the causes apart.
-func (f facts) nextEvidence() string {
-	var flags []string
-	if !f.Origin.Made() {
-		flags = append(flags, "--origin shows a hop that removes the entry")
-	}
-	if len(f.Deep.Own) == 0 {
-		flags = append(flags, "--deep gets past a cache")
-	}
-	if len(flags) == 0 {
-		return ""
-	}
-	return " If it is on, " + strings.Join(flags, ", and ") + "."
 }
 
 func hitWords(response *probe.Response) string {

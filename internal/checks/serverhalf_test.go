@@ -3,6 +3,7 @@ package checks
 import (
 	"time"
 
+	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -18,7 +19,7 @@ func serverCases() []ruleCase {
 	}
 	withProxy := func(response change, matcher string) Observations {
 		found := proxy.Finding{State: proxy.Wrapped, File: "proxy.ts"}
-		found.Matcher.Sources = []string{matcher}
+		found.Matcher = proxy.NewMatcher(proxy.Routing{}, proxy.Source{Pattern: matcher})
 		return healthy(response, project(projectscan.Result{Proxies: []proxy.Finding{found}}))
 	}
 	return []ruleCase{
@@ -41,6 +42,12 @@ func serverCases() []ruleCase {
 		{"on by default at Vercel", id, healthy(own(served("X-Vercel-Id: a")), importing("botscent/next")), report.Unknown, "no-entry", "not deployed"},
 		{"not installed", id, healthy(own(served("X-Powered-By: Hono")), importing("botscent/auto")), report.Unknown, "no-entry-not-installed", "botscent/hono"},
 		{"a matcher", id, withProxy(bare, "/admin/:path*"), report.Unknown, "no-entry-matcher", "proxy.ts"},
+		{"a proxy that is not loaded", id, healthy(bare, project(proxied(proxy.NotLoaded))), report.Unknown, "no-entry-adapter-not-run", "is never run"},
+		{"after the static files", id, healthy(bare, using(projectscan.Import{Entry: "botscent/express", After: []projectscan.Route{{Line: 4, Beneath: true}}})), report.Unknown, "no-entry-adapter-not-run", "before line 4"},
+		{"after another page's route", id, healthy(bare, using(projectscan.Import{Entry: "botscent/express", After: []projectscan.Route{{Path: "/up"}}})), report.Unknown, "no-entry-transport-off", "'always'"},
+		{"turned on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportAlways})), report.Unknown, "no-entry", "Deploy this version"},
+		{"true is not on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportTrue})), report.Unknown, "no-entry-transport-off", "leaves it off"},
+		{"prerendered", id, healthy(bare, using(projectscan.Import{Entry: "botscent/astro"}, projectscan.Package{Dir: ".", Places: projectscan.Places{Prerenders: true}})), report.Unknown, "no-entry-prerendered", "prerender = false"},
 		{"no evidence", id, healthy(bare), report.Unknown, "no-entry", "--origin shows"},
 
 		{"fresh", report.Entry, healthy(), report.Pass, "", "one entry"},
@@ -61,7 +68,7 @@ func serverCases() []ruleCase {
 		{"missing at the origin", report.NoStore, healthy(own(served(ownEntry(), "Server: nginx")), origin(served(ownEntry()))), report.Fail, "no-store-missing", "The origin itself"},
 		{"no entry", report.NoStore, healthy(bare), report.Skipped, "", "nothing to protect"},
 
-		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []string{"React"}})), report.Pass, "", "React, Express"},
+		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []tech.Name{tech.React}})), report.Pass, "", "React, Express"},
 		{"none", report.Stack, healthy(bare), report.Unknown, "stack-not-seen", "--project"},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -28,28 +29,28 @@ func stack(f facts) report.Finding {
 	}
 }
 
-func (f facts) findStack() []probe.Technology {
-	var found []probe.Technology
-	add := func(technologies ...probe.Technology) {
-		for _, technology := range technologies {
-			if !slices.Contains(found, technology) {
-				found = append(found, technology)
-			}
-		}
-	}
+// wholeStack has the project's technologies first.
+func (f facts) wholeStack() (found []tech.Name) {
 	if f.Project != nil {
-		for _, framework := range f.Project.Frameworks {
-			add(probe.Technology(framework))
+		found = slices.Clone(f.Project.Frameworks)
+	}
+	for _, technology := range f.site.Seen {
+		if !slices.Contains(found, technology) {
+			found = append(found, technology)
 		}
 	}
+	return found
+}
+
+func (f facts) seenStack() []tech.Name {
 	if !f.reached {
-		return found
+		return nil
 	}
-	add(f.Own.Response.Stack()...)
+	found := f.Own.Response.Stack()
 	// A cache may name itself on a hit only, and the origin shows what the hops hide.
 	for _, visit := range []probe.Visit{f.Person, f.Deep.Person, f.Origin} {
 		if visit.GotPage() {
-			add((&probe.Response{Header: visit.Response.Header}).Stack()...)
+			found = append(found, (&probe.Response{Header: visit.Response.Header}).Stack()...)
 		}
 	}
 	return found

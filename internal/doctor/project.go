@@ -3,8 +3,8 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"strings"
 
+	"botscent/internal/suggest"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -24,5 +24,5 @@ func projectRow(ctx context.Context, project *projectscan.Project) Row {
 		history = "at commit " + scan.Head[:12]
 	}
 	return row("project", OK, "%s: %s; %s of Botscent; %s", project.Dir(),
-		cmp.Or(strings.Join(scan.Frameworks, ", "), "no known framework"), report.Plural(len(scan.Imports), "import"), history)
+		cmp.Or(suggest.Join(scan.Frameworks), "no known framework"), report.Plural(len(scan.Imports), "import"), history)
 }

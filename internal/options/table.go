@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"botscent/internal/checks"
+	"botscent/internal/limit"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -234,6 +235,9 @@ func checkIDs(option Option, field func(*Site) *[]report.ID) Option {
 func parseGlob(typed string) (string, error) {
 	if !doublestar.ValidatePattern(typed) {
 		return "", errors.New("the pattern has an unclosed [ or {: write one such as /docs/**")
+	}
+	if limit.GlobMultiplies(typed) {
+		return "", errors.New("its braces stand for more than 1,024 patterns: give the flag several times instead")
 	}
 	if strings.Contains(typed, "://") {
 		return "", errors.New("the pattern is matched against paths: leave out the scheme and host, as in /docs/**")

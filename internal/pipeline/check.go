@@ -64,7 +64,7 @@ func (r *Runner) Open(ctx context.Context, job Job, tab *browser.Pending, seen *
 // Begin returns the observations of a job of which nothing has been seen yet.
 func (r *Runner) Begin(job Job) checks.Observations {
 	seen := checks.Observations{Asked: checks.Asked{
-		Expect: job.Expect, EndsAt: job.EndsAt, Wait: job.Wait, Timeout: r.config.Timeout,
+		Expect: job.Expect, EndsAt: job.EndsAt, Guarded: job.Guarded, Wait: job.Wait, Timeout: r.config.Timeout,
 		Deep: job.Depth == options.DeepAlways, NoDeep: job.Depth == options.DeepNever, Sparing: job.Sparing,
 	}}
 	if job.URL != nil && len(job.Credentials().Header) > 0 {

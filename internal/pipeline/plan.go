@@ -35,6 +35,7 @@ const (
 	DeepOwn
 	DeepPerson
 	Unpurged
+	Guards
 )
 
 // Request is one navigation of a plan.
@@ -61,8 +62,16 @@ func CheckPlan(job Job) Plan {
 	case job.URL == nil:
 		return nil
 	case job.Sparing:
-		return append(PersonsPlan(job), FullPlan(job)...)
+		return slices.Concat(PersonsPlan(job), FullPlan(job), GuardPlan())
+	default:
+		return append(plainPlan(job), GuardPlan()...)
 	}
+}
+
+// GuardPlan tries each path of --guarded.
+func GuardPlan() Plan { return Plan{{Guards, Desktop, report.AtPage, reached}} }
+
+func plainPlan(job Job) Plan {
 	plan := slices.Concat(Plan{{Own, Itself, report.AtPage, nil}, {Person, Anonymous, report.AtPage, reached}}, unpurgedPlan(job), originPlan(job))
 	switch job.Depth {
 	case options.DeepAlways:

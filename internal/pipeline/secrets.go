@@ -19,6 +19,9 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	for _, page := range pages {
 		visits = append(visits, probe.Visit{Response: page.Document})
 	}
+	for _, guard := range seen.Guards {
+		visits = append(visits, guard.Visit)
+	}
 	var answers []*probe.Response
 	for _, visit := range visits {
 		answers = append(answers, visit.Answers()...)

@@ -34,7 +34,8 @@ func Serve(t testing.TB, site http.Handler) string {
 // Git runs the real git in dir, apart from this machine's configuration, and returns its output.
 func Git(t testing.TB, dir string, args ...string) string {
 	t.Helper()
-	command := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.invalid"}, args...)...)
+	command := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.invalid",
+		"-c", "protocol.file.allow=always", "-c", "init.defaultBranch=main"}, args...)...)
 	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 	output, err := command.CombinedOutput()
 	if err != nil {

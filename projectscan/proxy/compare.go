@@ -1,11 +1,14 @@
 package proxy
 
 import (
+	"context"
 	"errors"
 	"slices"
 
+	"botscent/internal/limit"
+	"botscent/internal/script"
 	"botscent/projectscan/internal/files"
-	"botscent/projectscan/internal/script"
+	"botscent/projectscan/internal/modules"
 )
 
 // compareWithBase sets the finding's state from history. If the base had several
@@ -26,14 +29,17 @@ func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler
 			continue
 		}
 		if state := compare(h, was); severity(state) > severity(finding.State) {
-			finding.State, finding.Old = state, j.describeFor(h, was)
+			finding.State, finding.Old, finding.Lost, finding.Gained = state, j.describeFor(was), nil, nil
+			if was.own != nil && h.own != nil && was.entryRun() == "" {
+				finding.Lost, finding.Gained = matcherChange(h.module, was.module)
+			}
 		}
 	}
 }
 
 // unreadState tells a fault in an old file's text from one in the repository.
 func unreadState(err error) State {
-	if _, isSyntax := errors.AsType[*script.SyntaxError](err); isSyntax || errors.Is(err, files.ErrTooLarge) {
+	if _, isSyntax := errors.AsType[*script.SyntaxError](err); isSyntax || limit.Is(err) {
 		return BaseUnparsed
 	}
 	return HistoryUnread
@@ -72,13 +78,13 @@ func compare(h, was *handler) State {
 	switch {
 	case same && (h.wrappedBy == "" || was.wrappedBy != ""):
 		return Unchanged
+	case h.wrappedBy != "" && (same || was.own == nil):
+		return Wrapped
+	case was.entryRun() != "" && !isHollow(*h.own):
+		// Everyday work on a proxy that has had Botscent for long is no part of an install.
+		return StillWraps
 	case h.wrappedBy == "":
 		return Composed
-	case same || was.own == nil:
-		return Wrapped
-	case was.wrappedBy != "" && h.own.Name != "" && h.own.Name == was.own.Name && readsRequest(*h.own):
-		// Everyday work on a handler that was wrapped long ago is no part of an install.
-		return StillWraps
 	}
 	return WrapsOther
 }
@@ -94,4 +100,24 @@ func compareWithNoHandler(h, was *handler) State {
 		return WrapsOther
 	}
 	return Composed
+}
+
+// Wraps reports whether file runs in now the handler that it ran in before, with the same config, inside one wrap.
+func Wraps(ctx context.Context, now, before files.Tree, file string, preferDefault bool) bool {
+	h, err := readHandler(modules.NewGraph(ctx, now, nil), file, preferDefault)
+	if err != nil || h.export == nil {
+		return false
+	}
+	was, err := readHandler(modules.NewGraph(ctx, before, nil), file, preferDefault)
+	if err != nil || was.export == nil || was.export.Assumed {
+		return false
+	}
+	config := func(of *handler) string {
+		if expr := of.module.ExportedConst("config"); expr != nil {
+			return script.Code(expr)
+		}
+		return ""
+	}
+	return h.wraps == 1 && h.name == was.name && !h.misnamed && h.runsSameCode(was) && config(h) == config(was) &&
+		entryAmong(h.graph.ShapeAcrossFiles(*h.own).Packages) == ""
 }

@@ -2,13 +2,6 @@
 // and tells what became of the one that it ran at the base revision.
 package proxy
 
-import (
-	"net/url"
-	"strings"
-
-	"botscent/projectscan/internal/matcher"
-)
-
 // State is what became of a proxy.
 type State string
 
@@ -27,6 +20,8 @@ const (
 	OtherEntry    State = "other entry"    // the code changed as it began to use an entry that provides no proxy
 	Removed       State = "removed"        // the base used Botscent here, and this does not
 	NotExported   State = "not exported"   // Botscent is in the file, but not in the export that runs
+	WrapsNothing  State = "wraps nothing"  // withBotscent is around a name that is not defined; Reason is that name
+	CommonJS      State = "CommonJS"       // this Next.js refuses the file's module system
 	NotLoaded     State = "not loaded"     // the framework does not load this file; Reason says why
 	Ambiguous     State = "ambiguous"      // several files could be the proxy; Reason names another
 	Deleted       State = "deleted"        // the base had a proxy, and there is none
@@ -42,45 +37,19 @@ type Finding struct {
 	Line   int    // of the export that runs, or of a syntax error; 0 if there is none
 	Reason string // completes the states that can have several causes
 
-	Entry    string // "botscent/next" or "botscent/vercel"; "" if the file uses neither
-	Export   string // the export that the framework runs: "proxy", "middleware" or "default"
-	Handler  string // with NotExported, the name of the handler that runs instead, if it has one
-	CommonJS bool
-	Old      Old
-	Matcher  Matcher
-}
-
-// Matcher is a config.matcher that could be evaluated. The zero value skips nothing.
-type Matcher struct {
-	Sources   []string
-	BasePath  string // Next.js puts it before every source
-	Localized bool   // and, with i18n, a locale
-}
-
-// Skips reports whether the proxy provably does not run for urlPath.
-func (m Matcher) Skips(urlPath string) bool {
-	inApp, ok := strings.CutPrefix(urlPath, m.BasePath)
-	if !ok || inApp != "" && inApp[0] != '/' || len(m.Sources) == 0 {
-		return false
-	}
-	paths := []string{"/" + strings.TrimPrefix(inApp, "/")}
-	if m.Localized {
-		_, afterLocale, _ := strings.Cut(paths[0][1:], "/")
-		paths = append(paths, "/"+afterLocale)
-	}
-	// Next.js tries the path as it was sent, and decoded.
-	for _, path := range paths {
-		if decoded, err := url.PathUnescape(path); err == nil && decoded != path {
-			paths = append(paths, decoded)
-		}
-		if encoded := (&url.URL{Path: path}).EscapedPath(); encoded != path {
-			paths = append(paths, encoded)
-		}
-	}
-	for _, source := range m.Sources {
-		if !matcher.Skips(source, paths) {
-			return false
-		}
-	}
-	return true
+	Entry string // "botscent/next" or "botscent/vercel"; "" if the file uses neither
+	// Shape is that of the export that runs.
+	Shape
+	// Options is what withBotscent is given beside a handler, as far as a report may show it.
+	Options string
+	// Alone says that nothing but Botscent's code runs.
+	Alone bool
+	// Belongs is the one right name for a file that is NotLoaded, if there is one.
+	Belongs string
+	Old     Old
+	Matcher Matcher
+	// Lost and Gained are examples of the paths on which the install stopped and started the old code.
+	Lost, Gained []string
+	// Install is the commit that a replacement was traced to. Untraced says why history could not tell.
+	Install, Untraced string
 }

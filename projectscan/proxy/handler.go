@@ -7,8 +7,8 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"botscent/internal/script"
 	"botscent/projectscan/internal/modules"
-	"botscent/projectscan/internal/script"
 )
 
 // The entries that provide a proxy.
@@ -40,9 +40,12 @@ type handler struct {
 	misnamed bool
 	// wrappedBy is the entry whose withBotscent or ready-made proxy is outermost, if any.
 	wrappedBy string
+	wraps     int
 	// own is the project's code that runs, inside any wrap; nil if there is none.
 	own     *modules.Value
 	ownName string // what module calls it
+	// options is what the outermost wrap is given beside a handler.
+	options modules.Value
 }
 
 // stemOf returns "proxy" or "middleware" for a proxy's file.
@@ -95,6 +98,7 @@ func otherStem(file string) string {
 // unwrap takes Botscent's layers off the export.
 func (h *handler) unwrap() error {
 	value, name := h.export.Value, h.export.Local
+	h.options = h.optionsOf(value)
 	for range maxWraps {
 		if entry := h.readyMade(value, maxWraps); entry != "" {
 			h.wrappedBy = entry
@@ -104,7 +108,7 @@ func (h *handler) unwrap() error {
 		if entry == "" {
 			break
 		}
-		h.wrappedBy, name = entry, ""
+		h.wrappedBy, h.wraps, name = entry, h.wraps+1, ""
 		if variable, ok := argument.(*js.Var); ok && value.Module == h.module {
 			name = string(variable.Data)
 		}
@@ -115,6 +119,46 @@ func (h *handler) unwrap() error {
 	}
 	h.own, h.ownName = &value, name
 	return nil
+}
+
+func (h *handler) optionsOf(value modules.Value) modules.Value {
+	if entry, first := h.wrapCall(value); entry != "" && first != nil {
+		arguments := value.Expr.(*js.CallExpr).Args.List
+		last, _ := h.graph.Resolve(value.Module, arguments[len(arguments)-1].Value)
+		if len(arguments) > 1 || isOptions(last) {
+			return last
+		}
+	}
+	return modules.Value{}
+}
+
+// shownOptions writes out only switches and the transport, since a report gets published and a value may be a secret.
+func (h *handler) shownOptions() string {
+	const others = "/* the options that it has now */"
+	object, ok := h.options.Expr.(*js.ObjectExpr)
+	if !ok {
+		if literal, _ := script.Literal(h.options.Expr); h.options.Module == nil && h.options.Package == "" || literal.TokenType == js.NullToken {
+			return ""
+		}
+		return "{ " + others + " }"
+	}
+	var shown []string
+	for _, property := range object.List {
+		key, _ := script.Key(property.Name)
+		literal, _ := script.Literal(property.Value)
+		switch text, _ := script.String(property.Value); {
+		case key == "transport" && slices.Contains([]string{"auto", "always", "never"}, text):
+			shown = append(shown, "transport: '"+text+"'")
+		case key != "" && (literal.TokenType == js.TrueToken || literal.TokenType == js.FalseToken):
+			shown = append(shown, key+": "+string(literal.Data))
+		default:
+			return "{ " + others + " }"
+		}
+	}
+	if shown == nil {
+		return ""
+	}
+	return "{ " + strings.Join(shown, ", ") + " }"
 }
 
 // wrapCall recognises withBotscent(argument, …). The argument is nil if there is none.
@@ -211,14 +255,14 @@ func forwardedTo(value modules.Value) js.IExpr {
 	return call.X
 }
 
-// readsRequest reports whether value is a function that uses its first parameter.
-func readsRequest(value modules.Value) bool {
-	params, _, ok := functionOf(value)
-	if !ok || len(params.List) == 0 {
-		return false
+// isHollow reports whether value is a function that does not look at its request, and so guards nothing.
+func isHollow(value modules.Value) bool {
+	params, _, isFunction := functionOf(value)
+	if !isFunction || len(params.List) == 0 {
+		return isFunction && params.Rest == nil
 	}
 	request, named := params.List[0].Binding.(*js.Var)
-	return !named || request.Uses > 1
+	return named && request.Uses <= 1
 }
 
 // entryRun returns the entry that runs when the handler does, wrapped around it or called from it.
@@ -240,9 +284,7 @@ func entryAmong(packages map[string]bool) string {
 
 // importsLibrary reports whether the file imports any part of Botscent, such as botscent/server.
 func (h *handler) importsLibrary() bool {
-	return slices.ContainsFunc(h.module.Loads(), func(specifier string) bool {
-		return strings.HasPrefix(specifier+"/", "botscent/")
-	})
+	return slices.ContainsFunc(h.module.Loads(), isLibrary)
 }
 
 // entryImported returns the entry that the file itself imports.

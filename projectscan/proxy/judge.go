@@ -7,9 +7,9 @@ import (
 	"path"
 	"slices"
 
+	"botscent/internal/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
-	"botscent/projectscan/internal/script"
 )
 
 // Package is a directory that may have a proxy, now and at the base.
@@ -28,17 +28,7 @@ type Package struct {
 // Judge returns what became of the package's proxy, or nil if that is no
 // concern of Botscent's: it has none, or one that never used Botscent.
 func Judge(ctx context.Context, pkg Package) *Finding {
-	now, err := readLayout(pkg.Now, modules.NewGraph(ctx, pkg.Now, pkg.Workspace), pkg.Dir)
-	if err != nil {
-		return unreadable(err)
-	}
-	j := &judge{Package: pkg, ctx: ctx, now: now}
-	j.Next = j.Next || now.config.present
-	j.preferDefault = !j.Next && slices.ContainsFunc(now.candidates, func(file string) bool {
-		module, err := now.graph.Load(file)
-		return err == nil && slices.Contains(module.Loads(), VercelEntry)
-	})
-	current, err := j.handlers(now, pkg.Now, pkg.Dir)
+	j, current, err := newJudge(ctx, pkg)
 	if err != nil {
 		return unreadable(err)
 	}
@@ -48,6 +38,31 @@ func Judge(ctx context.Context, pkg Package) *Finding {
 		}
 	}
 	return j.withoutBotscent(current)
+}
+
+func newJudge(ctx context.Context, pkg Package) (*judge, []*handler, error) {
+	now, err := readLayout(pkg.Now, modules.NewGraph(ctx, pkg.Now, pkg.Workspace), pkg.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	j := &judge{Package: pkg, ctx: ctx, now: now}
+	j.Next = j.Next || now.config.present
+	j.preferDefault = !j.Next && slices.ContainsFunc(now.candidates, func(file string) bool {
+		module, err := now.graph.Load(file)
+		return err == nil && slices.Contains(module.Loads(), VercelEntry)
+	})
+	current, err := j.handlers(now, pkg.Now, pkg.Dir)
+	return j, current, err
+}
+
+// Uses reports whether the package's present proxy has Botscent in it, and returns the files that the answer rests on.
+func Uses(ctx context.Context, pkg Package) (uses bool, read []string, err error) {
+	j, current, err := newJudge(ctx, pkg)
+	if err != nil {
+		return false, nil, err
+	}
+	uses = slices.ContainsFunc(current, func(h *handler) bool { return h.entryRun() != "" || h.entryImported() != "" })
+	return uses, j.now.graph.Loaded(), nil
 }
 
 type judge struct {
@@ -118,13 +133,13 @@ func (j *judge) withoutBotscent(current []*handler) *Finding {
 		case running >= 0 && entry != "":
 			return &Finding{
 				State: Removed, File: current[running].module.Path, Line: current[running].export.Line,
-				Entry: entry, Export: current[running].name, Old: describe(was),
+				Entry: entry, Shape: shapeOf(current[running]), Old: j.describe(was),
 			}
 		case running >= 0 && j.editedByInstall(current[running], was):
 			h := current[running]
-			return &Finding{State: OtherEntry, File: h.module.Path, Line: h.export.Line, Export: h.name, Old: describe(was)}
+			return &Finding{State: OtherEntry, File: h.module.Path, Line: h.export.Line, Shape: shapeOf(h), Old: j.describe(was)}
 		case running < 0 && was.export != nil && (entry != "" || j.isConvention(was.module.Path, j.BaseDir)):
-			return &Finding{State: Deleted, File: was.module.Path, Entry: entry, Old: describe(was)}
+			return &Finding{State: Deleted, File: was.module.Path, Entry: entry, Old: j.describe(was)}
 		}
 	}
 	return nil
@@ -138,12 +153,9 @@ func (j *judge) editedByInstall(h, was *handler) bool {
 
 func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
 	runs := h.entryRun()
-	finding := &Finding{File: h.module.Path, Entry: runs, Export: h.name, CommonJS: h.module.CommonJS}
+	finding := &Finding{File: h.module.Path, Entry: runs, Shape: shapeOf(h), Options: h.shownOptions(), Alone: runs != "" && h.own == nil}
 	if h.export != nil {
 		finding.Line = h.export.Line
-	}
-	if h.export == nil || h.misnamed {
-		finding.Export = stemOf(h.module.Path)
 	}
 	if runs == "" {
 		finding.Entry = h.entryImported()
@@ -154,8 +166,13 @@ func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
 	case finding.State == Replaced:
 	case ignored != "":
 		finding.State, finding.Reason = NotLoaded, ignored
+		finding.Belongs = j.now.site(j.NextMajor).Place(finding.File, j.NextMajor)
 	case runs == "" || h.misnamed:
-		finding.State, finding.Handler = NotExported, h.ownName
+		finding.State = NotExported
+	case h.wrappedBy != "" && h.own != nil && h.own.IsUndefined():
+		finding.State, finding.Reason = WrapsNothing, h.own.Name
+	case j.NextMajor >= FirstWithProxy && h.module.CommonJS:
+		finding.State = CommonJS
 	case rival >= 0:
 		finding.State, finding.Reason = Ambiguous, current[rival].module.Path
 	default:

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
@@ -83,8 +84,8 @@ func TestOneFile(t *testing.T) {
 		{"Clerk", clerk + "export default clerkMiddleware(" + protect + ")", load + clerk + "const check = " + protect + "\nconst gate = clerkMiddleware(check)\n" + wrap, Wrapped},
 		{"next-auth re-export", "export { default } from 'next-auth/middleware'", load + "import gate from 'next-auth/middleware'\n" + wrap, Wrapped},
 		{"next-auth destructured", nextAuth + "export const { auth: proxy } = NextAuth(settings)", load + nextAuth + "export default withBotscent(NextAuth(settings).auth)", Wrapped},
-		{"CommonJS", "const gate = require('gate')\nmodule.exports = gate", "const { withBotscent } = require('botscent/next')\nmodule.exports = withBotscent(require('gate'))", Wrapped},
-		{"CommonJS names", "exports.proxy = (r) => r.ok", "module.exports = { proxy: require('botscent/next').withBotscent((r) => r.ok), config: {} }", Wrapped},
+		{"CommonJS", "const gate = require('gate')\nmodule.exports = gate", "const { withBotscent } = require('botscent/next')\nmodule.exports = withBotscent(require('gate'))", CommonJS},
+		{"CommonJS names", "exports.proxy = (r) => r.ok", "module.exports = { proxy: require('botscent/next').withBotscent((r) => r.ok), config: {} }", CommonJS},
 		{"dynamic import", own, "const b = await import('botscent/next')\n" + gate + "export default b.withBotscent(gate)", Wrapped},
 		{"patterns and classes", "const [a, { b = 1 }] = x\nclass K { #p = a; m() { for (const i of b) this.#p++ } }\nexport default (r) => new K(r)", load + "const [a, { b = 1 }] = x\nclass K { #p = a; m() { for (const j of b) this.#p++ } }\nexport default withBotscent((r) => new K(r))", Wrapped},
 		{"own code added to a ready-made proxy", readyMade, wrapped, Wrapped},
@@ -93,6 +94,8 @@ func TestOneFile(t *testing.T) {
 		{"same ready-made proxy", readyMade, load + "export const proxy = withBotscent({ transport: 'always' })", Unchanged},
 		{"same composition", theirs + gate + "export default (r) => gate(r) ?? theirs(r)", theirs + gate + "export default r => gate(r)??theirs(r) // both", Unchanged},
 		{"handler edited under an old wrap", wrapped, edited(wrapped, "session", "token"), StillWraps},
+		{"library's arguments edited under an old wrap", load + clerk + "export default withBotscent(clerkMiddleware(a))", load + clerk + "export default withBotscent(clerkMiddleware(b))", StillWraps},
+		{"composition edited long after", theirs + "export default (r) => a(r) ?? theirs(r)", theirs + "export default (r) => b(r) ?? theirs(r)", StillWraps},
 		{"only config before", "export const config = { matcher: '/' }", readyMade, New},
 		{"empty before", "// soon\n", readyMade, New},
 
@@ -123,7 +126,7 @@ func TestOneFile(t *testing.T) {
 		{"handler emptied under an old wrap", wrapped, load + "function gate(req) {}\n" + wrap, WrapsOther},
 		{"handler edited while being wrapped", own, edited(wrapped, "!req", "req"), WrapsOther},
 		{"its constant edited", own, edited(wrapped, "/sign-in", "/"), WrapsOther},
-		{"handler no longer defined", own, load + wrap, WrapsOther},
+		{"handler no longer defined", own, load + wrap, WrapsNothing},
 		{"library's layer lost", clerk + "export default clerkMiddleware(" + protect + ")", load + clerk + "export default withBotscent(" + protect + ")", WrapsOther},
 		{"library's argument lost", clerk + "export default clerkMiddleware(" + protect + ")", load + clerk + "export default withBotscent(clerkMiddleware())", WrapsOther},
 		{"setup statement lost", hono + "app.use(basic())\nexport default handle(app)", load + hono + "export default withBotscent(handle(app))", WrapsOther},
@@ -198,6 +201,9 @@ func TestSeveralFiles(t *testing.T) {
 		{"proxy.ts before Next.js 16", memory{}, memory{"proxy.ts": readyMade}, NotLoaded, next15},
 		{"not beside the routes", memory{}, memory{"proxy.ts": readyMade, "src/app/page.tsx": ""}, NotLoaded, nil},
 		{"pageExtensions", memory{"proxy.page.ts": own, "next.config.js": "module.exports = { pageExtensions: ['page.ts'] }"}, memory{"proxy.page.ts": readyMade, "next.config.js": "module.exports = { pageExtensions: ['page.ts'] }"}, Replaced, nil},
+		{"an extension that Next.js does not load", memory{}, memory{"proxy.mjs": readyMade}, NotLoaded, nil},
+		{"pageExtensions that are computed", memory{}, memory{"proxy.mjs": readyMade, "next.config.js": "module.exports = { pageExtensions: [...all] }"}, New, nil},
+		{"CommonJS before Next.js 16", memory{"middleware.js": "module.exports = require('gate')"}, memory{"middleware.js": "module.exports = require('botscent/next').withBotscent(require('gate'))"}, Wrapped, next15},
 		{"a test is no proxy", memory{"proxy.test.ts": own}, memory{"proxy.ts": readyMade}, New, nil},
 		{"Vercel runs the default", memory{"middleware.ts": gate + "export default gate"}, memory{"middleware.ts": edited(load, "next", "vercel") + gate + "export { gate as middleware }\nexport default withBotscent(gate)"}, Wrapped, vercel},
 		{"Vercel replaced", memory{"middleware.ts": gate + "export default gate"}, memory{"middleware.ts": "export { default } from 'botscent/vercel'"}, Replaced, vercel},
@@ -219,7 +225,7 @@ func TestSeveralFiles(t *testing.T) {
 
 func TestFindingHasTheProjectsNames(t *testing.T) {
 	got := judged(memory{"middleware.ts": load + gate + "export default withBotscent(gate)"}, memory{"proxy.ts": "// one\ntype T = 1\nexport const config = {}\n\n" + readyMade})
-	want := Old{File: "middleware.ts", Handler: "gate", Wrapped: true}
+	want := Old{File: "middleware.ts", Here: "middleware.ts", Shape: Shape{Export: "default", Handler: "gate", Spare: "appMiddleware", Wrapped: true}}
 	if got.Old != want || got.File != "proxy.ts" || got.Line != 5 || got.Export != "proxy" || got.Entry != NextEntry {
 		t.Errorf("got %+v", got)
 	}
@@ -237,30 +243,35 @@ func TestOldSaysWhatToRestore(t *testing.T) {
 	behind := memory{"proxy.ts": passOn, "lib/edge.ts": own}
 	for name, c := range map[string]struct {
 		base, now memory
-		want      Old
+		want      string
 	}{
-		"declared in its export": {
-			memory{"proxy.ts": setup + "export default function gate(req) " + body}, memory{"proxy.ts": readyMade},
-			Old{File: "proxy.ts", Handler: "gate", Declared: true},
-		},
-		"moved into src": {
-			behind, memory{"src/proxy.ts": readyMade, "lib/edge.ts": own},
-			Old{File: "proxy.ts", ImportedAs: "proxy", From: "../lib/edge"},
-		},
-		"its file overwritten": {
-			behind, memory{"proxy.ts": passOn, "lib/edge.ts": readyMade},
-			Old{File: "proxy.ts", ImportedAs: "proxy", From: "./lib/edge", LostFile: "lib/edge.ts"},
-		},
-		"its file deleted": {
-			behind, memory{"proxy.ts": readyMade},
-			Old{File: "proxy.ts", ImportedAs: "proxy", From: "./lib/edge", LostFile: "lib/edge.ts"},
-		},
+		"declared in its export":         {memory{"proxy.ts": setup + "export default function gate(req) " + body}, memory{"proxy.ts": readyMade}, "proxy.ts gate true"},
+		"moved into src with the routes": {behind, memory{"src/proxy.ts": readyMade, "src/app/page.tsx": "", "lib/edge.ts": own}, "src/proxy.ts  false"},
+		"its file overwritten":           {behind, memory{"proxy.ts": passOn, "lib/edge.ts": readyMade}, "proxy.ts  false lib/edge.ts"},
+		"its file deleted":               {behind, memory{"proxy.ts": readyMade}, "proxy.ts  false lib/edge.ts"},
 	} {
-		if got := judged(c.base, c.now).Old; got != c.want {
-			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		old := judged(c.base, c.now).Old
+		got := fmt.Sprintf("%s %s %t", old.Here, old.Handler, old.Declared)
+		if old.Lost != nil {
+			got += " " + old.Lost.Here
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
 	if got := judged(memory{}, memory{"proxy.ts": load + own}); got.Handler != "gate" {
 		t.Errorf("got %+v, want the name of the handler that runs", got)
+	}
+}
+
+func TestOptionsAreShownWithoutSecrets(t *testing.T) {
+	for options, want := range map[string]string{
+		"":                                     "",
+		`{ transport: "always", debug: true }`: "{ transport: 'always', debug: true }",
+		"{ key: 'hunter2' }":                   "{ /* the options that it has now */ }",
+	} {
+		if got := judged(memory{}, memory{"proxy.ts": load + "export default withBotscent(" + options + ")"}).Options; got != want {
+			t.Errorf("%s: got %q", options, got)
+		}
 	}
 }

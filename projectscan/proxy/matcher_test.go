@@ -20,10 +20,13 @@ func TestMatcher(t *testing.T) {
 		{`[{ source: '/a/:p*', has: [{ type: 'header', key: 'x' }], missing: [] }]`, "", "/a/b", "/b"},
 		{`'/a'`, "const basePath = '/docs'\nexport default withPlugin({ basePath, rewrites: () => [{ basePath: false }] })", "/docs/a /b /docsx", "/docs /docs/b"},
 		{`'/a'`, "module.exports = { i18n: { locales: ['de'] } }", "/a /de/a", "/ /de/b"},
+		{`'/((?!api|_next).*)'`, "export default { basePath: '/docs' }", "/docs/a", "/docs /docs/api"},
+		{`'/((?!api|_next).*)'`, "export default { i18n: { locales: ['en', 'de'] } }", "/a /de/a /fr", "/ /de"},
+		{`'/'`, "export default { basePath: '/docs', i18n: { locales: ['en', 'de'] } }", "/docs /docs/de", "/docs/a"},
+		{`[{ source: '/de/a', locale: false }]`, "export default { i18n: { locales: ['en', 'de'] } }", "/de/a", "/en/a /b"},
 
 		// What cannot be evaluated skips nothing.
 		{`'/a'`, "export default { basePath: process.env.BASE }", "/b", ""},
-		{`[{ source: '/a', locale: false }]`, "module.exports = { i18n }", "/b", ""},
 		{`paths`, "", "/b", ""},
 		{`['/a', ...paths]`, "", "/b", ""},
 		{"['/a', `/${paths}`]", "", "/b", ""},
@@ -49,6 +52,32 @@ func TestMatcher(t *testing.T) {
 					t.Errorf("%s skips %s: want %v", c.matcher, path, want)
 				}
 			}
+		}
+	}
+}
+
+func TestMatcherThatTheInstallChanged(t *testing.T) {
+	config := func(matcher string) string {
+		if matcher == "" {
+			return ""
+		}
+		return "export const config = { matcher: " + matcher + " }"
+	}
+	for _, c := range []struct{ before, after, lost, gained string }{
+		{`'/admin/:path*'`, `'/'`, "/admin", "/"},
+		{`'/admin/:path*'`, "", "", "/"},
+		{"", `'/((?!api).*)'`, "/api", ""},
+		{`['/a', '/b']`, `['/b', '/a']`, "", ""},
+		{`'/a/:path*'`, `'/a/:rest*'`, "", ""},
+		{`'/a/:path*'`, `'/a/:path'`, "/a", ""},
+		{`'/a'`, `[{ source: '/a', missing: [{ type: 'header', key: 'x' }] }]`, "/a", ""},
+	} {
+		found := judged(memory{"proxy.ts": own + config(c.before)}, memory{"proxy.ts": wrapped + config(c.after)})
+		if append(found.Lost, "")[0] != c.lost || append(found.Gained, "")[0] != c.gained {
+			t.Errorf("%s to %s: lost %q, gained %q", c.before, c.after, found.Lost, found.Gained)
+		}
+		if later := judged(memory{"proxy.ts": wrapped + config(c.before)}, memory{"proxy.ts": wrapped + config(c.after)}); later.Lost != nil || later.Gained != nil {
+			t.Errorf("%s to %s: an edit after the install gave %+v", c.before, c.after, later)
 		}
 	}
 }

@@ -3,54 +3,73 @@ package proxy
 import (
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
+
+	"botscent/internal/script"
 )
 
-// Old is the proxy at the base.
+// Shape is how a file exports its handler, which decides how a wrap is written.
+type Shape struct {
+	// Export is the one that the framework runs: "proxy", "middleware" or "default"; "" if there is none.
+	Export string
+	// Handler is the handler's name in the file, "" if it has none. Spare is a name for it that is free there.
+	Handler, Spare string
+	// Declared says that the export statement is the handler's declaration too.
+	Declared bool
+	// Clashes says that the file declares Export as a name for something else.
+	Clashes bool
+	// Misnamed marks an export that only a file of the other name would run.
+	Misnamed bool
+	// ImportedAs and From are set when the file only passes on another module's export.
+	ImportedAs, From string
+	// Wrapped says that withBotscent is around the handler.
+	Wrapped  bool
+	CommonJS bool
+}
+
+func shapeOf(h *handler) Shape {
+	names := h.module.Names()
+	shape := Shape{Export: h.name, Handler: h.ownName, Misnamed: h.misnamed, Wrapped: h.wrappedBy != "", CommonJS: h.module.CommonJS}
+	shape.Spare = script.FreeName(names, script.HandlerNames(stemOf(h.module.Path))...)
+	if h.export != nil && !shape.Wrapped {
+		shape.From, shape.ImportedAs = h.module.Reexported(h.name)
+		shape.Declared = h.module.ExportsDeclaration(h.ownName)
+		shape.Clashes = slices.Contains(names, h.name) && !h.module.ExportsDeclaration(h.name) && h.ownName != h.name
+	}
+	return shape
+}
+
+// Old is a file at the base.
 type Old struct {
 	File string
 	// Object is the file as `git show` takes it, and Repository where to run that: "" or a submodule.
 	Object, Repository string
-	// Handler is the handler's name in that file, "" if it had none.
-	Handler string
-	// Declared says that the export statement was the handler's declaration too.
-	Declared bool
-	// ImportedAs and From are set when the file only passed on another module's export.
-	// From is as the present proxy would write it.
-	ImportedAs, From string
-	// Wrapped says that withBotscent was already around the handler.
-	Wrapped bool
-	// LostFile is another file that held the handler, and has since gone or taken Botscent's
-	// proxy in its place. LostObject is that file as `git show` takes it.
-	LostFile, LostObject string
+	// Commit has the file. Here is its path in the package's present folder.
+	Commit, Here string
+	Shape
+	// Lost is another file that held the handler, and has since gone or taken Botscent's proxy in its place.
+	Lost *Old
 }
 
-func describe(was *handler) Old {
-	old := Old{File: was.module.Path, Handler: was.ownName, Wrapped: was.wrappedBy != ""}
-	if was.export != nil && !old.Wrapped {
-		old.From, old.ImportedAs = was.module.Reexported(was.name)
-		old.Declared = was.module.ExportsDeclaration(was.ownName)
-	}
-	return old
+func (j *judge) describe(was *handler) Old {
+	return Old{File: was.module.Path, Here: j.here(was.module.Path), Shape: shapeOf(was)}
 }
 
-// describeFor adds what it takes to bring was back in the place of h.
-func (j *judge) describeFor(h, was *handler) Old {
-	old := describe(was)
-	if strings.HasPrefix(old.From, ".") {
-		// Both paths are taken from the package's root, which may have moved too.
-		target := path.Join(relative(j.BaseDir, path.Dir(old.File)), old.From)
-		if old.From = relative(relative(j.Dir, path.Dir(h.module.Path)), target); !strings.HasPrefix(old.From, "../") {
-			old.From = "./" + old.From
-		}
+func (j *judge) here(file string) string { return path.Join(j.Dir, relative(j.BaseDir, file)) }
+
+// describeFor adds what it takes to bring was back.
+func (j *judge) describeFor(was *handler) Old {
+	old := j.describe(was)
+	if j.Next && j.now.routes != "" { // the routes may have moved into src/ since
+		old.Here = path.Join(j.now.home(), path.Base(old.File))
 	}
 	if was.own == nil || was.own.Module == nil || was.own.Module == was.module {
 		return old
 	}
 	file := was.own.Module.Path
-	text, err := j.Now.Read(path.Join(j.Dir, relative(j.BaseDir, file)))
+	text, err := j.Now.Read(j.here(file))
 	if before, _ := j.Base.Read(file); err != nil || text != before && namesEntry(text) {
-		old.LostFile = file
+		old.Lost = &Old{File: file, Here: j.here(file)}
 	}
 	return old
 }

@@ -52,7 +52,7 @@ func TestSpellingNeverChangesTheFinding(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SampledFrom([]State{Wrapped, WrapsOther, Replaced, NotExported}).Draw(t, "state")
-		file := rapid.SampledFrom([]string{"proxy.ts", "proxy.js", "src/proxy.mjs", "src/proxy.tsx"})
+		file := rapid.SampledFrom([]string{"proxy.ts", "proxy.js", "src/proxy.jsx", "src/proxy.tsx"})
 		base := memory{file.Draw(t, "old file"): spelled(t, gateTokens+"export const proxy = NAME ;")}
 		now := memory{file.Draw(t, "new file"): spelled(t, versions[want])}
 		if got := judged(base, now); got.State != want {

@@ -5,47 +5,50 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
-	"strings"
+
+	"golang.org/x/text/transform"
+
+	"botscent/internal/textfile"
 )
 
 const searchBufferSize = 64 << 10
 
-// Searcher looks for one ASCII word in many files, in constant memory.
-// It is not safe for concurrent use.
+// Searcher looks for one word in many files, in constant memory. It is not safe for concurrent use.
 type Searcher struct {
-	root         Disk
-	narrow, wide []byte // wide is the word in UTF-16 of either byte order
-	buffer       []byte
+	root      Disk
+	word      []byte
+	decoder   transform.Transformer
+	raw, text []byte
 }
 
 // NewSearcher returns a Searcher for word in the files that a Walker finds under root.
 func NewSearcher(root Disk, word string) *Searcher {
-	wide := strings.Join(strings.Split(word, ""), "\x00")
-	return &Searcher{root, []byte(word), []byte(wide), make([]byte, searchBufferSize)}
+	// Decoding triples the bytes at most.
+	return &Searcher{root, []byte(word), textfile.NewDecoder(), make([]byte, searchBufferSize), make([]byte, 3*searchBufferSize+len(word))}
 }
 
-// Contains reports whether the file holds the word.
+// Contains reports whether the file's text holds the word.
 func (s *Searcher) Contains(ctx context.Context, name string) (bool, error) {
-	file, err := open(filepath.Join(string(s.root), name))
+	file, err := openToSearch(string(s.root) + "/" + name)
 	if err != nil {
-		return false, err
+		return false, WithoutPath(err)
 	}
 	defer file.Close()
-	for kept := 0; ctx.Err() == nil; {
-		n, err := file.Read(s.buffer[kept:])
-		if errors.Is(err, io.EOF) {
-			return false, nil
-		}
-		if err != nil {
+	s.decoder.Reset()
+	for undecoded, kept := 0, 0; ctx.Err() == nil; {
+		n, err := file.Read(s.raw[undecoded:])
+		if err != nil && !errors.Is(err, io.EOF) {
 			return false, WithoutPath(err)
 		}
-		window := s.buffer[:kept+n]
-		if bytes.Contains(window, s.narrow) || bytes.IndexByte(window, 0) >= 0 && bytes.Contains(window, s.wide) {
-			return true, nil
+		raw := s.raw[:undecoded+n]
+		isLast := len(raw) < len(s.raw) // a regular file fills the buffer until it ends
+		written, used, _ := s.decoder.Transform(s.text[kept:], raw, isLast)
+		window := s.text[:kept+written]
+		if found := bytes.Contains(window, s.word); found || isLast {
+			return found, nil
 		}
-		// The word may lie across two reads.
-		kept = copy(s.buffer, window[max(0, len(window)-len(s.wide)):])
+		// A character, or the word, may lie across two reads.
+		undecoded, kept = copy(s.raw, raw[used:]), copy(s.text, window[max(0, len(window)-len(s.word)):])
 	}
 	return false, ctx.Err()
 }

@@ -6,9 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
+	"slices"
 	"syscall"
 
+	"botscent/internal/limit"
+	"botscent/internal/script"
 	"botscent/internal/textfile"
 )
 
@@ -17,7 +20,7 @@ const MaxSize = 4 << 20
 
 // Reasons that a file is not read. None holds a path.
 var (
-	ErrTooLarge   = errors.New("too large to parse")
+	ErrTooLarge   = limit.Error("larger than the 4 MiB that the scan reads")
 	ErrNotRegular = errors.New("not a regular file")
 	ErrLinkOut    = errors.New("a link that leaves the project")
 )
@@ -36,61 +39,66 @@ type Entry struct {
 	Dir  bool
 }
 
+// Source returns the JavaScript or TypeScript file of this stem among a directory's entries, or "".
+func Source(dir string, entries []Entry, stem string) string {
+	for _, extension := range script.Extensions() {
+		if slices.Contains(entries, Entry{Name: stem + extension}) {
+			return path.Join(dir, stem+extension)
+		}
+	}
+	return ""
+}
+
 // Disk is the working copy under an absolute path that has no links in it.
 type Disk string
 
 // List implements Tree.
 func (d Disk) List(dir string) ([]Entry, error) {
-	if !d.isDir(dir) {
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return nil, WithoutPath(err)
+	}
+	defer root.Close()
+	isDir := func(name string) bool {
+		info, err := root.Stat(name)
+		return err == nil && info.IsDir()
+	}
+	if dir = path.Clean(dir); !isDir(dir) {
 		return nil, nil
 	}
-	found, err := os.ReadDir(filepath.Join(string(d), filepath.FromSlash(dir)))
+	found, err := fs.ReadDir(root.FS(), dir)
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
-		isLink := entry.Type()&fs.ModeSymlink != 0
-		entries[i] = Entry{entry.Name(), entry.IsDir() || isLink && d.isDir(dir+"/"+entry.Name())}
+		entries[i] = Entry{entry.Name(), entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(dir+"/"+entry.Name())}
 	}
 	return entries, WithoutPath(err)
 }
 
 // Read implements Tree.
 func (d Disk) Read(file string) (string, error) {
-	target, err := d.locate(file)
-	if err != nil {
-		return "", err
-	}
-	return ReadText(target)
-}
-
-func (d Disk) isDir(name string) bool {
-	target, err := d.locate(name)
-	if err != nil {
-		return false
-	}
-	info, err := os.Stat(target)
-	return err == nil && info.IsDir()
-}
-
-func (d Disk) locate(name string) (string, error) {
-	if !fs.ValidPath(filepath.ToSlash(filepath.Clean(name))) {
-		return "", fs.ErrNotExist
-	}
-	target, err := filepath.EvalSymlinks(filepath.Join(string(d), filepath.FromSlash(name)))
-	if errors.Is(err, syscall.ENOTDIR) {
-		return "", fs.ErrNotExist
-	}
+	root, err := os.OpenRoot(string(d))
 	if err != nil {
 		return "", WithoutPath(err)
 	}
-	if inside, err := filepath.Rel(string(d), target); err != nil || !filepath.IsLocal(inside) {
-		return "", ErrLinkOut
+	defer root.Close()
+	if file = path.Clean(file); !fs.ValidPath(file) {
+		return "", fs.ErrNotExist
 	}
-	return target, nil
+	text, err := readText(file, root.Stat, root.OpenFile)
+	switch _, isSystems := errors.AsType[syscall.Errno](err); {
+	case errors.Is(err, syscall.ENOTDIR):
+		return "", fs.ErrNotExist
+	case err != nil && !isSystems && !errors.Is(err, ErrNotRegular) && !limit.Is(err):
+		return "", ErrLinkOut // os.Root does not export that error
+	}
+	return text, err
 }
 
 // ReadText reads and decodes a regular file of at most MaxSize bytes.
-func ReadText(name string) (string, error) {
-	switch info, err := os.Stat(name); {
+func ReadText(name string) (string, error) { return readText(name, os.Stat, os.OpenFile) }
+
+func readText(name string, stat func(string) (fs.FileInfo, error), open func(string, int, fs.FileMode) (*os.File, error)) (string, error) {
+	switch info, err := stat(name); {
 	case err != nil:
 		return "", WithoutPath(err)
 	case !info.Mode().IsRegular():
@@ -98,20 +106,17 @@ func ReadText(name string) (string, error) {
 	case info.Size() > MaxSize:
 		return "", ErrTooLarge
 	}
-	file, err := open(name)
+	file, err := open(name, readFlags, 0)
 	if err != nil {
-		return "", err
+		return "", WithoutPath(err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize))
 	return textfile.Decode(data), WithoutPath(err)
 }
 
-// open does not block even if the file became a pipe since it was listed.
-func open(name string) (*os.File, error) {
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	return file, WithoutPath(err)
-}
+// readFlags do not block even if the file became a pipe since it was listed.
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
 
 // WithoutPath strips the absolute path from an error of the os package.
 func WithoutPath(err error) error {

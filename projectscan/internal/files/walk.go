@@ -29,7 +29,11 @@ var packageMarkers = []string{"package.json", "pyproject.toml", "requirements.tx
 // Walker visits the project's own files. It follows no link: what a link reaches
 // inside the project is visited under its own name.
 type Walker struct {
-	Outer      Outer
+	Outer Outer
+	// Tracks reports whether git tracks the file, or one below the directory. No rule ignores those.
+	Tracks func(name string) bool
+	// Wants tells the files that are worth a visit.
+	Wants      func(file string) bool
 	File       func(file string)
 	Link       func(file string)
 	Unreadable func(dir string, err error)
@@ -38,7 +42,7 @@ type Walker struct {
 // Walk visits every file below root, in order of name, until ctx ends.
 func (w Walker) Walk(ctx context.Context, root Disk) {
 	rules, prefix := w.Outer.rulesFor(string(root))
-	(&walk{w, string(root), prefix}).enter(ctx, "", rules)
+	(&walk{w, string(root), prefix}).enter(ctx, "", rules, false)
 }
 
 type walk struct {
@@ -47,8 +51,8 @@ type walk struct {
 	prefix string // the project's path as the ignore rules see it
 }
 
-// enter takes "" or a path that ends in "/".
-func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules) {
+// enter takes "" or a path that ends in "/". In an ignored directory, all is ignored.
+func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules, inIgnored bool) {
 	if ctx.Err() != nil {
 		return
 	}
@@ -65,15 +69,18 @@ func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules) {
 	}
 	packageTop := dir == "" || slices.ContainsFunc(packageMarkers, has)
 	for _, entry := range entries {
-		name := entry.Name()
-		switch {
-		case rules.ignores(w.prefix+dir+name, entry.IsDir()):
+		name := dir + entry.Name()
+		if entry.IsDir() && IsGenerated(entry.Name(), packageTop) || !entry.IsDir() && !w.Wants(name) {
+			continue
+		}
+		switch ignored := inIgnored || rules.ignores(w.prefix+name, entry.IsDir()); {
+		case ignored && !w.Tracks(name):
 		case entry.Type().IsRegular():
-			w.File(dir + name)
+			w.File(name)
 		case entry.Type()&fs.ModeSymlink != 0:
-			w.Link(dir + name)
-		case entry.IsDir() && !IsGenerated(name, packageTop):
-			w.enter(ctx, dir+name+"/", rules)
+			w.Link(name)
+		case entry.IsDir():
+			w.enter(ctx, name+"/", rules, ignored)
 		}
 	}
 }

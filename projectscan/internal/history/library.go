@@ -51,8 +51,14 @@ func openLibrary(gitDir, commonDir string) *library {
 }
 
 func storageAt(dir billy.Filesystem) *filesystem.Storage {
-	options := filesystem.Options{AlternatesFS: memfs.New(), LargeObjectThreshold: files.MaxSize}
+	options := filesystem.Options{AlternatesFS: memfs.New(), LargeObjectThreshold: files.MaxSize, KeepDescriptors: true}
 	return filesystem.NewStorageWithOptions(dir, cache.NewObjectLRUDefault(), options)
+}
+
+func (l *library) close() {
+	for _, storage := range l.objects {
+		_ = storage.Close() // nothing was written
+	}
 }
 
 // recoverDamage turns a panic over a damaged pack into an error.

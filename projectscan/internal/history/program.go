@@ -40,25 +40,11 @@ func (p program) resolve(ctx context.Context, revision string) (string, error) {
 	return string(bytes.TrimSpace(id)), err
 }
 
-func (p program) object(ctx context.Context, kind, id string) ([]byte, error) {
-	data, err := p.run(ctx, errMissingObject, "cat-file", kind, id)
-	if errors.Is(err, errProgramFailed) {
-		return nil, errMissingObject
-	}
-	return data, err
-}
-
 // run returns notFound for exit status 1. It never passes on git's own words, which hold absolute paths.
 func (p program) run(ctx context.Context, notFound error, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
-	command := exec.CommandContext(ctx, "git", args...)
-	command.Dir = string(p)
-	command.WaitDelay = time.Second
-	command.Env = append(slices.DeleteFunc(os.Environ(), isLocationVariable),
-		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // the second stops a git too old for the first
-		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	out, err := command.Output()
+	out, err := p.command(ctx, args...).Output()
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil:
@@ -73,6 +59,16 @@ func (p program) run(ctx context.Context, notFound error, args ...string) ([]byt
 		return nil, errOtherOwner
 	}
 	return nil, errProgramFailed
+}
+
+func (p program) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", args...)
+	command.Dir = string(p)
+	command.WaitDelay = time.Second
+	command.Env = append(slices.DeleteFunc(os.Environ(), isLocationVariable),
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", // the second stops a git too old for the first
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return command
 }
 
 func isLocationVariable(assignment string) bool {

@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 
+	"botscent/internal/limit"
 	"botscent/projectscan/internal/files"
 )
 
@@ -21,6 +23,9 @@ var (
 	ErrNoCommit        = errors.New("the repository has no commit yet")
 	ErrUnknownRevision = errors.New("unknown revision")
 )
+
+// ErrForbidden is history that is there, and not ours to read.
+var ErrForbidden = errors.New("this user may not read all of .git")
 
 var (
 	errNoGitDir      = errors.New(".git does not lead to a repository")
@@ -35,6 +40,19 @@ type Repository struct {
 	gitDir    string
 	commonDir string // differs from gitDir in a linked worktree
 	library   *library
+	batch     *batch
+	index     *Index
+}
+
+// Close ends what reading has opened.
+func (r *Repository) Close() {
+	if r.library != nil {
+		r.library.close()
+	}
+	if r.batch != nil {
+		r.batch.close()
+	}
+	r.library, r.batch = nil, nil
 }
 
 // Find returns the repository that holds dir, or nil. dir is absolute and has no links in it.
@@ -117,6 +135,35 @@ func (r *Repository) goGit() *library {
 
 // Resolve returns the id of the commit that revision names.
 func (r *Repository) Resolve(ctx context.Context, revision string) (string, error) {
+	id, err := r.resolve(ctx, revision)
+	return id, r.explain(err)
+}
+
+// explain tells a lack of permission from damage, which both readers report alike.
+func (r *Repository) explain(err error) error {
+	if err == nil || limit.Is(err) {
+		return err
+	}
+	for _, pattern := range []string{".", "HEAD", "packed-refs", "refs", "refs/heads", "refs/heads/*", "objects", "objects/*", "objects/pack/*"} {
+		names, _ := fs.Glob(os.DirFS(r.commonDir), pattern)
+		for _, name := range append(names, pattern) {
+			if mayNotOpen(filepath.Join(r.commonDir, name)) {
+				return ErrForbidden
+			}
+		}
+	}
+	return err
+}
+
+func mayNotOpen(name string) bool {
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err == nil {
+		_ = file.Close()
+	}
+	return errors.Is(err, fs.ErrPermission)
+}
+
+func (r *Repository) resolve(ctx context.Context, revision string) (string, error) {
 	if _, err := files.ReadText(filepath.Join(r.gitDir, "HEAD")); err != nil {
 		return "", errNoGitDir
 	}
@@ -187,5 +234,19 @@ func (r *Repository) object(ctx context.Context, kind, id string) ([]byte, error
 			return data, err
 		}
 	}
-	return program(r.Root).object(ctx, kind, id)
+	data, err := r.fromProgram(ctx, kind, id)
+	return data, r.explain(err)
+}
+
+func (r *Repository) fromProgram(ctx context.Context, kind, id string) (data []byte, err error) {
+	if r.batch == nil {
+		if r.batch, err = program(r.Root).startBatch(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if data, err = r.batch.object(kind, id); err != nil {
+		r.batch.close()
+		r.batch = nil
+	}
+	return data, err
 }

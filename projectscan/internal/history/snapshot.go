@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bytes"
 	"context"
 	"encoding/hex"
 	"io/fs"
@@ -23,16 +22,23 @@ const (
 
 const maxLinkHops = 8
 
-type treeEntry struct{ mode, name, id string }
+// treeEntry holds slices of its tree's content, so that a trace decodes thousands of trees quickly.
+type treeEntry struct{ mode, name, rawID string }
+
+func (e treeEntry) id() string { return hex.EncodeToString([]byte(e.rawID)) }
 
 // Snapshot is a project as one commit has it. It implements files.Tree, and
 // keeps a file that was not there apart from an object that cannot be read.
 type Snapshot struct {
-	ctx        context.Context
-	repository *Repository
-	project    string // absolute; in the repository, or above it when that is a submodule
-	root       treeEntry
-	trees      map[string][]treeEntry
+	// Commit is the id, and Parents those of the commits before it.
+	Commit  string
+	Parents []string
+
+	ctx          context.Context
+	repository   *Repository
+	project      string // absolute; in the repository, or above it when that is a submodule
+	root         treeEntry
+	trees, known map[string][]treeEntry
 }
 
 // Snapshot returns the files of commit, by their paths from the directory project.
@@ -45,14 +51,36 @@ func (r *Repository) Snapshot(ctx context.Context, commit, project string) (*Sna
 	if len(tree) != 1 {
 		return nil, errMissingObject
 	}
-	return &Snapshot{ctx, r, project, treeEntry{mode: modeDir, id: tree[0]}, map[string][]treeEntry{}}, nil
+	rawID, _ := hex.DecodeString(tree[0]) // a bad id leads to no object
+	snapshot := &Snapshot{
+		Commit: commit, Parents: headers(data, "parent"),
+		ctx: ctx, repository: r, project: project, root: treeEntry{mode: modeDir, rawID: string(rawID)}, trees: map[string][]treeEntry{},
+	}
+	return snapshot, nil
 }
 
-// FromTop returns the same files by their paths from the top of the repository.
-func (s *Snapshot) FromTop() *Snapshot {
-	top := *s
-	top.project = s.repository.Root
-	return &top
+// Parent returns the project at one of the snapshot's Parents. The two share the trees that are the same.
+func (s *Snapshot) Parent(commit string) (*Snapshot, error) {
+	parent, err := s.repository.Snapshot(s.ctx, commit, s.project)
+	if err == nil {
+		parent.known = s.trees
+	}
+	return parent, err
+}
+
+// Fingerprint is equal for two commits in which the files of dir whose names start with one of stems are the same.
+func (s *Snapshot) Fingerprint(dir string, stems []string) (fingerprint string, err error) {
+	found, err := s.find(s.RepositoryPath(dir), 0)
+	if found.mode != modeDir {
+		return "", err
+	}
+	children, err := s.children(found)
+	for _, child := range children {
+		if slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(child.name, stem) }) {
+			fingerprint += child.name + "\x00" + child.rawID
+		}
+	}
+	return fingerprint, err
 }
 
 // RepositoryPath returns a project path as git names it.
@@ -67,7 +95,7 @@ func (s *Snapshot) Submodule(dir string) (string, error) {
 	if entry.mode != modeSubmodule {
 		return "", err
 	}
-	return entry.id, nil
+	return entry.id(), nil
 }
 
 // List implements files.Tree.
@@ -86,15 +114,20 @@ func (s *Snapshot) List(dir string) ([]files.Entry, error) {
 
 // Read implements files.Tree.
 func (s *Snapshot) Read(file string) (string, error) {
+	data, err := s.Bytes(file)
+	return textfile.Decode(data), err
+}
+
+// Bytes returns a file as it was committed.
+func (s *Snapshot) Bytes(file string) ([]byte, error) {
 	found, err := s.find(s.RepositoryPath(file), 0)
 	switch {
 	case err != nil:
-		return "", err
+		return nil, err
 	case found.mode == "" || found.mode == modeDir || found.mode == modeSubmodule:
-		return "", fs.ErrNotExist
+		return nil, fs.ErrNotExist
 	}
-	data, err := s.repository.object(s.ctx, "blob", found.id)
-	return textfile.Decode(data), err
+	return s.repository.object(s.ctx, "blob", found.id())
 }
 
 // find returns the zero entry for a path that the commit does not have.
@@ -114,7 +147,7 @@ func (s *Snapshot) find(name string, hops int) (treeEntry, error) {
 	if entry.mode != modeLink {
 		return entry, err
 	}
-	target, err := s.repository.object(s.ctx, "blob", entry.id)
+	target, err := s.repository.object(s.ctx, "blob", entry.id())
 	if err != nil || path.IsAbs(string(target)) {
 		return treeEntry{}, err
 	}
@@ -135,23 +168,26 @@ func childNamed(children []treeEntry, name string) treeEntry {
 
 // children decodes a tree itself, because go-git's decoder knows one length of id.
 func (s *Snapshot) children(tree treeEntry) ([]treeEntry, error) {
-	if entries, ok := s.trees[tree.id]; ok {
-		return entries, nil
+	for _, decoded := range []map[string][]treeEntry{s.trees, s.known} {
+		if entries, ok := decoded[tree.rawID]; ok {
+			s.trees[tree.rawID] = entries
+			return entries, nil
+		}
 	}
-	data, err := s.repository.object(s.ctx, "tree", tree.id)
+	data, err := s.repository.object(s.ctx, "tree", tree.id())
 	if err != nil {
 		return nil, err
 	}
 	var entries []treeEntry
-	for idLength := len(tree.id) / 2; len(data) > 0; {
-		head, rest, ok := bytes.Cut(data, []byte{0})
+	for content, idLength := string(data), len(tree.rawID); content != ""; {
+		head, rest, ok := strings.Cut(content, "\x00")
 		if !ok || len(rest) < idLength {
 			return nil, errMissingObject
 		}
-		mode, name, _ := strings.Cut(string(head), " ")
-		entries = append(entries, treeEntry{strings.TrimPrefix(mode, "0"), name, hex.EncodeToString(rest[:idLength])})
-		data = rest[idLength:]
+		mode, name, _ := strings.Cut(head, " ")
+		entries = append(entries, treeEntry{strings.TrimPrefix(mode, "0"), name, rest[:idLength]})
+		content = rest[idLength:]
 	}
-	s.trees[tree.id] = entries
+	s.trees[tree.rawID] = entries
 	return entries, nil
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // Library is the name of the npm and Python packages. A file without it imports nothing.
@@ -16,9 +16,39 @@ const Library = "botscent"
 
 // Use is one import of an entry.
 type Use struct {
-	Entry string
+	Entry string // such as "botscent/next", "botscent.django" or "botscent.js"
+	File  string
 	Line  int
+	// Specifier is set when the package's own table of exports has to resolve it.
+	Specifier string
+	// Names are the exports that are taken, with Whole for all of them.
+	Names []string
+	// Bare is an import for its effect alone. Unused is one whose names nothing mentions.
+	Bare, Unused bool
+	// Client says that the file has 'use client', and FrontMatter that the import is in Astro's.
+	Client, FrontMatter bool
+	Transport           Transport
+	// Uncalled says that an adapter's maker is itself given to use().
+	Uncalled bool
+	// After are the routes that are registered before the adapter.
+	After []Route
 }
+
+// Whole stands for the names of a namespace, or of a file that was not parsed.
+const Whole = "*"
+
+// Transport is the option of that name, as the file writes it; "" if it does not.
+type Transport string
+
+// The values that matter.
+const (
+	TransportAlways Transport = "always"
+	TransportNever  Transport = "never"
+	// TransportTrue is JavaScript's true, which the library takes for off.
+	TransportTrue Transport = "true"
+	// TransportComputed is only known when the file runs.
+	TransportComputed Transport = "computed"
+)
 
 type language int
 
@@ -100,8 +130,8 @@ func Find(ctx context.Context, file, text string) ([]Use, error) {
 		f.settings(text)
 	case notRead:
 	}
-	slices.SortFunc(f.uses, func(a, b Use) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Entry, b.Entry)) })
-	return slices.Compact(f.uses), f.err
+	slices.SortStableFunc(f.uses, func(a, b Use) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Entry, b.Entry)) })
+	return slices.CompactFunc(f.uses, func(a, b Use) bool { return a.Entry == b.Entry && a.Line == b.Line }), f.err
 }
 
 type finder struct {
@@ -114,7 +144,7 @@ type finder struct {
 // add ignores the entry "".
 func (f *finder) add(entry string, line int) {
 	if entry != "" {
-		f.uses = append(f.uses, Use{entry, line})
+		f.uses = append(f.uses, Use{Entry: entry, File: f.file, Line: line})
 	}
 }
 

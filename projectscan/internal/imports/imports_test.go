@@ -1,12 +1,11 @@
 package imports
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
-	"botscent/projectscan/internal/files"
+	"botscent/internal/limit"
 )
 
 var samples = []struct{ file, text, want string }{
@@ -51,6 +50,11 @@ var samples = []struct{ file, text, want string }{
 	{"config/site.yaml", "# botscent/auto\nmodules:\n  - botscent/nuxt", "botscent/nuxt:3"},
 	{"settings.toml", "[a]\nmiddleware = [\n'botscent.django.BotscentMiddleware']", "botscent.django:3"},
 	{".nuxtrc", "modules[]=botscent/nuxt", "botscent/nuxt:1"},
+	{"vite.config.ts", "const external = ['botscent/vue']\nexport default { optimizeDeps: { entries: ['botscent/auto'] }, ssr: { noExternal: ['botscent/react'] } }", ""},
+	{"knip.config.json", `{"ignoreDependencies": ["botscent/auto"], "botscent/nuxt": 1}`, ""},
+	{"nuxt.config.ts", "const extra = ['botscent/nuxt']\nexport default { modules: extra, build: { transpile: ['botscent/vue'] } }", "botscent/nuxt:1"},
+	{"webpack.config.js", "config.entry.push('botscent/auto')\nconfig.externals.push('botscent/react')", "botscent/auto:1"},
+	{"a.jsx", "export default () => <img src=\"/botscent.js\" />", ""},
 	{"tsconfig.json", `{"types": ["botscent/auto"]}`, ""},
 
 	{"app.py", "import os, botscent as b\nfrom botscent.flask import (\n  Botscent)\ntry: import botscent.asgi\nexcept: pass", "botscent:1 botscent.flask:2 botscent.asgi:4"},
@@ -80,7 +84,7 @@ func TestDeepNestingIsRefusedOrRead(t *testing.T) {
 	} {
 		for _, count := range counts {
 			text := "import 'botscent'\n" + strings.Repeat(unit, count) + "a"
-			if uses, err := Find(t.Context(), "a.tsx", text); len(uses) != 1 && !errors.Is(err, files.ErrTooLarge) {
+			if uses, err := Find(t.Context(), "a.tsx", text); len(uses) != 1 && !limit.Is(err) {
 				t.Errorf("%d × %q: got %v, %v", count, unit, uses, err)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // script reads code that starts on firstLine, in the language of name's extension.
@@ -22,25 +22,29 @@ func (f *finder) script(name, code string, firstLine int) {
 		found := len(f.uses)
 		if syntax, ok := errors.AsType[*script.SyntaxError](err); ok {
 			syntax.Line += firstLine - 1
-			f.tokens(code, firstLine)
 		}
-		if len(f.uses) == found {
+		if f.tokens(code, firstLine); len(f.uses) == found {
 			f.err = err
 		}
 		return
 	}
 	lineOf := func(token []byte) int { return firstLine - 1 + file.Line(token) }
-	configures := isConfiguration(f.file)
-	constants := constantsOf(file.AST)
+	add := func(entry string, token []byte) {
+		if entry != "" { // a line costs a reading of the source map
+			f.add(entry, lineOf(token))
+		}
+	}
+	f.modules(file.AST, lineOf)
+	if isConfiguration(f.file) {
+		js.Walk(configured{found: func(token []byte) { add(configuredEntry(script.Unquote(token)), token) }}, file.AST)
+	}
+	constants, others := script.ConstantsOf(file.AST), map[js.IExpr]bool{}
 	script.Inspect(file.AST, func(node js.INode) {
-		if token, ok := script.Specifier(node); ok {
-			f.add(moduleEntry(script.Unquote(token)), lineOf(token))
+		if source, ok := otherElementsSource(node); ok {
+			others[source] = true
 		}
-		if token, ok := script.StringToken(node); ok && configures {
-			f.add(configuredEntry(script.Unquote(token)), lineOf(token))
-		}
-		for _, token := range scriptSources(node, constants) {
-			f.add(scriptEntry(string(token)), lineOf(token))
+		for _, token := range scriptSources(node, constants, others) {
+			add(scriptEntry(string(token)), token)
 		}
 		if page, token := pageIn(node); strings.Contains(page, Library) {
 			f.markup(page, lineOf(token), false)
@@ -48,22 +52,25 @@ func (f *finder) script(name, code string, firstLine int) {
 	})
 }
 
-// constantsOf returns the value that each variable is declared with.
-func constantsOf(tree *js.AST) map[*js.Var]js.IExpr {
-	constants := map[*js.Var]js.IExpr{}
-	script.Inspect(tree, func(node js.INode) {
-		if element, ok := node.(*js.BindingElement); ok {
-			if variable, ok := element.Binding.(*js.Var); ok {
-				constants[script.Declaration(variable)] = element.Default
-			}
-		}
-	})
-	return constants
+// otherElementsSource returns the src of a JSX element that is no script, such as an image.
+func otherElementsSource(node js.INode) (js.IExpr, bool) {
+	_, method, arguments := script.MethodCall(node)
+	if string(method) != "createElement" || len(arguments) < 2 {
+		return nil, false
+	}
+	tag, isNative := script.String(arguments[0].Value)
+	properties, ok := arguments[1].Value.(*js.ObjectExpr)
+	if !ok || !isNative || tag == "script" {
+		return nil, false
+	}
+	source, _ := script.Property(properties, "src")
+	_, isLiteral := source.(*js.LiteralExpr)
+	return source, isLiteral
 }
 
 // scriptSources returns the text given to a src: a JSX attribute, which esbuild
 // has made a property, a head's list of scripts, or an element made by hand.
-func scriptSources(node js.INode, constants map[*js.Var]js.IExpr) (tokens [][]byte) {
+func scriptSources(node js.INode, constants script.Constants, others map[js.IExpr]bool) (tokens [][]byte) {
 	name, value := script.Setting(node)
 	if call, ok := node.(*js.CallExpr); ok {
 		if _, method, _ := script.Member(call.X); method == "setAttribute" && len(call.Args.List) == 2 {
@@ -71,13 +78,10 @@ func scriptSources(node js.INode, constants map[*js.Var]js.IExpr) (tokens [][]by
 			value = call.Args.List[1].Value
 		}
 	}
-	if name != "src" {
+	if literal, _ := value.(*js.LiteralExpr); name != "src" || literal != nil && others[literal] {
 		return nil
 	}
-	if use, ok := value.(*js.Var); ok {
-		value = constants[script.Declaration(use)]
-	}
-	script.Inspect(value, func(part js.INode) {
+	script.Inspect(constants.Value(value), func(part js.INode) {
 		if template, ok := part.(*js.TemplateExpr); ok {
 			tokens = append(tokens, template.Tail)
 		} else if token, ok := script.StringToken(part); ok {
@@ -137,7 +141,7 @@ func (f *finder) tokens(code string, line int) {
 		case js.StringToken, js.TemplateToken:
 			called := last == "(" && (beforeLast == "import" || beforeLast == "require")
 			if called || last == "import" || last == "from" && !typesOnly {
-				f.add(moduleEntry(script.Unquote(data)), line)
+				f.addModule(script.Unquote(data), Use{Line: line, Names: []string{Whole}})
 			}
 		default:
 			typesOnly = typesOnly || string(data) == "type" && (last == "import" || last == "export")

@@ -52,6 +52,9 @@ func (f *finder) frontMatter(text string) string {
 		return text
 	}
 	f.script(".ts", code, 1+strings.Count(before, "\n"))
+	for i := range f.uses {
+		f.uses[i].FrontMatter = true
+	}
 	return lineEndsOf(before+code) + "\n" + after
 }
 

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,7 +22,9 @@ type pythonLine struct {
 func (f *finder) python(text string) {
 	configures := isConfiguration(f.file) || strings.Contains(text, "MIDDLEWARE")
 	typesOnlyBelow := -1 // the indent of an open `if TYPE_CHECKING:`
+	var transport Transport
 	for _, line := range pythonLines(text) {
+		transport = cmp.Or(pythonTransport(line.tokens), transport)
 		if typesOnlyBelow >= 0 && line.indent > typesOnlyBelow {
 			continue
 		}
@@ -32,6 +35,18 @@ func (f *finder) python(text string) {
 		}
 		f.pythonStatements(line.tokens, configures)
 	}
+	for i := range f.uses {
+		f.uses[i].Transport = transport
+	}
+}
+
+func pythonTransport(tokens []pythonToken) Transport {
+	for i := 2; i < len(tokens); i++ {
+		if name := tokens[i-2].text; tokens[i-1].text == "=" && (name == "transport" || name == "BOTSCENT_TRANSPORT") {
+			return cmp.Or(map[string]Transport{"True": TransportAlways, "False": TransportNever}[tokens[i].text], TransportComputed)
+		}
+	}
+	return ""
 }
 
 func (f *finder) pythonStatements(tokens []pythonToken, configures bool) {

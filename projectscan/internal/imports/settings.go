@@ -39,17 +39,19 @@ func (f *finder) assignments(text string) {
 func (f *finder) yaml(text string) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) == nil {
-		f.yamlValues(&document)
+		f.yamlValues(&document, unkeyed)
 	}
 }
 
-func (f *finder) yamlValues(node *yaml.Node) {
-	if node.Kind == yaml.ScalarNode {
+func (f *finder) yamlValues(node *yaml.Node, in section) {
+	if node.Kind == yaml.ScalarNode && in.counts() {
 		f.add(configuredEntry(node.Value), node.Line)
 	}
 	for i, child := range node.Content {
-		if isKey := node.Kind == yaml.MappingNode && i%2 == 0; !isKey {
-			f.yamlValues(child)
+		if node.Kind != yaml.MappingNode {
+			f.yamlValues(child, in)
+		} else if i%2 == 1 {
+			f.yamlValues(child, in.under(node.Content[i-1].Value))
 		}
 	}
 }
@@ -60,16 +62,30 @@ func (f *finder) toml(text string) {
 	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
-	for parser.NextExpression() {
-		f.tomlValues(&parser, parser.Expression())
+	for table := unkeyed; parser.NextExpression(); {
+		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
+			f.tomlValues(&parser, expression, table)
+		} else {
+			table = underKeys(unkeyed, expression)
+		}
 	}
 }
 
-func (f *finder) tomlValues(parser *unstable.Parser, node *unstable.Node) {
-	if entry := configuredEntry(string(node.Data)); node.Kind == unstable.String && entry != "" {
+func underKeys(in section, node *unstable.Node) section {
+	for keys := node.Key(); keys.Next(); {
+		in = in.under(string(keys.Node().Data))
+	}
+	return in
+}
+
+func (f *finder) tomlValues(parser *unstable.Parser, node *unstable.Node, in section) {
+	if node.Kind == unstable.KeyValue {
+		in = underKeys(in, node)
+	}
+	if entry := configuredEntry(string(node.Data)); node.Kind == unstable.String && entry != "" && in.counts() {
 		f.add(entry, parser.Shape(node.Raw).Start.Line)
 	}
 	for children := node.Children(); children.Next(); {
-		f.tomlValues(parser, children.Node())
+		f.tomlValues(parser, children.Node(), in)
 	}
 }

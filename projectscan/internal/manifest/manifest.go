@@ -5,9 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"botscent/internal/limit"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
@@ -18,6 +22,7 @@ import (
 const (
 	PackageJSON   = "package.json"
 	PnpmWorkspace = "pnpm-workspace.yaml"
+	YarnSettings  = ".yarnrc.yml"
 )
 
 // Manifest is what one file declares.
@@ -26,6 +31,13 @@ type Manifest struct {
 	// Dependencies maps names to version ranges. Python's names are normalised and have no range.
 	Dependencies map[string]string
 	Workspaces   Globs
+	// Catalogs holds a workspace's version ranges, by catalog and package. The unnamed catalog is "default".
+	Catalogs map[string]map[string]string
+	// Module says "type": "module". Manager is the name in "packageManager".
+	Module  bool
+	Manager string
+	// Entries are the words of "main" and of the scripts that start the application.
+	Entries []string
 }
 
 // SyntaxError is where a manifest stops making sense. Line and Column count from 1, and are 0 if unknown.
@@ -44,10 +56,19 @@ func Is(file string) bool {
 
 // Parse returns what it could read even along with a *SyntaxError.
 func Parse(file, text string) (Manifest, error) {
+	found, err := parse(file, text)
+	if slices.ContainsFunc(found.Workspaces, limit.GlobMultiplies) {
+		found.Workspaces = slices.DeleteFunc(found.Workspaces, limit.GlobMultiplies)
+		return found, &SyntaxError{Message: "the braces of a workspace's pattern stand for more than the 1,024 patterns that the scan tries"}
+	}
+	return found, err
+}
+
+func parse(file, text string) (Manifest, error) {
 	switch name := path.Base(file); {
 	case name == PackageJSON:
 		return parsePackage(text)
-	case name == PnpmWorkspace:
+	case name == PnpmWorkspace || name == YarnSettings:
 		return parsePnpmWorkspace(text)
 	case strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".in"):
 		return parseRequirements(text), nil
@@ -57,12 +78,22 @@ func Parse(file, text string) (Manifest, error) {
 
 func parsePackage(text string) (Manifest, error) {
 	found := Manifest{Name: gjson.Get(text, "name").Str, Dependencies: map[string]string{}}
-	for _, section := range []string{"optionalDependencies", "devDependencies", "dependencies"} {
+	for _, section := range []string{"peerDependencies", "optionalDependencies", "devDependencies", "dependencies"} {
 		for name, version := range gjson.Get(text, section).Map() {
 			found.Dependencies[name] = version.Str
 		}
 	}
+	found.Module = gjson.Get(text, "type").Str == "module"
+	found.Manager, _, _ = strings.Cut(gjson.Get(text, "packageManager").Str, "@")
+	for _, field := range gjson.GetMany(text, "scripts.start", "scripts.dev", "main") {
+		found.Entries = append(found.Entries, strings.Fields(field.Str)...)
+	}
 	workspaces := gjson.Get(text, "workspaces")
+	for _, holder := range []string{text, workspaces.Raw} { // Bun takes both places
+		var declared catalogs
+		_ = json.Unmarshal([]byte(holder), &declared) // what has another shape is no catalog
+		declared.addTo(&found)
+	}
 	if workspaces.IsObject() {
 		workspaces = workspaces.Get("packages")
 	}
@@ -80,12 +111,28 @@ func parsePackage(text string) (Manifest, error) {
 	return found, nil
 }
 
+type catalogs struct {
+	Default map[string]string            `json:"catalog" yaml:"catalog"`
+	Named   map[string]map[string]string `json:"catalogs" yaml:"catalogs"`
+}
+
+func (c catalogs) addTo(found *Manifest) {
+	if found.Catalogs == nil {
+		found.Catalogs = map[string]map[string]string{}
+	}
+	if maps.Copy(found.Catalogs, c.Named); c.Default != nil {
+		found.Catalogs["default"] = c.Default
+	}
+}
+
 func parsePnpmWorkspace(text string) (Manifest, error) {
 	var file struct {
 		Packages []string `yaml:"packages"`
+		Catalogs catalogs `yaml:",inline"`
 	}
 	err := yaml.Unmarshal([]byte(text), &file)
 	found := Manifest{Workspaces: file.Packages}
+	file.Catalogs.addTo(&found)
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
 		return found, &SyntaxError{load.Mark.Line, load.Mark.Column, load.Message}
 	}

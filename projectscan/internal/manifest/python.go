@@ -56,7 +56,7 @@ var dependencyTables = []string{
 func parsePyproject(text string) (Manifest, error) {
 	found := Manifest{Dependencies: map[string]string{}}
 	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
-		return found, &SyntaxError{Message: "too large to parse"}
+		return found, &SyntaxError{Message: "it has more than the 10,000 brackets that the scan parses"}
 	}
 	var document map[string]any
 	if err := toml.Unmarshal([]byte(text), &document); err != nil {

@@ -3,9 +3,11 @@
 package matcher
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/dlclark/regexp2/v2"
 )
@@ -14,33 +16,63 @@ import (
 const matchTimeout = 100 * time.Millisecond
 
 const (
-	segment = `[^/#?]+?`
+	anySegment = "x"
+	segment    = `[^/#?]+?`
 	// Next.js also runs the proxy for a page's data file, and allows a final slash.
 	ending = `(?:\.json)?[/#?]?$`
 )
 
 var errSyntax = errors.New("not a path pattern")
 
-// Skips reports whether source provably matches none of paths. Hosts differ on
-// case, so a match in either mode counts. A pattern that cannot be evaluated skips nothing.
-func Skips(source string, paths []string) bool {
-	expression, err := translate(source)
+// Pattern is a compiled source. The zero value could not be evaluated.
+type Pattern struct {
+	modes []*regexp2.Regexp
+}
+
+// Compile reads a source. Hosts differ on case, so a match in either mode counts.
+func Compile(source string) (pattern Pattern) {
+	expression, _, err := translate(source)
 	if err != nil {
-		return false
+		return Pattern{}
 	}
 	for _, mode := range []regexp2.RegexOptions{regexp2.ECMAScript, regexp2.ECMAScript | regexp2.IgnoreCase} {
 		compiled, err := regexp2.Compile(expression, mode)
 		if err != nil {
-			return false
+			return Pattern{}
 		}
 		compiled.MatchTimeout = matchTimeout
+		pattern.modes = append(pattern.modes, compiled)
+	}
+	return pattern
+}
+
+// Valid reports whether the pattern can be evaluated.
+func (p Pattern) Valid() bool { return p.modes != nil }
+
+// Skips reports whether the pattern provably matches none of paths.
+func (p Pattern) Skips(paths []string) bool {
+	for _, compiled := range p.modes {
 		for _, path := range paths {
 			if matched, err := compiled.MatchString(path); matched || err != nil {
 				return false
 			}
 		}
 	}
-	return true
+	return p.Valid()
+}
+
+// Examples returns paths that lie near the edge of what source matches, on either side of it.
+func Examples(source string) []string {
+	_, filled, _ := translate(source)
+	stem := strings.TrimSuffix(source[:strings.IndexAny(source+":", ":({")], "/")
+	examples := []string{cmp.Or(stem, "/"), filled, stem + "/" + anySegment, stem + "/" + anySegment + "/" + anySegment}
+	isLiteral := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-/.", r) }
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(source[len(stem):], `\`, ""), func(r rune) bool { return !isLiteral(r) }) {
+		if word = strings.Trim(word, "/."); word != "" && !strings.Contains(source, ":"+word) || strings.Contains(source, "?:"+word) && word != "" {
+			examples = append(examples, stem+"/"+word, stem+"/"+word+"/"+anySegment, stem+"/"+anySegment+"."+word)
+		}
+	}
+	return examples
 }
 
 // part is a parameter with the text around it: prefix, :name(pattern), suffix, modifier.
@@ -62,12 +94,10 @@ func (p part) expression() string {
 	return several
 }
 
-func translate(source string) (string, error) {
-	if !strings.HasPrefix(source, "/") {
-		return "", errSyntax
-	}
+// translate also returns the source with a word in the place of each parameter.
+func translate(source string) (expression, filled string, err error) {
 	in := reader{rest: source}
-	expression := "^"
+	expression = "^"
 	for in.rest != "" && in.err == nil {
 		text := in.text()
 		var next part
@@ -76,11 +106,11 @@ func translate(source string) (string, error) {
 		case in.take("{") != "":
 			next = part{prefix: in.text(), pattern: in.parameter(), suffix: in.text()}
 			if in.take("}") == "" {
-				return "", errSyntax
+				return "", "", errSyntax
 			}
 		default:
 			if next.pattern = in.parameter(); next.pattern == "" {
-				return "", errSyntax
+				return "", "", errSyntax
 			}
 			// A delimiter before a parameter is optional, or repeated, along with it.
 			if strings.HasSuffix(text, "/") || strings.HasSuffix(text, ".") {
@@ -89,8 +119,11 @@ func translate(source string) (string, error) {
 		}
 		next.modifier = in.take("?*+")
 		expression += regexp2.Escape(text) + next.expression()
+		if filled += text; next.pattern != "" {
+			filled += next.prefix + anySegment + next.suffix
+		}
 	}
-	return expression + ending, in.err
+	return expression + ending, filled, in.err
 }
 
 type reader struct {

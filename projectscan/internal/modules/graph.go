@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
+	"botscent/internal/limit"
+	"botscent/internal/script"
 	"botscent/projectscan/internal/files"
-	"botscent/projectscan/internal/script"
 )
 
 // maxModules keeps a proxy that imports the whole application from costing a parse of all of it.
@@ -32,6 +34,7 @@ type Graph struct {
 	listings  map[string][]files.Entry
 	located   map[[2]string]string // directory and specifier to file
 	settings  map[string]string    // JSON files by path
+	aliases   map[string]aliases   // by tsconfig
 	// steps is what remains for the present question; cycles and chains use it up.
 	steps int
 	// failure is the first file that could not be read on the way to an answer.
@@ -48,7 +51,7 @@ func NewGraph(ctx context.Context, tree files.Tree, workspace map[string]string)
 	return &Graph{
 		ctx: ctx, tree: tree, workspace: workspace,
 		loaded: map[string]loadResult{}, listings: map[string][]files.Entry{},
-		located: map[[2]string]string{}, settings: map[string]string{},
+		located: map[[2]string]string{}, settings: map[string]string{}, aliases: map[string]aliases{},
 	}
 }
 
@@ -64,9 +67,12 @@ func (g *Graph) Load(file string) (*Module, error) {
 	return result.module, result.err
 }
 
+// Loaded returns the files that have been loaded so far, sorted.
+func (g *Graph) Loaded() []string { return slices.Sorted(maps.Keys(g.loaded)) }
+
 func (g *Graph) parse(file string) (*Module, error) {
 	if len(g.loaded) >= maxModules {
-		return nil, files.ErrTooLarge
+		return nil, limit.Error("past the 200 files that the scan follows a proxy into")
 	}
 	text, err := g.tree.Read(file)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // maxSettingsDepth bounds chains of "extends" and nested conditions of "exports".
@@ -16,8 +16,8 @@ const maxSettingsDepth = 5
 
 func withoutComments(json string) string { return string(pretty.Spec([]byte(json))) }
 
-// locate returns the project's file that specifier names from the module m, or "".
-func (g *Graph) locate(m *Module, specifier string) string {
+// Locate returns the project's file that specifier names from the module m, or "".
+func (g *Graph) Locate(m *Module, specifier string) string {
 	key := [2]string{path.Dir(m.Path), specifier}
 	file, ok := g.located[key]
 	if !ok {
@@ -90,6 +90,11 @@ type aliases struct {
 }
 
 func (g *Graph) aliasesIn(config string, depth int) (found aliases) {
+	if known, ok := g.aliases[config]; ok {
+		return known
+	}
+	g.aliases[config] = found // a file that extends itself adds nothing
+	defer func() { g.aliases[config] = found }()
 	json, dir := g.json(config), path.Dir(config)
 	for _, parent := range gjson.Get(json, "extends").Array() {
 		if depth > 0 && strings.HasPrefix(parent.Str, ".") {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // Module is what one file declares, imports and exports.

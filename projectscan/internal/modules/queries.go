@@ -1,9 +1,12 @@
 package modules
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // Loads returns the specifiers of the modules that m imports, requires or re-exports.
@@ -52,3 +55,18 @@ func (m *Module) ExportedConst(name string) js.IExpr {
 
 // Inspect visits every node of m.
 func (m *Module) Inspect(visit func(js.INode)) { script.Inspect(m.syntax.AST, visit) }
+
+// Names returns the names that m declares or imports at its top level, sorted.
+func (m *Module) Names() []string { return slices.Sorted(maps.Keys(m.bindings)) }
+
+// Binds reports whether node uses one of those names.
+func (m *Module) Binds(node js.INode) bool { return m.bindingOf(node) != nil }
+
+// IsUndefined reports whether v is a name that nothing declares.
+func (v Value) IsUndefined() bool {
+	variable, ok := v.Expr.(*js.Var)
+	return ok && v.Path == nil && v.binding == nil && script.Declaration(variable).Decl == js.NoDecl
+}
+
+// Statements returns m's top level.
+func (m *Module) Statements() []js.IStmt { return m.syntax.AST.List }

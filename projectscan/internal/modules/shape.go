@@ -8,7 +8,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 const maxShapeDepth = 20_000

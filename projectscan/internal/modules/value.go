@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/projectscan/internal/script"
+	"botscent/internal/script"
 )
 
 // maxSteps bounds the names followed for one answer.
@@ -177,7 +177,7 @@ func (r resolver) follow(m *Module, b *binding) (value Value) {
 }
 
 func (r resolver) load(m *Module, specifier string) Value {
-	file := r.locate(m, specifier)
+	file := r.Locate(m, specifier)
 	if file == "" {
 		return Value{Package: specifier}
 	}

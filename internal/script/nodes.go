@@ -166,3 +166,71 @@ func Specifier(node js.INode) ([]byte, bool) {
 	}
 	return Loaded(node)
 }
+
+// Code returns a node as JavaScript, without its types, comments and layout.
+func Code(node js.INode) string {
+	var code strings.Builder
+	node.JS(&code)
+	return code.String()
+}
+
+// Elements treats anything but an array as a list of one. A spread or a hole is nil.
+func Elements(expr js.IExpr) []js.IExpr {
+	array, ok := Ungroup(expr).(*js.ArrayExpr)
+	if !ok {
+		return []js.IExpr{expr}
+	}
+	elements := make([]js.IExpr, len(array.List))
+	for i, element := range array.List {
+		if !element.Spread {
+			elements[i] = element.Value
+		}
+	}
+	return elements
+}
+
+// Constants holds the value that each variable of a file is declared with.
+type Constants map[*js.Var]js.IExpr
+
+// ConstantsOf reads a whole file.
+func ConstantsOf(tree *js.AST) Constants {
+	constants := Constants{}
+	Inspect(tree, func(node js.INode) {
+		if element, ok := node.(*js.BindingElement); ok {
+			if variable, ok := element.Binding.(*js.Var); ok && element.Default != nil {
+				constants[Declaration(variable)] = element.Default
+			}
+		}
+	})
+	return constants
+}
+
+// Value returns what a variable was declared with, and any other expression as it is.
+func (c Constants) Value(expr js.IExpr) js.IExpr {
+	if use, ok := Ungroup(expr).(*js.Var); ok && c[Declaration(use)] != nil {
+		return Ungroup(c[Declaration(use)])
+	}
+	return Ungroup(expr)
+}
+
+// MethodCall splits receiver.method(arguments). The method is a token of the tree, and nil for any other node.
+func MethodCall(node js.INode) (receiver js.IExpr, method []byte, arguments []js.Arg) {
+	if call, ok := node.(*js.CallExpr); ok {
+		if dot, ok := call.X.(*js.DotExpr); ok {
+			name, _ := Literal(dot.Y)
+			return dot.X, name.Data, call.Args.List
+		}
+	}
+	return nil, nil, nil
+}
+
+// Directive returns the text of a statement such as 'use client'. The parser knows only 'use strict' as one.
+func Directive(statement js.IStmt) (string, bool) {
+	switch s := statement.(type) {
+	case *js.DirectivePrologueStmt:
+		return Unquote(s.Value), true
+	case *js.ExprStmt:
+		return String(s.Value)
+	}
+	return "", false
+}

@@ -1,0 +1,112 @@
+package checks
+
+import (
+	"fmt"
+	"net/http"
+
+	"botscent/browser"
+	"botscent/internal/recipe"
+	"botscent/probe"
+	"botscent/report"
+)
+
+func (f facts) absence(observed string) report.Finding {
+	held, isHeld := f.Page.Document.HeldScript()
+	if !isHeld && f.sameURL() { // only the start of Chrome's document is read
+		held, isHeld = f.Own.Response.HeldScript()
+	}
+	switch {
+	case len(f.Page.Scripts) > 0:
+	case isHeld && (held.Type == "text/plain" || held.Type == "opt-in"):
+		return pageHalfAbsent.because("The tag for botscent.js has a type that browsers do not run, as consent tools set until a visitor agrees. An agent seldom does.").
+			fixedBy("Let the tag run on load: take it out of the consent tool's blocked scripts.").seen("%s", observed)
+	case isHeld:
+		return withDetail(tagHeld.seen("%s: its tag is held back", observed), fmt.Sprintf("the address is in %s, and the type is %q", held.Attribute, held.Type))
+	case f.Page.InFrame:
+		return onlyInFrame.seen("%s, but one of its frames has it", observed)
+	}
+	cause, plan := absenceCause(f)
+	return f.offer(cause.seen("%s", observed), plan)
+}
+
+func (f facts) notServed(script browser.Script) problem {
+	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
+	switch {
+	case script.State == browser.ScriptPending:
+		return unserved.fixedBy("Find out why the file is slow to arrive, or raise --timeout.")
+	case script.State == browser.ScriptFailed:
+		return unserved.fixedBy("Check the tag's src and crossorigin, and serve the file from the site's own origin.")
+	case script.State == browser.ScriptWrongType && script.MediaType != "text/html":
+		return unserved.fixedBy("Have the server send .js files as text/javascript.")
+	case script.Status == http.StatusUnauthorized || script.Status == http.StatusForbidden:
+		return unserved.fixedBy("Let every visitor fetch the file: take its path out of the access rule that covers it.")
+	case f.copyPlan(script).Tasks != nil:
+		return unserved.following("", f.copyPlan(script), " Then deploy it.")
+	default:
+		return unserved
+	}
+}
+
+// copyPlan has no tasks unless the site's own server lacks the file.
+func (f facts) copyPlan(script browser.Script) recipe.Plan {
+	isMissing := script.Status == http.StatusNotFound || script.State == browser.ScriptWrongType && script.MediaType == "text/html"
+	if !isMissing || probe.OriginOf(script.URL) != probe.OriginOf(f.Page.Document.URL) {
+		return recipe.Plan{}
+	}
+	return f.site.ServeScript(script.URL.Path)
+}
+
+// otherVersion points out a page that runs none of the copies that the project has installed.
+func (f facts) otherVersion() (words string) {
+	if f.Project == nil {
+		return ""
+	}
+	for _, p := range f.Project.Packages {
+		if p.Library.Version == f.Page.Instance.Diagnostics.Version {
+			return ""
+		}
+		if p.Library.Version != "" {
+			words = "; the project has " + p.Library.Version + " installed"
+		}
+	}
+	return words
+}
+
+// absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
+// The plan has tasks only where installing the page half is the cure.
+func absenceCause(f facts) (problem, recipe.Plan) {
+	const serverAlone = " For a site with the server half alone, check with --no-browser."
+	page, plan := f.Page, f.site.PageHalf()
+	imported, inProject := f.pageImport()
+	startsItself := f.Project != nil && f.Project.CallsStart()
+	cause := pageHalfAbsent
+	switch {
+	case len(page.Scripts) > 0:
+		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
+			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one."), recipe.Plan{}
+	case inProject && imported.Idle != "" && !startsItself:
+		return cause.because("%s %s.", imported.File, imported.Idle).following("To start the page half, ", plan, ""), plan
+	case f.Project != nil && !inProject && !startsItself:
+		return cause.because("The project imports no page entry that starts by itself, and this page loads none.").following("To install the page half, ", plan, serverAlone), plan
+	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
+		cause = bundleBlocked
+	case f.blocked(browser.BlockedDOMSink):
+		cause = bundleBlocked.because(trustedTypesCause).fixedBy(trustedTypesFix)
+	case page.FailedScripts > 0:
+		cause = bundleFailed
+	case page.Errors.Uncaught > 0:
+		cause = pageError
+	case startsItself && (!inProject || imported.Idle != ""):
+		return cause.because("The project calls start() itself, and this page never does: it is not deployed, not part of this page, or waits for consent.").
+			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice()), recipe.Plan{}
+	case inProject:
+		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
+			fixedBy("%s, and make sure that this page runs that file on load.", f.deployAdvice()), recipe.Plan{}
+	default:
+		return cause.following("To install the page half, ", plan, serverAlone), recipe.Plan{}
+	}
+	if f.Project == nil {
+		cause = cause.following(cause.fix+" If the page half is not installed yet, ", plan, serverAlone)
+	}
+	return cause, recipe.Plan{}
+}

@@ -1,0 +1,60 @@
+package checks
+
+import (
+	"net/http"
+	"testing"
+
+	"botscent/probe"
+	"botscent/projectscan/proxy"
+	"botscent/report"
+)
+
+func init() { moreCases = append(moreCases, guardCases) }
+
+func guardCases() []ruleCase {
+	guarded := func(visit probe.Visit, more ...change) Observations {
+		return healthy(append(more, func(o *Observations) { o.Asked.Guarded, o.Guards = []string{"/account"}, []Guard{{"/account", visit}} })...)
+	}
+	page := func(html string) probe.Visit {
+		visit := served()
+		visit.Response.Body = []byte(html)
+		return visit
+	}
+	sentAway := answer(http.StatusTemporaryRedirect)
+	sentAway.Response.Unfollowed = address("https://shop.example/login?next=secret")
+	const id, password = report.Adapters, `<input type="password">`
+	return []ruleCase{
+		{"a redirect", id, guarded(sentAway), report.Pass, "", "leads to /login\n"},
+		{"a refusal", id, guarded(answer(http.StatusForbidden)), report.Pass, "", "403"},
+		{"a refresh", id, guarded(page(`<meta http-equiv="Refresh" content="1; URL='/login'">`)), report.Pass, "", "/login"},
+		{"a session's timeout is no guard", id, guarded(page(`<meta http-equiv="refresh" content="900;url=/logout">`)), report.Fail, "guard-open", "200"},
+		{"a sign-in form", id, guarded(page(password)), report.Pass, "", "password"},
+		{"a form to change it", id, guarded(page(password + password)), report.Unknown, "guard-untested", "new password"},
+		{"a sign-up form", id, guarded(page(`<input type=password autocomplete=new-password>`)), report.Unknown, "guard-untested", "sign-up"},
+		{"open", id, guarded(served()), report.Fail, "guard-open", "signed-out"},
+		{"no such page", id, guarded(answer(http.StatusNotFound)), report.Unknown, "guard-untested", "404"},
+		{"a wall", id, guarded(answer(http.StatusForbidden, "Cf-Mitigated: challenge")), report.Unknown, "guard-untested", "Cloudflare"},
+		{"the whole site refuses", id, guarded(probe.Visit{}, own(answer(http.StatusUnauthorized))), report.Unknown, "guard-untested", "not tried"},
+		{"it settles an edit", id, guarded(sentAway, project(proxied(proxy.WrapsOther))), report.Pass, "", "is guarded"},
+		{"but no replacement", id, guarded(sentAway, project(proxied(proxy.Replaced))), report.Fail, "proxy-replaced", "replaced"},
+	}
+}
+
+func TestWhatMakesAnotherPage(t *testing.T) {
+	for _, c := range []struct {
+		guarded, next string
+		same          bool
+	}{
+		{"/account", "https://www.shop.example/account/", true},
+		{"/account", "https://shop.example/pt-BR/account/orders", true},
+		{"/en/account", "https://shop.example/account", true},
+		{"/", "https://shop.example/home", true},
+		{"/account", "https://shop.example/accounts", false},
+		{"/account", "https://shop.example/", false},
+		{"/me", "https://shop.example/login", false},
+	} {
+		if IsSamePage(c.guarded, address(c.next)) != c.same {
+			t.Errorf("%s and %s: want %t", c.guarded, c.next, c.same)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"botscent/probe"
+	"botscent/projectscan"
+	"botscent/projectscan/proxy"
+)
+
+func noEntryCause(f facts, latest *probe.Response) problem {
+	if f.originDecorated() {
+		return f.cachedProblem(latest)
+	}
+	if file, skips := f.skippingMatcher(); skips {
+		return matcherSkips.because("The config.matcher in %s skips this page, so the server half never sees the request.", file)
+	}
+	switch {
+	case latest.HitInFront() && !f.Origin.GotPage():
+		return f.cachedProblem(latest)
+	case f.Origin.Made() && !f.Origin.GotPage():
+		return originDead
+	case f.Project != nil:
+		return f.causeInProject()
+	case f.Origin.GotPage():
+		return noEntry.because("The origin writes no entry: the server half is not installed there, or its transport is off.").
+			fixedBy("If it is installed and no shared cache stores the HTML, %s.", f.transportSetting())
+	default:
+		return noEntry.fixedBy("If it is installed and no shared cache stores the HTML, %s.%s", f.transportSetting(), f.nextEvidence())
+	}
+}
+
+func (f facts) causeInProject() problem {
+	const ifWanted = "If the page should get the server's verdict and no shared cache stores the HTML, "
+	adapter, use, imported := f.serverAdapter()
+	if !imported {
+		missing := noServerHalf
+		if server, inspects := f.importOf("botscent/server"); inspects {
+			missing = missing.because("%s uses botscent/server, which gives the application its verdicts and writes no entry. That is fine unless the page needs one.", server.File)
+		}
+		return missing.following("To see agents that run no scripts, ", f.site.ServerHalf(), "")
+	}
+	if cause, unreached := f.unreachedAdapter(); unreached {
+		return cause
+	}
+	isStatic := adapter.entry == "botscent/astro" && f.Project.PackageOf(use.File).Prerenders
+	switch on := use.Transport == projectscan.TransportAlways; {
+	case isStatic && on:
+		return prerendered
+	case isStatic:
+		return prerendered.fixedBy("%s Then, if no shared cache stores the HTML, %s.", prerendered.fix, adapter.turnOn)
+	case use.Transport == projectscan.TransportNever:
+		return transportOff.because("%s turns the transport off. The application still gets its verdicts.", use.File).fixedBy("%s%s instead.", ifWanted, adapter.turnOn)
+	case use.Transport == projectscan.TransportTrue:
+		return transportOff.because("%s sets the transport to true, which leaves it off.", use.File).fixedBy("%s%s instead.", ifWanted, adapter.turnOn)
+	case use.Transport == projectscan.TransportComputed:
+		return noEntry.because("%s chooses the transport as it runs: it is off here, this version is not deployed, or a hop removes the entry.", use.File).
+			fixedBy("Check the value that it gets in this deployment.%s", f.nextEvidence())
+	case on:
+		return noEntry.because("%s turns the transport on: this version is not deployed, or a hop removes the entry.", use.File).
+			fixedBy("%s.%s", f.deployAdvice(), f.nextEvidence())
+	case f.writesByDefault(adapter):
+		return noEntry.because("The project imports %s, whose transport is on here by default: it is not deployed, or a hop removes the entry.", adapter.entry).
+			fixedBy("%s.%s", f.deployAdvice(), f.nextEvidence())
+	default:
+		return transportOff.fixedBy("%s%s.%s", ifWanted, adapter.turnOn, f.nextEvidence())
+	}
+}
+
+// unreachedAdapter takes the cause from a fault of the project that keeps its only adapter from running.
+func (f facts) unreachedAdapter() (problem, bool) {
+	if _, cause, idle := f.idleAdapter(adapterUnreached); idle {
+		return cause, true
+	}
+	proxies := f.Project.Proxies
+	runs := func(found proxy.Finding) bool {
+		return found.State != proxy.NotLoaded && found.State != proxy.NotExported
+	}
+	if len(proxies) == 0 || slices.ContainsFunc(proxies, runs) {
+		return problem{}, false
+	}
+	finding, _ := f.proxyProblem(proxies[0])
+	return adapterUnreached.because("%s. %s", finding.Observed, finding.Cause).fixedBy("%s", finding.Fix.Text).showing(finding.Fix.Snippet...), true
+}
+
+func (f facts) cachedProblem(latest *probe.Response) problem {
+	cached := cacheAnswered
+	switch {
+	case latest.Stripped():
+		cached = cached.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.")
+	case !latest.Hit():
+		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
+	}
+	if len(f.Deep.Own) > 0 {
+		return cached.fixedBy("%s", purgeAndRetry)
+	}
+	return cached.fixedBy("%s", f.deepAdvice())
+}
+
+const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
+
+// nextEvidence names the flags, not used yet, that could tell the causes apart.
+func (f facts) nextEvidence() string {
+	var flags []string
+	if !f.Origin.Made() {
+		flags = append(flags, "--origin shows a hop that removes the entry")
+	}
+	if len(f.Deep.Own) == 0 {
+		flags = append(flags, "--deep gets past a cache")
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return " If it is on, " + strings.Join(flags, ", and ") + "."
+}

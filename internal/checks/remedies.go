@@ -1,0 +1,41 @@
+package checks
+
+import (
+	"slices"
+
+	"botscent/internal/recipe"
+	"botscent/report"
+)
+
+// Remedy is a problem with the plan that removes it.
+type Remedy struct {
+	ID      report.ID
+	Finding report.Finding
+	Plan    recipe.Plan
+}
+
+// planBook remembers the plan behind each remedy that a finding offers, since a result holds data only.
+type planBook map[*report.Remedy]recipe.Plan
+
+// offer gives a finding the remedy of a plan, if that has one.
+func (f facts) offer(finding report.Finding, plan recipe.Plan) report.Finding {
+	if finding.Remedy = plan.Remedy(); finding.Remedy != nil {
+		f.plans[finding.Remedy] = plan
+	}
+	return finding
+}
+
+// Remedies returns what --fix can do about the selected checks. The project's own problems come
+// first, since mending one often mends what the site showed.
+func Remedies(o Observations, selection Selection) (remedies []Remedy) {
+	f, ids := derive(o), selection.IDs()
+	slices.Reverse(ids)
+	for _, id := range ids {
+		for _, finding := range selection.weigh(id, rules[id].decide(f)).Findings {
+			if finding.Remedy != nil && !finding.Accepted {
+				remedies = append(remedies, Remedy{id, finding, f.plans[finding.Remedy]})
+			}
+		}
+	}
+	return remedies
+}

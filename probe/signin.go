@@ -1,0 +1,44 @@
+package probe
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// maxRefreshDelay, in seconds, tells a redirect from a page that leaves when its session times out.
+const maxRefreshDelay = 5
+
+// Refresh returns where the page sends a browser at once, by its header or its meta tag, or nil.
+func (r *Response) Refresh() *url.URL {
+	value := r.Header.Get("Refresh")
+	for tag := range elements(r.Body) {
+		if value == "" && tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "refresh") {
+			value = tag.attribute("content")
+		}
+	}
+	value = strings.TrimSpace(value)
+	end := strings.IndexAny(value+";", ";, ")
+	delay, err := strconv.ParseFloat(value[:end], 64)
+	target := strings.TrimLeft(value[end:], ";, ")
+	if rest, named := cutPrefixFold(target, "url"); named && strings.HasPrefix(strings.TrimSpace(rest), "=") {
+		target = strings.TrimSpace(rest)[1:]
+	}
+	if target = strings.Trim(target, `"' `); err != nil || delay > maxRefreshDelay || target == "" {
+		return nil
+	}
+	if next, err := NewResolver(r.URL).Resolve(target); err == nil && IsWeb(next) {
+		return next
+	}
+	return nil
+}
+
+// PasswordFields counts the page's fields for a password. anyNew says that one is for choosing it.
+func (r *Response) PasswordFields() (count int, anyNew bool) {
+	for tag := range elements(r.Body) {
+		if tag.name == "input" && strings.EqualFold(tag.attribute("type"), "password") {
+			count, anyNew = count+1, anyNew || strings.Contains(strings.ToLower(tag.attribute("autocomplete")), "new-password")
+		}
+	}
+	return count, anyNew
+}

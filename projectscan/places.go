@@ -1,0 +1,180 @@
+package projectscan
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+	"golang.org/x/net/html"
+
+	"botscent/internal/script"
+	"botscent/internal/tech"
+	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/modules"
+	"botscent/projectscan/proxy"
+)
+
+// maxLayoutDepth reaches app/[locale]/(site)/layout.tsx.
+const maxLayoutDepth = 3
+
+// Places are the files of a package that an install goes into; each is "" or nil if there is none.
+type Places struct {
+	// Hook is the client hook of Next.js or SvelteKit.
+	Hook string
+	// Config is that of Nuxt or Astro. Prerenders says that Astro builds pages ahead unless they say otherwise.
+	Config     string
+	Prerenders bool
+	// Layouts are Next.js's root layouts. PagesApp is pages/_app, and HasPages says that pages/ has pages.
+	Layouts  []string
+	PagesApp string
+	HasPages bool
+	// HTML is a static entry, and Entry the module that it loads.
+	HTML, Entry string
+	Server      Server
+	// Static is the folder whose files the site serves at StaticPath.
+	Static, StaticPath string
+	// Sample is a source file whose style new ones follow.
+	Sample string
+}
+
+// finder looks around one package.
+type finder struct {
+	tree  files.Tree
+	graph *modules.Graph
+	dir   string
+}
+
+func (f finder) source(dir, stem string) string {
+	entries, _ := f.tree.List(dir)
+	return files.Source(dir, entries, stem)
+}
+
+func (f finder) has(dir string, entry files.Entry) bool {
+	entries, _ := f.tree.List(dir)
+	return slices.Contains(entries, entry)
+}
+
+// locate fills in the facts that depend on the package's files.
+func locate(ctx context.Context, facts *Package, p *pkg, subject proxy.Package) {
+	if !facts.Serves && p.dir != "." {
+		return
+	}
+	f := finder{subject.Now, modules.NewGraph(ctx, subject.Now, subject.Workspace), p.dir}
+	if stem := facts.hookStem(); stem != "" {
+		facts.Hook = cmp.Or(f.source(path.Join(p.dir, "src"), stem), f.source(p.dir, stem))
+	}
+	facts.Static = path.Join(p.dir, "public")
+	switch {
+	case facts.Uses(tech.NextJS):
+		facts.Next = proxy.Survey(ctx, subject)
+		f.nextRoots(facts)
+	case facts.Uses(tech.Nuxt):
+		facts.Config = f.source(p.dir, "nuxt.config")
+	case facts.Uses(tech.Astro):
+		facts.Config = f.source(p.dir, "astro.config")
+		facts.Prerenders = f.prerenders(facts.Config)
+	case facts.Uses(tech.SvelteKit):
+		facts.Static = path.Join(p.dir, "static")
+	default:
+		f.plainSite(facts, p)
+	}
+	facts.Sample = cmp.Or(facts.Next.File, append(facts.Layouts, "")[0], facts.PagesApp, facts.Config, facts.Entry, facts.Server.File,
+		f.source(path.Join(facts.Next.Home, "app"), "page"), f.source(p.dir, "next.config"), f.source(p.dir, "svelte.config"), f.source(p.dir, "vite.config"))
+	facts.TypeScript = f.has(p.dir, files.Entry{Name: "tsconfig.json"}) || strings.Contains(path.Ext(facts.Sample), "ts")
+}
+
+func (f finder) nextRoots(facts *Package) {
+	named := func(dir, stem string) string {
+		for _, extension := range facts.Next.Extensions {
+			if f.has(dir, files.Entry{Name: stem + "." + extension}) {
+				return path.Join(dir, stem+"."+extension)
+			}
+		}
+		return ""
+	}
+	// A root layout is the outermost one that has the body; one above it only passes its children on.
+	var search func(dir string, depth int)
+	search = func(dir string, depth int) {
+		layout := named(dir, "layout")
+		if text, _ := f.tree.Read(layout); layout != "" && strings.Contains(text, "<body") {
+			facts.Layouts = append(facts.Layouts, layout)
+			return
+		}
+		entries, _ := f.tree.List(dir)
+		for _, entry := range entries {
+			if entry.Dir && depth < maxLayoutDepth && (depth == 0 || strings.ContainsAny(entry.Name, "([")) {
+				search(path.Join(dir, entry.Name), depth+1)
+			}
+		}
+	}
+	search(path.Join(facts.Next.Home, "app"), 0)
+	pages := path.Join(facts.Next.Home, "pages")
+	entries, _ := f.tree.List(pages)
+	facts.PagesApp, facts.StaticPath = named(pages, "_app"), facts.Next.BasePath
+	facts.HasPages = slices.ContainsFunc(entries, func(entry files.Entry) bool { return entry.Name != "api" && entry.Name[0] != '.' })
+}
+
+func (f finder) prerenders(config string) bool {
+	module, err := f.graph.Load(config)
+	if err != nil {
+		return config == ""
+	}
+	prerenders := true
+	module.Inspect(func(node js.INode) {
+		if name, value := script.Setting(node); name == "output" {
+			text, _ := script.String(value)
+			_, isObject := value.(*js.ObjectExpr) // Rollup's
+			prerenders = prerenders && (isObject || text == "static" || text == "hybrid")
+		}
+	})
+	return prerenders
+}
+
+// plainSite covers Vite, Express, Hono and a folder of HTML.
+func (f finder) plainSite(facts *Package, p *pkg) {
+	index := files.Entry{Name: "index.html"}
+	if facts.Uses(tech.Express) || facts.Uses(tech.Hono) {
+		facts.Server = f.server(p.declared.Entries)
+	}
+	_, isVite := p.npm["vite"]
+	if isVite && f.has(p.dir, index) {
+		facts.HTML = path.Join(p.dir, index.Name)
+		facts.Entry = f.moduleOf(facts.HTML)
+		return
+	}
+	if facts.Server.Static != "" {
+		facts.Static, facts.StaticPath = facts.Server.Static, facts.Server.StaticPath
+	} else if !f.has(p.dir, files.Entry{Name: "public", Dir: true}) {
+		facts.Static = ""
+		if f.has(p.dir, index) && !facts.Serves {
+			facts.Static = p.dir
+		} else if f.has(p.dir, files.Entry{Name: "static", Dir: true}) && facts.Uses(tech.Flask) {
+			facts.Static, facts.StaticPath = path.Join(p.dir, "static"), "/static"
+		}
+	}
+	if facts.Static != "" && f.has(facts.Static, index) {
+		facts.HTML = path.Join(facts.Static, index.Name)
+	}
+}
+
+// moduleOf returns the first of the project's own modules that a page loads.
+func (f finder) moduleOf(page string) string {
+	text, _ := f.tree.Read(page)
+	tokens := html.NewTokenizer(strings.NewReader(text))
+	for tokens.Next() != html.ErrorToken {
+		tag := tokens.Token()
+		if tag.Data != "script" || !slices.Contains(tag.Attr, html.Attribute{Key: "type", Val: "module"}) {
+			continue
+		}
+		for _, attribute := range tag.Attr {
+			source, _, _ := strings.Cut(attribute.Val, "?")
+			if file := path.Join(f.dir, path.Clean("/"+source)); attribute.Key == "src" && script.IsSource(file) && f.has(path.Dir(file), files.Entry{Name: path.Base(file)}) {
+				return file
+			}
+		}
+	}
+	return ""
+}
