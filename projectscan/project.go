@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,7 +39,9 @@ type Changes map[string][]byte
 // With returns the project as it would be after these changes.
 func (p *Project) With(changes Changes) *Project {
 	changed := *p
-	changed.changed = changes
+	changed.changed = Changes{}
+	maps.Copy(changed.changed, p.changed)
+	maps.Copy(changed.changed, changes)
 	return &changed
 }
 

@@ -18,7 +18,9 @@ type Result struct {
 	Packages   []Package
 	Imports    []Import // by file, then line
 	BadImports []BadImport
-	Hooks      []OverwrittenHook
+	// ScriptCopies are the project's copies of the script build.
+	ScriptCopies []string
+	Hooks        []OverwrittenHook
 	// Proxies has one finding for each package whose proxy uses Botscent, did at the base, or has gone.
 	Proxies []proxy.Finding
 	// OtherApps are the directories of applications that use Botscent without such a proxy.

@@ -137,6 +137,9 @@ func (s *scan) readImports(ctx context.Context, tree files.Tree, names []string)
 			return
 		}
 		text, err := tree.Read(file)
+		if name := path.Base(file); err == nil && (name == "botscent.js" || name == "botscent.min.js") {
+			s.ScriptCopies = append(s.ScriptCopies, file)
+		}
 		if err == nil && strings.Contains(text, imports.Library) {
 			var uses []Import
 			uses, err = imports.Find(ctx, file, text)

@@ -14,6 +14,9 @@ const (
 	RequiredNotTested Code = "required-not-tested"
 	// CacheLeak is the code of a cache that gives people an entry.
 	CacheLeak Code = "cache-leak"
+	// ProxyReplaced and GuardOpen are the codes of a guard that is gone from the project, and from the site.
+	ProxyReplaced Code = "proxy-replaced"
+	GuardOpen     Code = "guard-open"
 	// EntryStale is the code of an entry that was written for an earlier request.
 	EntryStale Code = "entry-stale"
 )

@@ -35,12 +35,14 @@ func (RepairState) isOurWord() {}
 type Repair struct {
 	ID   ID   `json:"id"`
 	Code Code `json:"code"`
+	// Observed is the problem as the first check saw it.
+	Observed string `json:"observed,omitempty" clean:"400"`
 	Remedy
 	State RepairState `json:"state"`
 	// Reason says why it was refused.
 	Reason string `json:"reason,omitempty" clean:"1200"`
 	// Diff is a patch that git apply takes. It is the user's source code, so only stdout under --fix gets it.
-	Diff string `json:"diff,omitempty" clean:"drop"`
+	Diff Patch `json:"diff,omitempty" clean:"drop"`
 }
 
 // LedgerRow is one remedy that was written.

@@ -27,6 +27,7 @@ func (s Sweep) Text(style Style) string {
 			heading += " (" + site.URL + ")"
 		}
 		page.Row(heading, Bold)
+		page.checked = &site.URL
 		for _, problem := range problems {
 			page.check(problem)
 		}

@@ -18,6 +18,9 @@ func (r Result) Text(style Style) string {
 	page := &Page{Style: style}
 	page.Row(strings.TrimSpace("botscent check "+r.URL), Bold)
 	page.Blank()
+	if r.Remedies == nil {
+		page.checked = &r.URL
+	}
 	advised := map[string]bool{}
 	for _, check := range r.Checks {
 		if check.Outcome == Skipped && advised[check.Fix.Text] {
@@ -33,6 +36,9 @@ func (r Result) Text(style Style) string {
 		page.Row(fixFirst(problems), Plain)
 	}
 	page.Row(r.Conclusion(), exitInk(r.Exit))
+	if r.Remedies != nil {
+		page.repairs(r)
+	}
 	return page.String()
 }
 
@@ -77,6 +83,9 @@ func (p *Page) finding(id ID, finding Finding) {
 	}
 	for _, line := range finding.Fix.Snippet {
 		p.verbatim(marginWidth+outcomeWidth+labelWidth+marginWidth, line)
+	}
+	if finding.Remedy != nil && p.checked != nil {
+		p.Row(remedyWords(*finding.Remedy, *p.checked), ink, Cell{Width: marginWidth + outcomeWidth}, Cell{"remedy:", labelWidth, Faint})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	proxyReplaced = harm("proxy-replaced",
+	proxyReplaced = harm(report.ProxyReplaced,
 		"The install took the place of the proxy's own code. Whatever that did, such as keeping signed-out visitors from private pages, no longer happens.",
 		"Restore the old code and wrap it.")
 	proxyComposed = doubt("proxy-composed",

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	guardOpen = harm("guard-open",
+	guardOpen = harm(report.GuardOpen,
 		"Nothing keeps a signed-out visitor from this page: its guard is gone, or no longer covers the path.",
 		"Bring the guard back, and check that the proxy's config.matcher still lists the path. If the page is public, or only its scripts ask for a sign-in, take it out of --guarded.")
 	guardUntested = doubt("guard-untested",

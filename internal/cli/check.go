@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,23 +14,33 @@ import (
 	"botscent/report"
 )
 
-type checkCommand struct {
+// pageFlags are those of a command that checks one page.
+type pageFlags struct {
 	site    siteFlags
+	fix     fixFlags
 	running runnerFlags
 	output  output
 }
+
+func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
+	f.site.define(cmd, command)
+	f.fix.define(cmd)
+	f.running.define(cmd)
+	f.output.define(cmd, command)
+}
+
+type checkCommand struct{ pageFlags }
 
 func (c *checkCommand) define(cmd *cobra.Command) {
 	cmd.Use, cmd.Short = "check <url>", "test one page, and the project in this folder"
 	cmd.Long = `Requests the page twice, opens it in Chrome and scans the project, then gives fourteen
 checks an outcome each. Exit code: 0 installed, 1 broken, 2 unverified, 64 usage error.`
 	cmd.Example = `  botscent check http://localhost:3000/
+  botscent check http://localhost:3000/ --fix
   botscent check https://shop.example/ --origin https://origin.shop.example/ --deep
   botscent check https://api.example/ --no-browser --require server-half
   botscent check "$PREVIEW" --header-env x-vercel-protection-bypass=BYPASS --wait 2m`
-	c.site.define(cmd, options.Check)
-	c.running.define(cmd)
-	c.output.define(cmd, options.Check)
+	c.defineFor(cmd, options.Check)
 }
 
 func (c *checkCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
@@ -37,7 +48,7 @@ func (c *checkCommand) run(ctx context.Context, system System, operands []string
 	if err != nil {
 		return 0, err
 	}
-	return checkPage(ctx, system, job, &c.running, &c.output)
+	return c.checkPage(ctx, system, job)
 }
 
 // prepare finds every usage error in the site's options before the first request.
@@ -55,6 +66,12 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 	if err := c.site.fill(&site); err != nil {
 		return job, err
 	}
+	if site.URL == nil && c.fix.on && site.Only == nil {
+		site.Only = []report.ID{report.Stack, report.Adapters}
+		if err := site.Validate(); err != nil {
+			return job, err
+		}
+	}
 	// Otherwise a gate whose variable for the URL is unset would pass.
 	if chosen := (checks.Selection{Only: site.Only}); site.URL == nil && (chosen.Needs(checks.ByHTTP) || chosen.Needs(checks.ByBrowser)) {
 		return job, errors.New("check needs a URL, as in botscent check http://localhost:3000/")
@@ -63,23 +80,26 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 }
 
 // checkPage is all that check and demo do once they have their job.
-func checkPage(ctx context.Context, system System, job pipeline.Job, running *runnerFlags, out *output) (report.ExitCode, error) {
-	if err := out.prepare(ctx, system, job); err != nil {
+func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.Job) (report.ExitCode, error) {
+	if err := f.fix.validate(job); err != nil {
 		return 0, err
 	}
-	runner, finish, err := running.start(system, !job.NoBrowser)
+	if err := f.output.prepare(ctx, system, job); err != nil {
+		return 0, err
+	}
+	runner, finish, err := f.running.start(system, !job.NoBrowser)
 	if err != nil {
 		return 0, err
 	}
 	defer finish() // the result comes first; cleaning up takes a moment
-	result, err := checkWithProgress(ctx, system, runner, job)
-	if err != nil {
-		return 0, err
+	result := f.checkWithProgress(ctx, system, runner, job)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
 	}
-	return result.Exit, out.result(system, job, result)
+	return result.Exit, f.output.result(system, job, result)
 }
 
-func checkWithProgress(ctx context.Context, system System, runner *pipeline.Runner, job pipeline.Job) (report.Result, error) {
+func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner *pipeline.Runner, job pipeline.Job) report.Result {
 	progress := system.progressLine()
 	defer progress.show("")
 	job.OnStage = progress.show
@@ -87,6 +107,14 @@ func checkWithProgress(ctx context.Context, system System, runner *pipeline.Runn
 		progress.show("")
 		system.say("%s", state)
 	}
-	result := runner.Check(ctx, job)
-	return result, ctx.Err()
+	if !f.fix.on {
+		return runner.Check(ctx, job)
+	}
+	began := time.Now()
+	seen := runner.Observe(ctx, job, pipeline.CheckPlan(job))
+	run := f.fix.start(ctx, system, job, f.output.json, func(remedy report.Repair) report.Repair {
+		progress.show("")
+		return report.Clean(remedy, runner.Secrets(job, seen))
+	})
+	return run.Concluded(runner, job, run.Fix(ctx, runner, job, seen), began)
 }

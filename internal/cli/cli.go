@@ -25,6 +25,7 @@ type command interface {
 // commands makes each subcommand, by its name.
 var commands = map[string]func() command{
 	"check":      func() command { return &checkCommand{} },
+	"undo":       func() command { return &undoCommand{} },
 	"sweep":      func() command { return &sweepCommand{} },
 	"status":     func() command { return &statusCommand{} },
 	"doctor":     func() command { return &doctorCommand{} },

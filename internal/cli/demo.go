@@ -17,11 +17,7 @@ import (
 	"botscent/report"
 )
 
-type demoCommand struct {
-	site    siteFlags
-	running runnerFlags
-	output  output
-}
+type demoCommand struct{ pageFlags }
 
 func (c *demoCommand) define(cmd *cobra.Command) {
 	var faults strings.Builder
@@ -36,12 +32,10 @@ The sample's two halves are a stand-in for the Botscent library.
 
 Faults:` + faults.String()
 	cmd.Example = `  botscent demo
-  botscent demo replaced-proxy
+  botscent demo replaced-proxy --fix
   botscent demo leaking-cache --report`
 	cmd.ValidArgsFunction = cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp)
-	c.site.define(cmd, options.Demo)
-	c.running.define(cmd)
-	c.output.define(cmd, options.Demo)
+	c.defineFor(cmd, options.Demo)
 }
 
 func (c *demoCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
@@ -72,7 +66,8 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 		return 0, err
 	}
 	system.say("in this sample, %s", sample.Story)
-	return checkPage(ctx, system, job, &c.running, &c.output)
+	c.fix.yes = c.fix.yes || c.fix.on // the sample project is nobody's work
+	return c.checkPage(ctx, system.withVariable("BOTSCENT_STATE_DIR", filepath.Join(folder.Path, "state")), job)
 }
 
 func chooseSample(operands []string) (samplesite.Sample, error) {

@@ -50,7 +50,8 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 		present.Head = job.Opened.Head(ctx)
 	}
 	status := storeOf(system, job).Status(present)
-	status.Version = Version
+	rows, unreadable := ledgerOf(system, job).Rows()
+	status.Version, status.Ledger, status.Unreadable = Version, rows, append(status.Unreadable, unreadable...)
 	status = report.Clean(status.Concluded(), &redact.Secrets{})
 	return status.Exit, show(system, c.json, status, "")
 }

@@ -26,6 +26,18 @@ type System struct {
 	Environ        func() []string
 }
 
+// withVariable returns the system with one variable set.
+func (s System) withVariable(name, value string) System {
+	getenv := s.Getenv
+	s.Getenv = func(asked string) string {
+		if asked == name {
+			return value
+		}
+		return getenv(asked)
+	}
+	return s
+}
+
 // say writes one cleaned line to stderr.
 func (s System) say(format string, args ...any) {
 	fmt.Fprintln(s.Stderr, "botscent: "+redact.Clean(fmt.Sprintf(format, args...), maxMessage))

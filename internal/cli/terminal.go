@@ -27,6 +27,12 @@ func terminalWidth(stream io.Writer) int {
 	return fallbackWidth
 }
 
+// isTerminal reports whether a person can be asked.
+func (s System) isTerminal() bool {
+	keys, isFile := s.Stdin.(*os.File)
+	return isFile && term.IsTerminal(int(keys.Fd())) && terminalWidth(s.Stdout) > 0
+}
+
 func (s System) style() report.Style {
 	width := terminalWidth(s.Stdout)
 	return report.Style{Width: width, Colour: width > 0 && s.Getenv("NO_COLOR") == "" && s.Getenv("TERM") != "dumb" && enableColour(underlying(s.Stdout))}

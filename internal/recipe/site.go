@@ -85,5 +85,10 @@ func (s Site) ServeScript(urlPath string) Plan {
 	if in.Static == "" || !served || strings.Contains("/"+inside, "/.") || strings.Contains(inside, "node_modules") {
 		return Plan{}
 	}
-	return plan("Copy the script to where the page asks for it", in, CopyScript{File(path.Join(in.Static, inside))})
+	const title = "Copy the script to where the page asks for it"
+	file := path.Join(in.Static, inside)
+	if slices.Contains(s.Project.ScriptCopies, file) {
+		return plan(title, in, Manual("see that the build and the server include "+file+", which the project has"))
+	}
+	return plan(title, in, CopyScript{File(file)})
 }

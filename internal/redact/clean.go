@@ -22,6 +22,16 @@ func visible(text string) string {
 	}, text)
 }
 
+// Code makes a line of source harmless and keeps its layout. What cannot be seen shows as U+FFFD, so that a diff hides nothing.
+func Code(line string) string {
+	return defuse(strings.Map(func(r rune) rune {
+		if r != '\t' && r != ' ' && visible(string(r)) != string(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\uFEFF", "")))
+}
+
 // defuse breaks up CI commands. Wrapping can move any word to the start of a line, so "::" goes
 // wherever it starts a word.
 func defuse(text string) string {

@@ -49,6 +49,8 @@ type Old struct {
 	Shape
 	// Lost is another file that held the handler, and has since gone or taken Botscent's proxy in its place.
 	Lost *Old
+	// Gone says that the project no longer has such a file.
+	Gone bool
 }
 
 func (j *judge) describe(was *handler) Old {
@@ -69,7 +71,7 @@ func (j *judge) describeFor(was *handler) Old {
 	file := was.own.Module.Path
 	text, err := j.Now.Read(j.here(file))
 	if before, _ := j.Base.Read(file); err != nil || text != before && namesEntry(text) {
-		old.Lost = &Old{File: file, Here: j.here(file)}
+		old.Lost = &Old{File: file, Here: j.here(file), Gone: err != nil}
 	}
 	return old
 }

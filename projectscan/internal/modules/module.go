@@ -98,7 +98,7 @@ func (m *Module) addExport(s *js.ExportStmt, line int) {
 			return
 		}
 		for _, name := range names {
-			m.exports[name] = &binding{expr: &js.Var{Data: []byte(name)}, line: line}
+			m.exports[name] = &binding{expr: m.variable(name), line: line}
 		}
 	}
 	for _, alias := range s.List {
@@ -109,9 +109,17 @@ func (m *Module) addExport(s *js.ExportStmt, line int) {
 		case s.Module != nil:
 			m.exports[name] = &binding{from: script.Unquote(s.Module), path: importedPath(alias), line: line}
 		default:
-			m.exports[name] = &binding{expr: &js.Var{Data: []byte(importedPath(alias)[0])}, line: line}
+			m.exports[name] = &binding{expr: m.variable(importedPath(alias)[0]), line: line}
 		}
 	}
+}
+
+// variable returns a use of a top-level name, for an export, which has no node for it.
+func (m *Module) variable(name string) *js.Var {
+	if i := slices.IndexFunc(m.syntax.AST.Declared, func(v *js.Var) bool { return string(v.Data) == name }); i >= 0 {
+		return m.syntax.AST.Declared[i]
+	}
+	return &js.Var{Data: []byte(name)}
 }
 
 // declare returns the names that node declares.

@@ -130,6 +130,12 @@ func (s *shaper) node(m *Module, node js.INode) {
 			s.seen[script.Declaration(n.Name)] = s.written
 		}
 		s.function(m, n.Async, n.Generator, n.Params, n.Body)
+	case *js.MethodDecl:
+		if s.depth > 0 { // only a handler is the same as a method and as a function
+			s.fields(m, reflect.ValueOf(*n))
+			return
+		}
+		s.function(m, n.Async, n.Generator, n.Params, n.Body)
 	case *js.ArrowFunc:
 		s.function(m, n.Async, false, n.Params, n.Body)
 	case *js.BlockStmt:
