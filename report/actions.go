@@ -30,6 +30,10 @@ func (r Result) Annotations(projectPath string) string {
 
 // StepSummary returns the result as Markdown, to append to a GitHub Actions job's summary.
 func (r Result) StepSummary() string {
+	return r.stepSummary("check", MarkdownText(r.Conclusion())+"\n")
+}
+
+func (r Result) stepSummary(command, opening string) string {
 	var rows [][]string
 	var snippets strings.Builder
 	for _, check := range r.Checks {
@@ -47,6 +51,6 @@ func (r Result) StepSummary() string {
 			rows = append(rows, []string{string(check.ID), outcome, MarkdownText(line.Observed), advice})
 		}
 	}
-	return fmt.Sprintf("\n### botscent check %s\n\n%s\n\n%s%s%s", MarkdownText(r.URL), MarkdownText(r.Conclusion()), r.markdown(r.Notes),
+	return fmt.Sprintf("\n### botscent %s %s\n\n%s\n%s%s%s", command, MarkdownText(r.URL), opening, r.markdown(r.Notes),
 		markdownTable([]string{"Check", "Outcome", "Observed", "Cause and fix"}, rows), snippets.String())
 }

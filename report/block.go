@@ -14,10 +14,12 @@ func Published(text string) string { return MarkdownText(redact.Anonymous(text))
 
 // Block returns the Markdown block to paste into an issue. It has no detail, since the page's own
 // words are not ours to publish.
-func (r Result) Block() string {
+func (r Result) Block() string { return r.block("check") }
+
+func (r Result) block(command string) string {
 	evidence := r.Evidence
 	var out strings.Builder
-	fmt.Fprintf(&out, "<details>\n<summary>botscent check: %s (exit %d)</summary>\n\n", cmp.Or(string(r.Verdict), "chosen checks"), r.Exit)
+	fmt.Fprintf(&out, "<details>\n<summary>botscent %s: %s (exit %d)</summary>\n\n", command, cmp.Or(string(r.Verdict), "chosen checks"), r.Exit)
 	for _, fact := range [][3]string{
 		{"Checker", r.Version + " (Go, " + evidence.Platform + ")"},
 		{"Browser", evidence.browserWords(), "not used"},

@@ -27,7 +27,7 @@ type Change struct {
 	FromCode Code   `json:"from_code,omitempty"`
 	ToCode   Code   `json:"to_code,omitempty"`
 	// Page and Site say where, in a crawl and in a sweep.
-	Page string `json:"page,omitempty" clean:"2000"`
+	Page string `json:"page,omitempty" clean:"page"`
 	Site string `json:"site,omitempty"`
 }
 
@@ -115,11 +115,25 @@ func (p Past) heading() string {
 	return "Changed since " + When(p.ComparedWith) + ":"
 }
 
-func (p Past) lines() (lines []string) {
-	for _, change := range p.Changes[:min(len(p.Changes), maxChangeLines)] {
-		lines = append(lines, change.Words())
+// Lines words the changes. The pages that changed alike share a line.
+func (p Past) Lines() (lines []string) {
+	var distinct []Change
+	pages := map[Change]int{}
+	for _, change := range p.Changes {
+		alike := change
+		if alike.Page = ""; pages[alike] == 0 {
+			distinct = append(distinct, change)
+		}
+		pages[alike]++
 	}
-	if more := len(p.Changes) - len(lines); more > 0 {
+	for _, change := range distinct[:min(len(distinct), maxChangeLines)] {
+		words := change.Words()
+		if change.Page = ""; pages[change] > 1 {
+			words += " and on " + Plural(pages[change]-1, "more page")
+		}
+		lines = append(lines, words)
+	}
+	if more := len(distinct) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	return lines
@@ -130,7 +144,7 @@ func (p Past) markdown(notes []string) string {
 	var text string
 	if len(p.Changes) > 0 {
 		text = "**" + p.heading() + "**\n\n"
-		for _, line := range p.lines() {
+		for _, line := range p.Lines() {
 			text += "- " + MarkdownText(line) + "\n"
 		}
 		text += "\n"

@@ -10,6 +10,7 @@ import (
 const (
 	// maxText is the length, in characters, of a text whose field names no other.
 	maxText = 300
+	maxURL  = 2000
 	// maxTexts bounds a list of texts, unless its field says items:"all".
 	maxTexts = 60
 )
@@ -32,6 +33,7 @@ func (InstanceState) isOurWord() {}
 //
 //	clean:"800"     cut to this length
 //	clean:"public"  it may equal a secret and is shown all the same
+//	clean:"page"    it is a URL that keeps the query with which a sitemap lists it
 //	clean:"drop"    it is not one line, and is filled in after cleaning
 func Clean[Document any](document Document, secrets *redact.Secrets) Document {
 	cleaner{secrets}.value(reflect.ValueOf(&document).Elem(), "")
@@ -108,6 +110,8 @@ func (c cleaner) text(v reflect.Value, rule string) {
 	switch _, ours := reflect.TypeAssert[vocabulary](v); {
 	case rule == "drop":
 		v.SetString("")
+	case rule == "page":
+		v.SetString(c.secrets.CleanPublished(v.String(), maxURL))
 	case ours || rule == "public":
 		v.SetString(redact.Clean(v.String(), limit))
 	default:

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"botscent/internal/redact"
 )
 
@@ -31,6 +33,9 @@ var ErrNewer = errors.New("a newer release of botscent wrote it")
 // ReadResult reads the JSON of one check, as this or any earlier release wrote it.
 func ReadResult(data []byte) (Result, error) {
 	result, err := read[Result](data, "the result of a check")
+	if err == nil && gjson.GetBytes(data, "pages").Exists() {
+		err = errors.New("it is the result of a crawl")
+	}
 	if err != nil {
 		return Result{}, err
 	}

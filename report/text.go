@@ -48,7 +48,7 @@ func (p *Page) changes(past Past) {
 		return
 	}
 	p.Row(past.heading(), Bold)
-	for _, line := range past.lines() {
+	for _, line := range past.Lines() {
 		p.Row(line, Plain, Cell{Width: marginWidth})
 	}
 	p.Blank()

@@ -33,3 +33,8 @@ func notRun(why report.Finding) []report.Check {
 	}
 	return all
 }
+
+// NotOpened is the line of a browser's check for a page whose kind Chrome did not get to.
+func NotOpened(id report.ID) report.Check {
+	return report.NewCheck(id, leftOut("the crawl ended before Chrome opened a page of this kind", ""))
+}

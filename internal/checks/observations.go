@@ -106,6 +106,19 @@ func (o Observations) originDecorated() bool { return o.Origin.Decorated() && o.
 // CacheIsSafe reports whether an agent's visit to the page was shown to leave no entry behind.
 func (o Observations) CacheIsSafe() bool { return cache(derive(o)).Outcome == report.Pass }
 
+// GetsEntry reports whether an answer to the check had an entry.
+func (o Observations) GetsEntry() bool {
+	return slices.ContainsFunc(o.checksVisits(), probe.Visit.Decorated)
+}
+
+// Leaks reports whether a person got a stored entry.
+func (o Observations) Leaks() bool { return facts{Observations: o}.leak() != nil }
+
+// IgnoresQueries reports whether a cache answered even an unused URL with a copy that has no entry.
+func (o Observations) IgnoresQueries() bool {
+	return len(o.Deep.Own) > 0 && IsUnseen(o.Deep.Own[0]) && !o.GetsEntry() && o.Deep.Own[0].Response.HitInFront()
+}
+
 // checksVisits returns the visits in which the check declared itself at the public URL.
 func (o Observations) checksVisits() []probe.Visit {
 	if o.Asked.Sparing {

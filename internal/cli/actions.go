@@ -12,13 +12,13 @@ import (
 )
 
 // tellActions adds annotations and a step summary when the command runs in GitHub Actions.
-func tellActions(system System, result report.Result, project *projectscan.Project) {
+func tellActions(system System, result report.Result, summary func() string, project *projectscan.Project) {
 	if system.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
 	fmt.Fprint(system.Stderr, result.Annotations(projectPath(system, project)))
 	if path := system.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
-		if err := appendTo(path, result.StepSummary()); err != nil {
+		if err := appendTo(path, summary()); err != nil {
 			system.say("warning: the step summary was not written: check GITHUB_STEP_SUMMARY: %v", err)
 		}
 	}

@@ -24,7 +24,9 @@ type pageFlags struct {
 
 func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
 	f.site.define(cmd, command)
-	f.fix.define(cmd)
+	if command != options.Crawl {
+		f.fix.define(cmd)
+	}
 	f.running.define(cmd)
 	f.output.define(cmd, command)
 }
@@ -79,34 +81,35 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 	return newJob(ctx, system, site)
 }
 
-// checkPage is all that check and demo do once they have their job.
-func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.Job) (report.ExitCode, error) {
+// begin finds the last usage errors, and makes the runner. Call finish after the output, since cleaning up takes a moment.
+func (f *pageFlags) begin(ctx context.Context, system System, job pipeline.Job) (runner *pipeline.Runner, finish func(), err error) {
 	if err := f.fix.validate(job); err != nil {
-		return 0, err
+		return nil, nil, err
 	}
 	if err := f.output.prepare(ctx, system, job); err != nil {
-		return 0, err
+		return nil, nil, err
 	}
-	runner, finish, err := f.running.start(system, !job.NoBrowser)
+	return f.running.start(system, !job.NoBrowser)
+}
+
+// checkPage is all that check and demo do once they have their job.
+func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.Job) (report.ExitCode, error) {
+	runner, finish, err := f.begin(ctx, system, job)
 	if err != nil {
 		return 0, err
 	}
-	defer finish() // the result comes first; cleaning up takes a moment
+	defer finish()
 	result := f.checkWithProgress(ctx, system, runner, job)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	return result.Exit, f.output.result(system, job, result)
+	return result.Exit, f.output.result(system, job, f.output.pastOfCheck(system, job, result))
 }
 
 func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner *pipeline.Runner, job pipeline.Job) report.Result {
 	progress := system.progressLine()
 	defer progress.show("")
-	job.OnStage = progress.show
-	job.OnRetry = func(state string) {
-		progress.show("")
-		system.say("%s", state)
-	}
+	job = system.narrating(job, progress)
 	if !f.fix.on {
 		return runner.Check(ctx, job)
 	}

@@ -26,6 +26,7 @@ type command interface {
 var commands = map[string]func() command{
 	"check":      func() command { return &checkCommand{} },
 	"undo":       func() command { return &undoCommand{} },
+	"crawl":      func() command { return &crawlCommand{} },
 	"sweep":      func() command { return &sweepCommand{} },
 	"status":     func() command { return &statusCommand{} },
 	"doctor":     func() command { return &doctorCommand{} },

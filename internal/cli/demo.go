@@ -33,6 +33,7 @@ The sample's two halves are a stand-in for the Botscent library.
 Faults:` + faults.String()
 	cmd.Example = `  botscent demo
   botscent demo replaced-proxy --fix
+  botscent demo bad-section
   botscent demo leaking-cache --report`
 	cmd.ValidArgsFunction = cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp)
 	c.defineFor(cmd, options.Demo)
@@ -67,7 +68,11 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 	}
 	system.say("in this sample, %s", sample.Story)
 	c.fix.yes = c.fix.yes || c.fix.on // the sample project is nobody's work
-	return c.checkPage(ctx, system.withVariable("BOTSCENT_STATE_DIR", filepath.Join(folder.Path, "state")), job)
+	system = system.withVariable("BOTSCENT_STATE_DIR", filepath.Join(folder.Path, "state"))
+	if sample.Fault == samplesite.BadSection && !c.fix.on {
+		return c.crawlSite(ctx, system, job, 0)
+	}
+	return c.checkPage(ctx, system, job)
 }
 
 func chooseSample(operands []string) (samplesite.Sample, error) {

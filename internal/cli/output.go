@@ -45,23 +45,57 @@ func (o *output) prepare(ctx context.Context, system System, jobs ...pipeline.Jo
 // reads names a file that the command reads, so that no output replaces it.
 func (o *output) reads(system System, path string) { o.junit.spare(system, path) }
 
+// pastOfCheck returns the result with its changes and history, and saves it. A demo has no past.
+func (o *output) pastOfCheck(system System, job pipeline.Job, result report.Result) report.Result {
+	if o.command == options.Demo {
+		return result
+	}
+	defer o.past.finish(system)
+	return o.past.ofSite(system, keyOf(job, report.OfCheck, result.URL), job, report.Site{Result: result})
+}
+
+// pastOfCrawl saves only a crawl that has ended by itself.
+func (o *output) pastOfCrawl(system System, job pipeline.Job, crawled report.Crawl, ended bool) report.Crawl {
+	if o.command == options.Demo {
+		return crawled
+	}
+	defer o.past.finish(system)
+	return o.past.ofCrawl(system, job, crawled, ended)
+}
+
 func (o *output) result(system System, job pipeline.Job, result report.Result) error {
-	if o.command != options.Demo {
-		result = o.past.ofSite(system, keyOf(job, report.OfCheck, result.URL), job, report.Site{Result: result})
-		defer o.past.finish(system)
-	}
-	sites := []report.Site{{Name: result.URL, Result: result}}
-	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
-		return err
-	}
 	if o.block {
 		result.Report = result.Block()
 	}
-	if err := show(system, o.json, result, result.Report); err != nil {
+	return publish(system, o, job, result, result)
+}
+
+func (o *output) crawl(system System, job pipeline.Job, crawled report.Crawl) error {
+	checks := crawled.AsResult()
+	if o.block {
+		crawled.Report = crawled.Block()
+		checks.Report = crawled.Report
+	}
+	return publish(system, o, job, crawled, checks)
+}
+
+// siteDocument is the result of a check or of a crawl.
+type siteDocument interface {
+	readable
+	StepSummary() string
+}
+
+// publish writes a document to every place that was asked for. checks is the document as fourteen checks.
+func publish[Document siteDocument](system System, o *output, job pipeline.Job, document Document, checks report.Result) error {
+	sites := []report.Site{{Name: checks.URL, Result: checks}}
+	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
+		return err
+	}
+	if err := show(system, o.json, document, checks.Report); err != nil {
 		return err
 	}
 	if o.command != options.Demo {
-		tellActions(system, result, job.Opened)
+		tellActions(system, checks, document.StepSummary, job.Opened)
 	}
 	return nil
 }

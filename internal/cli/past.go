@@ -28,6 +28,7 @@ type past struct {
 	file string
 	// sites are the results in that file; a check's has one, without a name.
 	sites []report.Site
+	crawl report.Crawl
 
 	grown  map[string]*store.Store
 	unsaid error
@@ -70,6 +71,11 @@ func (p *past) read(data []byte, command options.Commands) error {
 		p.sites = earlier.Sites
 		return err
 	}
+	if command == options.Crawl {
+		var err error
+		p.crawl, err = report.ReadCrawl(data)
+		return err
+	}
 	earlier, err := report.ReadResult(data)
 	p.sites = []report.Site{{Result: earlier}}
 	return err
@@ -104,6 +110,22 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 	}
 	result.History = history
 	return result
+}
+
+func (p *past) ofCrawl(system System, job pipeline.Job, crawled report.Crawl, save bool) report.Crawl {
+	kept, key := storeOf(system, job), keyOf(job, report.OfCrawl, crawled.URL)
+	earlier, history, found := recall(system, kept, key, report.ReadCrawl)
+	if p.file != "" {
+		earlier, found = p.crawl, true
+	}
+	if found {
+		crawled = crawled.Since(earlier)
+	}
+	if save {
+		p.save(system, kept, key, report.Run{RanAt: crawled.RanAt, Verdict: crawled.Verdict}, crawled.ForStore())
+	}
+	crawled.History = history
+	return crawled
 }
 
 func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) report.Sweep {

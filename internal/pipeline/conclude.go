@@ -9,12 +9,15 @@ import (
 	"botscent/report"
 )
 
+// Platform is the system that the command runs on.
+const Platform = runtime.GOOS + "/" + runtime.GOARCH
+
 // Conclude judges what was seen since began, and cleans the result.
 func (r *Runner) Conclude(job Job, seen checks.Observations, began time.Time) report.Result {
 	selection := job.Selection(began)
 	decided, evidence := checks.Judge(seen, selection)
 	result := r.blank(job, began)
-	result.Evidence, result.Evidence.Platform = evidence, runtime.GOOS+"/"+runtime.GOARCH
+	result.Evidence, result.Evidence.Platform = evidence, Platform
 	result.Notes = checks.AcceptanceNotes(job.Accept, decided, began)
 	if seen.Own.Response != nil {
 		result.FinalURL = probe.Display(seen.Own.Response.URL)

@@ -36,6 +36,8 @@ const (
 	DeepPerson
 	Unpurged
 	Guards
+	// Unkept is for a request whose answer no rule needs.
+	Unkept
 )
 
 // Request is one navigation of a plan.
@@ -89,6 +91,12 @@ func plainPlan(job Job) Plan {
 // PersonsPlan asks for the page itself as a sparing job does: as a person only, so that no cache gets an entry for it.
 func PersonsPlan(job Job) Plan {
 	return append(Plan{{Own, Desktop, report.AtPage, nil}}, unpurgedPlan(job)...)
+}
+
+// WarmingPlan follows PersonsPlan until even a cache that waits for several uses has a person's copy.
+// One that ignores queries then answers the agent from that copy, and does not store the agent's.
+func WarmingPlan() Plan {
+	return slices.Repeat(Plan{{Unkept, Desktop, report.AtPage, reached}}, deepRequests-1)
 }
 
 // QuickPlan follows PersonsPlan with the agent's side, in the fewest requests that can show a leak.

@@ -38,6 +38,8 @@ func (r *Runner) Ask(ctx context.Context, job Job, plan Plan, seen *checks.Obser
 			seen.Deep.Person = r.Navigate(ctx, job, navigation)
 		case Unpurged:
 			seen.Unpurged = r.Navigate(ctx, job, navigation)
+		case Unkept:
+			r.Navigate(ctx, job, navigation)
 		case Guards:
 			for _, path := range job.Guarded {
 				seen.Guards = append(seen.Guards, r.tryGuard(ctx, job, path))

@@ -96,6 +96,15 @@ func (s *Secrets) Clean(text string, limit int) string {
 	return cut(defuse(withoutURLSecrets(s.scrub(visible(text)))), limit)
 }
 
+// CleanPublished is Clean for a URL whose query the site itself has published.
+func (s *Secrets) CleanPublished(address string, limit int) string {
+	page, query, hasQuery := strings.Cut(address, "?")
+	if !hasQuery {
+		return s.Clean(address, limit)
+	}
+	return cut(s.Clean(page, limit)+"?"+defuse(s.scrub(visible(query))), limit)
+}
+
 // Clean is Secrets.Clean for text that was made before any secret was known.
 func Clean(text string, limit int) string {
 	return new(Secrets).Clean(text, limit)

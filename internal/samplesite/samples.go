@@ -5,8 +5,11 @@ import "net/http"
 // Fault names a sample.
 type Fault string
 
-// NoFault is the correct install.
-const NoFault Fault = "healthy"
+// NoFault is the correct install, and BadSection the sample to crawl.
+const (
+	NoFault    Fault = "healthy"
+	BadSection Fault = "bad-section"
+)
 
 // Sample is the site and its project with at most one thing wrong.
 type Sample struct {
@@ -27,6 +30,7 @@ func Samples() []Sample {
 		{"missing-script", "botscent.js was never copied into the site", without("/botscent.js", Healthy()), wrappedProxy},
 		{"lost-no-store", "a header rule replaces the adapter's no-store", ServerHalf(WithHeader("Cache-Control", "public, max-age=600", Page(ScriptTag))), wrappedProxy},
 		{"bot-wall", "bot protection answers in the page's place", http.HandlerFunc(challenge), wrappedProxy},
+		{BadSection, "a crawl finds that the checkout's stricter policy blocks botscent.js", shopWithStrictCheckout(), wrappedProxy},
 	}
 }
 

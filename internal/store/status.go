@@ -42,6 +42,11 @@ func (s *Store) Status(now Present) (status report.Status) {
 func (r Record) summary() (report.SavedResult, error) {
 	saved := report.SavedResult{URL: r.URL, Kind: r.Kind, Credentials: r.Credentials, Name: r.Name, History: r.History}
 	result, err := report.ReadResult(r.Document)
+	if r.Kind == report.OfCrawl {
+		var crawl report.Crawl
+		crawl, err = report.ReadCrawl(r.Document)
+		result = crawl.AsResult()
+	}
 	saved.Verdict, saved.RanAt, saved.Head = result.Verdict, result.RanAt, result.Head
 	if err == nil && saved.Verdict != r.History[len(r.History)-1].Verdict {
 		err = errors.New("its verdict is not that of its last run")

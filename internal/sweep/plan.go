@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"botscent/internal/checks"
+	"botscent/internal/crawl"
 	"botscent/internal/options"
 	"botscent/internal/pipeline"
 	"botscent/internal/sitelist"
@@ -60,6 +61,8 @@ func (t Task) run(ctx context.Context, runner *pipeline.Runner) report.Result {
 		return runner.NotRun(t.Job, report.WholeInstall, checks.VariableUnusable(unusable.Shown(), unusable.State))
 	case t.Obstacle != nil:
 		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error()))
+	case t.Job.Crawl:
+		return crawl.Crawler{Runner: runner}.Run(ctx, t.Job).AsResult()
 	default:
 		return runner.Check(ctx, t.Job)
 	}

@@ -1,0 +1,51 @@
+package crawl
+
+import (
+	"sync"
+
+	"botscent/probe"
+)
+
+// family is the pages of one shape. Its first page is tested in full before any other is asked for as
+// an agent, and what that shows of the cache decides how the others are.
+type family struct {
+	// tested is closed once the fields below are set.
+	tested chan struct{}
+	// leaks means that only the full test may show it. ignoresQueries means that no URL is unused.
+	leaks, ignoresQueries bool
+	// mayBeStored means that a cache which shows no sign of a hit may have answered the agent.
+	mayBeStored bool
+}
+
+// kind is the pages that one visit of Chrome stands for.
+type kind struct {
+	probe.Shape
+	getsEntry bool
+}
+
+type kinds struct {
+	mu       sync.Mutex
+	families map[probe.Shape]*family
+	seen     map[kind]bool
+}
+
+func newKinds() *kinds { return &kinds{families: map[probe.Shape]*family{}, seen: map[kind]bool{}} }
+
+func (k *kinds) familyOf(shape probe.Shape) (found *family, isFirst bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if found = k.families[shape]; found == nil {
+		found, isFirst = &family{tested: make(chan struct{})}, true
+		k.families[shape] = found
+	}
+	return found, isFirst
+}
+
+// isFirst reports whether no page was of this kind before.
+func (k *kinds) isFirst(of kind) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	known := k.seen[of]
+	k.seen[of] = true
+	return !known
+}

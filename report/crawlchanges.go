@@ -1,0 +1,56 @@
+package report
+
+import "slices"
+
+// Since returns the crawl with what differs from an earlier one. Pages are matched by path, so the two may be of different hosts.
+func (c Crawl) Since(earlier Crawl) Crawl {
+	c.ComparedWith, c.Changes = earlier.RanAt, nil
+	was, wasLeftOut := map[string]CrawledPage{}, map[string]LeftOut{}
+	for _, page := range earlier.Pages {
+		was[PathOf(page.URL)] = page
+	}
+	for _, left := range earlier.LeftOut {
+		wasLeftOut[PathOf(left.URL)] = left
+	}
+	untested, codesBefore, codes := slices.Concat(earlier.Untested, c.Untested), earlier.codes(), c.codes()
+	var ordinary []Change
+	for _, page := range c.Pages {
+		path := PathOf(page.URL)
+		if to := wasLeftOut[path].To; to != "" { // a guard may be gone, so this comes first
+			c.Changes = append(c.Changes, Change{ID: FinalURL, From: pathOf(to), To: pathOf(page.URL), Page: page.URL})
+		}
+		for _, id := range IDs() {
+			from, to, at := was[path].Outcomes[id], page.Outcomes[id], pageCheck{path, id}
+			leftOut := slices.Contains(untested, id) && (from == Skipped || to == Skipped || codesBefore[at] == RequiredNotTested || codes[at] == RequiredNotTested)
+			if from != "" && !leftOut && (from != to || codesBefore[at] != codes[at]) {
+				ordinary = append(ordinary, Change{ID: Subject(id), From: string(from), To: string(to), FromCode: codesBefore[at], ToCode: codes[at], Page: page.URL})
+			}
+		}
+	}
+	for _, left := range c.LeftOut {
+		if _, answered := was[PathOf(left.URL)]; answered && left.To != "" {
+			c.Changes = append(c.Changes, Change{ID: FinalURL, From: pathOf(left.URL), To: pathOf(left.To), Page: left.URL})
+		}
+	}
+	if earlier.Library != "" && c.Library != "" && earlier.Library != c.Library {
+		c.Changes = append(c.Changes, Change{ID: Library, From: earlier.Library, To: c.Library})
+	}
+	c.Changes = append(c.Changes, ordinary...)
+	return c
+}
+
+type pageCheck struct {
+	path string
+	id   ID
+}
+
+// codes returns the worst code of each check on each page.
+func (c Crawl) codes() map[pageCheck]Code {
+	codes := map[pageCheck]Code{}
+	for _, problem := range slices.Backward(c.Problems) {
+		for _, page := range problem.Pages {
+			codes[pageCheck{PathOf(page), problem.ID}] = problem.Code
+		}
+	}
+	return codes
+}

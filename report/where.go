@@ -1,0 +1,140 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxPatterns is as many as a reader takes in at a glance.
+const maxPatterns = 3
+
+// PathOf returns a page's URL without its origin.
+func PathOf(page string) string {
+	_, rest, _ := strings.Cut(page, "://")
+	if at := strings.IndexByte(rest, '/'); at >= 0 {
+		return rest[at:]
+	}
+	return "/"
+}
+
+// foldersOf returns the folders that hold a page, outermost first, each ending in a slash.
+func foldersOf(page string) (folders []string) {
+	path, _, _ := strings.Cut(PathOf(page), "?")
+	for i := 1; i < len(path); i++ {
+		if path[i] == '/' {
+			folders = append(folders, path[:i+1])
+		}
+	}
+	return folders
+}
+
+// Where describes some of all the pages in the fewest words.
+func Where(some, all []string) string {
+	if len(some) == len(all) && len(some) > 1 {
+		return "every page"
+	}
+	among := map[string]bool{}
+	for _, page := range some {
+		among[page] = true
+	}
+	own := patternsOf(some, all)
+	others := patternsOf(slices.DeleteFunc(slices.Clone(all), func(page string) bool { return among[page] }), all)
+	switch folders := foldersOf(some[0]); {
+	case len(own) <= maxPatterns:
+		return strings.Join(own, ", ")
+	case len(others) <= maxPatterns:
+		return "every page but " + strings.Join(others, ", ")
+	case folders != nil && !slices.ContainsFunc(some, func(page string) bool { return !strings.HasPrefix(PathOf(page), folders[0]) }):
+		return "part of " + folders[0] + "*"
+	default:
+		return fmt.Sprintf("%s and %d more", strings.Join(own[:maxPatterns], ", "), len(own)-maxPatterns)
+	}
+}
+
+// patternsOf gives each page the outermost folder in which all pages are among some, or else its own path. The largest come first.
+func patternsOf(some, all []string) (patterns []string) {
+	inFolder := func(pages []string) map[string]int {
+		counts := map[string]int{}
+		for _, page := range pages {
+			for _, folder := range foldersOf(page) {
+				counts[folder]++
+			}
+		}
+		return counts
+	}
+	ours, everyone, sizes := inFolder(some), inFolder(all), map[string]int{}
+	for _, page := range some {
+		pattern := PathOf(page)
+		for _, folder := range append(foldersOf(page), pattern+"/") { // /docs goes with /docs/*
+			if ours[folder] > 1 && ours[folder] == everyone[folder] {
+				pattern = folder + "*"
+				break
+			}
+		}
+		if sizes[pattern]++; sizes[pattern] == 1 {
+			patterns = append(patterns, pattern)
+		}
+	}
+	slices.SortFunc(patterns, func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b)) })
+	return patterns
+}
+
+// Section is the pages under one first path segment. Those at the top are one section, "/".
+type Section struct {
+	Name  string
+	Pages []CrawledPage
+}
+
+// Count returns how many of its pages have this verdict.
+func (s Section) Count(verdict Verdict) int {
+	return count(s.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
+}
+
+// Verdict returns that of its worst page.
+func (s Section) Verdict() Verdict {
+	for _, verdict := range []Verdict{Broken, Unverified} {
+		if s.Count(verdict) > 0 {
+			return verdict
+		}
+	}
+	return Installed
+}
+
+// Sections returns at most limit sections, the worst and largest first. The last holds all that are left.
+func (c Crawl) Sections(limit int) (sections []Section) {
+	places := map[string]int{}
+	for _, page := range c.Pages {
+		if folders := foldersOf(page.URL); folders != nil && places[folders[0]] == 0 {
+			sections = append(sections, Section{Name: folders[0] + "*"})
+			places[folders[0]] = len(sections)
+		}
+	}
+	top := Section{Name: "/"}
+	for _, page := range c.Pages {
+		if place := places[append(foldersOf(page.URL), PathOf(page.URL)+"/")[0]]; place > 0 {
+			sections[place-1].Pages = append(sections[place-1].Pages, page)
+		} else {
+			top.Pages = append(top.Pages, page)
+		}
+	}
+	if top.Pages != nil {
+		sections = append(sections, top)
+	}
+	badness := map[string]int{}
+	for _, section := range sections {
+		badness[section.Name] = slices.Index([]Verdict{Installed, Unverified, Broken}, section.Verdict())
+	}
+	slices.SortFunc(sections, func(a, b Section) int {
+		return cmp.Or(badness[b.Name]-badness[a.Name], len(b.Pages)-len(a.Pages), strings.Compare(a.Name, b.Name))
+	})
+	if len(sections) <= limit {
+		return sections
+	}
+	rest := Section{Name: fmt.Sprintf("%d more sections", len(sections)-limit+1)}
+	for _, section := range sections[limit-1:] {
+		rest.Pages = append(rest.Pages, section.Pages...)
+	}
+	return append(sections[:limit-1], rest)
+}
