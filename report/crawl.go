@@ -121,7 +121,7 @@ func (c Crawl) Concluded(lines []Check) Crawl {
 	for i := range c.Problems {
 		problem := &c.Problems[i]
 		problem.Where = Where(problem.Pages, all)
-		problem.Uneven = (problem.ID == ServerHalf || problem.ID == PageScript) && c.pagesWith(problem.ID, Pass) > 0
+		problem.Uneven = (problem.ID == ServerHalf || problem.ID == PageScript) && c.PagesWith(problem.ID, Pass) > 0
 	}
 	slices.SortStableFunc(c.Problems, func(a, b Problem) int {
 		return cmp.Or(WorstFirst(a.Finding, b.Finding), b.unevenness()-a.unevenness(), inOrder(Check{ID: a.ID}, Check{ID: b.ID}), len(b.Pages)-len(a.Pages))
@@ -137,7 +137,8 @@ func (p Problem) unevenness() int {
 	return 0
 }
 
-func (c Crawl) pagesWith(id ID, outcome Outcome) int {
+// PagesWith counts the pages on which a check has this outcome.
+func (c Crawl) PagesWith(id ID, outcome Outcome) int {
 	return count(c.Pages, func(p CrawledPage) bool { return p.Outcomes[id] == outcome })
 }
 
@@ -167,7 +168,7 @@ func (c Crawl) worstChecks(lines []Check) []Check {
 		for _, outcome := range []Outcome{Pass, Skipped} {
 			if at := slices.IndexFunc(lines, func(line Check) bool { return line.ID == id && line.Outcome == outcome }); at >= 0 {
 				line := lines[at].Finding
-				line.Observed = fmt.Sprintf("%d of %s: %s", c.pagesWith(id, outcome), Plural(len(c.Pages), "page"), line.Observed)
+				line.Observed = fmt.Sprintf("%d of %s: %s", c.PagesWith(id, outcome), Plural(len(c.Pages), "page"), line.Observed)
 				findings = append(findings, line)
 			}
 		}

@@ -33,7 +33,7 @@ func (c Crawl) Text(style Style) string {
 	page.changes(c.Past)
 	page.notes(c.Notes)
 	page.Row(c.Effort(), Faint)
-	page.Row(c.Conclusion(), exitInk(c.Exit))
+	page.Row(c.Conclusion(), c.Exit.Ink())
 	return page.String()
 }
 
@@ -47,7 +47,7 @@ func (c Crawl) table(page *Page) {
 	}
 	row(Cell{"verdict", verdictWidth, Faint}, Faint, "section", "pages")
 	for _, section := range sections {
-		row(Cell{string(section.Verdict()), verdictWidth, exitInk(section.Verdict().Exit())}, Plain, section.Name, section.Counts())
+		row(Cell{string(section.Verdict()), verdictWidth, section.Verdict().Exit().Ink()}, Plain, section.Name, section.Counts())
 	}
 }
 
@@ -99,7 +99,7 @@ func (c Crawl) Conclusion() string {
 		Broken:     fmt.Sprintf("Broken on %d of %s", summary.Broken, Plural(summary.Total, "page")),
 		Unverified: fmt.Sprintf("Unverified on %d of %s", summary.Unverified, Plural(summary.Total, "page")),
 	}[c.Verdict] + "."
-	words += fmt.Sprintf(" Server half confirmed on %d; page half on %d.", c.pagesWith(ServerHalf, Pass), c.pagesWith(PageScript, Pass))
+	words += fmt.Sprintf(" Server half confirmed on %d; page half on %d.", c.PagesWith(ServerHalf, Pass), c.PagesWith(PageScript, Pass))
 	if !summary.Complete {
 		words += " The crawl was cut short."
 	}

@@ -21,7 +21,7 @@ func (s Status) Text(style Style) string {
 	page := &Page{Style: style}
 	margin, below := Cell{Width: marginWidth}, Cell{Width: marginWidth + verdictWidth}
 	for _, result := range s.Results {
-		ink := exitInk(result.Verdict.Exit())
+		ink := result.Verdict.Exit().Ink()
 		if result.Stale {
 			ink = Faint
 		}
@@ -44,7 +44,7 @@ func (s Status) Text(style Style) string {
 	}
 	page.Gap()
 	page.notes(s.Unreadable)
-	page.Row(s.conclusion(), exitInk(s.Exit))
+	page.Row(s.conclusion(), s.Exit.Ink())
 	return page.String()
 }
 

@@ -35,7 +35,7 @@ func (s Sweep) Text(style Style) string {
 	}
 	page.Blank()
 	page.changes(Past{Changes: s.Changes})
-	page.Row(s.conclusion(), exitInk(s.Verdict().Exit()))
+	page.Row(s.conclusion(), s.Verdict().Exit().Ink())
 	return page.String()
 }
 
@@ -52,7 +52,7 @@ func (s Sweep) table(page *Page) {
 	}
 	row(Cell{"verdict", verdictWidth, Faint}, Faint, "site", "halves", "library", "checks")
 	for _, site := range s.Sites {
-		ink := exitInk(site.Exit)
+		ink := site.Exit.Ink()
 		if site.Verdict == NotGraded {
 			ink = Faint
 		}

@@ -35,7 +35,7 @@ func (r Result) Text(style Style) string {
 	if problems := r.Problems(); len(problems) > 1 {
 		page.Row(fixFirst(problems), Plain)
 	}
-	page.Row(r.Conclusion(), exitInk(r.Exit))
+	page.Row(r.Conclusion(), r.Exit.Ink())
 	if r.Remedies != nil {
 		page.repairs(r)
 	}
@@ -105,6 +105,7 @@ func outcomeInk(outcome Outcome) Ink {
 	return map[Outcome]Ink{Pass: Green, Fail: Red, Unknown: Yellow, Skipped: Faint}[outcome]
 }
 
-func exitInk(exit ExitCode) Ink {
+// Ink returns the colour that goes with the exit code.
+func (exit ExitCode) Ink() Ink {
 	return map[ExitCode]Ink{ExitOK: Green, ExitFailed: Red, ExitUnverified: Yellow}[exit]
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -16,10 +17,11 @@ import (
 
 // pageFlags are those of a command that checks one page.
 type pageFlags struct {
-	site    siteFlags
-	fix     fixFlags
-	running runnerFlags
-	output  output
+	site        siteFlags
+	fix         fixFlags
+	running     runnerFlags
+	output      output
+	interactive bool
 }
 
 func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
@@ -29,6 +31,7 @@ func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
 	}
 	f.running.define(cmd)
 	f.output.define(cmd, command)
+	cmd.Flags().BoolVarP(&f.interactive, "interactive", "i", false, "move through the result in the terminal, repair and run again")
 }
 
 type checkCommand struct{ pageFlags }
@@ -83,7 +86,7 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 
 // begin finds the last usage errors, and makes the runner. Call finish after the output, since cleaning up takes a moment.
 func (f *pageFlags) begin(ctx context.Context, system System, job pipeline.Job) (runner *pipeline.Runner, finish func(), err error) {
-	if err := f.fix.validate(job); err != nil {
+	if err := cmp.Or(f.fix.validate(job), f.validateView(system)); err != nil {
 		return nil, nil, err
 	}
 	if err := f.output.prepare(ctx, system, job); err != nil {
@@ -99,6 +102,9 @@ func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.J
 		return 0, err
 	}
 	defer finish()
+	if f.interactive {
+		return f.view(ctx, system, runner, job, nil)
+	}
 	result := f.checkWithProgress(ctx, system, runner, job)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()

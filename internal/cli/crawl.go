@@ -62,6 +62,9 @@ func (f *pageFlags) crawlSite(ctx context.Context, system System, job pipeline.J
 	}
 	defer finish()
 	crawler := crawl.Crawler{Runner: runner, Jobs: jobs}
+	if f.interactive {
+		return f.view(ctx, system, runner, job, &crawler)
+	}
 	progress := system.progressLine()
 	crawler.OnProgress = func(now crawl.Progress) { progress.show(progressWords(now)) }
 	crawled := crawler.Run(ctx, system.narrating(job, progress))

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -9,13 +11,14 @@ import (
 	"botscent/internal/options"
 	"botscent/internal/pipeline"
 	"botscent/report"
+	"botscent/report/webpage"
 )
 
 // output is where a command's result goes: the flags that choose it, and the writing.
 type output struct {
 	command     options.Commands
 	json, block bool
-	junit       outputFile
+	junit, html outputFile
 	past        past
 }
 
@@ -27,6 +30,11 @@ func (o *output) define(cmd *cobra.Command, command options.Commands) {
 	o.command = command
 	defineJSON(cmd, &o.json)
 	cmd.Flags().BoolVar(&o.block, "report", false, "add a block to paste into an issue")
+	usage := "also write the result to this `file` as a page to send"
+	if command == options.Sweep {
+		usage += "; a path that ends in / gets an index and a page for each site"
+	}
+	o.html.define(cmd, "html", usage, webpage.Mark)
 	if command != options.Demo {
 		o.junit.define(cmd, "junit", "also write the checks to this `file` as JUnit XML", "<testsuites")
 		o.past.define(cmd)
@@ -39,11 +47,20 @@ func (o *output) prepare(ctx context.Context, system System, jobs ...pipeline.Jo
 		return err
 	}
 	o.reads(system, o.past.file)
-	return o.junit.try(jobs)
+	if o.html.path != "" && resolved(o.html.path) == resolved(o.junit.path) {
+		return errors.New("--html and --junit name the same file: give each its own")
+	}
+	if o.command == options.Sweep && o.html.isFolder() {
+		return cmp.Or(o.junit.try(jobs), o.html.inside(indexPage).tryOwn(jobs))
+	}
+	return cmp.Or(o.junit.try(jobs), o.html.try(jobs))
 }
 
 // reads names a file that the command reads, so that no output replaces it.
-func (o *output) reads(system System, path string) { o.junit.spare(system, path) }
+func (o *output) reads(system System, path string) {
+	o.junit.spare(system, path)
+	o.html.spare(system, path)
+}
 
 // pastOfCheck returns the result with its changes and history, and saves it. A demo has no past.
 func (o *output) pastOfCheck(system System, job pipeline.Job, result report.Result) report.Result {
@@ -67,7 +84,7 @@ func (o *output) result(system System, job pipeline.Job, result report.Result) e
 	if o.block {
 		result.Report = result.Block()
 	}
-	return publish(system, o, job, result, result)
+	return publish(system, o, job, result, result, webpage.Check)
 }
 
 func (o *output) crawl(system System, job pipeline.Job, crawled report.Crawl) error {
@@ -76,7 +93,7 @@ func (o *output) crawl(system System, job pipeline.Job, crawled report.Crawl) er
 		crawled.Report = crawled.Block()
 		checks.Report = crawled.Report
 	}
-	return publish(system, o, job, crawled, checks)
+	return publish(system, o, job, crawled, checks, webpage.Crawl)
 }
 
 // siteDocument is the result of a check or of a crawl.
@@ -86,9 +103,12 @@ type siteDocument interface {
 }
 
 // publish writes a document to every place that was asked for. checks is the document as fourteen checks.
-func publish[Document siteDocument](system System, o *output, job pipeline.Job, document Document, checks report.Result) error {
+func publish[Document siteDocument](system System, o *output, job pipeline.Job, document Document, checks report.Result, asPage func(io.Writer, Document) error) error {
 	sites := []report.Site{{Name: checks.URL, Result: checks}}
 	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
+		return err
+	}
+	if err := o.html.write(func(w io.Writer) error { return asPage(w, document) }); err != nil {
 		return err
 	}
 	if err := show(system, o.json, document, checks.Report); err != nil {
@@ -98,6 +118,21 @@ func publish[Document siteDocument](system System, o *output, job pipeline.Job, 
 		tellActions(system, checks, document.StepSummary, job.Opened)
 	}
 	return nil
+}
+
+const indexPage = "index.html"
+
+// sweepPages writes one page, or an index after the pages that it links to.
+func (o *output) sweepPages(swept report.Sweep) error {
+	if !o.html.isFolder() {
+		return o.html.write(func(w io.Writer) error { return webpage.Sweep(w, swept, false) })
+	}
+	for _, site := range swept.Sites {
+		if err := o.html.inside(webpage.FileOf(site)).write(func(w io.Writer) error { return webpage.Site(w, swept.Title, site) }); err != nil {
+			return err
+		}
+	}
+	return o.html.inside(indexPage).write(func(w io.Writer) error { return webpage.Sweep(w, swept, true) })
 }
 
 // readable is a document that has a text for people.

@@ -57,6 +57,24 @@ func (f *outputFile) try(jobs []pipeline.Job) error {
 	return f.refuse(safefile.Try(f.path, f.options()))
 }
 
+func (f *outputFile) isFolder() bool {
+	return f.path != "" && os.IsPathSeparator(f.path[len(f.path)-1])
+}
+
+// inside returns a file of the folder that the flag names.
+func (f outputFile) inside(name string) *outputFile {
+	f.path += name
+	return &f
+}
+
+// tryOwn is try for a file whose name the user did not choose, so that only one of ours may be replaced.
+func (f *outputFile) tryOwn(jobs []pipeline.Job) error {
+	if _, err := os.Stat(f.path); err == nil && !f.wroteIt(f.path) {
+		return fmt.Errorf("--%s would replace %s, which botscent did not write: name another folder", f.flag, f.path)
+	}
+	return f.try(jobs)
+}
+
 // isSourceOf reports whether the file is one that a project's scan reads, such as its index.html.
 func (f *outputFile) isSourceOf(jobs []pipeline.Job) bool {
 	target := resolved(f.path)

@@ -110,6 +110,9 @@ func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) erro
 	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, swept.Sites) }); err != nil {
 		return err
 	}
+	if err := o.sweepPages(*swept); err != nil {
+		return err
+	}
 	var blocks []string
 	for i := range swept.Sites {
 		if site := &swept.Sites[i]; o.block && site.Verdict != report.NotGraded {
