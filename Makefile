@@ -1,14 +1,17 @@
 # make run [URL=...] [FLAGS=...]   check the sample site, or yours
 # make test                        run every test
+# make test-apps                   test against real Next.js and Express applications, from npm
 # make lint                        golangci-lint and go vet, and cross-compile
 # make bench                       measure speed and memory
+# make picture                     draw the README's picture from a real run
 # make dist                        build the archives and npm tarballs into dist/
 
 TOOLS := $(CURDIR)/.tools
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+PNPM := pnpm@10.34.10
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
-.PHONY: run build browser test lint bench dist
+.PHONY: run build browser test test-apps lint bench picture dist
 
 # The URL travels in the environment as typed, so that neither make nor the shell reads its & or $.
 run: export CHECKED_URL := $(value URL)
@@ -27,15 +30,23 @@ test: browser $(TOOLS)/actionlint
 	@scripts/need chromium gcc git nginx:nginx-light varnishd:varnish ps:procps node:nodejs npm
 	PATH="$(TOOLS):$$PATH" go test -race -count=1 -p 1 -parallel 3 -timeout 40m ./...
 
+test-apps: browser $(TOOLS)/node_modules/.bin/pnpm
+	@scripts/need git ps:procps
+	@node -e 'if (process.versions.node.localeCompare("20.9", "en", {numeric: true}) < 0) { console.error("Next.js 16 needs Node.js 20.9 or later: put one on PATH."); process.exit(1) }'
+	PATH="$(TOOLS)/node_modules/.bin:$$PATH" go test -tags apps -count=1 -p 1 -timeout 30m -run 'TestNext|TestExpress|TestPnpm' ./e2e ./packaging
+
 lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...
-	go vet ./...
+	go vet -tags apps ./...
 	for system in darwin windows; do CGO_ENABLED=0 GOOS=$$system go build -o /dev/null ./cmd/botscent || exit; done
 
 bench: build
 	@scripts/need chromium chromium-headless-shell curl git
 	go run ./bench bin/botscent chromium chromium-headless-shell
 	go test -run '^$$' -bench 'BenchmarkScan|BenchmarkTrace' -benchtime 5x ./projectscan
+
+picture: browser
+	go run ./scripts/picture bin/botscent docs/picture.svg
 
 dist:
 	go run ./packaging -out dist
@@ -47,3 +58,8 @@ $(TOOLS)/golangci-lint:
 $(TOOLS)/actionlint:
 	@echo "Installing actionlint into .tools/"
 	GOBIN="$(TOOLS)" go install $(ACTIONLINT)
+
+$(TOOLS)/node_modules/.bin/pnpm:
+	@scripts/need node:nodejs npm
+	@echo "Installing pnpm into .tools/"
+	npm install --prefix "$(TOOLS)" --no-save --no-package-lock --no-audit --no-fund $(PNPM)

@@ -72,7 +72,7 @@ func run(binary string, browsers []string) (err error) {
 			return err
 		}
 	}
-	return nil
+	return b.crawls()
 }
 
 func (b bench) ours(args ...string) []string { return append([]string{b.binary}, args...) }
@@ -97,7 +97,7 @@ func (b bench) withBrowser(chrome string) error {
 		}
 		sweeps[size] = b.ours("sweep", list, "--chrome", chrome)
 	}
-	for _, step := range []func() error{
+	return inTurn(
 		func() error { return b.compare("check", checkPairs, check, "--dump-dom", dump) },
 		func() error {
 			return b.compare("check --real-time", sweepPairs, append(slices.Clone(check), "--real-time"), "--dump-dom", dump)
@@ -111,7 +111,11 @@ func (b bench) withBrowser(chrome string) error {
 		func() error { return b.weigh("check", check) },
 		func() error { return b.weigh("sweep of 30", sweeps[smallSweep]) },
 		func() error { return b.weigh("sweep of 300", sweeps[largeSweep]) },
-	} {
+	)
+}
+
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
 		}

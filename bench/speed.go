@@ -10,7 +10,7 @@ import (
 
 func (b bench) command(line []string) *exec.Cmd {
 	command := exec.Command(line[0], line[1:]...)
-	command.Dir, command.Env = b.folder, append(os.Environ(), "TMPDIR="+b.folder)
+	command.Dir, command.Env = b.folder, append(os.Environ(), "TMPDIR="+b.folder, "BOTSCENT_STATE_DIR="+b.folder)
 	return command
 }
 

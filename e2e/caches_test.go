@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 func visitAsPerson(t *testing.T, url string) string {
 	t.Helper()
 	response, err := http.Get(url)
-	must(t, err)
+	testkit.Must(t, err)
 	defer response.Body.Close()
 	return response.Header.Get("Server-Timing")
 }
@@ -31,12 +32,12 @@ func TestCorrectCachesAreNeverBroken(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := serve(t, samplesite.Healthy())
+			site := testkit.Serve(t, samplesite.Healthy())
 			public := front(t, site)
 			check(t, public, "--origin", site).want(0, "server-half=pass", "cache=pass", "transport=transport-cached")
 			// The cache is warm now.
-			check(t, public, "--origin", site).want(0, "server-half=no-entry-cached", "cache=cache-warm", "page-script=pass")
-			checkHTTP(t, public, "--deep").want(0, "server-half=pass", "entry=pass", "no-store=pass", "cache=pass")
+			check(t, public, "--origin", site, "--no-deep").want(0, "server-half=no-entry-cached", "cache=cache-warm", "page-script=pass")
+			checkHTTP(t, public, "--origin", site).want(0, "server-half=pass", "entry=pass", "no-store=pass", "cache=pass")
 		})
 	}
 }
@@ -44,9 +45,9 @@ func TestCorrectCachesAreNeverBroken(t *testing.T) {
 func TestLeaksAreFoundAndTheSettingIsNamed(t *testing.T) {
 	surrogate := samplesite.WithHeader("Surrogate-Control", "max-age=60", samplesite.Healthy())
 	for setting, start := range map[string]func(*testing.T) string{
-		"proxy_ignore_headers":        func(t *testing.T) string { return nginx(t, serve(t, samplesite.Healthy()), nginxLeaks) },
-		"return (deliver)":            func(t *testing.T) string { return varnish(t, serve(t, samplesite.Healthy()), varnishLeaks) },
-		"Leave Surrogate-Control off": func(t *testing.T) string { return varnish(t, serve(t, surrogate), "") },
+		"proxy_ignore_headers":        func(t *testing.T) string { return nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxLeaks) },
+		"return (deliver)":            func(t *testing.T) string { return varnish(t, testkit.Serve(t, samplesite.Healthy()), varnishLeaks) },
+		"Leave Surrogate-Control off": func(t *testing.T) string { return varnish(t, testkit.Serve(t, surrogate), "") },
 	} {
 		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
@@ -54,7 +55,7 @@ func TestLeaksAreFoundAndTheSettingIsNamed(t *testing.T) {
 			checkHTTP(t, public).want(1, "person=person-got-stored-entry", "cache=cache-leak").shows(setting)
 
 			visitAsPerson(t, public+"warm")
-			checkHTTP(t, public+"warm").want(2)
+			checkHTTP(t, public+"warm", "--no-deep").want(2)
 			checkHTTP(t, public+"warm", "--deep").want(1, "server-half=pass", "person=fail", "cache=cache-leak")
 			if timing := visitAsPerson(t, public+"warm"); timing != "" {
 				t.Errorf("--deep left %s in the real page", timing)
@@ -65,20 +66,27 @@ func TestLeaksAreFoundAndTheSettingIsNamed(t *testing.T) {
 
 func TestDeepFindsACacheThatStoresOnThirdUse(t *testing.T) {
 	t.Parallel()
-	public := nginx(t, serve(t, samplesite.Healthy()), nginxLeaks+"proxy_cache_min_uses 3;")
+	public := nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxLeaks+"proxy_cache_min_uses 3;")
 	checkHTTP(t, public, "--deep").want(1, "person=fail", "cache=cache-leak")
 }
 
 func TestDeepSaysWhenTheCacheIgnoresQueries(t *testing.T) {
 	t.Parallel()
-	public := nginx(t, serve(t, samplesite.Healthy()), nginxCaches+nginxTells+"proxy_cache_key $uri;")
+	public := nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxCaches+nginxTells+"proxy_cache_key $uri;")
 	visitAsPerson(t, public)
 	checkHTTP(t, public, "--deep").want(2, "cache=cache-ignores-queries").hides("with --deep,")
 }
 
 func TestHopThatStripsOrReplacesHeaders(t *testing.T) {
 	t.Parallel()
-	site := serve(t, samplesite.Healthy())
+	site := testkit.Serve(t, samplesite.Healthy())
 	checkHTTP(t, nginx(t, site, "proxy_hide_header Server-Timing;"), "--origin", site).want(1, "server-half=entry-stripped").shows("proxy_hide_header")
 	checkHTTP(t, nginx(t, site, "expires 1h;"), "--origin", site).want(1, "no-store=no-store-missing").shows("a hop replaces it", "expires")
+}
+
+func TestCopyThatPeopleGetIsTheOneThatIsTested(t *testing.T) {
+	t.Parallel()
+	public := nginx(t, testkit.Serve(t, samplesite.WithHeader("Vary", "Accept-Encoding", samplesite.Healthy())), nginxLeaks)
+	visitAsPerson(t, public) // Go's own encoding gets a copy apart
+	check(t, public).want(1, "person=person-got-stored-entry", "cache=cache-leak")
 }

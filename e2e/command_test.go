@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"botscent/internal/testkit"
 )
 
 // hangLimit ends a command that would never end. It is no measure of speed.
@@ -33,17 +35,10 @@ func newShell(t *testing.T, env ...string) *shell {
 func shortTempDir(t *testing.T) string {
 	t.Helper()
 	dir, err := os.MkdirTemp("", "e2e")
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	must(t, os.Chmod(dir, 0o755))
+	testkit.Must(t, os.Chmod(dir, 0o755))
 	return dir
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (s *shell) command(args ...string) *exec.Cmd {
@@ -83,15 +78,15 @@ func (s *shell) check(url string, flags ...string) run {
 func (s *shell) write(name, content string) string {
 	s.t.Helper()
 	path := filepath.Join(s.dir, name)
-	must(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(s.t, os.WriteFile(path, []byte(content), 0o755))
+	testkit.Must(s.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	testkit.Must(s.t, os.WriteFile(path, []byte(content), 0o755))
 	return path
 }
 
 // processes returns the command lines, by process id, that name the shell's TMPDIR.
 func (s *shell) processes() map[int]string {
 	listing, err := exec.Command("ps", "-A", "-ww", "-o", "pid=,args=").Output()
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	found := map[int]string{}
 	for line := range strings.Lines(string(listing)) {
 		var pid int

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 func TestDemoShowsEachFault(t *testing.T) {
@@ -42,7 +43,7 @@ func TestWaitUsesItsLastAnswerAsTheFirstRequest(t *testing.T) {
 	old := samplesite.WithHeader("X-Build", "old", samplesite.Healthy())
 	site := &recorder{site: when(func(*http.Request) bool { return count.Add(1) == 1 }, reply(502, ""),
 		when(func(*http.Request) bool { return count.Load() == 2 }, old, samplesite.WithHeader("X-Build", "c0ffee", samplesite.Healthy())))}
-	url := serve(t, site)
+	url := testkit.Serve(t, site)
 	checkHTTP(t, url, "--wait", "1m", "--expect", "c0ffee").want(0).shows("waiting for the page: 502", "without the expected text")
 	if got := site.matching(isNavigation); len(got) != 4 || got[2].UserAgent() == "" || got[3].UserAgent() != "" {
 		t.Errorf("want three requests as the check, then one as a person; got %d", len(got))
@@ -55,7 +56,7 @@ func TestOnlyStartsNoBrowserThatItDoesNotNeed(t *testing.T) {
 	sh := newShell(t)
 	started := filepath.Join(sh.dir, "started")
 	chrome := sh.write("chrome", "#!/bin/sh\ntouch "+started+"\n")
-	url := serve(t, samplesite.Healthy())
+	url := testkit.Serve(t, samplesite.Healthy())
 	got := sh.check(url, "--only", "cache,entry", "--chrome", chrome).want(0).result()
 	if _, err := os.Stat(started); err == nil || len(got.Checks) != 2 || got.Checks[0].ID != "entry" || got.Verdict != "" {
 		t.Errorf("browser started: %t; result %+v", err == nil, got)
@@ -73,13 +74,13 @@ func TestActionsPointAtTheReplacedProxy(t *testing.T) {
 	project := filepath.Dir(sh.write("apps/shop/README", ""))
 	for _, sample := range samplesite.Samples() {
 		if sample.Fault == "replaced-proxy" {
-			must(t, sample.WriteProject(project))
+			testkit.Must(t, sample.WriteProject(project))
 		}
 	}
 	summary := sh.write("summary.md", "earlier step\n")
 	sh.env = []string{"GITHUB_ACTIONS=true", "GITHUB_WORKSPACE=" + sh.dir, "GITHUB_STEP_SUMMARY=" + summary}
-	sh.check(serve(t, samplesite.Healthy()), "--no-browser", "--project", project, "--junit", "reports/botscent.xml").
-		want(1, "adapters=fail").shows("::error file=apps/shop/proxy.ts,line=1,")
+	sh.check(testkit.Serve(t, samplesite.Healthy()), "--no-browser", "--project", project, "--junit", "reports/botscent.xml").
+		want(1, "adapters=fail").shows("::error file=proxy.ts,line=1,") // the project is a repository of its own
 	for path, want := range map[string]string{summary: "earlier step\n\n### botscent check", filepath.Join(sh.dir, "reports/botscent.xml"): `failures="1"`} {
 		if text, _ := os.ReadFile(path); !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %q:\n%s", path, want, text)
@@ -91,7 +92,7 @@ func doctorStatuses(r run) map[string]string {
 	r.t.Helper()
 	r.result()
 	var findings struct{ Checks []struct{ ID, Status string } }
-	must(r.t, json.Unmarshal([]byte(r.stdout), &findings))
+	testkit.Must(r.t, json.Unmarshal([]byte(r.stdout), &findings))
 	statuses := map[string]string{}
 	for _, row := range findings.Checks {
 		statuses[row.ID] = row.Status

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 const (
@@ -170,7 +171,7 @@ func awkwardScenarios(other string) []scenario {
 
 // TestPages runs each page on the virtual clock and in real time, and requires the same outcomes.
 func TestPages(t *testing.T) {
-	other := asOtherSite(serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, route("/calls", samplesite.Page(inline("setTimeout(() => parent.postMessage(1, '*'), 300)")), samplesite.Healthy())))))
+	other := asOtherSite(testkit.Serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, route("/calls", samplesite.Page(inline("setTimeout(() => parent.postMessage(1, '*'), 300)")), samplesite.Healthy())))))
 	states := func(r run) (all []string) {
 		for _, line := range r.result().Checks {
 			all = append(all, line.ID+"="+line.Outcome+" "+line.Code)
@@ -180,7 +181,7 @@ func TestPages(t *testing.T) {
 	for _, s := range slices.Concat(installScenarios(other), policyScenarios(other), timingScenarios(), realTimeScenarios(other), awkwardScenarios(other)) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			url := serve(t, s.site)
+			url := testkit.Serve(t, s.site)
 			fast := states(check(t, url, s.flags...).want(s.exit, s.lines...))
 			if slow := states(check(t, url, append(s.flags, "--real-time")...)); !slices.Equal(fast, slow) {
 				t.Errorf("with the virtual clock:\n%s\nin real time:\n%s", strings.Join(fast, "\n"), strings.Join(slow, "\n"))
@@ -192,10 +193,10 @@ func TestPages(t *testing.T) {
 func TestHealthyRunMakesThreeNavigationsAndUsesTheVirtualClock(t *testing.T) {
 	t.Parallel()
 	site := &recorder{site: samplesite.Healthy()}
-	check(t, serve(t, site), "--report").want(0).shows("virtual clock")
+	check(t, testkit.Serve(t, site), "--report").want(0).shows("virtual clock")
 	got := site.matching(isNavigation)
 	if len(got) != 3 || !strings.HasPrefix(got[0].UserAgent(), "botscent-check/") || !slices.Equal(got[1].Header["User-Agent"], []string{""}) || !fromChrome(got[2]) {
 		t.Errorf("navigations: %v", got)
 	}
-	check(t, serve(t, site), "--report", "--real-time").want(0).hides("virtual clock")
+	check(t, testkit.Serve(t, site), "--report", "--real-time").want(0).hides("virtual clock")
 }

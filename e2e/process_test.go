@@ -13,6 +13,7 @@ import (
 	"github.com/creack/pty"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 func TestSignalsLeaveNothingBehind(t *testing.T) {
@@ -21,21 +22,21 @@ func TestSignalsLeaveNothingBehind(t *testing.T) {
 			t.Run(name+" "+signal.String(), func(t *testing.T) {
 				t.Parallel()
 				site := &recorder{site: route("/a.js", stall, installed(`<script src="/a.js"></script>`))}
-				sh, operand := newShell(t), serve(t, site)
+				sh, operand := newShell(t), testkit.Serve(t, site)
 				if name == "sweep" {
 					operand = sh.write("sites.txt", operand)
 				}
 				command := sh.command(name, operand)
 				var output bytes.Buffer
 				command.Stdout, command.Stderr = &output, &output
-				must(t, command.Start())
+				testkit.Must(t, command.Start())
 				eventually(t, "Chrome to reach the page", func() bool {
 					return len(site.matching(func(r *http.Request) bool { return r.URL.Path == "/a.js" })) > 0
 				})
 				if len(sh.processes()) == 0 {
 					t.Error("no running Chrome names TMPDIR, so its absence would prove nothing")
 				}
-				must(t, command.Process.Signal(signal))
+				testkit.Must(t, command.Process.Signal(signal))
 				_ = command.Wait()
 				if exit := command.ProcessState.ExitCode(); exit != 128+int(signal) || output.Len() > 0 {
 					t.Errorf("exit %d, output %q", exit, output.String())
@@ -49,8 +50,8 @@ func TestSignalsLeaveNothingBehind(t *testing.T) {
 func TestClosedOutputLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	reader, writer, err := os.Pipe()
-	must(t, err)
-	must(t, reader.Close())
+	testkit.Must(t, err)
+	testkit.Must(t, reader.Close())
 	defer writer.Close()
 	sh := newShell(t)
 	command := sh.command("demo")
@@ -64,7 +65,7 @@ func TestClosedOutputLeavesNothingBehind(t *testing.T) {
 
 func TestChromeThatDoesNotWork(t *testing.T) {
 	t.Parallel()
-	url, sh := serve(t, samplesite.Healthy()), newShell(t)
+	url, sh := testkit.Serve(t, samplesite.Healthy()), newShell(t)
 	chrome := func(script string) string { return sh.write("chrome", "#!/bin/sh\n"+script+"\n") }
 	sh.check(url, "--chrome", chrome("echo 'libnss3.so: cannot open shared object file' >&2; exit 127")).want(0, "page-script=chrome-did-not-start").shows("libnss3.so")
 	sh.check(url, "--chrome", chrome("echo '[FATAL] No usable sandbox!' >&2; exit 1")).want(0, "page-script=chrome-no-sandbox").shows("--no-sandbox")
@@ -79,8 +80,8 @@ func TestLongTempFolder(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	sh.temp = filepath.Join(sh.temp, strings.Repeat("long", 20))
-	must(t, os.Mkdir(sh.temp, 0o700))
-	sh.check(serve(t, samplesite.Healthy())).want(0, "page-script=pass")
+	testkit.Must(t, os.Mkdir(sh.temp, 0o700))
+	sh.check(testkit.Serve(t, samplesite.Healthy())).want(0, "page-script=pass")
 }
 
 func onTerminal(t *testing.T, columns uint16, env ...string) string {
@@ -88,7 +89,7 @@ func onTerminal(t *testing.T, columns uint16, env ...string) string {
 	command := newShell(t, append(env, "TERM=xterm")...).command("demo", "leaking-cache", "--no-browser")
 	command.Stdin = nil
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: columns})
-	must(t, err)
+	testkit.Must(t, err)
 	defer terminal.Close()
 	screen, _ := io.ReadAll(terminal) // a terminal ends with an error, not EOF
 	_ = command.Wait()

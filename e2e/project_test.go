@@ -2,12 +2,12 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 // checkout is a Next.js project in a real repository, whose first commit has a guarding middleware.
@@ -18,41 +18,30 @@ type checkout struct {
 
 func newCheckout(t *testing.T) checkout {
 	c := checkout{t, t.TempDir()}
-	c.git("init", "-q")
-	c.save("package.json", `{"dependencies": {"next": "16.1.0"}}`)
+	testkit.Git(c.t, c.dir, "init", "-q")
+	c.save("package.json", `{"dependencies": {"next": "16.1.0", "botscent": "1.0.1"}}`)
 	c.save("middleware.ts", "export { auth as middleware } from '@/auth'\n")
 	c.save("auth.ts", "export const auth = (request) => request.cookies.has('user') ? undefined : Response.redirect('/in')\n")
 	c.commit()
 	return c
 }
 
-func (c checkout) git(args ...string) string {
-	c.t.Helper()
-	command := exec.Command("git", append([]string{"-C", c.dir, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-	output, err := command.CombinedOutput()
-	if err != nil {
-		c.t.Fatalf("git %v: %v\n%s", args, err, output)
-	}
-	return string(output)
-}
-
 func (c checkout) save(name, text string) {
-	must(c.t, os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o600))
+	testkit.Must(c.t, os.WriteFile(filepath.Join(c.dir, name), []byte(text), 0o600))
 }
 
 func (c checkout) commit() {
-	c.git("add", "-A")
-	c.git("commit", "-qm", "change")
+	testkit.Git(c.t, c.dir, "add", "-A")
+	testkit.Git(c.t, c.dir, "commit", "-qm", "change")
 }
 
 func (c checkout) installCarelessly() {
-	c.git("rm", "-q", "middleware.ts")
+	testkit.Git(c.t, c.dir, "rm", "-q", "middleware.ts")
 	c.save("proxy.ts", "export { proxy } from 'botscent/next'\n")
 }
 
 func (c checkout) check(flags ...string) run {
-	return newShell(c.t).check(serve(c.t, samplesite.Healthy()), append(flags, "--no-browser", "--project", c.dir)...)
+	return newShell(c.t).check(testkit.Serve(c.t, samplesite.Healthy()), append(flags, "--no-browser", "--project", c.dir)...)
 }
 
 func TestFollowingTheFixRepairsAReplacedProxy(t *testing.T) {
@@ -60,27 +49,33 @@ func TestFollowingTheFixRepairsAReplacedProxy(t *testing.T) {
 	c := newCheckout(t)
 	c.installCarelessly()
 	fix := strings.Split(c.check().want(1, "adapters=proxy-replaced").hides(c.dir).result().line("adapters").Fix, "\n")
-	if old := c.git(strings.Fields(fix[1])[1:]...); !strings.Contains(old, "auth as middleware") {
+	if old := testkit.Git(c.t, c.dir, strings.Fields(fix[1])[1:]...); !strings.Contains(old, "auth as middleware") {
 		t.Errorf("%s shows %q", fix[1], old)
 	}
 	repaired := strings.Join(fix[2:], "\n")
-	c.save("proxy.ts", repaired)
+	if !strings.Contains(fix[0], "back in middleware.ts; then delete proxy.ts") {
+		t.Errorf("the fix is %q", fix[0])
+	}
+	testkit.Must(t, os.Remove(filepath.Join(c.dir, "proxy.ts")))
+	c.save("middleware.ts", repaired)
 	c.check().want(0, "adapters=pass", "stack=pass").shows("wraps the handler")
 
-	c.save("proxy.ts", repaired+"\nexport const config = { matcher: '/admin/:path*' }")
-	c.check().want(0, "adapters=proxy-matcher-skips")
+	c.save("middleware.ts", repaired+"\nexport const config = { matcher: '/admin/:path*' }")
+	c.check().want(0, "adapters=proxy-matcher-narrowed").shows("proxy-matcher-skips")
 }
 
-func TestCommittedReplacementNeedsABase(t *testing.T) {
+func TestCommittedReplacementIsTracedUnlessABaseIsNamed(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t)
 	c.installCarelessly()
 	c.commit()
-	c.check().want(0, "adapters=pass")
+	c.check().want(1, "adapters=proxy-replaced").shows(testkit.Git(t, c.dir, "rev-parse", "--short", "HEAD"))
+	c.check("--base", "HEAD").want(0, "adapters=pass")
 	c.check("--base", "HEAD~1").want(1, "adapters=proxy-replaced")
 	c.check("--base", "typo").exits(64).shows("typo")
 
 	shallow := checkout{t, t.TempDir()}
-	shallow.git("clone", "-q", "--depth=1", "file://"+c.dir, ".")
+	testkit.Git(shallow.t, shallow.dir, "clone", "-q", "--depth=1", "file://"+c.dir, ".")
+	shallow.check().want(0, "adapters=pass").shows("too shallow")
 	shallow.check("--base", "HEAD~1").exits(64).shows("git fetch --unshallow")
 }

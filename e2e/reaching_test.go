@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 const secret = "s3cret-bypass-value"
@@ -25,10 +26,10 @@ func TestSuppliedHeadersStayOnTheSite(t *testing.T) {
 		t.Run(header, func(t *testing.T) {
 			t.Parallel()
 			third := &recorder{site: samplesite.Healthy()}
-			other := serve(t, third)
+			other := testkit.Serve(t, third)
 			home := samplesite.WithHeader("Set-Cookie", "region=eu", installed(tag+`<img src="`+other+`a"><img src="/moved"><iframe src="`+other+`"></iframe>`))
 			echo := installed(inline("throw new Error('got " + secret + "')"))
-			url := serve(t, guarded(header, value, route("/moved", redirect(other), route("/echo", echo, home))))
+			url := testkit.Serve(t, guarded(header, value, route("/moved", redirect(other), route("/echo", echo, home))))
 
 			sh := newShell(t, "BYPASS="+value+"\n")
 			sh.check(url).want(1, "reachable=status-unauthorized")
@@ -47,7 +48,7 @@ func TestSuppliedHeadersStayOnTheSite(t *testing.T) {
 
 func TestPasswordInTheURL(t *testing.T) {
 	t.Parallel()
-	url := serve(t, guarded("Authorization", "Basic Y2k6aHVudGVyMnBhc3M=", samplesite.Healthy()))
+	url := testkit.Serve(t, guarded("Authorization", "Basic Y2k6aHVudGVyMnBhc3M=", samplesite.Healthy()))
 	check(t, strings.Replace(url, "//", "//ci:hunter2pass@", 1)+"?key=query-value", "--origin", url, "--report").
 		want(0, "page-script=pass").shows("| origin | 200 |").hides("hunter2pass", "query-value")
 }
@@ -55,7 +56,7 @@ func TestPasswordInTheURL(t *testing.T) {
 func TestCookiesThatThePageEchoesAreScrubbed(t *testing.T) {
 	t.Parallel()
 	site := samplesite.WithHeader("Set-Cookie", "sid=from-the-server", installed(inline("document.cookie = 'own=from-the-script'; throw new Error(document.cookie)")))
-	check(t, serve(t, site)).want(1, "page-script=fail").shows("sid=(redacted)").hides("from-the-server", "from-the-script")
+	check(t, testkit.Serve(t, site)).want(1, "page-script=fail").shows("sid=(redacted)").hides("from-the-server", "from-the-script")
 }
 
 func TestSessionInThePathIsScrubbed(t *testing.T) {
@@ -65,13 +66,13 @@ func TestSessionInThePathIsScrubbed(t *testing.T) {
 		session := fmt.Sprint("SESSION-", count.Add(1), "-END")
 		reply(302, "", "Set-Cookie: sid="+session, "Location: /shop;sid="+session).ServeHTTP(w, r)
 	})
-	check(t, serve(t, route("/", newSession, samplesite.Healthy())), "--report").want(0, "page-script=pass").hides("SESSION-")
-	checkHTTP(t, serve(t, newSession), "--report").want(1, "reachable=redirect-loop").hides("SESSION-")
+	check(t, testkit.Serve(t, route("/", newSession, samplesite.Healthy())), "--report").want(0, "page-script=pass").hides("SESSION-")
+	checkHTTP(t, testkit.Serve(t, newSession), "--report").want(1, "reachable=redirect-loop").hides("SESSION-")
 }
 
 func TestOrdinaryCookiesAndQueriesBlankNothing(t *testing.T) {
 	t.Parallel()
-	url := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	url := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		samplesite.WithHeader("Set-Cookie", "callback=http%3A%2F%2F"+r.Host, samplesite.Healthy()).ServeHTTP(w, r)
 	}))
 	if got := checkHTTP(t, url+"dashboard?from=/dashboard&utm_source=botscent", "--header", "Referer: "+url).want(0).hides("redacted").result(); got.URL != url+"dashboard" {
@@ -83,7 +84,7 @@ func TestSuppliedCookieJoinsTheSitesOwn(t *testing.T) {
 	t.Parallel()
 	lacksRegion := func(r *http.Request) bool { _, err := r.Cookie("region"); return err != nil }
 	site := guarded("Cookie", secret, when(lacksRegion, reply(302, "", "Set-Cookie: region=eu", "Location: /"), samplesite.Healthy()))
-	check(t, serve(t, site), "--header", "Cookie: pass="+secret).want(0, "page-script=pass")
+	check(t, testkit.Serve(t, site), "--header", "Cookie: pass="+secret).want(0, "page-script=pass")
 }
 
 func TestSelfSignedCertificate(t *testing.T) {
@@ -104,7 +105,7 @@ func TestChromeRetriesATransientAnswer(t *testing.T) {
 	t.Parallel()
 	var refused atomic.Bool
 	first := func(r *http.Request) bool { return fromChrome(r) && !refused.Swap(true) }
-	check(t, serve(t, when(first, reply(503, "later", "Retry-After: 0"), samplesite.Healthy()))).want(0, "page-script=pass")
+	check(t, testkit.Serve(t, when(first, reply(503, "later", "Retry-After: 0"), samplesite.Healthy()))).want(0, "page-script=pass")
 }
 
 // The site's name is never looked up: the proxy answers for it, and for anything else that Chrome asks.
@@ -113,7 +114,7 @@ func TestProxyVariablesApplyToChromeWhichAsksForNothingElse(t *testing.T) {
 	login := reply(http.StatusProxyAuthRequired, "", `Proxy-Authenticate: Basic realm="office"`)
 	lacksLogin := func(r *http.Request) bool { return r.Header.Get("Proxy-Authorization") != "Basic Y2k6aHVudGVyMnBhc3M=" }
 	proxy := &recorder{site: when(lacksLogin, login, samplesite.Healthy())}
-	address := strings.Replace(serve(t, proxy), "//", "//ci:hunter2pass@", 1)
+	address := strings.Replace(testkit.Serve(t, proxy), "//", "//ci:hunter2pass@", 1)
 	newShell(t, "HTTP_PROXY="+address, "HTTPS_PROXY="+address).check("http://shop.test/", "--real-time").
 		want(0, "server-half=pass", "page-script=pass", "transport=transport-unsupported").hides("hunter2pass")
 	for _, request := range proxy.matching(func(r *http.Request) bool { return r.Host != "shop.test" }) {

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"botscent/internal/testkit"
+
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
@@ -25,6 +27,13 @@ type result struct {
 	Fixes                            []line
 	Sites                            []result
 	Exit                             int
+	// A crawl has these.
+	Pages    []struct{ URL string }
+	Problems []struct {
+		Code, Where string
+		Pages       []string
+	}
+	Summary struct{ Total, Opened int }
 }
 
 var schema = sync.OnceValue(func() *jsonschema.Schema {
@@ -44,7 +53,7 @@ func (r run) result() result {
 		r.t.Fatalf("exit %d, %v\n%s%s", r.exit, err, r.stdout, r.stderr)
 	}
 	var parsed result
-	must(r.t, json.Unmarshal([]byte(r.stdout), &parsed))
+	testkit.Must(r.t, json.Unmarshal([]byte(r.stdout), &parsed))
 	return parsed
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"botscent/internal/testkit"
 )
 
 // nginx puts a real nginx with these directives in front of a site.
@@ -28,7 +30,7 @@ func nginx(t *testing.T, upstream, directives string) string {
 			server { listen ADDRESS; location / { proxy_pass UPSTREAM; DIRECTIVES } }
 		}`)
 	path := filepath.Join(home, "nginx.conf")
-	must(t, os.WriteFile(path, []byte(config), 0o644))
+	testkit.Must(t, os.WriteFile(path, []byte(config), 0o644))
 	return daemon(t, address, "nginx", "-e", "stderr", "-c", path)
 }
 
@@ -37,9 +39,9 @@ func varnish(t *testing.T, upstream, vcl string) string {
 	t.Helper()
 	home, address := shortTempDir(t), freeAddress(t)
 	backend, err := url.Parse(upstream)
-	must(t, err)
+	testkit.Must(t, err)
 	path := filepath.Join(home, "default.vcl")
-	must(t, os.WriteFile(path, fmt.Appendf(nil, "vcl 4.1;\nbackend default { .host = %q; .port = %q; }\n%s\n", backend.Hostname(), backend.Port(), vcl), 0o644))
+	testkit.Must(t, os.WriteFile(path, fmt.Appendf(nil, "vcl 4.1;\nbackend default { .host = %q; .port = %q; }\n%s\n", backend.Hostname(), backend.Port(), vcl), 0o644))
 	return daemon(t, address, "varnishd", "-F", "-a", address, "-T", "none", "-f", path, "-n", filepath.Join(home, "state"), "-s", "malloc,8m")
 }
 

@@ -5,23 +5,14 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
-
-// serve runs a site on loopback and returns its URL, which ends in a slash.
-func serve(t *testing.T, site http.Handler) string {
-	t.Helper()
-	server := httptest.NewServer(site)
-	t.Cleanup(server.Close)
-	t.Cleanup(server.CloseClientConnections)
-	return server.URL + "/"
-}
 
 // asOtherSite names a loopback server so that it is another site, not only another origin.
 func asOtherSite(url string) string { return strings.Replace(url, "127.0.0.1", "localhost", 1) }
@@ -94,7 +85,7 @@ func isNavigation(r *http.Request) bool { return r.Header.Get("Sec-Fetch-Dest") 
 func freeAddress(t *testing.T) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	defer listener.Close()
 	return listener.Addr().String()
 }

@@ -12,6 +12,7 @@ import (
 
 	"botscent/internal/board/boardtest"
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 func verdicts(r run) (all []string) {
@@ -32,7 +33,7 @@ sites:
   - {name: api, url: %q, browser: false, require: [server-half]}
   - {name: locked, url: %q, header_env: {x-bypass: UNSET}}
   - {name: old, url: %[4]q, status: paused}
-`, serve(t, guarded("X-Bypass", secret, samplesite.Healthy())), serve(t, scripted("for (;;);")), serve(t, samplesite.Page("")), serve(t, untouched)))
+`, testkit.Serve(t, guarded("X-Bypass", secret, samplesite.Healthy())), testkit.Serve(t, scripted("for (;;);")), testkit.Serve(t, samplesite.Page("")), testkit.Serve(t, untouched)))
 
 	swept := sh.run("sweep", "--json", "--timeout", "8s").exits(1).shows("UNSET", "visit-timeout").hides(secret)
 	want := []string{"shop=installed", "hangs=installed", "api=broken", "locked=unverified", "old=not-graded"}
@@ -47,7 +48,7 @@ func TestSweepSharesNoCookies(t *testing.T) {
 	t.Parallel()
 	second := &recorder{site: samplesite.Healthy()}
 	sh := newShell(t)
-	sh.stdin = serve(t, scripted("document.cookie = 'seen=1'")) + "\n" + serve(t, second)
+	sh.stdin = testkit.Serve(t, scripted("document.cookie = 'seen=1'")) + "\n" + testkit.Serve(t, second)
 	sh.run("sweep", "-", "--jobs", "1").exits(0).shows("2 of 2 installed")
 	if len(second.matching(fromChrome)) == 0 || len(second.matching(func(r *http.Request) bool { return len(r.Cookies()) > 0 })) > 0 {
 		t.Error("the second site was not opened, or got the first one's cookie")
@@ -77,7 +78,7 @@ func TestSiteThatBringsChromeDownCostsOnlyItsOwnResult(t *testing.T) {
 				stall(w, r)
 			})
 			sh.stdin = strings.Join([]string{
-				serve(t, when(fromChrome, culprit, samplesite.Healthy())), serve(t, when(first, stall, samplesite.Healthy())), serve(t, samplesite.Healthy()),
+				testkit.Serve(t, when(fromChrome, culprit, samplesite.Healthy())), testkit.Serve(t, when(first, stall, samplesite.Healthy())), testkit.Serve(t, samplesite.Healthy()),
 			}, "\n")
 			var got []string
 			for _, site := range sh.run("sweep", "-", "--json", "--jobs", "2", "--timeout", "6s").result().Sites {
@@ -96,7 +97,7 @@ func TestSweepFilesOneIssuePerDriftAndClosesIt(t *testing.T) {
 	var repaired atomic.Bool
 	drifted := samplesite.ServerHalf(samplesite.WithHeader("Cache-Control", "max-age=60", samplesite.Page(tag)))
 	sh := newShell(t, "GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+boardtest.Token)
-	sh.write("sites.yaml", "sites:\n  - name: shop\n    url: "+serve(t, when(func(*http.Request) bool { return repaired.Load() }, samplesite.Healthy(), drifted)))
+	sh.write("sites.yaml", "sites:\n  - name: shop\n    url: "+testkit.Serve(t, when(func(*http.Request) bool { return repaired.Load() }, samplesite.Healthy(), drifted)))
 	sweep := func(wantOpen int, flags ...string) run {
 		t.Helper()
 		swept := sh.run(append([]string{"sweep", "--no-browser", "--github", boardtest.Repo}, flags...)...).hides(boardtest.Token)

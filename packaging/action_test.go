@@ -14,6 +14,7 @@ import (
 
 	"botscent/internal/cli"
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 func (j job) wantOutputs(t *testing.T, verdict string, exit int) {
@@ -36,7 +37,7 @@ func startingSite() http.Handler {
 }
 
 func TestActionEndsAsTheCommandDoes(t *testing.T) {
-	healthy, bare := serve(t, samplesite.Healthy()), serve(t, siteWithoutBotscent())
+	healthy, bare := testkit.Serve(t, samplesite.Healthy()), testkit.Serve(t, siteWithoutBotscent())
 	for _, test := range []struct {
 		name            string
 		with            inputs
@@ -44,11 +45,11 @@ func TestActionEndsAsTheCommandDoes(t *testing.T) {
 		verdict, stderr string
 	}{
 		{"installed", inputs{"url": healthy}, 0, "installed", ""},
-		{"broken", inputs{"url": serve(t, leakingSite())}, 1, "broken", "::error title=botscent person"},
+		{"broken", inputs{"url": testkit.Serve(t, leakingSite())}, 1, "broken", "::error title=botscent person"},
 		{"unverified", inputs{"url": bare}, 2, "unverified", ""},
 		{"required", inputs{"url": bare, "require": "reachable, server-half"}, 1, "broken", "::error title=botscent server-half"},
 		{"only gives no verdict", inputs{"url": bare, "only": "reachable"}, 0, "", ""},
-		{"waits", inputs{"url": serve(t, startingSite()), "wait": "1m"}, 0, "installed", "waiting for the page"},
+		{"waits", inputs{"url": testkit.Serve(t, startingSite()), "wait": "1m"}, 0, "installed", "waiting for the page"},
 		{"old deploy", inputs{"url": healthy, "expect": "4f2a9c1"}, 1, "broken", "expected-text-missing"},
 		{"empty expect", inputs{"url": healthy, "expect": ""}, 64, "", "--expect: the value is empty"},
 		{"no url", inputs{}, 64, "", "URL"},
@@ -67,7 +68,7 @@ func TestActionEndsAsTheCommandDoes(t *testing.T) {
 func TestActionKeepsInputsAsText(t *testing.T) {
 	const awkward = "it's \"two  words\" $(touch ran) `touch ran`; touch ran $HOME * \\n"
 	const secret = "secret " + awkward
-	site := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		got := []string{r.URL.Query().Get("q"), r.Header.Get("X-Plain"), r.Header.Get("X-Id"), r.Header.Get("X-Secret")}
 		if want := []string{"$(id)'", awkward, "the-client-id", secret}; !slices.Equal(got, want) {
 			t.Errorf("want the query and headers %q, got %q", want, got)
@@ -86,7 +87,7 @@ func TestActionKeepsInputsAsText(t *testing.T) {
 	if written, _ := os.ReadDir(run.workspace); len(written) != 1 || written[0].Name() != awkward+".xml" {
 		t.Errorf("want only the JUnit file in the workspace, got %v", written)
 	}
-	if summary := readFile(t, run.summary); !strings.Contains(summary, "server-half") {
+	if summary := testkit.Read(t, run.summary); !strings.Contains(summary, "server-half") {
 		t.Errorf("the step summary lacks the checks:\n%s", summary)
 	}
 }
@@ -111,7 +112,7 @@ func TestActionPassesEveryFlagOfCheckAndCrawl(t *testing.T) {
 	runnerTemp := t.TempDir()
 	echo := filepath.Join(runnerTemp, "botscent-action", "botscent")
 	writeFile(t, echo, "#!/bin/sh\nprintf '<%s>\\n' \"$@\"\n")
-	must(t, os.Chmod(echo, executable))
+	testkit.Must(t, os.Chmod(echo, executable))
 	step := newJob(t).step(t, "check", with)
 	step.Env = append(step.Env, "RUNNER_TEMP="+runnerTemp)
 	passed := finish(t, step)
@@ -121,8 +122,8 @@ func TestActionPassesEveryFlagOfCheckAndCrawl(t *testing.T) {
 }
 
 func TestActionInstallsTheGoThatTheModuleNeeds(t *testing.T) {
-	minor := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(readFile(t, "../go.mod"))[1]
-	if !strings.Contains(readFile(t, "../action.yml"), "go-version: "+minor+".x\n") {
+	minor := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindStringSubmatch(testkit.Read(t, "../go.mod"))[1]
+	if !strings.Contains(testkit.Read(t, "../action.yml"), "go-version: "+minor+".x\n") {
 		t.Errorf("action.yml does not install the latest Go %s", minor)
 	}
 }
@@ -153,12 +154,12 @@ func TestActionFindsACommittedReplacement(t *testing.T) {
 	sample := samples[slices.IndexFunc(samples, func(s samplesite.Sample) bool { return s.Fault == "replaced-proxy" })]
 	run := newJob(t)
 	project := filepath.Join(run.workspace, "my shop")
-	must(t, os.Mkdir(project, 0o777))
-	must(t, sample.WriteProject(project))
+	testkit.Must(t, os.Mkdir(project, 0o777))
+	testkit.Must(t, sample.WriteProject(project))
 	const commit = "git add . && git -c user.name=test -c user.email=test@example.com commit -m install"
 	finish(t, program(t, project, "bash", "-c", commit)).want(t, 0, "", "")
 
-	with := inputs{"url": serve(t, sample.Site), "project": "my shop", "no-browser": "true"}
+	with := inputs{"url": testkit.Serve(t, sample.Site), "project": "my shop", "no-browser": "true"}
 	finish(t, run.step(t, "check", with)).want(t, 1, "", "::error file=proxy.ts,line=1,") // from the repository, not the workspace
 	with["base"] = "HEAD"
 	finish(t, run.step(t, "check", with)).want(t, 0, "", "")

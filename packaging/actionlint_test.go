@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"botscent/internal/testkit"
 )
 
 var (
@@ -18,10 +20,10 @@ var (
 // documentedWorkflows returns each GitHub workflow in the docs, by a file name that says where it is.
 func documentedWorkflows(t *testing.T) map[string]string {
 	pages, err := filepath.Glob("../docs/*.md")
-	must(t, err)
+	testkit.Must(t, err)
 	workflows := map[string]string{}
 	for _, page := range pages {
-		for i, block := range yamlBlock.FindAllStringSubmatch(readFile(t, page), -1) {
+		for i, block := range yamlBlock.FindAllStringSubmatch(testkit.Read(t, page), -1) {
 			if workflowKey.MatchString(block[1]) {
 				workflows[fmt.Sprintf("%s-block-%d.yml", filepath.Base(page), i+1)] = block[1]
 			}
@@ -33,11 +35,11 @@ func documentedWorkflows(t *testing.T) map[string]string {
 // actionlint lints workflows in a repository that has action.yml wherever they use a local action.
 func actionlint(t *testing.T, workflows map[string]string) ending {
 	repository := t.TempDir()
-	must(t, os.Mkdir(filepath.Join(repository, ".git"), 0o777))
+	testkit.Must(t, os.Mkdir(filepath.Join(repository, ".git"), 0o777))
 	for name, workflow := range workflows {
 		writeFile(t, filepath.Join(repository, ".github", "workflows", name), workflow)
 		for _, use := range localAction.FindAllStringSubmatch(workflow, -1) {
-			writeFile(t, filepath.Join(repository, use[1], "action.yml"), readFile(t, "../action.yml"))
+			writeFile(t, filepath.Join(repository, use[1], "action.yml"), testkit.Read(t, "../action.yml"))
 		}
 	}
 	return finish(t, program(t, repository, "actionlint", "-no-color"))

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"botscent/internal/testkit"
+
 	"go.yaml.in/yaml/v4"
 )
 
@@ -31,7 +33,7 @@ type inputs map[string]string
 func loadAction(t *testing.T) actionFile {
 	t.Helper()
 	var action actionFile
-	must(t, yaml.Unmarshal([]byte(readFile(t, "../action.yml")), &action))
+	testkit.Must(t, yaml.Unmarshal([]byte(testkit.Read(t, "../action.yml")), &action))
 	return action
 }
 
@@ -64,7 +66,7 @@ func newJob(t *testing.T) job {
 
 func (j job) runnerEnv(t *testing.T) []string {
 	checkout, err := filepath.Abs("..")
-	must(t, err)
+	testkit.Must(t, err)
 	return []string{
 		"GITHUB_ACTIONS=true", "GITHUB_ACTION_PATH=" + checkout, "GITHUB_WORKSPACE=" + j.workspace,
 		"GITHUB_OUTPUT=" + j.outputs, "GITHUB_STEP_SUMMARY=" + j.summary, "RUNNER_TEMP=" + filepath.Join(scratch, "runner"),
@@ -103,7 +105,7 @@ var outputExpression = regexp.MustCompile(`^\$\{\{ steps\.check\.outputs\.([a-z-
 func (j job) output(t *testing.T, name string) string {
 	t.Helper()
 	key := outputExpression.ReplaceAllString(j.action.Outputs[name].Value, "$1")
-	line := regexp.MustCompile("(?m)^" + regexp.QuoteMeta(key) + "=(.*)$").FindStringSubmatch(readFile(t, j.outputs))
+	line := regexp.MustCompile("(?m)^" + regexp.QuoteMeta(key) + "=(.*)$").FindStringSubmatch(testkit.Read(t, j.outputs))
 	if line == nil {
 		t.Fatalf("the check step did not set the output %s", name)
 	}

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 	"time"
 
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 // patience ends a hung program. It is far above what a busy machine needs.
@@ -62,28 +62,14 @@ func released(t *testing.T, name string) string {
 func hostTarget(t *testing.T) target {
 	t.Helper()
 	host, err := findTarget(runtime.GOOS + "/" + runtime.GOARCH)
-	must(t, err)
+	testkit.Must(t, err)
 	return host
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
-	must(t, err)
-	return string(content)
 }
 
 func writeFile(t *testing.T, path, content string) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	must(t, os.WriteFile(path, []byte(content), plain))
+	testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	testkit.Must(t, os.WriteFile(path, []byte(content), plain))
 }
 
 // program prepares a command in dir. Its bare environment keeps this machine's proxy, npm and CI
@@ -112,12 +98,12 @@ func start(t *testing.T, command *exec.Cmd) (wait func() ending) {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
-	must(t, command.Start())
+	testkit.Must(t, command.Start())
 	return func() ending {
 		t.Helper()
 		err := command.Wait()
 		if _, exited := errors.AsType[*exec.ExitError](err); !exited {
-			must(t, err)
+			testkit.Must(t, err)
 		}
 		return ending{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 	}
@@ -136,12 +122,6 @@ func (e ending) want(t *testing.T, exit int, stdout, stderr string) {
 	}
 }
 
-func serve(t *testing.T, site http.Handler) string {
-	server := httptest.NewServer(site)
-	t.Cleanup(server.Close)
-	return server.URL + "/"
-}
-
 func leakingSite() http.Handler { return samplesite.LeakingCache(samplesite.Healthy()) }
 
 func siteWithoutBotscent() http.Handler { return samplesite.Page("") }
@@ -153,7 +133,7 @@ func interruptCheck(t *testing.T, signal syscall.Signal, check func(url string) 
 	t.Helper()
 	requested, hungUp := make(chan struct{}), make(chan struct{})
 	noteRequest, noteHangUp := sync.OnceFunc(func() { close(requested) }), sync.OnceFunc(func() { close(hungUp) })
-	command := check(serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+	command := check(testkit.Serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		noteRequest()
 		select {
 		case <-r.Context().Done():
@@ -163,7 +143,7 @@ func interruptCheck(t *testing.T, signal syscall.Signal, check func(url string) 
 	})))
 	wait := start(t, command)
 	await(t, requested, "the check's request")
-	must(t, command.Process.Signal(signal))
+	testkit.Must(t, command.Process.Signal(signal))
 	await(t, hungUp, "the binary to hang up")
 	return wait()
 }

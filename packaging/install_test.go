@@ -9,6 +9,7 @@ import (
 
 	"botscent/internal/cli"
 	"botscent/internal/samplesite"
+	"botscent/internal/testkit"
 )
 
 // installArchive unpacks this machine's archive in an empty folder and returns the command.
@@ -20,7 +21,7 @@ func installArchive(t *testing.T) string {
 
 // npm runs npm or npx in dir, with an empty cache and a registry that fails the test when asked.
 func npm(t *testing.T, dir, name string, args ...string) ending {
-	registry := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	registry := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("%s asked the registry for %s", name, r.URL)
 		http.NotFound(w, r)
 	}))
@@ -49,14 +50,14 @@ func TestTarballsInstallAWorkingCommand(t *testing.T) {
 	project := installTarballs(t, released(t, launcherFile), released(t, hostPlatformFile(t)))
 	testInstalledCommand(t, launcherIn(project))
 	t.Run("npx", func(t *testing.T) {
-		npm(t, project, "npx", "--offline", "botscent-cli", "check", serve(t, leakingSite()), "--only", "person", "--json").
+		npm(t, project, "npx", "--offline", "botscent-cli", "check", testkit.Serve(t, leakingSite()), "--only", "person", "--json").
 			want(t, 1, `"outcome": "fail"`, "")
 	})
 }
 
 func testInstalledCommand(t *testing.T, installed string) {
 	const awkward = `two "quoted" $words; *`
-	healthy := serve(t, samplesite.WithHeader("X-Deploy", awkward, samplesite.Healthy()))
+	healthy := testkit.Serve(t, samplesite.WithHeader("X-Deploy", awkward, samplesite.Healthy()))
 	check := func(url string, flags ...string) []string {
 		return append([]string{"check", url, "--no-browser", "--json"}, flags...)
 	}
@@ -68,8 +69,8 @@ func testInstalledCommand(t *testing.T, installed string) {
 	}{
 		{name: "version", args: []string{"--version"}, stdout: cli.Version + "\n"},
 		{name: "installed", args: check(healthy), stdout: `"verdict": "installed"`},
-		{name: "broken", args: check(serve(t, leakingSite())), exit: 1, stdout: `"verdict": "broken"`},
-		{name: "unverified", args: check(serve(t, siteWithoutBotscent())), exit: 2, stdout: `"verdict": "unverified"`},
+		{name: "broken", args: check(testkit.Serve(t, leakingSite())), exit: 1, stdout: `"verdict": "broken"`},
+		{name: "unverified", args: check(testkit.Serve(t, siteWithoutBotscent())), exit: 2, stdout: `"verdict": "unverified"`},
 		{name: "usage error", args: []string{"check"}, exit: 64, stderr: "needs a URL"},
 		{name: "argument kept whole", args: check(healthy, "--expect", awkward), stdout: `"verdict": "installed"`},
 		{name: "standard input", args: []string{"sweep", "-", "--no-browser", "--json"}, stdin: healthy, stdout: `"installed": 1`},

@@ -9,12 +9,13 @@ import (
 	"testing"
 
 	"botscent/internal/cli"
+	"botscent/internal/testkit"
 )
 
 // registryOfOne serves one package, and fails the test when it is asked for one of ours.
 func registryOfOne(t *testing.T) string {
 	tarball, err := npmTarball(manifest{Name: "left-pad", Version: "1.0.0"})
-	must(t, err)
+	testkit.Must(t, err)
 	digest := sha512.Sum512(tarball.content)
 	routes := http.NewServeMux()
 	routes.HandleFunc("/left-pad", func(w http.ResponseWriter, r *http.Request) {
@@ -28,7 +29,7 @@ func registryOfOne(t *testing.T) string {
 		}
 		http.NotFound(w, r)
 	})
-	return serve(t, routes)
+	return testkit.Serve(t, routes)
 }
 
 // testDocumentedInstall runs a line of docs/install.md in a project whose own dependency is not installed yet.

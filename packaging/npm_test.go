@@ -9,12 +9,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"botscent/internal/testkit"
 )
 
 // saver returns a function that takes a tarball as it is made and gives its path on disk.
 func saver(t *testing.T) func(artefact, error) string {
 	return func(file artefact, err error) string {
-		must(t, err)
+		testkit.Must(t, err)
 		path := filepath.Join(t.TempDir(), file.name)
 		writeFile(t, path, string(file.content))
 		return path
@@ -28,9 +30,9 @@ func installWithBinary(t *testing.T, script string) string {
 }
 
 func TestLauncherKnowsEveryPlatformAndHasNoScriptOrDependency(t *testing.T) {
-	text := readFile(t, filepath.Join(installWithBinary(t, ""), "node_modules", "botscent-cli", "package.json"))
+	text := testkit.Read(t, filepath.Join(installWithBinary(t, ""), "node_modules", "botscent-cli", "package.json"))
 	var installed manifest
-	must(t, json.Unmarshal([]byte(text), &installed))
+	testkit.Must(t, json.Unmarshal([]byte(text), &installed))
 	var want []string
 	for platform := range strings.FieldsSeq("linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64 win32-arm64") {
 		want = append(want, "botscent-cli-"+platform)
@@ -65,7 +67,7 @@ func TestLauncherNamesTheMissingPackage(t *testing.T) {
 
 func TestLauncherExplainsABinaryThatCannotStart(t *testing.T) {
 	project := installWithBinary(t, "")
-	must(t, os.Chmod(filepath.Join(project, "node_modules", hostTarget(t).npmName(), "bin", "botscent"), plain))
+	testkit.Must(t, os.Chmod(filepath.Join(project, "node_modules", hostTarget(t).npmName(), "bin", "botscent"), plain))
 	finish(t, program(t, project, launcherIn(project))).want(t, 64, "", "install botscent-cli again")
 }
 
@@ -78,11 +80,11 @@ func TestLauncherWaitsForTheCleanUp(t *testing.T) {
 	project := installWithBinary(t, `trap 'sleep 0.3; exit 7' TERM; echo ready; for _ in $(seq 600); do sleep 0.1; done`)
 	launcher := program(t, project, launcherIn(project))
 	stdout, err := launcher.StdoutPipe()
-	must(t, err)
-	must(t, launcher.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, launcher.Start())
 	_, err = bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
-	must(t, launcher.Process.Signal(syscall.SIGTERM))
+	testkit.Must(t, err)
+	testkit.Must(t, launcher.Process.Signal(syscall.SIGTERM))
 	if err := launcher.Wait(); launcher.ProcessState.ExitCode() != 7 {
 		t.Errorf("want the binary's own exit code 7, got %v", err)
 	}

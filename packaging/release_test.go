@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"botscent/internal/cli"
+	"botscent/internal/testkit"
 )
 
 const (
@@ -27,9 +28,9 @@ func hostPlatformFile(t *testing.T) string {
 
 func TestChecksumsCoverEveryFileAndCatchAChange(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS(released(t, "."))))
+	testkit.Must(t, os.CopyFS(dir, os.DirFS(released(t, "."))))
 	entries, err := os.ReadDir(dir)
-	must(t, err)
+	testkit.Must(t, err)
 	if len(entries) != 4 {
 		t.Errorf("want an archive, two tarballs and the checksums, got %v", entries)
 	}
@@ -43,19 +44,19 @@ func TestChecksumsCoverEveryFileAndCatchAChange(t *testing.T) {
 }
 
 func TestASecondBuildGivesTheSameBytes(t *testing.T) {
-	first := readFile(t, released(t, checksumsName))
+	first := testkit.Read(t, released(t, checksumsName))
 	out := t.TempDir()
 	again := goRunPackaging("-out", out, "-only", hostTarget(t).String())
 	again.Env = append(again.Env, "TZ=Asia/Tokyo", "GOFLAGS=-tags=stray")
 	finish(t, again).want(t, 0, checksumsName, "")
-	if second := readFile(t, filepath.Join(out, checksumsName)); second != first {
+	if second := testkit.Read(t, filepath.Join(out, checksumsName)); second != first {
 		t.Errorf("the first build:\n%sthe second:\n%s", first, second)
 	}
 }
 
 func TestBinaryNeedsNoCLibraryAndHoldsNoLocalPath(t *testing.T) {
 	info, err := buildinfo.ReadFile(installArchive(t))
-	must(t, err)
+	testkit.Must(t, err)
 	for _, setting := range []debug.BuildSetting{{Key: "CGO_ENABLED", Value: "0"}, {Key: "-trimpath", Value: "true"}} {
 		if !slices.Contains(info.Settings, setting) {
 			t.Errorf("want %v among %v", setting, info.Settings)
@@ -66,14 +67,14 @@ func TestBinaryNeedsNoCLibraryAndHoldsNoLocalPath(t *testing.T) {
 func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
 	installed := installArchive(t)
 	info, err := buildinfo.ReadFile(installed)
-	must(t, err)
-	text := readFile(t, filepath.Join(filepath.Dir(installed), noticesName))
+	testkit.Must(t, err)
+	text := testkit.Read(t, filepath.Join(filepath.Dir(installed), noticesName))
 	for _, module := range info.Deps {
 		if !strings.Contains(text, "\n"+module.Path+" "+module.Version+"\n") {
 			t.Errorf("no notice for %s", module.Path)
 		}
 	}
-	packed := readFile(t, filepath.Join(installTarballs(t, released(t, hostPlatformFile(t))), "node_modules", hostTarget(t).npmName(), noticesName))
+	packed := testkit.Read(t, filepath.Join(installTarballs(t, released(t, hostPlatformFile(t))), "node_modules", hostTarget(t).npmName(), noticesName))
 	if packed != text || !strings.Contains(text, "The Go Authors") {
 		t.Error("the tarball's notices differ from the archive's, or Go's own is missing")
 	}
@@ -81,14 +82,14 @@ func TestEveryLinkedModuleHasItsNotice(t *testing.T) {
 
 func TestWindowsGetsAZipWithAnExe(t *testing.T) {
 	windows, err := findTarget("windows/arm64")
-	must(t, err)
+	testkit.Must(t, err)
 	archive, err := platformArchive(windows, []byte("the binary"), nil)
-	must(t, err)
+	testkit.Must(t, err)
 	if want := "botscent_" + cli.Version + "_windows_arm64.zip"; archive.name != want {
 		t.Errorf("want %s, got %s", want, archive.name)
 	}
 	files, err := zip.NewReader(bytes.NewReader(archive.content), int64(len(archive.content)))
-	must(t, err)
+	testkit.Must(t, err)
 	if content, err := fs.ReadFile(files, "botscent.exe"); string(content) != "the binary" {
 		t.Errorf("botscent.exe holds %q: %v", content, err)
 	}

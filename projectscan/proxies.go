@@ -131,7 +131,9 @@ func (s *scan) settleProxies(ctx context.Context) {
 }
 
 func (r Result) hasProxy(owner Package) bool {
-	return slices.ContainsFunc(r.Proxies, func(found proxy.Finding) bool { return r.PackageOf(found.File).Dir == owner.Dir })
+	return slices.ContainsFunc(r.Proxies, func(found proxy.Finding) bool {
+		return found.State != proxy.Deleted && r.PackageOf(found.File).Dir == owner.Dir
+	})
 }
 
 // dropMoved forgets a deletion when another package's proxy was compared with that very file.

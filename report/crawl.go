@@ -150,10 +150,14 @@ func (p Problem) Located() Finding {
 
 // Extent is where the problem is, with the count.
 func (p Problem) Extent() string {
-	if len(p.Pages) == 1 {
+	switch {
+	case len(p.Pages) == 1:
 		return p.Where
+	case p.Where == everyPage:
+		return "all " + Plural(len(p.Pages), "page")
+	default:
+		return p.Where + ", " + Plural(len(p.Pages), "page")
 	}
-	return p.Where + ", " + Plural(len(p.Pages), "page")
 }
 
 func (c Crawl) worstChecks(lines []Check) []Check {

@@ -23,9 +23,9 @@ func (c Crawl) Text(style Style) string {
 	for _, problem := range c.Problems {
 		page.Gap()
 		page.finding(problem.ID, problem.Located())
-		for _, part := range [][2]string{{"such as", problem.Examples()}, {"note", problem.UnevenWords()}} {
+		for _, part := range [][2]string{{"e.g.", problem.Examples()}, {"note", problem.UnevenWords()}} {
 			if part[1] != "" {
-				page.Row(part[1], Plain, Cell{Width: marginWidth + outcomeWidth}, Cell{part[0] + " ", labelWidth, Faint})
+				page.Row(part[1], Plain, Cell{Width: marginWidth + outcomeWidth}, Cell{part[0] + ":", labelWidth, Faint})
 			}
 		}
 	}
@@ -68,7 +68,7 @@ func (p Problem) Examples() string {
 	for _, page := range p.Pages[:min(len(p.Pages), maxExamples)] {
 		paths = append(paths, PathOf(page))
 	}
-	if examples := strings.Join(paths, ", "); examples != p.Where {
+	if examples := strings.Join(paths, ", "); examples != p.Where && p.Where != everyPage {
 		return examples
 	}
 	return ""
@@ -79,7 +79,8 @@ func (p Problem) UnevenWords() string {
 	if !p.Uneven {
 		return ""
 	}
-	return "The site's other pages have the " + map[ID]string{ServerHalf: "server", PageScript: "page"}[p.ID] + " half."
+	return "The site's other pages have the " + map[ID]string{ServerHalf: "server", PageScript: "page"}[p.ID] +
+		" half, so look for what sets these apart: a matcher, a layout, a cache's rule or another application."
 }
 
 // Effort says how much of the site was looked at.

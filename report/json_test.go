@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
@@ -35,6 +36,12 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 		for i := range length {
 			fill(t, v.Index(i), text)
 		}
+	case reflect.Map:
+		key, item := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		fill(t, key, text)
+		fill(t, item, text)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, item)
 	case reflect.Struct:
 		if v.Type() == reflect.TypeFor[time.Time]() {
 			v.Set(reflect.ValueOf(Timestamp(time.Unix(rapid.Int64Range(1, 1<<32).Draw(t, "time"), 0))))
@@ -71,6 +78,35 @@ func TestADocumentReadsBackWhole(t *testing.T) {
 			t.Fatalf("%v\n%s", err, lost)
 		}
 	})
+}
+
+func TestACrawlReadsBackWhole(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var crawl Crawl
+		fill(t, reflect.ValueOf(&crawl).Elem(), rapid.StringN(0, 12, -1))
+		crawl.Format, crawl.Version, crawl.Verdict = Format, "1.2.3", Broken
+		crawl = Clean(crawl, &redact.Secrets{})
+		read, err := ReadCrawl([]byte(asJSON(t, crawl)))
+		if lost := cmp.Diff(crawl, read, cmpopts.EquateEmpty()); err != nil || lost != "" {
+			t.Fatalf("%v\n%s", err, lost)
+		}
+		if _, err := ReadResult([]byte(asJSON(t, crawl))); err == nil {
+			t.Fatal("a crawl was read as a check")
+		}
+	})
+}
+
+func TestPatchIsExactInJSONAndHarmlessInText(t *testing.T) {
+	repair := Repair{Diff: "+a\x1b[2J\u202e\r\n ::error::b ##[group]\n"}
+	var read Repair
+	if err := json.Unmarshal([]byte(asJSON(t, repair)), &read); err != nil || read.Diff != repair.Diff {
+		t.Errorf("got %q, %v", read.Diff, err)
+	}
+	for _, output := range []string{asJSON(t, repair), repair.Card(Style{})} {
+		if strings.ContainsAny(output, "\x1b\u202e\r") || strings.Contains(output, "##[") || strings.Contains(strings.ReplaceAll(output, " ", ""), "\n::") {
+			t.Errorf("got %q", output)
+		}
+	}
 }
 
 func TestEveryTextIsCleanedAndTheOriginalIsKept(t *testing.T) {

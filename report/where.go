@@ -10,6 +10,8 @@ import (
 // maxPatterns is as many as a reader takes in at a glance.
 const maxPatterns = 3
 
+const everyPage = "every page"
+
 // PathOf returns a page's URL without its origin.
 func PathOf(page string) string {
 	_, rest, _ := strings.Cut(page, "://")
@@ -33,7 +35,7 @@ func foldersOf(page string) (folders []string) {
 // Where describes some of all the pages in the fewest words.
 func Where(some, all []string) string {
 	if len(some) == len(all) && len(some) > 1 {
-		return "every page"
+		return everyPage
 	}
 	among := map[string]bool{}
 	for _, page := range some {

@@ -209,6 +209,9 @@ func (f facts) deepMark() string {
 
 // deepAdvice leads to the test that was not made.
 func (f facts) deepAdvice() string {
+	if f.Asked.Sparing {
+		return "Check this page alone, with botscent check --deep."
+	}
 	if f.Asked.NoDeep {
 		return "Leave out --no-deep, so that the check asks for a URL that no cache has seen."
 	}

@@ -105,6 +105,9 @@ func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.J
 	if f.interactive {
 		return f.view(ctx, system, runner, job, nil)
 	}
+	if job.URL != nil && f.output.command == options.Check {
+		f.output.past.readEarly(system, job)
+	}
 	result := f.checkWithProgress(ctx, system, runner, job)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()

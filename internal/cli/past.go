@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,7 @@ import (
 	"botscent/internal/store"
 	"botscent/internal/sweep"
 	"botscent/internal/textfile"
+	"botscent/probe"
 	"botscent/report"
 )
 
@@ -29,6 +31,10 @@ type past struct {
 	// sites are the results in that file; a check's has one, without a name.
 	sites []report.Site
 	crawl report.Crawl
+
+	// early is the saved result of earlyKey, which is read while the requests run.
+	early    func() recalled[report.Result]
+	earlyKey store.Key
 
 	grown  map[string]*store.Store
 	unsaid error
@@ -92,10 +98,22 @@ func storeOf(system System, job pipeline.Job) *store.Store {
 	return store.Open(system.Getenv, job.Opened.Dir())
 }
 
+// readEarly takes the reading of the store off the end of a check, of which it is a tenth without a browser.
+func (p *past) readEarly(system System, job pipeline.Job) {
+	key := keyOf(job, report.OfCheck, probe.Display(job.URL))
+	early := sync.OnceValue(func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) })
+	p.early, p.earlyKey = early, key
+	go early()
+}
+
 // ofSite returns the result with its changes and history, and saves it if it has a verdict.
 func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site report.Site) report.Result {
 	kept, result := storeOf(system, job), site.Result
-	earlier, history, found := recall(system, kept, key, report.ReadResult)
+	if p.early == nil || p.earlyKey != key {
+		p.early = func() recalled[report.Result] { return recall(kept, key, report.ReadResult) }
+	}
+	earlier, history, found := p.early().told(system)
+	p.early = nil
 	if p.file != "" {
 		at := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == site.Name })
 		if found = at >= 0; found {
@@ -114,7 +132,7 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 
 func (p *past) ofCrawl(system System, job pipeline.Job, crawled report.Crawl, save bool) report.Crawl {
 	kept, key := storeOf(system, job), keyOf(job, report.OfCrawl, crawled.URL)
-	earlier, history, found := recall(system, kept, key, report.ReadCrawl)
+	earlier, history, found := recall(kept, key, report.ReadCrawl).told(system)
 	if p.file != "" {
 		earlier, found = p.crawl, true
 	}
@@ -142,18 +160,31 @@ func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) repor
 	return swept.Concluded(swept.Sites)
 }
 
-// recall reads the key's last document. A file that cannot be trusted is named, and counts as none.
-func recall[Document any](system System, kept *store.Store, key store.Key, read func([]byte) (Document, error)) (earlier Document, history []report.Run, found bool) {
+// recalled is a key's last document.
+type recalled[Document any] struct {
+	earlier Document
+	history []report.Run
+	err     error
+}
+
+func recall[Document any](kept *store.Store, key store.Key, read func([]byte) (Document, error)) recalled[Document] {
 	record, err := kept.Load(key)
-	if err == nil {
-		if earlier, err = read(record.Document); err != nil {
-			err = &store.FileError{Path: record.Path, Err: err}
-		}
+	if err != nil {
+		return recalled[Document]{err: err}
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		system.say("warning: %v", err)
+	earlier, err := read(record.Document)
+	if err != nil {
+		err = &store.FileError{Path: record.Path, Err: err}
 	}
-	return earlier, record.History, err == nil
+	return recalled[Document]{earlier, record.History, err}
+}
+
+// told names a file that cannot be trusted, which counts as none.
+func (r recalled[Document]) told(system System) (earlier Document, history []report.Run, found bool) {
+	if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
+		system.say("warning: %v", r.err)
+	}
+	return r.earlier, r.history, r.err == nil
 }
 
 // save never fails a run: finish says once what went wrong.

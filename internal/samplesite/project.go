@@ -2,15 +2,13 @@ package samplesite
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 )
 
@@ -44,32 +42,26 @@ func (s Sample) WriteProject(dir string) error {
 }
 
 // commit writes a repository with one commit of these names and contents, which must be sorted.
-// It uses go-git's storage, so that the demo needs no git program.
+// It uses go-git's storage, so that the demo needs no git program. It words the objects itself, since
+// go-git's package for them brings OpenPGP into every start of the command.
 func commit(dir string, files [][2]string) error {
 	storage := filesystem.NewStorage(osfs.New(filepath.Join(dir, ".git")), cache.NewObjectLRUDefault())
 	failure := storage.Init()
-	store := func(encode func(plumbing.EncodedObject) error) plumbing.Hash {
+	store := func(kind plumbing.ObjectType, content string) plumbing.Hash {
 		encoded := &plumbing.MemoryObject{}
-		encodeErr := encode(encoded)
+		encoded.SetType(kind)
+		_, writeErr := encoded.Write([]byte(content))
 		hash, err := storage.SetEncodedObject(encoded)
-		failure = errors.Join(failure, encodeErr, err)
+		failure = errors.Join(failure, writeErr, err)
 		return hash
 	}
-	var tree object.Tree
+	var tree string
 	for _, file := range files {
-		blob := store(func(encoded plumbing.EncodedObject) error {
-			encoded.SetType(plumbing.BlobObject)
-			writer, err := encoded.Writer()
-			if err == nil {
-				_, err = writer.Write([]byte(file[1]))
-			}
-			return err
-		})
-		tree.Entries = append(tree.Entries, object.TreeEntry{Name: file[0], Mode: filemode.Regular, Hash: blob})
+		blob := store(plumbing.BlobObject, file[1])
+		tree += "100644 " + file[0] + "\x00" + string(blob[:])
 	}
-	author := object.Signature{Name: "botscent demo", When: time.Unix(0, 0).UTC()}
-	first := object.Commit{Author: author, Committer: author, Message: "Guard the admin pages\n", TreeHash: store(tree.Encode)}
-	head := store(first.Encode)
+	const author = "botscent demo <> 0 +0000"
+	head := store(plumbing.CommitObject, fmt.Sprintf("tree %s\nauthor %s\ncommitter %[2]s\n\nGuard the admin pages\n", store(plumbing.TreeObject, tree), author))
 	return errors.Join(failure,
 		storage.SetReference(plumbing.NewHashReference(plumbing.Main, head)),
 		storage.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, plumbing.Main)))

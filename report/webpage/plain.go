@@ -3,6 +3,7 @@ package webpage
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"botscent/report"
@@ -64,7 +65,9 @@ func problemOf(anchor string, id report.ID, finding report.Finding) problem {
 func problemsOf(anchor string, checks []report.Check) (problems []problem) {
 	for _, check := range checks {
 		for _, finding := range check.Findings {
-			problems = append(problems, problemOf(fmt.Sprint(anchor, "-", len(problems)+1), check.ID, finding))
+			if shown := problemOf(fmt.Sprint(anchor, "-", len(problems)+1), check.ID, finding); shown.deservesCard() {
+				problems = append(problems, shown)
+			}
 		}
 	}
 	slices.SortStableFunc(problems, func(a, b problem) int { return report.WorstFirst(a.Finding, b.Finding) })
@@ -75,6 +78,9 @@ func problemsOf(anchor string, checks []report.Check) (problems []problem) {
 func (p problem) needsAction() bool {
 	return !p.Accepted && (p.Outcome == report.Fail || p.ID != report.Stack && !strings.HasPrefix(p.Fix.Text, "Nothing"))
 }
+
+// deservesCard keeps a harmless doubt from looking like a fault. The list of all checks has it.
+func (p problem) deservesCard() bool { return p.Accepted || p.needsAction() }
 
 func verdictWords(result report.Result) (headline, summary string) {
 	const purpose = "Botscent tells the site when an AI agent is visiting. "
@@ -125,11 +131,19 @@ func sweepWords(sweep report.Sweep) (headline, summary string) {
 	default:
 		headline = "Botscent is working on " + sites
 	}
-	return headline, fmt.Sprintf("Botscent tells a site when an AI agent is visiting. Working: %d. Broken: %d. Not confirmed: %d. Paused: %d.",
-		counts.Installed, counts.Broken, counts.Unverified, counts.NotGraded)
+	return headline, "Botscent tells a site when an AI agent is visiting."
 }
 
-// half is one of the library's two parts.
+func sweepCounts(sweep report.Sweep) (counts []half) {
+	for _, verdict := range []report.Verdict{report.Broken, report.Unverified, report.Installed, report.NotGraded} {
+		if count, name := sweep.Count(verdict), verdictNames[verdict]; count > 0 {
+			counts = append(counts, half{strings.ToUpper(name[:1]) + name[1:], strconv.Itoa(count), toneOf(verdict)})
+		}
+	}
+	return counts
+}
+
+// half is one of the library's two parts or, in a sweep, a count of sites.
 type half struct {
 	Name, State string
 	Tone        report.Outcome

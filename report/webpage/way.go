@@ -11,8 +11,9 @@ import (
 type way struct {
 	Origin, Between stop
 	// Hops are in no order: an answer does not show one.
-	Hops []hop
-	Ends []stop
+	Hops    []hop
+	Ends    []stop
+	Caption string
 }
 
 // stop is a box of the picture. Sentence is its text equivalent.
@@ -66,7 +67,7 @@ func wayOf(result report.Result) *way {
 	}
 	v := visitorsOf(visits)
 	w := &way{Origin: v.originStop(), Between: v.between(visits, result), Ends: []stop{
-		end("An AI agent", v.agent, true, middle-columnWidth), end("A person", v.person, false, middle), end("A browser agent", v.browser, true, middle+columnWidth),
+		end("An AI agent", v.agent, true, middle-columnWidth), end("A person", v.person, false, middle), end("An AI browser", v.browser, true, middle+columnWidth),
 	}}
 	var names []string
 	for _, visit := range visits {

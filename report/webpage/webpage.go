@@ -125,9 +125,14 @@ func Crawl(w io.Writer, crawl report.Crawl) error {
 		shown := problemOf(fmt.Sprint("problem-", i+1), found.ID, found.Finding)
 		shown.Where, shown.Uneven = found.Extent(), found.UnevenWords()
 		shown.Pages, shown.MorePages = found.Pages[:min(len(found.Pages), maxPagesListed)], max(len(found.Pages)-maxPagesListed, 0)
-		p.Problems = append(p.Problems, shown)
+		if shown.deservesCard() {
+			p.Problems = append(p.Problems, shown)
+		}
 	}
 	p.LeftOut, p.MoreLeftOut = crawl.LeftOut[:min(len(crawl.LeftOut), maxPagesListed)], max(len(crawl.LeftOut)-maxPagesListed, 0)
+	if p.Way != nil {
+		p.Way.Caption = "This is one page of the site: one with the worst problem, if there is any."
+	}
 	p.Footer += " " + crawl.Effort()
 	return p.write(w)
 }
@@ -145,7 +150,7 @@ func Sweep(w io.Writer, sweep report.Sweep, apart bool) error {
 	p := page{
 		Title: cmp.Or(sweep.Title, "Botscent check of several sites"), Subject: report.Plural(len(sweep.Sites), "site"), Tone: toneOf(sweep.Verdict()),
 		Past: report.Past{Changes: sweep.Changes}, Footer: fmt.Sprintf("Checked on %s by botscent %s.", report.When(sweep.RanAt), sweep.Version),
-		Grid: &grid{Heading: "Every site", Noun: "Site"},
+		Grid: &grid{Heading: "Every site", Noun: "Site"}, Halves: sweepCounts(sweep),
 	}
 	p.Headline, p.Summary = sweepWords(sweep)
 	undetailed := 0

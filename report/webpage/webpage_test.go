@@ -1,0 +1,118 @@
+package webpage
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+	"pgregory.net/rapid"
+
+	"botscent/internal/testkit"
+	"botscent/report"
+)
+
+func init() { testkit.Seed() }
+
+// pagesWith returns each kind of page, with this text wherever a site or a list can put one.
+func pagesWith(text string) []func(io.Writer) error {
+	finding := report.Finding{
+		Outcome: report.Fail, Code: "a-code", Observed: text, Detail: text, Cause: text, Fix: report.Advice{Text: text, Snippet: []string{text}},
+		Location: report.Location{File: text}, Remedy: &report.Remedy{Title: text},
+	}
+	visit := report.Visit{Visitor: report.AsCheck, Status: 200, Entries: []report.SeenEntry{{Value: text}}, Wall: text, Hops: []string{text}, Override: text}
+	result := report.Result{
+		Version: text, URL: text, FinalURL: text, Head: text, Notes: []string{text},
+		Evidence: report.Evidence{Browser: text, Visits: []report.Visit{visit}, Diagnostics: &report.Diagnostics{Version: text}},
+		Past:     report.Past{Changes: []report.Change{{From: text, To: text, Page: text}}, History: []report.Run{{Verdict: report.Verdict(text)}}},
+	}.Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.Cache, finding)})
+	address := "https://shop.example/a/" + text
+	crawl := report.Crawl{
+		URL: text, Evidence: result.Evidence, Pages: []report.CrawledPage{{URL: address, Verdict: report.Broken}},
+		Problems: []report.Problem{{ID: report.Cache, Finding: finding, Pages: []string{address}}}, LeftOut: []report.LeftOut{{URL: address, To: text}},
+	}.Concluded(nil)
+	sweep := report.Sweep{Title: text}.Concluded([]report.Site{{Name: text, Result: result}})
+	return []func(io.Writer) error{
+		func(w io.Writer) error { return Check(w, result) },
+		func(w io.Writer) error { return Crawl(w, crawl) },
+		func(w io.Writer) error { return Sweep(w, sweep, false) },
+		func(w io.Writer) error { return Sweep(w, sweep, true) },
+	}
+}
+
+// skeleton lists a page's elements with the names of their attributes, and returns its text.
+func skeleton(t interface{ Fatal(...any) }, write func(io.Writer) error) (elements []string, text string) {
+	var page strings.Builder
+	if err := write(&page); err != nil {
+		t.Fatal(err)
+	}
+	document, err := html.Parse(strings.NewReader(page.String()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for node := range document.Descendants() {
+		if node.Type == html.TextNode {
+			text += node.Data
+			continue
+		}
+		elements = append(elements, node.Data)
+		for _, attribute := range node.Attr {
+			if elements = append(elements, attribute.Key); attribute.Key == "href" && attribute.Val != "data:," && strings.ContainsAny(attribute.Val, ":/") {
+				t.Fatal("a link leads to " + attribute.Val)
+			}
+		}
+	}
+	return elements, text
+}
+
+func TestOutsideTextStaysText(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{"<script>", "</style>", "</title>", "</svg>", "<!--", `"`, "'", " onload=a ", "&lt;", "javascript:a", "<img src=a>", "{{.}}", "]]>", "é"})
+	harmless := pagesWith("plain")
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "text"), "")
+		for i, write := range pagesWith(text) {
+			want, _ := skeleton(t, harmless[i])
+			if got, shown := skeleton(t, write); !slices.Equal(got, want) || !strings.Contains(shown, text) {
+				t.Fatalf("page %d has other elements, or lacks the text", i)
+			}
+		}
+	})
+}
+
+func TestWaySaysWhereTheEntryWent(t *testing.T) {
+	visit := func(visitor report.Visitor, target report.Target, entries int) report.Visit {
+		return report.Visit{Visitor: visitor, Target: target, Status: 200, Entries: make([]report.SeenEntry, entries)}
+	}
+	origin := func(entries int) report.Visit { return visit(report.AsCheck, report.AtOrigin, entries) }
+	agent := func(entries int) report.Visit { return visit(report.AsCheck, report.AtPage, entries) }
+	failed := func(id report.ID, code report.Code) []report.Check {
+		return []report.Check{report.NewCheck(id, report.Finding{Outcome: report.Fail, Code: code})}
+	}
+	for want, c := range map[string]struct {
+		visits []report.Visit
+		checks []report.Check
+	}{
+		"passes it on":               {[]report.Visit{agent(1)}, nil},
+		"writes the note":            {[]report.Visit{agent(1), origin(0)}, nil},
+		"loses the note":             {[]report.Visit{agent(0), origin(1)}, failed(report.ServerHalf, "entry-stripped")},
+		"answers from a stored copy": {[]report.Visit{agent(0), origin(1)}, nil},
+		"leaks the note to people":   {[]report.Visit{agent(1), visit(report.AsPerson, report.AtUnused, 1)}, failed(report.Cache, report.CacheLeak)},
+		"no note to pass on":         {[]report.Visit{agent(0)}, nil},
+	} {
+		if got := wayOf(report.Result{Checks: c.checks, Evidence: report.Evidence{Visits: c.visits}}).Between.Says; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestEachSiteHasAFileOfItsOwn(t *testing.T) {
+	var files []string
+	for _, name := range []string{"Shop", "shop", "../shop", "index", "店", "https://shop/"} {
+		file := FileOf(report.Site{Name: name})
+		if slices.Contains(files, file) || file == "index.html" || strings.Trim(file, "abcdefghijklmnopqrstuvwxyz0123456789-.") != "" {
+			t.Errorf("%s gets %s", name, file)
+		}
+		files = append(files, file)
+	}
+}
