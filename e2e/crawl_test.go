@@ -25,6 +25,15 @@ func visitInChromesWay(t *testing.T, url string) (timing string) {
 	return timing
 }
 
+func (r result) pagesWith(code string) int {
+	for _, problem := range r.Problems {
+		if problem.Code == code {
+			return len(problem.Pages)
+		}
+	}
+	return 0
+}
+
 func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
 	const ownHost = "proxy_set_header Host $http_host;"
 	throughNginx := func(directives string) func(*testing.T, string) string {
@@ -46,12 +55,7 @@ func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
 			public := c.front(t, testkit.Serve(t, samplesite.WithHeader("Vary", "Accept-Encoding", samplesite.Shop(4, "blog", "docs"))))
 			for _, warmth := range []string{"cold", "warm"} {
 				crawled := newShell(t).run("crawl", public, "--json").result()
-				leaking := 0
-				for _, problem := range crawled.Problems {
-					if problem.Code == "cache-leak" {
-						leaking = len(problem.Pages)
-					}
-				}
+				leaking := crawled.pagesWith("cache-leak")
 				if len(crawled.Pages) != 9 || (leaking == 9) != c.leaks || (crawled.Exit == 1) != c.leaks {
 					t.Errorf("%s: exit %d, with a leak on %d of %d pages: %+v", warmth, crawled.Exit, leaking, len(crawled.Pages), crawled.Problems)
 				}

@@ -12,10 +12,12 @@ import (
 	"botscent/projectscan/proxy"
 )
 
-// Import is one use of a Botscent entry, Route one of an application that comes before it, and Transport its option.
 type (
-	Import    = imports.Use
-	Route     = imports.Route
+	// Import is one use of a Botscent entry.
+	Import = imports.Use
+	// Route is one of an application that comes before its adapter.
+	Route = imports.Route
+	// Transport is an adapter's option.
 	Transport = imports.Transport
 )
 

@@ -47,8 +47,8 @@ func Run(ctx context.Context, terminal Terminal, title string, site Site) error 
 	_, err := program.Run()
 	stop()
 	m.work.Wait()
-	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
-		return nil
+	if errors.Is(err, context.Canceled) { // a signal, which the caller knows of
+		err = nil
 	}
 	return err
 }

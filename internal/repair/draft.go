@@ -78,7 +78,7 @@ func (d *draft) settle() {
 			written = append(written, change)
 		}
 	}
-	d.changes = append(written, removed...)
+	d.changes = slices.Concat(written, removed)
 }
 
 // files returns every file that differs from the disk's.

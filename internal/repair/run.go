@@ -106,11 +106,11 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 }
 
 func (r *Run) carryOut(repair report.Repair, d *draft) (report.RepairState, error) {
-	switch approved := r.Approve(repair); {
+	switch approved := r.Approve(repair) && d.ctx.Err() == nil; {
 	case r.Dry:
 		r.drafted = d.files()
 		return report.Planned, nil
-	case !approved || d.ctx.Err() != nil:
+	case !approved:
 		return report.NeedsYes, nil
 	case r.written == nil:
 		r.written = r.Ledger.Begin()

@@ -1,7 +1,7 @@
 package script
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
@@ -43,7 +43,7 @@ func (t Token) Nesting() int {
 // EndsValue reports whether an expression can end with the token.
 func (t Token) EndsValue() bool {
 	return t.Nesting() < 0 || js.IsIdentifier(t.Kind) || js.IsNumeric(t.Kind) || t.Kind == js.StringToken || t.Kind == js.TemplateToken ||
-		t.Kind == js.RegExpToken || strings.Contains(" this true false null ++ -- ", " "+t.Text+" ")
+		t.Kind == js.RegExpToken || slices.Contains([]string{"this", "true", "false", "null", "++", "--"}, t.Text)
 }
 
 // maxLexErrors ends the reading of what is no code at all. The lexer takes linear time to word each error.

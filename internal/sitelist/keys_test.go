@@ -52,8 +52,8 @@ func TestMistakesInOptionsNameTheirLine(t *testing.T) {
 		"max_pages: 50001":          "from 1 to 50000",
 		"accept: [no-store-mising]": "did you mean no-store-missing?",
 		"accept: [{reason: later}]": "no code",
-		"accept: [{code: no-entry, until: 01/02/2030}]":  "year-month-day",
-		"accept: [{code: no-entry, untill: 2030-01-01}]": "did you mean until?",
+		"accept: [{code: no-entry, until: 01/02/2030}]": "year-month-day",
+		"accept: [{code: no-entry, untl: 2030-01-01}]":  "did you mean until?",
 		"ends-at: /a": "did you mean ends_at?",
 	} {
 		_, err := loadText("sites:\n  - {url: 'https://a.example/', " + key + "}\n")

@@ -134,40 +134,54 @@ func readXML(text io.Reader, metered *meter, found func(Entry)) error {
 	// Generators write a bare & and HTML's entities. Whatever encoding is declared, a URL is ASCII.
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	var open []xml.Name
-	var location []byte
-	// An image's or a video's loc is deeper, or in another namespace.
-	inLocation := func() bool { return len(open) == 3 && open[2] == xml.Name{Space: open[1].Space, Local: "loc"} }
-	for ; ; metered.sinceToken = 0 {
+	for in := (position{found: found}); ; metered.sinceToken = 0 {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			return ErrNoSitemap
 		}
-		switch token := token.(type) {
-		case nil:
+		if err == nil {
+			err = in.take(token)
+		}
+		if _, closes := token.(xml.EndElement); err != nil || closes && len(in.open) == 0 {
 			return err
-		case xml.Directive:
-			if bytes.Contains(token, []byte("ENTITY")) {
-				return errEntities
-			}
-		case xml.StartElement:
-			if open, location = append(open, token.Name), location[:0]; len(open) > maxDepth {
-				return errTooDeep
-			}
-			if open[0].Local != "urlset" && open[0].Local != "sitemapindex" {
-				return ErrNoSitemap
-			}
-		case xml.CharData:
-			if inLocation() && len(location) < maxToken {
-				location = append(location, token...)
-			}
-		case xml.EndElement:
-			if address := string(bytes.TrimSpace(location)); inLocation() && address != "" {
-				found(Entry{address, open[1].Local == "sitemap"})
-			}
-			if open = open[:len(open)-1]; len(open) == 0 {
-				return nil
-			}
 		}
 	}
+}
+
+// position is where in a document the reading is.
+type position struct {
+	open     []xml.Name
+	location []byte
+	found    func(Entry)
+}
+
+// inLocation is false for an image's or a video's loc, which is deeper or in another namespace.
+func (p *position) inLocation() bool {
+	return len(p.open) == 3 && p.open[2] == xml.Name{Space: p.open[1].Space, Local: "loc"}
+}
+
+func (p *position) take(token xml.Token) error {
+	switch token := token.(type) {
+	case xml.Directive:
+		if bytes.Contains(token, []byte("ENTITY")) {
+			return errEntities
+		}
+	case xml.StartElement:
+		if p.open, p.location = append(p.open, token.Name), p.location[:0]; len(p.open) > maxDepth {
+			return errTooDeep
+		}
+		if root := p.open[0].Local; root != "urlset" && root != "sitemapindex" {
+			return ErrNoSitemap
+		}
+	case xml.CharData:
+		if p.inLocation() && len(p.location) < maxToken {
+			p.location = append(p.location, token...)
+		}
+	case xml.EndElement:
+		if address := string(bytes.TrimSpace(p.location)); p.inLocation() && address != "" {
+			p.found(Entry{address, p.open[1].Local == "sitemap"})
+		}
+		p.open = p.open[:len(p.open)-1]
+	}
+	return nil
 }
