@@ -24,6 +24,9 @@ func TestDemoShowsEachFault(t *testing.T) {
 		"bot-wall":         {exit: 2, lines: []string{"reachable=bot-wall"}},
 	}
 	for _, sample := range samplesite.Samples() {
+		if sample.Fault == "bad-section" {
+			continue // it is a crawl, and is tested with those
+		}
 		t.Run(string(sample.Fault), func(t *testing.T) {
 			t.Parallel()
 			want, listed := wanted[sample.Fault]
