@@ -3,6 +3,8 @@ package probe
 import (
 	"bytes"
 	"iter"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 )
@@ -12,6 +14,8 @@ type element struct {
 	name       string
 	attributes []html.Attribute
 	text       string
+	// hidden says that the markup hides it, or an element around it.
+	hidden bool
 }
 
 func (e element) attribute(name string) string {
@@ -27,23 +31,63 @@ func (e element) attribute(name string) string {
 func elements(body []byte) iter.Seq[element] {
 	return func(yield func(element) bool) {
 		tokens := html.NewTokenizer(bytes.NewReader(body))
-		templates := 0
+		templates, veil := 0, veil{}
 		for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 			if kind != html.StartTagToken && kind != html.SelfClosingTagToken && kind != html.EndTagToken {
 				continue
 			}
 			token := tokens.Token()
+			hidden := veil.covers(token)
 			switch {
 			case token.Data == "template" && kind == html.EndTagToken:
 				templates = max(0, templates-1)
 			case token.Data == "template":
 				templates++
 			case kind == html.EndTagToken || templates > 0:
-			case !yield(element{token.Data, token.Attr, rawText(tokens, token.Data)}):
+			case !yield(element{token.Data, token.Attr, rawText(tokens, token.Data), hidden}):
 				return
 			}
 		}
 	}
+}
+
+// veil is the outermost open element that is hidden, with the depth of its namesakes.
+type veil struct {
+	name  string
+	depth int
+}
+
+// containers always have an end tag.
+var containers = []string{"dialog", "div", "form", "section", "aside", "nav", "fieldset"}
+
+// covers takes each tag in turn.
+func (v *veil) covers(tag html.Token) bool {
+	switch {
+	case v.depth > 0 && tag.Data == v.name && tag.Type == html.EndTagToken:
+		v.depth--
+	case v.depth > 0 && tag.Data == v.name:
+		v.depth++
+	case v.depth > 0:
+	case tag.Type == html.EndTagToken || !hides(tag):
+		return false
+	case slices.Contains(containers, tag.Data):
+		*v = veil{tag.Data, 1}
+	}
+	return true
+}
+
+func hides(tag html.Token) bool {
+	closed := tag.Data == "dialog"
+	for _, attribute := range tag.Attr {
+		switch key, value := attribute.Key, attribute.Val; {
+		case key == "open":
+			closed = false
+		case key == "hidden", key == "popover", key == "aria-hidden" && value == "true",
+			key == "style" && strings.Contains(strings.ReplaceAll(value, " ", ""), "display:none"):
+			return true
+		}
+	}
+	return closed
 }
 
 // rawText consumes the token after a raw-text element's start tag, which is its text or its end tag.

@@ -33,12 +33,26 @@ func (r *Response) Refresh() *url.URL {
 	return nil
 }
 
-// PasswordFields counts the page's fields for a password. anyNew says that one is for choosing it.
-func (r *Response) PasswordFields() (count int, anyNew bool) {
+// Passwords counts a page's fields for a password.
+type Passwords struct {
+	// Asked are in view and empty. New are those of them for choosing one.
+	Asked, New int
+	// Idle are hidden, as in a closed dialog, or filled in.
+	Idle int
+}
+
+// Passwords reads the markup alone: a style sheet may hide more, and a script may show more.
+func (r *Response) Passwords() (fields Passwords) {
 	for tag := range elements(r.Body) {
-		if tag.name == "input" && strings.EqualFold(tag.attribute("type"), "password") {
-			count, anyNew = count+1, anyNew || strings.Contains(strings.ToLower(tag.attribute("autocomplete")), "new-password")
+		switch {
+		case tag.name != "input" || !strings.EqualFold(tag.attribute("type"), "password"):
+		case tag.hidden || tag.attribute("value") != "":
+			fields.Idle++
+		case strings.Contains(strings.ToLower(tag.attribute("autocomplete")), "new-password"):
+			fields.Asked, fields.New = fields.Asked+1, fields.New+1
+		default:
+			fields.Asked++
 		}
 	}
-	return count, anyNew
+	return fields
 }

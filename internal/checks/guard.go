@@ -3,6 +3,7 @@ package checks
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,10 @@ var (
 		"The answer shows neither the page nor its guard.",
 		"Give --guarded the path of a page that exists and that only signed-in visitors may see.")
 )
+
+const seeWhich = "Open it in a private window to see what it is, and give --guarded another private page."
+
+var signInPath = regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`)
 
 // Guard is a signed-out person's visit to a path of --guarded.
 type Guard struct {
@@ -41,17 +46,18 @@ func IsSamePage(guarded string, next *url.URL) bool {
 	return false
 }
 
-// withoutLocales returns a path as it is, and without each segment that looks like de or pt-BR.
+// withoutLocales returns a path as it is, and without each segment that looks like de or pt-BR, or pair like us/en.
 func withoutLocales(segments []string) [][]string {
 	forms := [][]string{segments}
-	for i, segment := range segments {
-		language, region, _ := strings.Cut(strings.ReplaceAll(segment, "_", "-"), "-")
-		if len(language) == 2 && len(region) <= len("hans") && strings.Trim(language, "abcdefghijklmnopqrstuvwxyz") == "" {
-			forms = append(forms, slices.Delete(slices.Clone(segments), i, i+1))
+	for i := range segments {
+		for end := i; end < min(i+2, len(segments)) && locale.MatchString(segments[end]); end++ {
+			forms = append(forms, slices.Delete(slices.Clone(segments), i, end+1))
 		}
 	}
 	return forms
 }
+
+var locale = regexp.MustCompile(`^[a-z]{2}([-_].{0,4})?$`)
 
 func (f facts) guards() (findings []report.Finding) {
 	if len(f.Asked.Guarded) > 0 && !f.reached {
@@ -73,7 +79,7 @@ func (f facts) guard(g Guard) report.Finding {
 	if next == nil && answer.IsPage() {
 		next = answer.Refresh()
 	}
-	switch passwords, anyNew := answer.PasswordFields(); {
+	switch passwords := answer.Passwords(); {
 	case answer.Wall() != nil:
 		return guardUntested.because("Protection in front of the site answered in the guard's place.").fixedBy("%s", f.wayThrough(answer.Wall())).
 			seen("%s was not tested: %s", g.Path, refusal(g.Visit))
@@ -83,11 +89,17 @@ func (f facts) guard(g Guard) report.Finding {
 		return pass("%s is guarded: it leads to %s", g.Path, probe.SentPath(next))
 	case next != nil || answer.Status >= http.StatusMultipleChoices:
 		return guardUntested.seen("%s was not tested: %s", g.Path, status(answer))
-	case passwords > 1 || anyNew:
+	case passwords.Asked > 1 || passwords.New > 0:
 		return guardUntested.because("A page that asks for a new password, or for several, may be a sign-up form or an open account page.").
-			fixedBy("Open it in a private window to see which, and give --guarded another private page.").seen("%s asks for more than a sign-in does", g.Path)
-	case passwords == 1:
+			fixedBy(seeWhich).seen("%s asks for more than a sign-in does", g.Path)
+	case passwords.Asked == 1:
 		return pass("%s is guarded: it asks for a password", g.Path)
+	case passwords.Idle > 0:
+		return guardUntested.because("A password field that is hidden or filled in may belong to a sign-in, or to an open page.").
+			fixedBy(seeWhich).seen("%s has a password field, but does not plainly ask for one", g.Path)
+	case signInPath.MatchString(answer.URL.Path) && !signInPath.MatchString(g.Path):
+		return guardUntested.because("It leads to a page beneath it that is named like a sign-in, and asks for no password.").
+			fixedBy(seeWhich).seen("%s leads to %s", g.Path, probe.SentPath(answer.URL))
 	case answer.BodyCut:
 		return guardUntested.because("The page did not end, and a sign-in form may be in the part that was not read.").seen("%s was not read to its end", g.Path)
 	default:

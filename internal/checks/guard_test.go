@@ -22,6 +22,8 @@ func guardCases() []ruleCase {
 	}
 	sentAway := answer(http.StatusTemporaryRedirect)
 	sentAway.Response.Unfollowed = address("https://shop.example/login?next=secret")
+	beneath := page(`<input type=email>`)
+	beneath.Response.URL = address("https://shop.example/account/sign-in")
 	const id, password = report.Adapters, `<input type="password">`
 	return []ruleCase{
 		{"a redirect", id, guarded(sentAway), report.Pass, "", "leads to /login\n"},
@@ -31,6 +33,11 @@ func guardCases() []ruleCase {
 		{"a sign-in form", id, guarded(page(password)), report.Pass, "", "password"},
 		{"a form to change it", id, guarded(page(password + password)), report.Unknown, "guard-untested", "new password"},
 		{"a sign-up form", id, guarded(page(`<input type=password autocomplete=new-password>`)), report.Unknown, "guard-untested", "sign-up"},
+		{"a closed dialog", id, guarded(page(`<h1>Orders</h1><dialog><form>` + password + `</form></dialog>`)), report.Unknown, "guard-untested", "hidden"},
+		{"a hidden modal", id, guarded(page(`<div style="display: none"><div></div>` + password + `</div>`)), report.Unknown, "guard-untested", "hidden"},
+		{"a stored key", id, guarded(page(`<input type=password value=sk>`)), report.Unknown, "guard-untested", "filled in"},
+		{"a form after hidden things", id, guarded(page(`<input hidden><div hidden><div></div></div><dialog open>` + password)), report.Pass, "", "password"},
+		{"a sign-in by mail beneath it", id, guarded(beneath), report.Unknown, "guard-untested", "/account/sign-in"},
 		{"open", id, guarded(served()), report.Fail, "guard-open", "signed-out"},
 		{"no such page", id, guarded(answer(http.StatusNotFound)), report.Unknown, "guard-untested", "404"},
 		{"a wall", id, guarded(answer(http.StatusForbidden, "Cf-Mitigated: challenge")), report.Unknown, "guard-untested", "Cloudflare"},
@@ -47,6 +54,7 @@ func TestWhatMakesAnotherPage(t *testing.T) {
 	}{
 		{"/account", "https://www.shop.example/account/", true},
 		{"/account", "https://shop.example/pt-BR/account/orders", true},
+		{"/account", "https://shop.example/us/en/account", true},
 		{"/en/account", "https://shop.example/account", true},
 		{"/", "https://shop.example/home", true},
 		{"/account", "https://shop.example/accounts", false},
