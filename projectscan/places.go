@@ -24,6 +24,8 @@ const maxLayoutDepth = 3
 type Places struct {
 	// Hook is the client hook of Next.js or SvelteKit.
 	Hook string
+	// HookStem is where SvelteKit would look for one, without an extension; "" if only running its config can tell.
+	HookStem string
 	// Config is that of Nuxt or Astro. Prerenders says that Astro builds pages ahead unless they say otherwise.
 	Config     string
 	Prerenders bool
@@ -63,13 +65,11 @@ func locate(ctx context.Context, facts *Package, p *pkg, subject proxy.Package) 
 		return
 	}
 	f := finder{subject.Now, modules.NewGraph(ctx, subject.Now, subject.Workspace), p.dir}
-	if stem := facts.hookStem(); stem != "" {
-		facts.Hook = cmp.Or(f.source(path.Join(p.dir, "src"), stem), f.source(p.dir, stem))
-	}
 	facts.Static = path.Join(p.dir, "public")
 	switch {
 	case facts.Uses(tech.NextJS):
 		facts.Next = proxy.Survey(ctx, subject)
+		facts.Hook = cmp.Or(f.source(path.Join(p.dir, "src"), proxy.NextHook), f.source(p.dir, proxy.NextHook))
 		f.nextRoots(facts)
 	case facts.Uses(tech.Nuxt):
 		facts.Config = f.source(p.dir, "nuxt.config")
@@ -78,6 +78,9 @@ func locate(ctx context.Context, facts *Package, p *pkg, subject proxy.Package) 
 		facts.Prerenders = f.prerenders(facts.Config)
 	case facts.Uses(tech.SvelteKit):
 		facts.Static = path.Join(p.dir, "static")
+		if stem := f.kitHookStem(); stem != "" {
+			facts.HookStem, facts.Hook = stem, cmp.Or(f.source(stem, "index"), f.source(path.Dir(stem), path.Base(stem)))
+		}
 	default:
 		f.plainSite(facts, p)
 	}
@@ -115,6 +118,31 @@ func (f finder) nextRoots(facts *Package) {
 	entries, _ := f.tree.List(pages)
 	facts.PagesApp, facts.StaticPath = named(pages, "_app"), facts.Next.BasePath
 	facts.HasPages = slices.ContainsFunc(entries, func(entry files.Entry) bool { return entry.Name != "api" && entry.Name[0] != '.' })
+}
+
+// kitHookStem reads kit.files.hooks.client and kit.files.src.
+func (f finder) kitHookStem() string {
+	given := map[string]js.IExpr{}
+	if module, err := f.graph.Load(f.source(f.dir, "svelte.config")); err == nil {
+		module.Inspect(func(node js.INode) {
+			name, value := script.Setting(node)
+			if object, ok := value.(*js.ObjectExpr); ok && (name == "hooks" || name == "files") {
+				given[name], _ = script.Property(object, map[string]string{"hooks": "client", "files": "src"}[name])
+			}
+		})
+	}
+	client, hasClient := script.String(given["hooks"])
+	source, hasSource := script.String(given["files"])
+	switch {
+	case hasClient && script.IsSource(client):
+		return path.Join(f.dir, strings.TrimSuffix(client, path.Ext(client)))
+	case hasClient:
+		return path.Join(f.dir, client)
+	case given["hooks"] != nil || given["files"] != nil && !hasSource:
+		return ""
+	default:
+		return path.Join(f.dir, cmp.Or(source, "src"), proxy.SvelteKitHook)
+	}
 }
 
 func (f finder) prerenders(config string) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"botscent/internal/tech"
@@ -33,19 +34,14 @@ func (p *Project) Recover(ctx context.Context, old proxy.Old) (content []byte, m
 	return content, lostImport(ctx, base, old.File, files.Overlay{Under: p.tree(), Changed: Changes{old.Here: content}}, old.Here), nil
 }
 
-// LostByMove returns an import of the file at from that would no longer lead to the same file from to, or "".
-func (p *Project) LostByMove(ctx context.Context, from, to string) string {
-	graph := modules.NewGraph(ctx, p.tree(), nil)
-	module, err := graph.Load(from)
+// RelativeImports returns the specifiers that tie a file to its folder, each once.
+func (p *Project) RelativeImports(ctx context.Context, file string) []string {
+	module, err := modules.NewGraph(ctx, p.tree(), nil).Load(file)
 	if err != nil {
-		return ""
+		return nil
 	}
-	for _, specifier := range module.Loads() {
-		if strings.HasPrefix(specifier, ".") && path.Dir(from) != path.Dir(to) {
-			return specifier
-		}
-	}
-	return ""
+	specifiers := slices.Compact(slices.Sorted(slices.Values(module.Loads())))
+	return slices.DeleteFunc(specifiers, func(specifier string) bool { return !strings.HasPrefix(specifier, ".") })
 }
 
 func lostImport(ctx context.Context, before files.Tree, was string, after files.Tree, is string) string {

@@ -9,11 +9,15 @@ import (
 
 	"botscent/internal/script"
 	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/manifest"
 	"botscent/projectscan/internal/modules"
 )
 
 // maxServerFiles bounds the search for an application; its file is the entry, or close to it.
 const maxServerFiles = 30
+
+// maxServerSearch bounds the files that are read when those have none.
+const maxServerSearch = 200
 
 // Server is where an Express or Hono application is made.
 type Server struct {
@@ -52,7 +56,46 @@ func (f finder) server(entries []string) Server {
 			}
 		}
 	}
-	return Server{}
+	return f.onlyServer()
+}
+
+// onlyServer looks through the package's upper folders for the one file that makes an application.
+func (f finder) onlyServer() (only Server) {
+	dirs, read := []string{f.dir}, 0
+	for i := 0; i < len(dirs); i++ {
+		entries, _ := f.tree.List(dirs[i])
+		for _, entry := range entries {
+			name := path.Join(dirs[i], entry.Name)
+			switch {
+			case read == maxServerSearch:
+				return Server{}
+			case entry.Name[0] == '.' || files.IsGenerated(entry.Name, true) || slices.Contains(sampleDirs, entry.Name) || isTestFile(name):
+			case entry.Dir && (i == 0 || path.Dir(dirs[i]) == f.dir) && !f.has(name, files.Entry{Name: manifest.PackageJSON}):
+				dirs = append(dirs, name)
+			case !entry.Dir && script.IsSource(name):
+				read++
+				switch found := f.serverAt(name); {
+				case found.App != "" && only.App != "":
+					return Server{}
+				case found.App != "":
+					only = found
+				}
+			}
+		}
+	}
+	return only
+}
+
+// serverAt parses only a file that may make an application.
+func (f finder) serverAt(file string) Server {
+	if text, _ := f.tree.Read(file); !strings.Contains(text, "express()") && !strings.Contains(text, "new Hono") {
+		return Server{}
+	}
+	module, err := f.graph.Load(file)
+	if err != nil {
+		return Server{}
+	}
+	return f.serverIn(module)
 }
 
 func (f finder) serverIn(module *modules.Module) Server {
@@ -84,6 +127,9 @@ func (f finder) serverIn(module *modules.Module) Server {
 
 // makerOf recognises express() and new Hono(), also at the start of a chain.
 func (f finder) makerOf(module *modules.Module, expr js.IExpr) string {
+	if assignment, ok := expr.(*js.BinaryExpr); ok && assignment.Op == js.EqToken { // app = module.exports = express()
+		expr = assignment.Y
+	}
 	for {
 		receiver, method, _ := script.MethodCall(expr)
 		if _, isName := receiver.(*js.Var); method == nil || isName {

@@ -68,8 +68,11 @@ type BadImport struct {
 func (s *scan) isLive(file string) bool {
 	owner := s.PackageOf(file)
 	inside := strings.Split(strings.TrimPrefix(file, owner.Dir+"/"), "/")
-	isTest := slices.ContainsFunc([]string{".test.", ".spec.", ".stories."}, func(mark string) bool { return strings.Contains(path.Base(file), mark) })
-	return ownerOf(file, s.byDir).dir == owner.Dir && !isTest && !slices.Contains(sampleDirs, inside[0]) && !slices.Contains(inside, "__tests__")
+	return ownerOf(file, s.byDir).dir == owner.Dir && !isTestFile(file) && !slices.Contains(sampleDirs, inside[0]) && !slices.Contains(inside, "__tests__")
+}
+
+func isTestFile(file string) bool {
+	return slices.ContainsFunc([]string{".test.", ".spec.", ".stories."}, func(mark string) bool { return strings.Contains(path.Base(file), mark) })
 }
 
 func (s *scan) judgeImports() {

@@ -50,6 +50,12 @@ var (
 	proxyWrapsNothing = fault("proxy-wraps-undefined",
 		"The wrap names a handler that the file neither declares nor imports, so the proxy fails as it loads.",
 		"Give withBotscent the file's own handler, or nothing if it has none.")
+	wrapUnimported = fault("proxy-wrap-unimported",
+		"The file calls withBotscent without importing it, so the proxy fails as it loads.",
+		"Import it.")
+	wrapUncalled = fault("proxy-wrap-uncalled",
+		"withBotscent makes a handler and is none itself, so the proxy gives no request an answer.",
+		"Export withBotscent(handler), or withBotscent() if the file has no handler of its own.")
 	proxyCommonJS = doubt("proxy-commonjs",
 		"From version 16 on, Next.js refuses a proxy that is written with module.exports.",
 		"Write the file with import and export.")
@@ -94,6 +100,11 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 			undefined = undefined.fixedBy("Bring back the handler, which the git command shows, and give that to withBotscent.").showing(old)
 		}
 		return undefined.seen("%s wraps %s, which is not defined", file, found.Reason), true
+	case proxy.WrapUnimported:
+		plan := recipe.ImportWrap(in, found)
+		return f.offer(wrapUnimported.following("", plan, "").seen("%s calls withBotscent, which it does not import", file), plan), true
+	case proxy.WrapUncalled:
+		return wrapUncalled.seen("%s exports withBotscent without calling it", file), true
 	case proxy.CommonJS:
 		return proxyCommonJS.seen("%s is CommonJS", found.File), true
 	case proxy.Ambiguous:

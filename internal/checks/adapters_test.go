@@ -94,6 +94,8 @@ func adaptersCases() []ruleCase {
 		{"too shallow to trace", id, withProxy(proxy.Unchanged, func(r *result) { r.Proxies[0].Untraced = "too shallow" }), report.Pass, "", "too shallow"},
 		{"narrowed", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Lost = []string{"/admin"} }), report.Unknown, "proxy-matcher-narrowed", "/admin"},
 		{"widened", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Gained = []string{"/"} }), report.Unknown, "proxy-matcher-widened", "public pages"},
+		{"wrapper not imported", id, withProxy(proxy.WrapUnimported), report.Fail, "proxy-wrap-unimported", "import { withBotscent }"},
+		{"wrapper not called", id, withProxy(proxy.WrapUncalled), report.Fail, "proxy-wrap-uncalled", "withBotscent()"},
 		{"wraps nothing", id, withProxy(proxy.WrapsNothing), report.Fail, "proxy-wraps-undefined", "git show"},
 		{"CommonJS", id, withProxy(proxy.CommonJS), report.Unknown, "proxy-commonjs", "import and export"},
 		{"hook", id, withProxy(proxy.New, hook), report.Unknown, "hook-overwritten", "git show abc:hook.ts"},

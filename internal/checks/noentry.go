@@ -33,6 +33,9 @@ func noEntryCause(f facts, latest *probe.Response) problem {
 
 func (f facts) causeInProject() problem {
 	const ifWanted = "If the page should get the server's verdict and no shared cache stores the HTML, "
+	if cause, unreached := f.unreachedAdapter(); unreached {
+		return cause
+	}
 	adapter, use, imported := f.serverAdapter()
 	if !imported {
 		missing := noServerHalf
@@ -40,9 +43,6 @@ func (f facts) causeInProject() problem {
 			missing = missing.because("%s uses botscent/server, which gives the application its verdicts and writes no entry. That is fine unless the page needs one.", server.File)
 		}
 		return missing.following("To see agents that run no scripts, ", f.site.ServerHalf(), "")
-	}
-	if cause, unreached := f.unreachedAdapter(); unreached {
-		return cause
 	}
 	isStatic := adapter.entry == "botscent/astro" && f.Project.PackageOf(use.File).Prerenders
 	switch on := use.Transport == projectscan.TransportAlways; {
@@ -75,7 +75,7 @@ func (f facts) unreachedAdapter() (problem, bool) {
 	}
 	proxies := f.Project.Proxies
 	runs := func(found proxy.Finding) bool {
-		return found.State != proxy.NotLoaded && found.State != proxy.NotExported
+		return !slices.Contains([]proxy.State{proxy.NotLoaded, proxy.NotExported, proxy.WrapUnimported, proxy.WrapUncalled}, found.State)
 	}
 	if len(proxies) == 0 || slices.ContainsFunc(proxies, runs) {
 		return problem{}, false

@@ -37,8 +37,10 @@ func pageSteps(in projectscan.Package) []Step {
 		return []Step{AddModule{File(in.Config)}}
 	case in.Uses(tech.Nuxt):
 		return []Step{Create{newFile(in, "nuxt.config"), []string{"export default defineNuxtConfig({", "  modules: ['botscent/nuxt'],", "});"}}}
+	case in.Uses(tech.SvelteKit) && in.HookStem == "":
+		return []Step{Manual("add `import 'botscent/auto'` to the client hook that svelte.config names")}
 	case in.Uses(tech.SvelteKit):
-		return []Step{importAuto(in.Hook, newFile(in, "src/"+proxy.SvelteKitHook))}
+		return []Step{importAuto(in.Hook, File(in.HookStem+extensionOf(in)))}
 	case in.Uses(tech.Astro):
 		return []Step{astroStep(in)}
 	case in.Entry != "":

@@ -45,7 +45,7 @@ func TestInstallFollowsThePackage(t *testing.T) {
 		"two applications":      {siteOf(next("16.0.0", under("a")), next("16.0.0", under("b"))), "", "before Next.js 15.3"},
 		"and a library":         {siteOf(next("16.0.0", under("a")), next("16.0.0", func(p *pkg) { p.Next.HasRoutes = false })), "a/instrumentation-client.js a/proxy.js", ""},
 		"Astro has one line":    {siteOf(pkg{Dir: ".", Frameworks: []tech.Name{tech.Astro}, Places: projectscan.Places{Config: "astro.config.ts"}}), "astro.config.ts", "its integrations."},
-		"SvelteKit":             {siteOf(pkg{Dir: ".", Frameworks: []tech.Name{tech.SvelteKit}}), "src/hooks.client.js", "botscent/server"},
+		"SvelteKit":             {siteOf(pkg{Dir: ".", Frameworks: []tech.Name{tech.SvelteKit}, Places: projectscan.Places{HookStem: "src/hooks.client"}}), "src/hooks.client.js", "botscent/server"},
 		"no project":            {Site{Seen: []tech.Name{tech.Werkzeug}}, "", "Botscent(app)"},
 	} {
 		plan := c.site.BothHalves()
@@ -94,6 +94,19 @@ func TestScriptIsCopiedOnlyIntoTheServedFolder(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s: got %q", path, got)
+		}
+	}
+}
+
+func TestTitleNamesOnlyTheHalvesThatAreEdited(t *testing.T) {
+	server := projectscan.Server{File: "app.js", App: "app", Maker: "express"}
+	for title, places := range map[string]projectscan.Places{
+		"Add the server half": {Server: server},
+		"Add the page half":   {HTML: "public/index.html", Static: "public"},
+		"Add both halves":     {Server: server, HTML: "public/index.html", Static: "public"},
+	} {
+		if got := siteOf(projectscan.Package{Dir: ".", Frameworks: []tech.Name{tech.Express}, Places: places}).BothHalves().Title; got != title {
+			t.Errorf("got %q, want %q", got, title)
 		}
 	}
 }

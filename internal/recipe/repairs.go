@@ -54,6 +54,11 @@ func RunWrap(in projectscan.Package, found proxy.Finding) Plan {
 	return plan("Wrap the export that runs", in, Wrap{File: File(found.File), Entry: found.Entry, Shape: found.Shape})
 }
 
+// ImportWrap is for a file that calls withBotscent and does not import it.
+func ImportWrap(in projectscan.Package, found proxy.Finding) Plan {
+	return plan("Import withBotscent", in, ImportWrapper{File(found.File), found.Entry})
+}
+
 // LoadProxy is for a file that Next.js ignores.
 func LoadProxy(in projectscan.Package, found proxy.Finding) Plan {
 	const title = "Put Botscent into a proxy that Next.js loads"

@@ -38,6 +38,8 @@ var generalServerAdvice = []struct {
 func (s Site) serverSteps(in projectscan.Package) []Step {
 	switch {
 	case in.Dir == "":
+	case in.Next.Exported:
+		return []Step{Manual("put botscent/vercel or botscent/workers in front of the site, since a static export runs no proxy")}
 	case in.Uses(tech.NextJS):
 		return []Step{nextServerStep(in)}
 	case in.Uses(tech.Astro):
@@ -68,6 +70,8 @@ func nextServerStep(in projectscan.Package) Step {
 		stem, line = "proxy", "export { proxy } from 'botscent/next';"
 	}
 	switch file := cmp.Or(site.Named(stem, extensionOf(in)), site.Named(stem, ".js"), site.Named(stem, ".ts")); {
+	case site.Misnamed:
+		return Manual("make " + site.File + " export its handler as " + roleOf(site.File) + ", not as " + site.Export + ", and wrap it with withBotscent from botscent/next")
 	case site.File != "":
 		site.Export = cmp.Or(site.Export, roleOf(site.File))
 		site.Spare = cmp.Or(site.Spare, "handleRequest")

@@ -69,7 +69,11 @@ func (s Site) ServerHalf() Plan {
 // BothHalves is for a project without either.
 func (s Site) BothHalves() Plan {
 	both, server := s.PageHalf(), s.ServerHalf()
-	if server.Edits() != nil {
+	switch {
+	case len(server.Edits()) == 0:
+	case len(both.Edits()) == 0:
+		both.Title = server.Title
+	default:
 		both.Title = "Add both halves"
 	}
 	if !s.pagePackage().Uses(tech.Astro) { // one line installs both

@@ -27,13 +27,19 @@ type AddImport struct {
 	Entry string
 }
 
+// ImportWrapper imports withBotscent.
+type ImportWrapper struct {
+	File
+	Entry string
+}
+
 // AddModule lists botscent/nuxt in a Nuxt config.
 type AddModule struct{ File }
 
 // AddIntegration lists botscent/astro in an Astro config.
 type AddIntegration struct{ File }
 
-// Render puts <Botscent /> into a root layout's body or, with Beside, next to the page in pages/_app.
+// Render puts <Botscent /> into a root layout's body or, with Beside, next to what pages/_app returns.
 type Render struct {
 	File
 	Beside bool
@@ -96,6 +102,11 @@ func (s Create) Words() (string, []string) {
 func (s AddImport) Words() (string, []string) { return say("add `import '%s'` to %s", s.Entry, s.File) }
 
 // Words implements Step.
+func (s ImportWrapper) Words() (string, []string) {
+	return say("add `import { withBotscent } from '%s'` to %s", s.Entry, s.File)
+}
+
+// Words implements Step.
 func (s AddModule) Words() (string, []string) {
 	return say("add 'botscent/nuxt' to modules in %s", s.File)
 }
@@ -109,7 +120,7 @@ func (s AddIntegration) Words() (string, []string) {
 func (s Render) Words() (string, []string) {
 	where := "inside its <body>"
 	if s.Beside {
-		where = "beside its <Component />"
+		where = "beside all that it returns, in a fragment"
 	}
 	return say("add `import { Botscent } from 'botscent/react'` to %s, and render <Botscent /> %s", s.File, where)
 }
@@ -130,7 +141,12 @@ func (s CopyScript) Words() (string, []string) {
 }
 
 // Words implements Step.
-func (s Move) Words() (string, []string) { return say("move %s to %s", s.From, s.To) }
+func (s Move) Words() (string, []string) {
+	if path.Dir(s.From) != path.Dir(s.To) {
+		return say("move %s to %s, and correct any relative imports in it", s.From, s.To)
+	}
+	return say("move %s to %s", s.From, s.To)
+}
 
 // Words implements Step.
 func (s Remove) Words() (string, []string) { return say("delete %s", s.File) }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"botscent/internal/ledger"
@@ -25,6 +26,8 @@ func (d *draft) take(task recipe.Task) error {
 		return d.create(string(step.File), ledger.File{Content: d.styleOf(task.In).NewFile(step.Lines)})
 	case recipe.AddImport:
 		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.AddImport(step.Entry) })
+	case recipe.ImportWrapper:
+		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.ImportWrapper(step.Entry) })
 	case recipe.AddModule:
 		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.AddModule("botscent/nuxt") })
 	case recipe.AddIntegration:
@@ -51,7 +54,7 @@ func (d *draft) take(task recipe.Task) error {
 	case recipe.Restore:
 		return d.restore(step.Old)
 	case recipe.Move:
-		return d.move(step)
+		return d.move(step, task.In)
 	case recipe.Remove:
 		return d.put(string(step.File), ledger.File{})
 	default:
@@ -158,15 +161,30 @@ func (d *draft) restore(old proxy.Old) error {
 	}
 }
 
-func (d *draft) move(step recipe.Move) error {
-	if lost := d.overlay().LostByMove(d.ctx, step.From, step.To); lost != "" {
-		return fmt.Errorf("%s imports %s, which would lead elsewhere from %s", step.From, lost, step.To)
-	}
+// move keeps each relative import at its file.
+func (d *draft) move(step recipe.Move, in projectscan.Package) error {
+	specifiers := d.overlay().RelativeImports(d.ctx, step.From)
 	file, err := d.read(step.From)
 	if err != nil {
 		return err
 	}
-	return errors.Join(d.create(step.To, file), d.put(step.From, ledger.File{}))
+	if err := errors.Join(d.create(step.To, file), d.put(step.From, ledger.File{})); err != nil || path.Dir(step.From) == path.Dir(step.To) {
+		return err
+	}
+	for _, specifier := range specifiers {
+		inside, err := filepath.Rel(path.Dir(step.To), path.Join(path.Dir(step.From), specifier))
+		moved := filepath.ToSlash(inside)
+		if !strings.HasPrefix(moved+"/", "../") {
+			moved = "./" + moved
+		}
+		if err != nil || slices.Contains(specifiers, moved) {
+			return fmt.Errorf("%s imports %s, which would lead elsewhere from %s", step.From, specifier, step.To)
+		}
+		if err := d.edit(step.To, in, func(s *rewrite.Source) ([]byte, error) { return s.CorrectEntry(specifier, moved) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // copyScript leaves a copy that is there, which may be the user's own build.

@@ -132,6 +132,11 @@ func (s *Source) AddImport(entry string) ([]byte, error) {
 	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(entry)) == 1 }, s.withImports(s.style.code(line)))
 }
 
+// ImportWrapper defines the withBotscent that the file calls.
+func (s *Source) ImportWrapper(entry string) ([]byte, error) {
+	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(entry)) > 0 }, s.withImports(s.importLine("withBotscent", "withBotscent", entry)))
+}
+
 // CorrectEntry changes the specifier of each import of from.
 func (s *Source) CorrectEntry(from, to string) ([]byte, error) {
 	var splices []splice

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -52,52 +51,86 @@ func (s *Source) RenderInBody() ([]byte, error) {
 	}, splices...)
 }
 
-// RenderBesidePage puts <Botscent /> before each <Component /> of a pages/_app.
+// RenderBesidePage puts <Botscent /> beside all that a pages/_app returns. Further in it would change
+// the children of a provider or a layout, which may read their key and props, or hold them back.
 func (s *Source) RenderBesidePage() ([]byte, error) {
 	name, imports := s.need("Botscent", "Botscent", reactEntry)
-	splices, tag := s.importing(imports), "<"+name+" />"
-	pages := s.find("<", "Component")
-	for _, first := range pages {
-		last := first
-		for last < len(s.code)-1 && s.word(last) != ">" {
-			last = s.skip(last + 1)
-		}
-		// Only a fragment or an HTML element is sure to take a second child.
-		parent := s.parentTag(first)
-		page, end := s.code[first], s.code[last].End()
-		newline := s.style.newline() + indentAt(s.text, page.Start)
-		switch inner := newline + s.style.step(); {
-		case page.StartsLine && (parent == ">" || parent != "" && parent[0] >= 'a'):
-			splices = append(splices, insert(page.Start, tag+newline))
-		case page.StartsLine && !strings.Contains(s.text[page.Start:end], "\n"):
-			splices = append(splices, insert(page.Start, "<>"+inner+tag+inner), insert(end, newline+"</>"))
-		default:
-			splices = append(splices, insert(page.Start, "<>"+tag), insert(end, "</>"))
+	var results []span
+	for _, page := range s.find("<", "Component") {
+		if result, found := s.resultWith(page); found && !slices.Contains(results, result) {
+			results = append(results, result)
 		}
 	}
-	if pages == nil {
-		return nil, errors.New("renders no <Component /> to put the component beside")
+	if results == nil {
+		return nil, errors.New("returns no <Component /> to put the component beside")
 	}
-	return s.added(len(pages), func(tree *js.AST) bool {
+	rendered := func(tree *js.AST) bool {
 		return count(tree, func(node js.INode) bool {
 			_, children := element(node)
-			return slices.ContainsFunc(children, isChildNamed(name)) && slices.ContainsFunc(children, isChildNamed("Component"))
-		}) == len(pages)
-	}, splices...)
+			return slices.ContainsFunc(children, isChildNamed(name))
+		}) == len(results)
+	}
+	// Indenting fails the proof where it reaches into a template literal.
+	for _, step := range []string{s.style.step(), ""} {
+		splices := s.importing(imports)
+		for _, result := range results {
+			splices = append(splices, s.beside(result, "<"+name+" />", step)...)
+		}
+		if edited, err := s.added(len(results), rendered, splices...); err == nil {
+			return edited, nil
+		}
+	}
+	return nil, errUnproved
 }
 
-// parentTag returns the token after the < of the tag that ends just before token i: ">" for a fragment, and
-// "" if there is none. After a sibling it is ">" too, since the parent then takes several children.
-func (s *Source) parentTag(i int) string {
-	if s.word(i-1) != ">" {
-		return ""
+// resultWith returns the returned value that holds token page or, if that is put into a variable, the next one.
+func (s *Source) resultWith(page int) (span, bool) {
+	for i := page - 1; i >= 0; i-- {
+		if s.word(i) == "return" || s.reads(i, "=>", "(") || s.reads(i, "=>", "<") {
+			if result := s.resultAfter(i); result.last >= page {
+				return result, true
+			}
+		}
 	}
-	open := i - 1
-	for open > 0 && s.word(open) != "<" {
-		open--
+	for i := page; i+1 < len(s.code); i = s.skip(i) + 1 {
+		if s.word(i) == "return" {
+			return s.resultAfter(i), true
+		}
 	}
-	if s.word(i-2) == "/" || s.word(open+1) == "/" {
-		return ">"
+	return span{}, false
+}
+
+// resultAfter leaves out the value's parentheses.
+func (s *Source) resultAfter(keyword int) span {
+	first, last := keyword+1, s.valueEnd(keyword+1)
+	if s.word(first) == "(" && s.skip(first) == last {
+		return span{first + 1, last - 1}
 	}
-	return s.word(open + 1)
+	return span{first, last}
+}
+
+// beside makes tag and the value the children of a fragment, with the value's lines one step deeper.
+func (s *Source) beside(value span, tag, step string) []splice {
+	first, end := s.code[value.first], s.code[value.last].End()
+	if inner := value.first + 2; s.reads(value.first, "<", ">") && s.reads(value.last-2, "<", "/", ">") && len(s.find("<", ">")) == 1 {
+		if child := s.code[inner]; child.StartsLine {
+			return []splice{insert(child.Start, tag+s.style.newline()+indentAt(s.text, child.Start))}
+		}
+		return []splice{insert(s.code[inner-1].End(), tag)}
+	}
+	opening, closing := "{", "}"
+	if first.Text == "<" {
+		opening, closing = "", ""
+	}
+	if !first.StartsLine {
+		return []splice{insert(first.Start, "<>"+tag+opening), insert(end, closing+"</>")}
+	}
+	newline := s.style.newline() + indentAt(s.text, first.Start)
+	splices := []splice{insert(first.Start, "<>"+newline+step+tag+newline+step+opening), insert(end, closing+newline+"</>")}
+	for at := first.Start; at < end; at++ {
+		if s.text[at] == '\n' && s.text[at+1] != '\n' && s.text[at+1] != '\r' {
+			splices = append(splices, insert(at+1, step))
+		}
+	}
+	return splices
 }

@@ -37,6 +37,9 @@ func (s *Source) WrapOptions(entry string) (string, error) {
 		return "", errOptions
 	}
 	value := arguments[len(arguments)-1]
+	if s.word(arguments[0].first) == "{" { // the library then reads no other
+		value = arguments[0]
+	}
 	if name := s.word(value.first); value.first == value.last && len(s.find(name)) == 2 && len(s.find("const", name)) == 1 {
 		for value.first = s.find("const", name)[0]; s.word(value.first-1) != "="; {
 			value.first++
@@ -53,7 +56,23 @@ func (s *Source) WrapOptions(entry string) (string, error) {
 	}) {
 		return "", errOptions
 	}
+	if count(alone.AST, isObject) == 0 || count(alone.AST, isFunction) > 0 && s.word(value.first) != "{" {
+		return "", errOptions
+	}
 	return text, nil
+}
+
+func isObject(node js.INode) bool {
+	_, is := node.(*js.ObjectExpr)
+	return is
+}
+
+func isFunction(node js.INode) bool {
+	switch node.(type) {
+	case *js.ArrowFunc, *js.FuncDecl:
+		return true
+	}
+	return false
 }
 
 // SetOptions gives a wrap that the file has already these options.

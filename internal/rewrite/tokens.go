@@ -93,7 +93,18 @@ func (s *Source) items(open int) (items []span) {
 func (s *Source) textOf(of span) string { return s.text[s.code[of.first].Start:s.code[of.last].End()] }
 
 func (s *Source) replace(of span, text string) splice {
-	return splice{s.code[of.first].Start, s.code[of.last].End(), text}
+	return s.overwrite(s.code[of.first].Start, s.code[of.last].End(), text)
+}
+
+// overwrite keeps the comments between the offsets, ahead of the new text.
+func (s *Source) overwrite(start, end int, text string) splice {
+	kept := ""
+	for _, token := range s.all {
+		if token.IsComment() && token.Start >= start && token.Start < end {
+			kept += strings.TrimRight(token.Text, "\r") + s.style.newline() + indentAt(s.text, start)
+		}
+	}
+	return splice{start, end, kept + text}
 }
 
 // drop removes tokens with the space after them, and no comment.

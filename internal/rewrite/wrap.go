@@ -173,7 +173,7 @@ func (w *wrapper) listItem(statement export) [][]splice {
 		return [][]splice{{w.replace(statement.span, strings.Join(lines, w.style.newline()))}}
 	case others == nil:
 	case w.word(item.last+1) == "," && w.code[item.first].StartsLine && w.code[item.last+2].StartsLine:
-		removed = []splice{{w.code[item.first].Start, w.code[item.last+2].Start, ""}}
+		removed = []splice{w.overwrite(w.code[item.first].Start, w.code[item.last+2].Start, "")}
 	case w.word(item.last+1) == ",":
 		removed = w.drop(span{item.first, item.last + 1})
 	default:

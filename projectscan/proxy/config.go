@@ -22,8 +22,8 @@ type Routing struct {
 // nextConfig is what next.config says about where a proxy is and which paths it sees.
 type nextConfig struct {
 	Routing
-	present        bool
-	pageExtensions []string
+	present, exported bool
+	pageExtensions    []string
 	// uncertain means that the base path is only known when the file runs, and extensionsUncertain the same of those.
 	uncertain, extensionsUncertain bool
 }
@@ -42,6 +42,9 @@ func readNextConfig(graph *modules.Graph, dir string, entries []files.Entry) (co
 	}
 	module.Inspect(func(node js.INode) {
 		name, expr := script.Setting(node)
+		if text, _ := script.String(expr); name == "output" && text == "export" {
+			config.exported = true
+		}
 		if !slices.Contains([]string{"basePath", "i18n", "pageExtensions", "trailingSlash"}, name) {
 			return
 		}

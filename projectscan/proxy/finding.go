@@ -15,6 +15,9 @@ const (
 
 	Replaced State = "replaced" // the base ran code of its own, and now only Botscent's runs
 
+	WrapUnimported State = "wrap unimported" // withBotscent is called, and not imported
+	WrapUncalled   State = "wrap uncalled"   // withBotscent itself is exported as the handler
+
 	Composed      State = "composed"       // Botscent is combined with other code by hand
 	WrapsOther    State = "wraps other"    // withBotscent is around something else than the old handler
 	OtherEntry    State = "other entry"    // the code changed as it began to use an entry that provides no proxy

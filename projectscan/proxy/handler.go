@@ -41,6 +41,8 @@ type handler struct {
 	// wrappedBy is the entry whose withBotscent or ready-made proxy is outermost, if any.
 	wrappedBy string
 	wraps     int
+	// unimported marks a wrap whose withBotscent is not defined.
+	unimported bool
 	// own is the project's code that runs, inside any wrap; nil if there is none.
 	own     *modules.Value
 	ownName string // what module calls it
@@ -124,8 +126,12 @@ func (h *handler) unwrap() error {
 func (h *handler) optionsOf(value modules.Value) modules.Value {
 	if entry, first := h.wrapCall(value); entry != "" && first != nil {
 		arguments := value.Expr.(*js.CallExpr).Args.List
-		last, _ := h.graph.Resolve(value.Module, arguments[len(arguments)-1].Value)
-		if len(arguments) > 1 || isOptions(last) {
+		only, _ := h.graph.Resolve(value.Module, first)
+		if _, isObject := only.Expr.(*js.ObjectExpr); isOptions(only) && (isObject || len(arguments) == 1) {
+			return only
+		}
+		if len(arguments) > 1 {
+			last, _ := h.graph.Resolve(value.Module, arguments[len(arguments)-1].Value)
 			return last
 		}
 	}
@@ -169,6 +175,9 @@ func (h *handler) wrapCall(value modules.Value) (entry string, argument js.IExpr
 	}
 	// A callee in a file that cannot be parsed is some other function, so the error is not needed.
 	callee, _ := h.graph.Resolve(value.Module, call.X)
+	if callee.IsUndefined() && callee.Name == wrapper {
+		h.unimported, callee = true, modules.Value{Package: NextEntry, Path: []string{wrapper}}
+	}
 	switch {
 	case !IsEntry(callee.Package) || !slices.Equal(callee.Path, []string{wrapper}):
 		return "", nil
@@ -280,6 +289,11 @@ func entryAmong(packages map[string]bool) string {
 		}
 	}
 	return ""
+}
+
+// exportsWrapper reports whether the handler is withBotscent itself, which answers a request with a function.
+func (h *handler) exportsWrapper() bool {
+	return h.export != nil && IsEntry(h.export.Package) && slices.Equal(h.export.Path, []string{wrapper})
 }
 
 // importsLibrary reports whether the file imports any part of Botscent, such as botscent/server.

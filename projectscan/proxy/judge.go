@@ -160,6 +160,9 @@ func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
 	if runs == "" {
 		finding.Entry = h.entryImported()
 	}
+	if h.unimported && !j.Next {
+		finding.Entry = VercelEntry
+	}
 	j.compareWithBase(finding, h, current)
 	rival := slices.IndexFunc(current, func(other *handler) bool { return j.competes(other, h) })
 	switch ignored := j.whyIgnored(h); {
@@ -169,6 +172,10 @@ func (j *judge) withBotscent(h *handler, current []*handler) *Finding {
 		finding.Belongs = j.now.site(j.NextMajor).Place(finding.File, j.NextMajor)
 	case runs == "" || h.misnamed:
 		finding.State = NotExported
+	case h.exportsWrapper():
+		finding.State = WrapUncalled
+	case h.unimported:
+		finding.State = WrapUnimported
 	case h.wrappedBy != "" && h.own != nil && h.own.IsUndefined():
 		finding.State, finding.Reason = WrapsNothing, h.own.Name
 	case j.NextMajor >= FirstWithProxy && h.module.CommonJS:

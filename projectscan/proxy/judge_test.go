@@ -127,6 +127,8 @@ func TestOneFile(t *testing.T) {
 		{"handler edited while being wrapped", own, edited(wrapped, "!req", "req"), WrapsOther},
 		{"its constant edited", own, edited(wrapped, "/sign-in", "/"), WrapsOther},
 		{"handler no longer defined", own, load + wrap, WrapsNothing},
+		{"wrapper not imported", "", "export const proxy = withBotscent((q) => q.ok)", WrapUnimported},
+		{"wrapper not called", "", "export { withBotscent as proxy } from 'botscent/next'", WrapUncalled},
 		{"library's layer lost", clerk + "export default clerkMiddleware(" + protect + ")", load + clerk + "export default withBotscent(" + protect + ")", WrapsOther},
 		{"library's argument lost", clerk + "export default clerkMiddleware(" + protect + ")", load + clerk + "export default withBotscent(clerkMiddleware())", WrapsOther},
 		{"setup statement lost", hono + "app.use(basic())\nexport default handle(app)", load + hono + "export default withBotscent(handle(app))", WrapsOther},

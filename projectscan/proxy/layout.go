@@ -89,6 +89,8 @@ type Site struct {
 	// Home is the directory of the routes, and of the proxy. HasRoutes is false for a library.
 	Home      string
 	HasRoutes bool
+	// Exported means output: 'export', with which no server runs.
+	Exported bool
 	// Extensions are the pageExtensions, without their dots.
 	Extensions []string
 	// File is the proxy that Next.js loads, or "". Shape is that of its export.
@@ -108,7 +110,7 @@ func Survey(ctx context.Context, pkg Package) Site {
 }
 
 func (l *layout) site(major int) Site {
-	site := Site{Routing: l.config.Routing, Home: l.home(), HasRoutes: l.routes != "", Extensions: l.config.extensions()}
+	site := Site{Routing: l.config.Routing, Home: l.home(), HasRoutes: l.routes != "", Exported: l.config.exported, Extensions: l.config.extensions()}
 	for _, file := range l.candidates {
 		h, err := readHandler(l.graph, file, false)
 		switch ignored := l.whyNextIgnores(file, major) != ""; {
