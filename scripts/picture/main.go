@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
 	"botscent/report"
@@ -63,9 +64,13 @@ func draw(text string) string {
 	}
 	inks := strings.NewReplacer(append(pairs, "\x1b[0m", "</tspan>")...)
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	widest := columns // a diff's lines are not wrapped
+	for _, line := range lines {
+		widest = max(widest, ansi.StringWidth(line))
+	}
 	var image strings.Builder
 	fmt.Fprintf(&image, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="ui-monospace, monospace" font-size="13" fill="#e7eaee">`+"\n",
-		columns*characterWidth+2*pad, len(lines)*lineHeight+2*pad)
+		float64(widest)*characterWidth+2*pad, len(lines)*lineHeight+2*pad)
 	image.WriteString(`<rect width="100%" height="100%" rx="8" fill="#14171c"/>` + "\n")
 	for i, line := range lines {
 		fmt.Fprintf(&image, `<text x="%d" y="%d" xml:space="preserve">%s</text>`+"\n", pad, pad+(i+1)*lineHeight-5, inks.Replace(html.EscapeString(line)))
