@@ -108,7 +108,7 @@ func isYAML(lines []string) bool {
 			continue
 		}
 		_, afterColon, hasColon := strings.Cut(line, ":")
-		return strings.ContainsAny(line[:1], "-{[%&!") || (hasColon && (afterColon == "" || strings.ContainsAny(afterColon[:1], " \t[{")))
+		return strings.ContainsAny(line[:1], "-{[%&!") || (hasColon && strings.IndexAny(afterColon+" ", " \t\u00a0[{") == 0)
 	}
 	return false
 }

@@ -135,3 +135,9 @@ func TestAnyTextGivesSitesOrALine(t *testing.T) {
 		}
 	})
 }
+
+func TestNoBreakSpaceInTheFirstLineIsStillYAML(t *testing.T) {
+	if sites, err := loadText("title:\u00a0Ours\nsites: [https://a.example/]\n"); err != nil || len(sites) != 1 {
+		t.Errorf("got %v, %v", sites, err)
+	}
+}

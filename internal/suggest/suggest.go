@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -13,14 +14,15 @@ import (
 func Nearest[Word ~string](typed string, choices []Word) (Word, bool) {
 	typed = strings.ToLower(typed)
 	var best Word
+	letters := utf8.RuneCountInString(typed)
 	// Two edits cover a swapped pair of letters; longer words get more room.
-	bestDistance := max(2, len(typed)/3) + 1
+	bestDistance := max(2, letters/3) + 1
 	for _, choice := range choices {
 		distance := levenshtein.ComputeDistance(typed, string(choice))
-		if len(typed) >= 3 && strings.Contains(string(choice), typed) {
+		if letters >= 3 && strings.Contains(string(choice), typed) {
 			distance = min(distance, 2)
 		}
-		if distance < bestDistance && distance < len(typed) {
+		if distance < bestDistance && distance < letters {
 			best, bestDistance = choice, distance
 		}
 	}

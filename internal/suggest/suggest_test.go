@@ -11,6 +11,7 @@ func TestNextStep(t *testing.T) {
 		"server":     "did you mean server-half?",
 		"ulr":        "did you mean url?",
 		"x":          "choose from check, server-half, url, doctor",
+		"ｐａｕｓｅｄ":     "choose from check, server-half, url, doctor",
 		"bananas":    "choose from check, server-half, url, doctor",
 	} {
 		if got := NextStep(typed, choices); got != want {
