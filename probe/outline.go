@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,14 +26,23 @@ type Link struct {
 }
 
 // Shape is equal for two pages in which all that a browser's checks depend on looks the same: the
-// scripts that they load, the inline ones that name Botscent, and their policies.
+// scripts that they load, the inline ones that name Botscent, their policies, and whether they may send a browser on.
 type Shape [sha256.Size]byte
+
+var setsLocation = regexp.MustCompile(`location(\.href)?\s*=[^=]|location\.(replace|assign)\(`)
+
+// mayLeave marks a page whose visit can end at another, and so says nothing of one that stays.
+func mayLeave(tag element) bool {
+	return tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "refresh") || tag.name == "script" && setsLocation.MatchString(tag.text)
+}
 
 // Shape leaves out nonces and hashes, which differ from one answer to the next.
 func (r *Response) Shape() Shape {
 	var parts []string
 	base := documentBase{Resolver: NewResolver(r.URL)}
+	leaves := r.Header.Get("Refresh") != ""
 	for tag := range elements(r.Body) {
+		leaves = leaves || mayLeave(tag)
 		if base.take(tag); tag.name != "script" {
 			continue
 		}
@@ -48,6 +58,7 @@ func (r *Response) Shape() Shape {
 			parts = append(parts, fmt.Sprint(botscentLines(tag), kind, hasNonce))
 		}
 	}
+	parts = append(parts, fmt.Sprint(leaves))
 	for _, policy := range r.Policies() {
 		for word := range strings.FieldsSeq(strings.ReplaceAll(policy.Text, ";", " ; ")) {
 			if kind, _, _ := strings.Cut(word, "-"); slices.Contains([]string{"'nonce", "'sha256", "'sha384", "'sha512"}, strings.ToLower(kind)) {

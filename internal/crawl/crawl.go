@@ -53,6 +53,7 @@ type crawl struct {
 
 	pace     *pace
 	frontier *frontier
+	targets  targets
 	kinds    *kinds
 	tally    *tally
 	toOpen   chan *page
@@ -110,16 +111,16 @@ func (c *crawl) start(ctx, asking context.Context, job pipeline.Job) bool {
 	// The pace starts after this: a deploy that --wait is waiting for may answer 503.
 	c.runner.Ask(ctx, job, append(pipeline.PersonsPlan(job), pipeline.GuardPlan()...), &first.seen)
 	c.pace.Heard(probe.Visit{})
+	c.followRefreshes(ctx, first)
 	if !first.seen.Reached() {
 		c.incomplete.Store(true)
 		c.record(ctx, first)
 		return false
 	}
 	final := first.seen.Own.Response
-	c.job, c.guards, c.origin, c.home = job, first.seen.Guards, probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
-	// Credentials are for the origin that the user named, and no other.
-	c.job.URL, c.job.Supplied, c.job.Pace = final.URL, job.Credentials().For(final.URL), c.pace
-	c.job.Wait, c.job.Expect, c.job.EndsAt, c.job.OnStage, c.job.OnRetry = 0, "", "", nil, nil
+	c.guards, c.origin, c.home = first.seen.Guards, probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
+	c.job = jobAt(final.URL, job, job.Credentials())
+	c.job.Pace = c.pace
 	first.job, first.shown = c.job, probe.Display(final.URL)
 	c.frontier.isNew(pathOf(bare(final.URL)))
 	c.frontier.isNew(pathOf(final.URL))

@@ -116,10 +116,7 @@ func TestWhatIsLeftOutAndWhatIsNeverAsked(t *testing.T) {
 		"/admin": status(http.StatusUnauthorized), "/feed": text("plain"), "/loop": http.RedirectHandler("/loop", http.StatusFound),
 	})
 	crawl := crawled(t, s, nil)
-	var left []string
-	for _, url := range crawl.LeftOut {
-		left = append(left, report.PathOf(url.URL)+" "+string(url.Reason))
-	}
+	left := leftOut(crawl)
 	want := []string{"/a.pdf not-html", "/admin needs-sign-in", "/away other-site", "/dead not-found", "/feed not-html", "/old redirect", "/to-private redirect"}
 	if !slices.Equal(left, want) || paths(crawl) != "/ /blog/0 /docs/0 /how-to-sign-out-of-it /loop /new" || crawl.Problems[0].Code != "redirect-loop" {
 		t.Errorf("left out %q, and checked %s", left, paths(crawl))
@@ -198,11 +195,14 @@ func TestCrawlStopsWhenItIsShutOut(t *testing.T) {
 
 func TestRateLimitCostsNoPage(t *testing.T) {
 	var count atomic.Int64
+	var refused sync.Map // a second refusal of one URL would be a finding
 	inner := shop(10, nil)
 	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if n := count.Add(1); n >= 30 && n < 34 {
-			samplesite.WithHeader("Retry-After", "0", status(http.StatusTooManyRequests)).ServeHTTP(w, r)
-			return
+			if _, before := refused.Swap(r.RequestURI, true); !before {
+				samplesite.WithHeader("Retry-After", "0", status(http.StatusTooManyRequests)).ServeHTTP(w, r)
+				return
+			}
 		}
 		inner.ServeHTTP(w, r)
 	}), nil)

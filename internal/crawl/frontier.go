@@ -51,6 +51,13 @@ func (f *frontier) isNew(path string) bool {
 	return f.remember(path)
 }
 
+func (f *frontier) knows(path string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, known := f.known[path]
+	return known
+}
+
 func (f *frontier) remember(path string) bool {
 	const perEntry = 64
 	if _, known := f.known[path]; known {

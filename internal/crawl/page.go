@@ -31,8 +31,9 @@ type page struct {
 
 // visit checks one path, or leaves it out.
 func (c *crawl) visit(ctx context.Context, path string) {
-	p := &page{job: c.job, shown: c.home + path}
+	p := &page{job: c.job}
 	p.job.URL = c.urlOf(path)
+	p.shown = c.shown(p.job.URL)
 	p.job.Follows = func(next *url.URL) bool {
 		return probe.Display(next) == probe.Display(p.job.URL) || c.mayAsk(bare(next))
 	}
@@ -73,12 +74,10 @@ func (c *crawl) omission(p *page) (report.LeftOut, bool) {
 	case answer.Wall() != nil || isThrottled(p.seen.Own):
 		return left, false
 	case answer.Unfollowed != nil:
-		if left.Reason, left.To = report.Redirects, probe.Display(answer.Unfollowed); probe.OriginOf(answer.Unfollowed) != c.origin {
-			left.Reason = report.LeadsToOtherSite
-		}
+		left = c.redirect(p.shown, answer.Unfollowed)
 	case probe.Display(answer.URL) != probe.Display(p.job.URL):
-		left.Reason, left.To = report.Redirects, probe.Display(answer.URL)
-		c.offer(bare(answer.URL))
+		left = c.redirect(p.shown, answer.URL)
+		c.offerTarget(answer.URL)
 	case answer.Status == http.StatusNotFound || answer.Status == http.StatusGone:
 		left.Reason = report.NotFound
 	case answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden:
@@ -88,6 +87,11 @@ func (c *crawl) omission(p *page) (report.LeftOut, bool) {
 		left.Reason = report.Rejected
 	case answer.Content() != probe.HTML:
 		left.Reason = report.NotHTML
+	default:
+		if next := refreshOf(answer); next != nil {
+			left = c.redirect(p.shown, next)
+			c.offerTarget(next)
+		}
 	}
 	return left, left.Reason != ""
 }

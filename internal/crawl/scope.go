@@ -83,7 +83,7 @@ func (c *crawl) offer(page *url.URL) {
 	case !slices.Contains(fileExtensions, strings.ToLower(path.Ext(page.Path))):
 		c.frontier.add(pathOf(page))
 	case c.frontier.isNew(pathOf(page)):
-		c.tally.leaveOut(report.LeftOut{URL: c.home + pathOf(page), Reason: report.NotHTML})
+		c.tally.leaveOut(report.LeftOut{URL: c.shown(page), Reason: report.NotHTML})
 	}
 }
 

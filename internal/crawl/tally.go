@@ -124,11 +124,29 @@ func (t *tally) linesOf(page tallied) []*line {
 	return page.lines
 }
 
-// conclude fills in a crawl. Its secrets are those that the user supplied: each line was cleaned with its own page's.
-func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Crawl {
-	slices.SortFunc(t.pages, func(a, b tallied) int { return strings.Compare(a.url, b.url) })
+// listEachOnce sorts the URLs. Of those that differ only in a query that is not shown, it keeps the worst page.
+func (t *tally) listEachOnce() {
+	rank := func(page tallied) int {
+		return slices.Index([]report.Verdict{report.Broken, report.Unverified, report.Installed}, pageOf(t.linesOf(page)).Verdict)
+	}
+	slices.SortStableFunc(t.pages, func(a, b tallied) int {
+		if a.url == b.url {
+			return rank(a) - rank(b)
+		}
+		return strings.Compare(a.url, b.url)
+	})
 	t.pages = slices.CompactFunc(t.pages, func(a, b tallied) bool { return a.url == b.url })
 	slices.SortFunc(t.leftOut, func(a, b report.LeftOut) int { return strings.Compare(a.URL, b.URL) })
+	t.leftOut = slices.CompactFunc(t.leftOut, func(a, b report.LeftOut) bool { return a.URL == b.URL })
+	t.leftOut = slices.DeleteFunc(t.leftOut, func(left report.LeftOut) bool {
+		_, isPage := slices.BinarySearchFunc(t.pages, left.URL, func(page tallied, url string) int { return strings.Compare(page.url, url) })
+		return isPage
+	})
+}
+
+// conclude fills in a crawl. Its secrets are those that the user supplied: each line was cleaned with its own page's.
+func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Crawl {
+	t.listEachOnce()
 	crawl.LeftOut, crawl.Notes = t.leftOut, t.notes
 	crawl = report.Clean(crawl, secrets)
 
