@@ -54,7 +54,11 @@ func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
 			t.Parallel()
 			public := c.front(t, testkit.Serve(t, samplesite.WithHeader("Vary", "Accept-Encoding", samplesite.Shop(4, "blog", "docs"))))
 			for _, warmth := range []string{"cold", "warm"} {
-				crawled := newShell(t).run("crawl", public, "--json").result()
+				run := newShell(t).run("crawl", public, "--json")
+				if warns := strings.Contains(run.stdout, "frames, prefetches"); warns != c.leaks {
+					t.Errorf("%s: a note on what Chrome loads: %t", warmth, warns)
+				}
+				crawled := run.result()
 				leaking := crawled.pagesWith("cache-leak")
 				if len(crawled.Pages) != 9 || (leaking == 9) != c.leaks || (crawled.Exit == 1) != c.leaks {
 					t.Errorf("%s: exit %d, with a leak on %d of %d pages: %+v", warmth, crawled.Exit, leaking, len(crawled.Pages), crawled.Problems)

@@ -54,6 +54,7 @@ type crawl struct {
 	pace     *pace
 	frontier *frontier
 	targets  targets
+	exposure *exposure
 	kinds    *kinds
 	tally    *tally
 	toOpen   chan *page
@@ -69,7 +70,7 @@ type crawl struct {
 func (cr Crawler) Run(ctx context.Context, job pipeline.Job) report.Crawl {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
 	c := &crawl{
-		runner: cr.Runner, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, kinds: newKinds(),
+		runner: cr.Runner, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, kinds: newKinds(), exposure: &exposure{asked: map[string]bool{}},
 		frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs), tally: newTally(job, began), toOpen: make(chan *page, maxAwaitingTab),
 	}
 	asking, halt := context.WithCancel(ctx)
@@ -100,6 +101,7 @@ func (cr Crawler) Run(ctx context.Context, job pipeline.Job) report.Crawl {
 	}
 	close(c.toOpen)
 	tabs.Wait()
+	c.noteExposure()
 	c.noteEnd(ctx, asking)
 	return c.result(job, began)
 }

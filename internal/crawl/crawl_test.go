@@ -46,6 +46,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *site) count(matches func(*http.Request) bool) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return len(slices.DeleteFunc(slices.Clone(s.asked), func(r *http.Request) bool { return !matches(r) }))
 }
 

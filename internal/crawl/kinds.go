@@ -6,7 +6,7 @@ import (
 	"botscent/probe"
 )
 
-// family is the pages of one shape. Its first page is tested in full before any other is asked for as
+// family is the pages of one shape behind the same caches. Its first page is tested in full before any other is asked for as
 // an agent, and what that shows of the cache decides how the others are.
 type family struct {
 	// tested is closed once the fields below are set.
@@ -17,6 +17,11 @@ type family struct {
 	mayBeStored bool
 }
 
+type familyKey struct {
+	probe.Shape
+	probe.Caching
+}
+
 // kind is the pages that one visit of Chrome stands for.
 type kind struct {
 	probe.Shape
@@ -25,18 +30,18 @@ type kind struct {
 
 type kinds struct {
 	mu       sync.Mutex
-	families map[probe.Shape]*family
+	families map[familyKey]*family
 	seen     map[kind]bool
 }
 
-func newKinds() *kinds { return &kinds{families: map[probe.Shape]*family{}, seen: map[kind]bool{}} }
+func newKinds() *kinds { return &kinds{families: map[familyKey]*family{}, seen: map[kind]bool{}} }
 
-func (k *kinds) familyOf(shape probe.Shape) (found *family, isFirst bool) {
+func (k *kinds) familyOf(key familyKey) (found *family, isFirst bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if found = k.families[shape]; found == nil {
+	if found = k.families[key]; found == nil {
 		found, isFirst = &family{tested: make(chan struct{})}, true
-		k.families[shape] = found
+		k.families[key] = found
 	}
 	return found, isFirst
 }

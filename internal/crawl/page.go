@@ -109,7 +109,7 @@ func (c *crawl) countRefusal(visit probe.Visit) {
 func (c *crawl) test(ctx context.Context, p *page) {
 	own := p.seen.Own.Response
 	shape := own.Shape()
-	family, isFirst := c.kinds.familyOf(shape)
+	family, isFirst := c.kinds.familyOf(familyKey{shape, own.Caching()})
 	if !isFirst {
 		<-family.tested
 	}
@@ -150,24 +150,25 @@ func (c *crawl) askAsAgent(ctx context.Context, p *page, of *family, inFull bool
 	default:
 		plan = pipeline.QuickPlan(p.job)
 	}
+	if plan != nil && ctx.Err() == nil {
+		c.exposure.update(func() { c.exposure.asked[probe.SentPath(p.job.URL)] = true })
+	}
 	for range 2 { // once more if a rate limit got in the way
 		p.seen.Deep = checks.Deep{}
 		if c.runner.Ask(ctx, p.job, plan, &p.seen); !isThrottled(p.seen.Deep.Person) && !slices.ContainsFunc(p.seen.Deep.Own, isThrottled) {
 			break
 		}
 	}
-	if !p.seen.Leaks() || p.seen.Own.Decorated() {
-		return
-	}
-	again := c.runner.Begin(p.job)
-	if c.runner.Ask(ctx, p.job, pipeline.PersonsPlan(p.job), &again); again.Own.Decorated() {
-		c.record(context.WithoutCancel(ctx), p)
-		c.stop("The crawl stopped, since the cache ignores queries as well as no-store, and now gives people an entry at %s. Purge the pages that were checked.", report.PathOf(p.shown))
+	if p.seen.Leaks() && !p.seen.Own.Decorated() {
+		c.confirmUnspoiled(ctx, p)
 	}
 }
 
 func (c *crawl) open(ctx context.Context, p *page) {
 	if c.pace.Wait(ctx); ctx.Err() == nil {
+		if p.seen.Leaks() {
+			c.exposure.update(func() { c.exposure.openedLeaking = true })
+		}
 		c.runner.Open(ctx, p.job, nil, &p.seen)
 	}
 	if p.opened = ctx.Err() == nil; !p.opened {
