@@ -62,8 +62,8 @@ type crawl struct {
 	halt     func()
 	haltOnce sync.Once
 
-	refusals, disallowed atomic.Int64
-	incomplete           atomic.Bool
+	refusals, forbidden, disallowed atomic.Int64
+	incomplete                      atomic.Bool
 }
 
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.
@@ -76,9 +76,7 @@ func (cr Crawler) Run(ctx context.Context, job pipeline.Job) report.Crawl {
 	asking, halt := context.WithCancel(ctx)
 	defer halt()
 	defer context.AfterFunc(asking, c.frontier.close)()
-	c.halt, c.pace = halt, newPace(func(pause time.Duration) {
-		c.stop("The site asked for a pause of %s, so the crawl stopped. Try again later, with a lower --jobs.", pause.Round(time.Second))
-	})
+	c.halt, c.pace = halt, newPace(c.giveUp)
 
 	var tabs sync.WaitGroup
 	for range min(jobs, maxTabs) {

@@ -236,3 +236,31 @@ func TestChangesNameThePageAndAGuardThatIsGone(t *testing.T) {
 		t.Errorf("got %+v", problem)
 	}
 }
+
+func TestPageThatAsksForALongPauseIsInTheResult(t *testing.T) {
+	crawl := crawled(t, shop(10, routes{"/blog/0": samplesite.WithHeader("Retry-After", "3600", status(http.StatusServiceUnavailable))}), nil)
+	wantNote(t, crawl, false, "/blog/0 answered 503")
+	if problem := crawl.Problems[0]; crawl.Exit == report.ExitOK || problem.ID != report.Reachable || problem.Where != "/blog/0" {
+		t.Errorf("exit %d, with %s at %s", crawl.Exit, problem.Code, problem.Where)
+	}
+}
+
+func TestPagesForMembersDoNotStopTheCrawl(t *testing.T) {
+	address := testkit.Serve(t, shop(30, routes{"/blog/": status(http.StatusForbidden), "/docs/": status(http.StatusForbidden), "/docs/29": status(http.StatusInternalServerError)}))
+	if crawl := crawlWith(t.Context(), t, address, 1, nil); !crawl.Summary.Complete || crawl.Verdict != report.Broken || len(crawl.LeftOut) != 59 {
+		t.Errorf("%s on %s, with the notes %q", crawl.Verdict, paths(crawl), crawl.Notes)
+	}
+}
+
+func TestBanOfTheWholeSiteStopsTheCrawl(t *testing.T) {
+	var count atomic.Int64
+	inner := shop(200, nil)
+	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if count.Add(1) > 20 {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		inner.ServeHTTP(w, r)
+	}), nil)
+	wantNote(t, crawl, false, "walls or refusals")
+}

@@ -26,7 +26,7 @@ type pace struct {
 	limiter *rate.Limiter
 	began   time.Time
 	// giveUp is told of a pause that is too long to wait for.
-	giveUp func(time.Duration)
+	giveUp func(*probe.Response, time.Duration)
 
 	mu       sync.Mutex
 	resumeAt time.Time
@@ -34,7 +34,7 @@ type pace struct {
 	slowed   bool
 }
 
-func newPace(giveUp func(time.Duration)) *pace {
+func newPace(giveUp func(*probe.Response, time.Duration)) *pace {
 	return &pace{limiter: rate.NewLimiter(rate.Inf, 1), began: time.Now(), giveUp: giveUp}
 }
 
@@ -79,7 +79,7 @@ func (p *pace) Heard(visit probe.Visit) {
 		pause = defaultPause
 	}
 	if pause > maxPause {
-		p.giveUp(pause)
+		p.giveUp(visit.Response, pause)
 		return
 	}
 	now := time.Now()

@@ -14,9 +14,6 @@ import (
 	"botscent/report"
 )
 
-// maxRefusals in a row show a site that has shut the crawl out.
-const maxRefusals = 15
-
 // page is one page while it is being checked.
 type page struct {
 	job   pipeline.Job
@@ -50,6 +47,10 @@ func (c *crawl) visit(ctx context.Context, path string) {
 	}
 	c.frontier.read(!isLeftOut)
 	switch {
+	case ctx.Err() != nil && isThrottled(p.seen.Own): // its answer may be what ended the crawl
+		p.seen.Asked.Guarded = nil
+		c.record(context.WithoutCancel(ctx), p)
+		return
 	case ctx.Err() != nil:
 		return
 	case isLeftOut:
@@ -61,7 +62,7 @@ func (c *crawl) visit(ctx context.Context, path string) {
 		p.seen.Asked.Guarded = nil
 		c.record(ctx, p)
 	}
-	c.countRefusal(p.seen.Own)
+	c.countRefusal(ctx, p.seen.Own)
 }
 
 // omission says why a URL is no page of the site. A wall or a server's error is a page that has a problem.
@@ -94,15 +95,6 @@ func (c *crawl) omission(p *page) (report.LeftOut, bool) {
 		}
 	}
 	return left, left.Reason != ""
-}
-
-func (c *crawl) countRefusal(visit probe.Visit) {
-	answer := visit.Response
-	if answer != nil && answer.Wall() == nil && !isThrottled(visit) && answer.Status != http.StatusForbidden {
-		c.refusals.Store(0)
-	} else if c.refusals.Add(1) >= maxRefusals {
-		c.stop("The crawl stopped after %d walls or refusals in a row. Let this machine through, pass a bypass header with --header-env, or lower --jobs.", maxRefusals)
-	}
 }
 
 // test adds the agent's side to a page that a person has got, always under a URL that no one uses.
