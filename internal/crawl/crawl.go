@@ -9,11 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/temoto/robotstxt"
-
 	"botscent/internal/checks"
 	"botscent/internal/options"
 	"botscent/internal/pipeline"
+	"botscent/internal/robots"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/report"
@@ -46,7 +45,7 @@ type crawl struct {
 	job        pipeline.Job
 	home       string
 	origin     probe.Origin
-	robots     *robotstxt.Group // nil allows all
+	robots     robots.Rules
 	project    func() *projectscan.Result
 	guards     []checks.Guard
 	onProgress func(Progress)
@@ -153,7 +152,7 @@ func (c *crawl) noteEnd(ctx, asking context.Context) {
 	case someLeft && asking.Err() == nil:
 		c.cutShort("The crawl stopped at its limit of %d pages, with %d or more known. Raise --max-pages, or choose with --include.", c.frontier.limit, known)
 	}
-	if disallowed := int(c.disallowed.Load()); disallowed > 0 && c.robots.Test("/any-page") {
+	if disallowed := int(c.disallowed.Load()); disallowed > 0 && c.robots.AllowMost() {
 		c.note("robots.txt disallows %s, which --ignore-robots would check too.", report.Plural(disallowed, "page"))
 	} else if disallowed > 0 && !c.incomplete.Load() {
 		c.cutShort("robots.txt disallows all but a few pages, and %d were not checked. To crawl a preview, add --ignore-robots.", disallowed)

@@ -4,10 +4,8 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"strings"
 
-	"github.com/temoto/robotstxt"
-
+	"botscent/internal/robots"
 	"botscent/internal/textfile"
 	"botscent/probe"
 )
@@ -28,34 +26,16 @@ func (c *crawl) readRobots(ctx context.Context) (sitemaps []string, closed bool)
 	if answer := visit.Response; answer == nil || answer.Status >= http.StatusInternalServerError || answer.Status == http.StatusTooManyRequests {
 		text, why = disallowAll, "robots.txt could not be read, which RFC 9309 takes to disallow every page"
 	}
-	rules, sitemaps := splitRobots(text)
-	robots, err := robotstxt.FromString(rules)
+	if ctx.Err() != nil { // the crawl has ended for another reason
+		return nil, true
+	}
+	rules, sitemaps := robots.Parse(text, probe.AgentName, "botscent")
 	if c.job.Reach.IgnoreRobots {
 		return sitemaps, false
 	}
-	if err != nil {
-		robots, _ = robotstxt.FromString(disallowAll)
-		why = "robots.txt has a rule that cannot be read"
-	}
-	c.robots = robots.FindGroup(probe.AgentName)
-	if closed = !c.robots.Test("/any-page") && !strings.Contains(strings.ToLower(rules), "\nallow:"); closed {
+	c.robots = rules
+	if closed = rules.AllowNothing(); closed {
 		c.cutShort("%s, so only the start page was checked. To crawl a preview, add --ignore-robots.", why)
 	}
 	return sitemaps, closed
-}
-
-// splitRobots keeps the lines that are rules: the parser refuses a whole file for one line that it does not expect.
-func splitRobots(text string) (rules string, sitemaps []string) {
-	var kept strings.Builder
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "#")
-		key, value, _ := strings.Cut(line, ":")
-		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); {
-		case key == "sitemap" && value != "":
-			sitemaps = append(sitemaps, value)
-		case key == "user-agent" && value != "", (key == "allow" || key == "disallow") && kept.Len() > 0:
-			kept.WriteString(key + ": " + strings.ReplaceAll(value, " ", "%20") + "\n")
-		}
-	}
-	return kept.String(), sitemaps
 }

@@ -53,7 +53,7 @@ func (c *crawl) mayAsk(page *url.URL) bool {
 		return false
 	case slices.ContainsFunc(strings.Split(page.Path, "/"), signsOut):
 		return false
-	case c.robots != nil && !c.robots.Test(pathOf(page)):
+	case !c.robots.Allow(pathOf(page)):
 		if c.frontier.isNew(pathOf(page)) {
 			c.disallowed.Add(1)
 		}
