@@ -60,6 +60,8 @@ type crawl struct {
 	// halt ends the requests; what is known by then is the result.
 	halt     func()
 	haltOnce sync.Once
+	// usedGlobs has each glob of --include that a path has matched.
+	usedGlobs sync.Map
 
 	refusals, forbidden, disallowed atomic.Int64
 	incomplete                      atomic.Bool
@@ -100,6 +102,7 @@ func (cr Crawler) Run(ctx context.Context, job pipeline.Job) report.Crawl {
 	tabs.Wait()
 	c.noteExposure()
 	c.noteEnd(ctx, asking)
+	c.noteUnusedGlobs()
 	return c.result(job, began)
 }
 
@@ -124,6 +127,7 @@ func (c *crawl) start(ctx, asking context.Context, job pipeline.Job) bool {
 	c.frontier.isNew(pathOf(bare(final.URL)))
 	c.frontier.isNew(pathOf(final.URL))
 	c.frontier.taken = 1
+	c.isIncluded(final.URL)
 	c.test(asking, first)
 	c.discover(asking)
 	c.offerLinks(final)

@@ -264,3 +264,10 @@ func TestBanOfTheWholeSiteStopsTheCrawl(t *testing.T) {
 	}), nil)
 	wantNote(t, crawl, false, "walls or refusals")
 }
+
+func TestIncludeThatMatchesNothingIsNamed(t *testing.T) {
+	crawl := crawled(t, shop(1, nil), func(job *pipeline.Job) { job.Reach.Include = []string{"/", "/doc/**", "/blog/*"} })
+	if wantNote(t, crawl, true, "--include /doc/** matches no page"); len(crawl.Notes) != 1 || paths(crawl) != "/ /blog/0" {
+		t.Errorf("checked %s, with the notes %q", paths(crawl), crawl.Notes)
+	}
+}

@@ -43,13 +43,33 @@ func matchesAny(globs []string, urlPath string) bool {
 	})
 }
 
+// isIncluded remembers each glob that has matched.
+func (c *crawl) isIncluded(page *url.URL) bool {
+	included := len(c.job.Reach.Include) == 0
+	for _, glob := range c.job.Reach.Include {
+		if matchesAny([]string{glob}, page.Path) {
+			c.usedGlobs.Store(glob, true)
+			included = true
+		}
+	}
+	return included
+}
+
+func (c *crawl) noteUnusedGlobs() {
+	for _, glob := range c.job.Reach.Include {
+		if _, used := c.usedGlobs.Load(glob); !used {
+			c.note("--include %s matches no page that was found. Links are read only from the pages that are checked, and * stops at a slash, where ** goes on.", glob)
+		}
+	}
+}
+
 // mayAsk reports whether a URL is the site's, and neither the user nor the site keeps the crawl from it.
 func (c *crawl) mayAsk(page *url.URL) bool {
 	reach := c.job.Reach
 	switch {
 	case probe.OriginOf(page) != c.origin || len(page.Path)+len(page.RawQuery) > maxPath:
 		return false
-	case matchesAny(reach.Exclude, page.Path) || reach.Include != nil && !matchesAny(reach.Include, page.Path):
+	case !c.isIncluded(page) || matchesAny(reach.Exclude, page.Path):
 		return false
 	case slices.ContainsFunc(strings.Split(page.Path, "/"), signsOut):
 		return false
