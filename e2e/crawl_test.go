@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"botscent/internal/samplesite"
@@ -89,4 +90,26 @@ func TestCrawlFitsWhereCheckDoes(t *testing.T) {
 	sh.run("crawl", testkit.Serve(t, shop), "--compare", sh.write("first.json", first.stdout)).exits(0).shows("csp went from fail (csp-blocks-botscent) to pass")
 	sh.write("sites.yaml", "sites: [{url: '"+site+"', crawl: true}]")
 	sh.run("sweep").exits(1).shows("/docs/1: no page half")
+}
+
+func TestCrawlThatIsCutShortDoesNotPassForAWholeOne(t *testing.T) {
+	t.Parallel()
+	var robotsFails atomic.Bool
+	shop := samplesite.Shop(2, "blog")
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/blog/1" || r.URL.Path == "/robots.txt" && robotsFails.Load() {
+			w.WriteHeader(http.StatusInternalServerError)
+			return
+		}
+		shop.ServeHTTP(w, r)
+	}))
+	sh := newShell(t)
+	sh.run("crawl", site, "--no-browser").exits(1)
+	robotsFails.Store(true)
+	sh.run("crawl", site, "--no-browser", "--html", "cut.html").exits(0).shows("broken on 1 page that this one did not get to")
+	sh.run("status").shows("cut short: ", "1 cut short")
+	sh.run("status", "--json").shows(`"cut_short": true`)
+	if page := testkit.Read(t, sh.dir, "cut.html"); strings.Count(page, "cut short") != 2 || strings.Contains(page, "nothing needs doing") {
+		t.Errorf("got %s", page)
+	}
 }

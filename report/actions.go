@@ -25,6 +25,9 @@ func (r Result) Annotations(projectPath string) string {
 			fmt.Fprintf(&out, "title=botscent %s (%s)::%s\n", check.ID, finding.Code, message.Replace(finding.explanation()))
 		}
 	}
+	if r.CutShort {
+		fmt.Fprintf(&out, "::warning title=botscent crawl::%s Its notes say why.\n", cutShortWords)
+	}
 	return out.String()
 }
 

@@ -20,6 +20,9 @@ func (r Result) block(command string) string {
 	evidence := r.Evidence
 	var out strings.Builder
 	fmt.Fprintf(&out, "<details>\n<summary>botscent %s: %s (exit %d)</summary>\n\n", command, cmp.Or(string(r.Verdict), "chosen checks"), r.Exit)
+	if r.CutShort {
+		out.WriteString(cutShortWords + "\n\n")
+	}
 	for _, fact := range [][3]string{
 		{"Checker", r.Version + " (Go, " + evidence.Platform + ")"},
 		{"Browser", evidence.browserWords(), "not used"},

@@ -185,7 +185,7 @@ func (c Crawl) worstChecks(lines []Check) []Check {
 
 // AsResult returns the crawl as fourteen checks, for the formats that have a case or a row for each.
 func (c Crawl) AsResult() Result {
-	result := Result{Version: c.Version, URL: c.URL, Library: c.Library, RanAt: c.RanAt, Head: c.Head, Evidence: c.Evidence, Past: c.Past}
+	result := Result{Version: c.Version, URL: c.URL, Library: c.Library, RanAt: c.RanAt, Head: c.Head, Evidence: c.Evidence, Past: c.Past, CutShort: !c.Summary.Complete}
 	if result.Summary.Duration = c.Summary.Duration; len(c.Notes) > 0 {
 		result.Notes = c.Notes
 	}

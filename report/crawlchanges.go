@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Since returns the crawl with what differs from an earlier one. Pages are matched by path, so the two may be of different hosts.
 func (c Crawl) Since(earlier Crawl) Crawl {
@@ -36,7 +39,30 @@ func (c Crawl) Since(earlier Crawl) Crawl {
 		c.Changes = append(c.Changes, Change{ID: Library, From: earlier.Library, To: c.Library})
 	}
 	c.Changes = append(c.Changes, ordinary...)
+	if missed := c.missedOf(earlier); len(missed) > 0 {
+		c.Notes = append(slices.Clone(c.Notes), fmt.Sprintf("The earlier crawl was broken on %s that this one did not get to, such as %s.", Plural(len(missed), "page"), missed[0]))
+	}
 	return c
+}
+
+// missedOf returns the broken paths of an earlier crawl of which one that was cut short knows nothing.
+func (c Crawl) missedOf(earlier Crawl) (missed []string) {
+	if c.Summary.Complete {
+		return nil
+	}
+	asked := map[string]bool{}
+	for _, page := range c.Pages {
+		asked[PathOf(page.URL)] = true
+	}
+	for _, left := range c.LeftOut {
+		asked[PathOf(left.URL)] = true
+	}
+	for _, page := range earlier.Pages {
+		if page.Verdict == Broken && !asked[PathOf(page.URL)] {
+			missed = append(missed, pathOf(page.URL))
+		}
+	}
+	return missed
 }
 
 type pageCheck struct {

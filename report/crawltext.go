@@ -14,6 +14,8 @@ const (
 	maxExamples    = 3
 )
 
+const cutShortWords = "The crawl was cut short."
+
 // Text returns the crawl for a person: its sections, each problem once, and the verdict.
 func (c Crawl) Text(style Style) string {
 	page := &Page{Style: style, checked: &c.URL}
@@ -102,7 +104,7 @@ func (c Crawl) Conclusion() string {
 	}[c.Verdict] + "."
 	words += fmt.Sprintf(" Server half confirmed on %d; page half on %d.", c.PagesWith(ServerHalf, Pass), c.PagesWith(PageScript, Pass))
 	if !summary.Complete {
-		words += " The crawl was cut short."
+		words += " " + cutShortWords
 	}
 	return words
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"strings"
 	"time"
 )
 
@@ -26,6 +27,7 @@ type junitSuite struct {
 	Time      Seconds     `xml:"time,attr"`
 	Timestamp time.Time   `xml:"timestamp,attr"`
 	Cases     []junitCase `xml:"testcase"`
+	Notes     string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -61,6 +63,9 @@ func WriteJUnit(w io.Writer, sites []Site) error {
 
 func (s Site) suite() junitSuite {
 	suite := junitSuite{Name: s.Name, Time: s.Summary.Duration, Timestamp: s.RanAt, junitCounts: junitCounts{Tests: len(s.Checks)}}
+	if suite.Notes = strings.Join(s.Notes, "\n"); s.CutShort {
+		suite.Notes = cutShortWords + "\n" + suite.Notes
+	}
 	for _, check := range s.Checks {
 		test := junitCase{Name: check.ID, Class: s.Name}
 		switch {

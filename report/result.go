@@ -53,6 +53,8 @@ type Result struct {
 	Checks  []Check `json:"checks"`
 	Summary Summary `json:"summary"`
 	Fixes   []Fix   `json:"fixes"`
+	// CutShort marks the checks of a crawl that did not get to every page.
+	CutShort bool `json:"cut_short,omitempty"`
 	// Notes are sentences about the run that belong to no check.
 	Notes    []string `json:"notes,omitempty" clean:"800"`
 	Evidence Evidence `json:"evidence,omitzero"`

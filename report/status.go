@@ -41,6 +41,8 @@ type SavedResult struct {
 	Head        string    `json:"head,omitempty"`
 	Stale       bool      `json:"stale"`
 	StaleReason string    `json:"stale_reason,omitempty"`
+	// CutShort is as in Result.
+	CutShort bool `json:"cut_short,omitempty"`
 	// History ends with this run.
 	History []Run `json:"history"`
 }

@@ -27,6 +27,9 @@ func (s Status) Text(style Style) string {
 		}
 		page.Row(result.label(), Plain, margin, Cell{string(result.Verdict), verdictWidth, ink})
 		page.Row(When(result.RanAt)+historyWords(result.History), Faint, below)
+		if result.CutShort {
+			page.Row("cut short: the verdict is for the pages that the crawl got to", Yellow, below)
+		}
 		if result.Stale {
 			page.Row("stale: "+result.StaleReason, Yellow, below)
 		}
@@ -65,6 +68,9 @@ func (s Status) conclusion() string {
 		if fresh := s.fresh(verdict); fresh > 0 {
 			text += fmt.Sprintf(", %d %s", fresh, verdict)
 		}
+	}
+	if cut := count(s.Results, func(r SavedResult) bool { return r.CutShort }); cut > 0 {
+		text += fmt.Sprintf(", %d cut short", cut)
 	}
 	if stale := count(s.Results, func(r SavedResult) bool { return r.Stale }); stale > 0 {
 		return text + fmt.Sprintf(", %d stale. Check the stale ones again.", stale)

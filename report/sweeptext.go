@@ -70,6 +70,9 @@ func (s Site) state() string {
 			parts = append(parts, fmt.Sprintf("%d %s", count, outcome))
 		}
 	}
+	if s.CutShort {
+		parts = append(parts, "cut short")
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -47,7 +47,7 @@ func (r Record) summary() (report.SavedResult, error) {
 		crawl, err = report.ReadCrawl(r.Document)
 		result = crawl.AsResult()
 	}
-	saved.Verdict, saved.RanAt, saved.Head = result.Verdict, result.RanAt, result.Head
+	saved.Verdict, saved.RanAt, saved.Head, saved.CutShort = result.Verdict, result.RanAt, result.Head, result.CutShort
 	if err == nil && saved.Verdict != r.History[len(r.History)-1].Verdict {
 		err = errors.New("its verdict is not that of its last run")
 	}

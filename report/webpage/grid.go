@@ -49,6 +49,9 @@ var verdictNames = map[report.Verdict]string{report.Installed: "working", report
 
 func siteRow(site report.Site) row {
 	shown := row{Name: site.Name, State: verdictNames[site.Verdict], Tone: toneOf(site.Verdict)}
+	if site.CutShort {
+		shown.State += ", cut short"
+	}
 	for _, id := range report.IDs() {
 		switch check := site.Check(id); {
 		case check.Outcome == "":

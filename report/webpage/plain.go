@@ -82,8 +82,19 @@ func (p problem) needsAction() bool {
 // deservesCard keeps a harmless doubt from looking like a fault. The list of all checks has it.
 func (p problem) deservesCard() bool { return p.Accepted || p.needsAction() }
 
+const purpose = "Botscent tells the site when an AI agent is visiting. "
+
 func verdictWords(result report.Result) (headline, summary string) {
-	const purpose = "Botscent tells the site when an AI agent is visiting. "
+	if headline, summary = wholeVerdictWords(result); !result.CutShort {
+		return headline, summary
+	}
+	if result.Verdict == report.Installed {
+		summary = purpose + "No fault was found so far."
+	}
+	return headline, summary + " The check was cut short, so not every page was checked; the notes say why."
+}
+
+func wholeVerdictWords(result report.Result) (headline, summary string) {
 	switch problems := result.Problems(); result.Verdict {
 	case report.Installed:
 		if slices.ContainsFunc(problemsOf("", problems), problem.needsAction) {
@@ -114,9 +125,6 @@ func crawlWords(crawl report.Crawl) (headline, summary string) {
 		headline += fmt.Sprintf(" on %d of %s", counts.Unverified, pages)
 	default:
 		headline += " on " + pages
-	}
-	if !counts.Complete {
-		summary += " Not every page was checked; the notes say why."
 	}
 	return headline, summary
 }

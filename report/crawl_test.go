@@ -1,0 +1,26 @@
+package report
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
+	for _, complete := range []bool{true, false} {
+		crawl := Crawl{Pages: []CrawledPage{{URL: "http://shop.example/", Verdict: Installed}}, Notes: []string{"A reason."}, Summary: CrawlSummary{Complete: complete}}.Concluded(nil)
+		result := crawl.AsResult()
+		sites := []Site{{Name: "shop", Result: result}}
+		var junit strings.Builder
+		if err := WriteJUnit(&junit, sites); err != nil || !strings.Contains(junit.String(), "A reason.") {
+			t.Errorf("got %s, %v", &junit, err)
+		}
+		for view, text := range map[string]string{
+			"text": crawl.Text(Style{}), "block": crawl.Block(), "step summary": crawl.StepSummary(), "annotations": result.Annotations(""),
+			"JUnit": junit.String(), "sweep": Sweep{}.Concluded(sites).Text(Style{}),
+		} {
+			if strings.Contains(text, "cut short") == complete {
+				t.Errorf("the %s of a crawl with complete %t:\n%s", view, complete, text)
+			}
+		}
+	}
+}
