@@ -163,3 +163,10 @@ func TestViewRepairsOnlyWithConsent(t *testing.T) {
 		sh.run("undo").exits(0).shows("restored  proxy.ts")
 	}
 }
+
+func TestLeavingDuringTheFirstCrawlGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	stalls := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	site := testkit.Serve(t, route("/blog/0", stalls, samplesite.Shop(1, "blog")))
+	newShell(t).onScreen("crawl", site, "--no-browser", "-i").shows("checked 1 of").press("q").shows("left before the first result").exits(2)
+}

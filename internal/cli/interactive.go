@@ -82,8 +82,8 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) in
 	}
 	v.crawler.OnProgress = func(now crawl.Progress) { progress(progressWords(now)) }
 	crawled := v.crawler.Run(ctx, job)
-	if ctx.Err() == nil || v.leave == nil {
-		v.crawled = v.output.pastOfCrawl(v.system, job, crawled, ctx.Err() == nil)
+	if ctx.Err() == nil {
+		v.crawled = v.output.pastOfCrawl(v.system, job, crawled, true)
 		v.leave = func(system System) (report.ExitCode, error) {
 			return v.crawled.Exit, v.output.crawl(system, job, v.crawled)
 		}
