@@ -64,7 +64,7 @@ type crawl struct {
 	usedGlobs sync.Map
 
 	refusals, forbidden, disallowed atomic.Int64
-	incomplete                      atomic.Bool
+	incomplete, notedMembers        atomic.Bool
 }
 
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.

@@ -20,7 +20,12 @@ func (c *crawl) countRefusal(ctx context.Context, visit probe.Visit) {
 	case len(visit.Answers()) == 0 || answer != nil && answer.Wall() != nil || isThrottled(visit):
 		shutOut = c.refusals.Add(1) >= maxRefusals
 	case answer != nil && answer.Status == http.StatusForbidden:
-		shutOut = c.forbidden.Add(1)%maxRefusals == 0 && c.refusesStart(ctx)
+		if c.forbidden.Add(1)%maxRefusals != 0 {
+			return
+		}
+		if shutOut = c.refusesStart(ctx); !shutOut && ctx.Err() == nil && !c.notedMembers.Swap(true) {
+			c.note("%d or more pages in a row answered 403 while the start page did not, and were left out as needing a sign-in. If a firewall refused them, let this machine through.", maxRefusals)
+		}
 	default:
 		c.refusals.Store(0)
 		c.forbidden.Store(0)
