@@ -146,3 +146,10 @@ func TestDryRunPrintsEveryWrite(t *testing.T) {
 	wantIn(t, f.log.String(), "would comment on #1\n", "would close #1\n", "would comment on #2\n", "would file botscent drift: new · no-store\n",
 		"  | **Fix:** what to do\n", "would file botscent sweep report\n", "would comment on the new issue\n", "1 of 3 healthy")
 }
+
+func TestReportMarksACrawlThatWasCutShort(t *testing.T) {
+	f, partial := newFixture(t), healthy("shop")
+	partial.CutShort = true
+	f.sweep(partial)
+	wantIn(t, f.lastReport(), "| shop | installed | the crawl was cut short |")
+}

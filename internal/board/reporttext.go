@@ -91,6 +91,9 @@ func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
 		if problems := site.Problems(); site.Verdict == report.Unverified && len(problems) > 0 {
 			said = append(said, fmt.Sprintf("`%s` is unknown (`%s`)", problems[0].ID, problems[0].Code))
 		}
+		if site.CutShort {
+			said = append(said, "the crawl was cut short")
+		}
 		rows[i] = siteRow{report.MarkdownText(site.Name), site.Verdict, site.Halves(), report.MarkdownText(site.Library), strings.Join(said, "; ")}
 	}
 	return rows
