@@ -18,7 +18,7 @@ const cutShortWords = "The crawl was cut short."
 
 // Text returns the crawl for a person: its sections, each problem once, and the verdict.
 func (c Crawl) Text(style Style) string {
-	page := &Page{Style: style, checked: &c.URL}
+	page := &Page{Style: style, repairWith: checkOf(c.URL)}
 	page.Row("botscent crawl "+c.URL, Bold)
 	page.Blank()
 	c.table(page)

@@ -40,8 +40,8 @@ type Cell struct {
 type Page struct {
 	Style Style
 	out   strings.Builder
-	// checked is the URL that a remedy's command names; nil where no command is to be named.
-	checked *string
+	// repairWith words the command that takes these flags; it is nil where no command is to be named.
+	repairWith func(flags string) string
 }
 
 func (p *Page) String() string { return p.out.String() }

@@ -35,9 +35,29 @@ func (r Repair) StateWords() string {
 		return words + ": written, and the site does not show it yet. Rebuild or deploy, and check again."
 	case Planned:
 		return words + ": nothing was written."
+	case Fixed:
+		return words + r.reach()
 	default:
 		return words
 	}
+}
+
+// reach keeps a repair that only the scan confirmed from being taken for one that visitors have.
+func (r Repair) reach() string {
+	const inProject = ": in the project. A built site has it once you rebuild or deploy"
+	switch {
+	case r.Code == ProxyReplaced:
+		return inProject + ", and lacks the old code until then. --guarded PATH tries a guard on the site."
+	case r.ID == Adapters:
+		return inProject + "."
+	default:
+		return ""
+	}
+}
+
+// answers reports whether a finding only waits for this repair to be written, or to reach the site.
+func (r Repair) answers(finding Finding) bool {
+	return r.State != Refused && r.State != Fixed && (r.Code == finding.Code || finding.Remedy != nil || r.Code == ProxyReplaced && finding.Code == GuardOpen)
 }
 
 // repairs ends the text of --fix: what became of each remedy, and what only the owner can do.
@@ -55,29 +75,36 @@ func (p *Page) repairs(r Result) {
 	if slices.ContainsFunc(r.Remedies, func(repair Repair) bool { return repair.State == Fixed || repair.State == Applied }) {
 		p.Row("botscent undo takes this run's edits back.", Faint, Cell{Width: marginWidth})
 	}
-	heading := "Left for you:"
+	var left []string
 	for _, check := range r.Problems() {
 		for _, finding := range check.Findings {
-			underWay := slices.ContainsFunc(r.Remedies, func(repair Repair) bool {
-				return repair.State != Refused && repair.State != Fixed && (repair.Code == finding.Code || finding.Remedy != nil)
-			})
-			if underWay || finding.Accepted || strings.HasPrefix(finding.Fix.Text, "Nothing") {
+			underWay := slices.ContainsFunc(r.Remedies, func(repair Repair) bool { return repair.answers(finding) })
+			if underWay || finding.Accepted || slices.Contains(left, finding.Fix.Text) || strings.HasPrefix(finding.Fix.Text, "Nothing") {
 				continue
 			}
-			if heading != "" {
-				p.Row(heading, Bold)
-				heading = ""
+			if left = append(left, finding.Fix.Text); len(left) == 1 {
+				p.Row("Left for you:", Bold)
 			}
 			p.Row(finding.Fix.Text, Plain, Cell{Width: marginWidth}, Cell{Text: string(check.ID), Width: idWidth})
 		}
 	}
 }
 
-// remedyWords names the command that would make a finding's fix.
-func remedyWords(remedy Remedy, url string) string {
-	command := strings.TrimSpace("botscent check "+url) + " --fix"
+// remedyWords names the command that would make a finding's edits.
+func (p *Page) remedyWords(remedy Remedy) string {
+	flags := "--fix"
 	if remedy.Destructive {
-		command += " --yes"
+		flags += " --yes"
 	}
-	return "`" + command + "` does this, in " + strings.Join(remedy.Files, ", ") + "."
+	return p.repairWith(flags) + " to have " + strings.Join(remedy.Files, ", ") + " edited for you."
+}
+
+// sameCommand spells out no command, since that would lose --project, --header and the rest.
+func sameCommand(flags string) string { return "Run this command again with `" + flags + "`" }
+
+// checkOf is for the commands that have no --fix of their own.
+func checkOf(url string) func(string) string {
+	return func(flags string) string {
+		return "Run `botscent check " + url + " " + flags + "`, with this site's project and options,"
+	}
 }

@@ -27,7 +27,7 @@ func (s Sweep) Text(style Style) string {
 			heading += " (" + site.URL + ")"
 		}
 		page.Row(heading, Bold)
-		page.checked = &site.URL
+		page.repairWith = checkOf(site.URL)
 		for _, problem := range problems {
 			page.check(problem)
 		}

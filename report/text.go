@@ -19,7 +19,7 @@ func (r Result) Text(style Style) string {
 	page.Row(strings.TrimSpace("botscent check "+r.URL), Bold)
 	page.Blank()
 	if r.Remedies == nil {
-		page.checked = &r.URL
+		page.repairWith = sameCommand
 	}
 	advised := map[string]bool{}
 	for _, check := range r.Checks {
@@ -84,8 +84,8 @@ func (p *Page) finding(id ID, finding Finding) {
 	for _, line := range finding.Fix.Snippet {
 		p.verbatim(marginWidth+outcomeWidth+labelWidth+marginWidth, line)
 	}
-	if finding.Remedy != nil && p.checked != nil {
-		p.Row(remedyWords(*finding.Remedy, *p.checked), ink, Cell{Width: marginWidth + outcomeWidth}, Cell{"remedy:", labelWidth, Faint})
+	if finding.Remedy != nil && p.repairWith != nil {
+		p.Row(p.remedyWords(*finding.Remedy), ink, Cell{Width: marginWidth + outcomeWidth}, Cell{"remedy:", labelWidth, Faint})
 	}
 }
 

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func adapters(f facts) []report.Finding {
 			words = append(words, guard.Observed)
 		}
 	}
-	guardsHold := words != nil && problems == nil
+	guardsHold, besides := words != nil && problems == nil, words
 	switch {
 	case f.Project == nil && words == nil && problems == nil:
 		return []report.Finding{leftOut("not in a project", "Run the check in the project's folder, or name it with --project.")}
@@ -54,13 +55,13 @@ func adapters(f facts) []report.Finding {
 	default:
 		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && isOnlyAnEdit(p.Code) }), problems...)
 		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, idleWords(f.Project), unreadWords(f.Project))
+		besides = slices.Concat(besides, unreadWords(f.Project))
 	}
 	if len(problems) == 0 {
 		return []report.Finding{pass("%s", strings.Join(words, "; "))}
 	}
-	if slices.SortStableFunc(problems, report.WorstFirst); f.Project != nil {
-		problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, unreadWords(f.Project)...), "; ")
-	}
+	slices.SortStableFunc(problems, report.WorstFirst)
+	problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, besides...), "; ")
 	return problems
 }
 
@@ -85,7 +86,7 @@ func (f facts) projectProblems() (problems []report.Finding) {
 		problems = append(problems, at(cause.seen("the adapter in %s does not see the page's requests", use.File), use.File, use.Line))
 	}
 	if file, skips := f.skippingMatcher(); skips {
-		problems = append(problems, at(pageUnmatched.seen("config.matcher in %s skips the checked page, %s", file, f.pagePath()), file, 0))
+		problems = append(problems, at(pageUnmatched.fixedBy("%s", f.matcherAdvice()).seen("config.matcher in %s skips the checked page, %s", file, f.pagePath()), file, 0))
 	}
 	for _, broken := range project.BrokenManifests {
 		check := manifestBroken.because("%s cannot be read (%s), so the project's frameworks and packages are not all known.", broken.File, broken.Reason).
@@ -133,9 +134,17 @@ func (f facts) skippingMatcher() (file string, skips bool) {
 	return f.Project.SkippingMatcher(f.pagePath())
 }
 
-// deployAdvice never sends a project with a fault of its own to be deployed.
+// matcherAdvice minds that the skipped page may be the sign-in, which a guard's matcher must skip.
+func (f facts) matcherAdvice() string {
+	if page := f.Own.Response; len(page.Redirects) > 0 && path.Clean("/"+page.Redirects[0].URL.Path) != path.Clean("/"+page.URL.Path) {
+		return "The URL redirects to this page. If that is a sign-in, send a session's cookie with --header-env to check the page behind it. " + widenMatcher
+	}
+	return widenMatcher
+}
+
+// deployAdvice never sends a project with a fault of its own to be deployed. A page that the matcher skips is none.
 func (f facts) deployAdvice() string {
-	if len(f.projectProblems()) > 0 {
+	if slices.ContainsFunc(f.projectProblems(), func(p report.Finding) bool { return p.Code != pageUnmatched.code }) {
 		return "Fix what adapters reports first, then deploy"
 	}
 	return "Deploy this version of the project"

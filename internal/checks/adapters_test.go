@@ -19,6 +19,14 @@ func proxied(state proxy.State) projectscan.Result {
 	}
 }
 
+// gapped is a project with both halves, whose matcher skips the home page.
+func gapped() projectscan.Result {
+	result := proxied(proxy.Wrapped)
+	result.Imports = append(result.Imports, projectscan.Import{Entry: "botscent/auto", File: "instrumentation-client.ts", Line: 1})
+	result.Proxies[0].Matcher = proxy.NewMatcher(proxy.Routing{}, proxy.Source{Pattern: "/admin"})
+	return result
+}
+
 func withProxy(state proxy.State, edits ...func(*projectscan.Result)) Observations {
 	result := proxied(state)
 	for _, edit := range edits {

@@ -103,6 +103,20 @@ func (f facts) guard(g Guard) report.Finding {
 	case answer.BodyCut:
 		return guardUntested.because("The page did not end, and a sign-in form may be in the part that was not read.").seen("%s was not read to its end", g.Path)
 	default:
-		return guardOpen.seen("a signed-out person gets %s: %s", probe.SentPath(answer.URL), status(answer))
+		return f.openGuard(g.Path).seen("a signed-out person gets %s: %s", probe.SentPath(answer.URL), status(answer))
 	}
+}
+
+// openGuard does not ask for a guard back that the project may have already.
+func (f facts) openGuard(path string) problem {
+	if f.Project == nil {
+		return guardOpen
+	}
+	_, skips := f.Project.SkippingMatcher(path)
+	for _, found := range f.Project.Proxies {
+		if _, faulty := f.proxyProblem(found); found.Wrapped && !found.Alone && !faulty && !skips {
+			return guardOpen.fixedBy("%s has code of its own. If that guards the path, the site runs another version: rebuild or deploy. Otherwise add the guard, or take a public page out of --guarded.", found.File)
+		}
+	}
+	return guardOpen
 }

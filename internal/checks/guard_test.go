@@ -24,6 +24,9 @@ func guardCases() []ruleCase {
 	sentAway.Response.Unfollowed = address("https://shop.example/login?next=secret")
 	beneath := page(`<input type=email>`)
 	beneath.Response.URL = address("https://shop.example/account/sign-in")
+	restored, skipping := proxied(proxy.Wrapped), proxied(proxy.Wrapped)
+	restored.Proxies[0].Wrapped, skipping.Proxies[0].Wrapped = true, true
+	skipping.Proxies[0].Matcher = proxy.NewMatcher(proxy.Routing{}, proxy.Source{Pattern: "/"})
 	const id, password = report.Adapters, `<input type="password">`
 	return []ruleCase{
 		{"a redirect", id, guarded(sentAway), report.Pass, "", "leads to /login\n"},
@@ -43,6 +46,9 @@ func guardCases() []ruleCase {
 		{"a wall", id, guarded(answer(http.StatusForbidden, "Cf-Mitigated: challenge")), report.Unknown, "guard-untested", "Cloudflare"},
 		{"the whole site refuses", id, guarded(probe.Visit{}, own(answer(http.StatusUnauthorized))), report.Unknown, "guard-untested", "not tried"},
 		{"it settles an edit", id, guarded(sentAway, project(proxied(proxy.WrapsOther))), report.Pass, "", "is guarded"},
+		{"it is named beside a problem", id, guarded(sentAway, project(proxied(proxy.Ambiguous))), report.Unknown, "proxy-ambiguous", "/account is guarded"},
+		{"open, though the project has it", id, guarded(served(), project(restored)), report.Fail, "guard-open", "rebuild or deploy"},
+		{"open, and the matcher skips it", id, guarded(served(), project(skipping)), report.Fail, "guard-open", "config.matcher still lists"},
 		{"but no replacement", id, guarded(sentAway, project(proxied(proxy.Replaced))), report.Fail, "proxy-replaced", "replaced"},
 	}
 }

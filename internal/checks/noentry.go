@@ -14,7 +14,7 @@ func noEntryCause(f facts, latest *probe.Response) problem {
 		return f.cachedProblem(latest)
 	}
 	if file, skips := f.skippingMatcher(); skips {
-		return matcherSkips.because("The config.matcher in %s skips this page, so the server half never sees the request.", file)
+		return matcherSkips.because("The config.matcher in %s skips this page, so the server half never sees the request.", file).fixedBy("%s", f.matcherAdvice())
 	}
 	switch {
 	case latest.HitInFront() && !f.Origin.GotPage():

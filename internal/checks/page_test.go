@@ -85,6 +85,7 @@ func pageCases() []ruleCase {
 		{"started", id, healthy(), report.Pass, "", "1.0.1"},
 		{"absent", id, healthy(noPageHalf), report.Fail, "page-half-absent", "--no-browser"},
 		{"absent in Nuxt", id, healthy(noPageHalf, own(served("X-Powered-By: Nuxt"))), report.Fail, "page-half-absent", "botscent/nuxt"},
+		{"a matcher's gap delays no deploy", id, healthy(noPageHalf, project(gapped())), report.Fail, "page-half-absent", "Deploy this version"},
 		{"imported but not deployed", id, healthy(noPageHalf, importing("botscent/auto")), report.Fail, "page-half-absent", "Deploy this version"},
 		{"an error is not why it was never imported", id, healthy(noPageHalf, threw, importing("botscent/express")), report.Fail, "page-half-absent", "imports no page entry"},
 		{"an empty file", id, healthy(noPageHalf, scriptIs(ownScript, browser.ScriptLoaded, 200)), report.Fail, "page-half-absent", "integrity"},

@@ -22,6 +22,8 @@ func serverCases() []ruleCase {
 		found.Matcher = proxy.NewMatcher(proxy.Routing{}, proxy.Source{Pattern: matcher})
 		return healthy(response, project(projectscan.Result{Proxies: []proxy.Finding{found}}))
 	}
+	signIn := served()
+	signIn.Response.URL, signIn.Response.Redirects = address("https://shop.example/login"), []*probe.Response{{URL: address("https://shop.example/admin")}}
 	return []ruleCase{
 		{"named", id, healthy(), report.Pass, "", "names botscent-check"},
 		{"named by --deep", id, healthy(warm, deep(decorated, served())), report.Pass, "", "with --deep"},
@@ -42,6 +44,7 @@ func serverCases() []ruleCase {
 		{"on by default at Vercel", id, healthy(own(served("X-Vercel-Id: a")), importing("botscent/next")), report.Unknown, "no-entry", "not deployed"},
 		{"not installed", id, healthy(own(served("X-Powered-By: Hono")), importing("botscent/auto")), report.Unknown, "no-entry-not-installed", "botscent/hono"},
 		{"a matcher", id, withProxy(bare, "/admin/:path*"), report.Unknown, "no-entry-matcher", "proxy.ts"},
+		{"a matcher that skips the sign-in", id, withProxy(own(signIn), "/admin/:path*"), report.Unknown, "no-entry-matcher", "session's cookie"},
 		{"a proxy that is not loaded", id, healthy(bare, project(proxied(proxy.NotLoaded))), report.Unknown, "no-entry-adapter-not-run", "is never run"},
 		{"after the static files", id, healthy(bare, using(projectscan.Import{Entry: "botscent/express", After: []projectscan.Route{{Line: 4, Beneath: true}}})), report.Unknown, "no-entry-adapter-not-run", "before line 4"},
 		{"after another page's route", id, healthy(bare, using(projectscan.Import{Entry: "botscent/express", After: []projectscan.Route{{Path: "/up"}}})), report.Unknown, "no-entry-transport-off", "'always'"},

@@ -60,16 +60,29 @@ func (r *Run) showsEdits(before, after checks.Observations, selection checks.Sel
 		return false
 	}
 	decided, _ := checks.Judge(after, selection)
-	offered := checks.Remedies(after, selection)
-	for _, remedy := range checks.Remedies(before, selection) {
-		awaited := problemOf(remedy.ID, remedy.Finding)
-		untouched := slices.ContainsFunc(offered, func(still checks.Remedy) bool { return problemOf(still.ID, still.Finding) == awaited })
-		if !untouched && !awaited.isGone(decided) {
-			return false
+	awaited := mended(before, after, selection)
+	for _, a := range r.attempts {
+		if a.State == report.Applied {
+			awaited = append(awaited, a.alongside...)
 		}
 	}
-	restored := slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.State == report.Applied && a.code == report.ProxyReplaced })
-	return !restored || problem{report.Adapters, report.GuardOpen, ""}.isGone(decided)
+	return areGone(awaited, decided)
+}
+
+// mended returns the problems that had a remedy, and need none since the project changed.
+func mended(before, after checks.Observations, selection checks.Selection) (problems []problem) {
+	offered := checks.Remedies(after, selection)
+	for _, remedy := range checks.Remedies(before, selection) {
+		had := problemOf(remedy.ID, remedy.Finding)
+		if !slices.ContainsFunc(offered, func(still checks.Remedy) bool { return problemOf(still.ID, still.Finding) == had }) {
+			problems = append(problems, had)
+		}
+	}
+	return problems
+}
+
+func areGone(problems []problem, decided []report.Check) bool {
+	return !slices.ContainsFunc(problems, func(p problem) bool { return !p.isGone(decided) })
 }
 
 // isGone is false for a check that could not look.
@@ -87,7 +100,7 @@ func (r *Run) settle(ctx context.Context, seen checks.Observations, selection ch
 	var states []report.RepairState
 	for i := range r.attempts {
 		if a := &r.attempts[i]; a.State == report.Applied {
-			if a.isGone(decided) {
+			if a.isGone(decided) && areGone(a.alongside, decided) {
 				a.State = report.Fixed
 			}
 			states = append(states, a.State)

@@ -34,6 +34,8 @@ type Run struct {
 type attempt struct {
 	problem
 	report.Repair
+	// alongside are the other problems that the site must lose before the remedy counts as fixed.
+	alongside []problem
 }
 
 // problem tells one finding from the others, from one check to the next.
@@ -97,10 +99,15 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 		if err != nil {
 			repair.State, repair.Reason = report.Refused, err.Error()
 		}
-		r.attempts = append(r.attempts, attempt{problemOf(remedy.ID, remedy.Finding), repair})
-		if repair.State == report.Planned || repair.State == report.Applied {
+		tried := attempt{problem: problemOf(remedy.ID, remedy.Finding), Repair: repair}
+		if before := seen; repair.State == report.Planned || repair.State == report.Applied {
 			seen.Project, changed = after, !r.Dry
+			tried.alongside = mended(before, seen, selection)
 		}
+		if repair.Code == report.ProxyReplaced {
+			tried.alongside = append(tried.alongside, problem{report.Adapters, report.GuardOpen, ""})
+		}
+		r.attempts = append(r.attempts, tried)
 	}
 	return changed
 }
