@@ -153,3 +153,12 @@ func TestReportMarksACrawlThatWasCutShort(t *testing.T) {
 	f.sweep(partial)
 	wantIn(t, f.lastReport(), "| shop | installed | the crawl was cut short |")
 }
+
+func TestCrawlThatWasCutShortClosesNoIssue(t *testing.T) {
+	f, partial := newFixture(t), healthy("shop")
+	partial.CutShort = true
+	f.sweep(broken("shop"))
+	f.sweep(partial)
+	f.wantOpenDrifts(1)
+	wantIn(t, f.lastReport(), "until a crawl gets to every page")
+}

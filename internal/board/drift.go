@@ -14,6 +14,8 @@ const (
 	keepOpen action = iota
 	// awaitLeakTest: the check passes, but a warm cache could be hiding the leak.
 	awaitLeakTest
+	// awaitWholeCrawl: the check passes, but the failing page may be one that the crawl did not get to.
+	awaitWholeCrawl
 	// unconfirmed: the second run did not show the failure.
 	unconfirmed
 	fileIssue
@@ -72,6 +74,8 @@ func (d *drift) firstAction() action {
 		return commentChange
 	case outcome != report.Pass:
 		return keepOpen
+	case d.site.CutShort:
+		return awaitWholeCrawl
 	case isLeakCheck(d.check.ID) && !d.site.Evidence.LeakTested:
 		return awaitLeakTest
 	default:

@@ -120,6 +120,8 @@ func (d *drift) note() string {
 		return note + " (not confirmed by a second run)"
 	case d.action == awaitLeakTest:
 		return note + " (stays open until a run sees an entry or uses `--deep`)"
+	case d.action == awaitWholeCrawl:
+		return note + " (stays open until a crawl gets to every page)"
 	case d.check.Accepted:
 		return note + " (stays open: accepted)"
 	case d.check.Outcome != report.Fail:
