@@ -89,26 +89,30 @@ func locate(ctx context.Context, facts *Package, p *pkg, subject proxy.Package) 
 	facts.TypeScript = f.has(p.dir, files.Entry{Name: "tsconfig.json"}) || strings.Contains(path.Ext(facts.Sample), "ts")
 }
 
+// HasNextHook reports whether the package's Next.js provably loads instrumentation-client.
+func (p Package) HasNextHook() bool { return p.Version.AtLeast(15, 3) }
+
 func (f finder) nextRoots(facts *Package) {
-	named := func(dir, stem string) string {
+	named := func(dir string, entries []files.Entry, stem string) string {
 		for _, extension := range facts.Next.Extensions {
-			if f.has(dir, files.Entry{Name: stem + "." + extension}) {
+			if slices.Contains(entries, files.Entry{Name: stem + "." + extension}) {
 				return path.Join(dir, stem+"."+extension)
 			}
 		}
 		return ""
 	}
 	// A root layout is the outermost one that has the body; one above it only passes its children on.
+	// Where the hook takes the page half, a layout is only a sample of style, and not worth listing every route for.
 	var search func(dir string, depth int)
 	search = func(dir string, depth int) {
-		layout := named(dir, "layout")
+		entries, _ := f.tree.List(dir)
+		layout := named(dir, entries, "layout")
 		if text, _ := f.tree.Read(layout); layout != "" && strings.Contains(text, "<body") {
 			facts.Layouts = append(facts.Layouts, layout)
 			return
 		}
-		entries, _ := f.tree.List(dir)
 		for _, entry := range entries {
-			if entry.Dir && depth < maxLayoutDepth && (depth == 0 || strings.ContainsAny(entry.Name, "([")) {
+			if entry.Dir && depth < maxLayoutDepth && (depth == 0 && !facts.HasNextHook() || strings.ContainsAny(entry.Name, "([")) {
 				search(path.Join(dir, entry.Name), depth+1)
 			}
 		}
@@ -116,7 +120,7 @@ func (f finder) nextRoots(facts *Package) {
 	search(path.Join(facts.Next.Home, "app"), 0)
 	pages := path.Join(facts.Next.Home, "pages")
 	entries, _ := f.tree.List(pages)
-	facts.PagesApp, facts.StaticPath = named(pages, "_app"), facts.Next.BasePath
+	facts.PagesApp, facts.StaticPath = named(pages, entries, "_app"), facts.Next.BasePath
 	facts.HasPages = slices.ContainsFunc(entries, func(entry files.Entry) bool { return entry.Name != "api" && entry.Name[0] != '.' })
 }
 

@@ -86,7 +86,7 @@ func astroStep(in projectscan.Package) Step {
 
 // nextPageSteps uses the component unless the version provably has the hook, since the component works in all.
 func nextPageSteps(in projectscan.Package) (steps []Step) {
-	if in.Version.AtLeast(15, 3) {
+	if in.HasNextHook() {
 		return []Step{importAuto(in.Hook, File(path.Join(in.Next.Home, proxy.NextHook+extensionOf(in))))}
 	}
 	for _, layout := range in.Layouts {

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -66,7 +67,8 @@ func (d Disk) List(dir string) ([]Entry, error) {
 	if dir = path.Clean(dir); !isDir(dir) {
 		return nil, nil
 	}
-	found, err := fs.ReadDir(root.FS(), dir)
+	// The directory is now known to be inside. Listed through the root, each entry would cost a system call.
+	found, err := os.ReadDir(filepath.Join(string(d), dir))
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
 		entries[i] = Entry{entry.Name(), entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(dir+"/"+entry.Name())}
