@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -29,11 +30,13 @@ type Link struct {
 // scripts that they load, the inline ones that name Botscent, their policies, and whether they may send a browser on.
 type Shape [sha256.Size]byte
 
-var setsLocation = regexp.MustCompile(`location(\.href)?\s*=[^=]|location\.(replace|assign)\(`)
+var setsLocation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`location(\.href)?\s*=[^=]|location\.(replace|assign)\(`)
+})
 
 // mayLeave marks a page whose visit can end at another, and so says nothing of one that stays.
 func mayLeave(tag element) bool {
-	return tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "refresh") || tag.name == "script" && setsLocation.MatchString(tag.text)
+	return tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "refresh") || tag.name == "script" && setsLocation().MatchString(tag.text)
 }
 
 // Shape leaves out nonces and hashes, which differ from one answer to the next.

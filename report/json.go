@@ -62,15 +62,14 @@ func ReadSweep(data []byte) (Sweep, error) {
 
 // read cleans what it decodes, since a file is outside text.
 func read[Document any](data []byte, kind string) (document Document, err error) {
-	var head struct{ Format int }
-	err = json.Unmarshal(data, &head)
+	err = json.Unmarshal(data, &document)
 	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
 		return document, fmt.Errorf("it is not whole JSON (%w)", err)
 	}
-	if head.Format > Format {
+	if gjson.GetBytes(data, "format").Int() > Format {
 		return document, ErrNewer
 	}
-	if json.Unmarshal(data, &document) != nil {
+	if err != nil {
 		return document, errors.New("it is not " + kind)
 	}
 	return Clean(document, &redact.Secrets{}), nil

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"botscent/probe"
 	"botscent/report"
@@ -22,7 +23,7 @@ var (
 
 const seeWhich = "Open it in a private window to see what it is, and give --guarded another private page."
 
-var signInPath = regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`)
+var signInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`) })
 
 // Guard is a signed-out person's visit to a path of --guarded.
 type Guard struct {
@@ -50,14 +51,14 @@ func IsSamePage(guarded string, next *url.URL) bool {
 func withoutLocales(segments []string) [][]string {
 	forms := [][]string{segments}
 	for i := range segments {
-		for end := i; end < min(i+2, len(segments)) && locale.MatchString(segments[end]); end++ {
+		for end := i; end < min(i+2, len(segments)) && locale().MatchString(segments[end]); end++ {
 			forms = append(forms, slices.Delete(slices.Clone(segments), i, end+1))
 		}
 	}
 	return forms
 }
 
-var locale = regexp.MustCompile(`^[a-z]{2}([-_].{0,4})?$`)
+var locale = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}([-_].{0,4})?$`) })
 
 func (f facts) guards() (findings []report.Finding) {
 	if len(f.Asked.Guarded) > 0 && !f.reached {
@@ -97,7 +98,7 @@ func (f facts) guard(g Guard) report.Finding {
 	case passwords.Idle > 0:
 		return guardUntested.because("A password field that is hidden or filled in may belong to a sign-in, or to an open page.").
 			fixedBy(seeWhich).seen("%s has a password field, but does not plainly ask for one", g.Path)
-	case signInPath.MatchString(answer.URL.Path) && !signInPath.MatchString(g.Path):
+	case signInPath().MatchString(answer.URL.Path) && !signInPath().MatchString(g.Path):
 		return guardUntested.because("It leads to a page beneath it that is named like a sign-in, and asks for no password.").
 			fixedBy(seeWhich).seen("%s leads to %s", g.Path, probe.SentPath(answer.URL))
 	case answer.BodyCut:

@@ -41,7 +41,7 @@ var helpOrder = []string{"check", "undo", "crawl", "sweep", "status", "doctor", 
 func Run(ctx context.Context, system System, args []string) report.ExitCode {
 	system = system.givingWayTo(ctx)
 	exit := report.ExitOK
-	root := newRoot(system, &exit)
+	root := newRoot(system, operand(args, ""), &exit)
 	root.SetArgs(append([]string{}, args...)) // for nil, Cobra reads the process's own
 	if err := root.ExecuteContext(ctx); err != nil {
 		if ctx.Err() == nil {
@@ -52,7 +52,8 @@ func Run(ctx context.Context, system System, args []string) report.ExitCode {
 	return exit
 }
 
-func newRoot(system System, exit *report.ExitCode) *cobra.Command {
+// newRoot defines only the command that is called, where that needs no other: all their flags would slow every start.
+func newRoot(system System, called string, exit *report.ExitCode) *cobra.Command {
 	root := &cobra.Command{
 		Use: "botscent", SilenceErrors: true, SilenceUsage: true, DisableFlagParsing: true, Args: cobra.ArbitraryArgs,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
@@ -79,8 +80,11 @@ func newRoot(system System, exit *report.ExitCode) *cobra.Command {
 		}
 	})
 	root.SetHelpCommand(helpCommand(system))
+	needsAll := commands[called] == nil || called == "completion"
 	for name, newCommand := range commands {
-		root.AddCommand(subcommand(name, newCommand(), system, exit))
+		if needsAll || name == called {
+			root.AddCommand(subcommand(name, newCommand(), system, exit))
+		}
 	}
 	return root
 }

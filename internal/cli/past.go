@@ -108,11 +108,11 @@ func (p *past) readEarly(system System, job pipeline.Job) {
 
 // ofSite returns the result with its changes and history, and saves it if it has a verdict.
 func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site report.Site) report.Result {
-	kept, result := storeOf(system, job), site.Result
 	if p.early == nil || p.earlyKey != key {
-		p.early = func() recalled[report.Result] { return recall(kept, key, report.ReadResult) }
+		p.early = func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) }
 	}
-	earlier, history, found := p.early().told(system)
+	last, result := p.early(), site.Result
+	earlier, history, found := last.told(system)
 	p.early = nil
 	if p.file != "" {
 		at := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == site.Name })
@@ -124,7 +124,7 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 		result = result.Since(earlier)
 	}
 	if result.Scope() == report.WholeInstall {
-		p.save(system, kept, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore())
+		p.save(system, last.from, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore())
 	}
 	result.History = history
 	return result
@@ -162,6 +162,7 @@ func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) repor
 
 // recalled is a key's last document.
 type recalled[Document any] struct {
+	from    *store.Store
 	earlier Document
 	history []report.Run
 	err     error
@@ -170,13 +171,13 @@ type recalled[Document any] struct {
 func recall[Document any](kept *store.Store, key store.Key, read func([]byte) (Document, error)) recalled[Document] {
 	record, err := kept.Load(key)
 	if err != nil {
-		return recalled[Document]{err: err}
+		return recalled[Document]{from: kept, err: err}
 	}
 	earlier, err := read(record.Document)
 	if err != nil {
 		err = &store.FileError{Path: record.Path, Err: err}
 	}
-	return recalled[Document]{earlier, record.History, err}
+	return recalled[Document]{kept, earlier, record.History, err}
 }
 
 // told names a file that cannot be trusted, which counts as none.

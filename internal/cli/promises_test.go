@@ -22,7 +22,7 @@ var released = filepath.Join("..", "..", "testdata", "released")
 
 func TestNoReleasedFlagOrCodeIsGone(t *testing.T) {
 	var exit report.ExitCode
-	root := newRoot(System{}, &exit)
+	root := newRoot(System{}, "", &exit)
 	for line := range strings.Lines(testkit.Read(t, released, "flags.txt")) {
 		name, flag, _ := strings.Cut(strings.TrimSpace(line), " --")
 		at := slices.IndexFunc(root.Commands(), func(cmd *cobra.Command) bool { return cmd.Name() == name })

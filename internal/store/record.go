@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func (s *Store) Load(key Key) (Record, error) {
 	if _, err := os.Stat(path); err != nil { // also where the store cannot be: saving says so
 		return Record{}, fs.ErrNotExist
 	}
-	return readRecord(path)
+	return s.readRecord(path)
 }
 
 // Records returns every record that can be read, and a *FileError for each that cannot.
@@ -78,7 +79,7 @@ func (s *Store) Records() (records []Record, unreadable []error) {
 		if !strings.HasSuffix(file.Name(), ".json") {
 			continue
 		}
-		switch record, err := readRecord(filepath.Join(s.results(), file.Name())); {
+		switch record, err := s.readRecord(filepath.Join(s.results(), file.Name())); {
 		case errors.Is(err, fs.ErrNotExist): // another run has just pruned it
 		case err != nil:
 			unreadable = append(unreadable, err)
@@ -89,10 +90,13 @@ func (s *Store) Records() (records []Record, unreadable []error) {
 	return records, unreadable
 }
 
-func readRecord(path string) (Record, error) {
+func (s *Store) readRecord(path string) (Record, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Record{}, &FileError{path, errors.Unwrap(err)}
+	}
+	if path == s.loaded.Path && bytes.Equal(data, s.loadedFrom) {
+		return s.loaded, nil
 	}
 	record := Record{Path: path}
 	err = json.Unmarshal(data, &record) // it reads on past a field of another type
@@ -102,6 +106,8 @@ func readRecord(path string) (Record, error) {
 	case err != nil || record.Format != format || record.fileName() != filepath.Base(path) || !wellFormed(record.History):
 		return Record{}, &FileError{path, errors.New("it is not a whole record")}
 	default:
+		record.History = slices.Clip(record.History) // so that no two callers append to one array
+		s.loaded, s.loadedFrom = record, data
 		return record, nil
 	}
 }

@@ -24,7 +24,13 @@ const (
 )
 
 // Store is one project's part of the state folder.
-type Store struct{ dir string }
+// It is not safe for concurrent use.
+type Store struct {
+	dir string
+	// loaded is the record that Load last decoded, and loadedFrom its file's content. Save reads the file again under its lock, and seldom finds it changed.
+	loaded     Record
+	loadedFrom []byte
+}
 
 // Open touches no file of the store. Outside a project, give the folder that the command runs in.
 func Open(getenv func(string) string, projectDir string) *Store {
@@ -34,7 +40,7 @@ func Open(getenv func(string) string, projectDir string) *Store {
 	}
 	absolute, _ := filepath.Abs(projectDir) // it fails when the current folder is gone, and then any name serves
 	resolved, _ := filepath.EvalSymlinks(absolute)
-	return &Store{filepath.Join(state, projectsFolder, digest(cmp.Or(resolved, absolute)))}
+	return &Store{dir: filepath.Join(state, projectsFolder, digest(cmp.Or(resolved, absolute)))}
 }
 
 // Dir returns the project's folder in the store, which may not exist yet. Make it with FolderMode.

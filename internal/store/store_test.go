@@ -32,7 +32,7 @@ func save(t *testing.T, s *Store, key Key) error {
 }
 
 func TestAStoreOfFormatOneStillOpens(t *testing.T) {
-	s := &Store{filepath.Join("testdata", "format1")}
+	s := &Store{dir: filepath.Join("testdata", "format1")}
 	status := s.Status(today).Concluded()
 	if _, err := s.Load(shop); err != nil || status.Exit != report.ExitOK || len(status.Results[0].History) != 2 {
 		t.Errorf("got %+v, %v", status, err)
