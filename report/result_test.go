@@ -60,3 +60,10 @@ func TestConclusionClaimsNoMoreThanWasSeen(t *testing.T) {
 		t.Errorf("after a redirect: %s", got)
 	}
 }
+
+func TestChosenChecksSayWhatWasAccepted(t *testing.T) {
+	known := Result{}.Concluded(ChosenChecks, []Check{NewCheck(NoStore, Finding{Outcome: Fail, Code: "a", Accepted: true})})
+	if got := known.Conclusion(); !strings.HasPrefix(got, "0 of 1 chosen check passed, with 1 accepted problem.") {
+		t.Errorf("got %q", got)
+	}
+}

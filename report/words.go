@@ -26,17 +26,18 @@ func (f Finding) OutcomeWords() string {
 
 // Conclusion is the last line of a result: the verdict, and how far each half was tested.
 func (r Result) Conclusion() string {
+	var accepted string
+	if r.Summary.Accepted > 0 {
+		accepted = ", with " + Plural(r.Summary.Accepted, "accepted problem")
+	}
 	if r.Scope() == ChosenChecks {
-		return fmt.Sprintf("%d of %s passed%s. This is no verdict on the install.", r.Count(Pass), Plural(len(r.Checks), "chosen check"), r.endedAt())
+		return fmt.Sprintf("%d of %s passed%s%s. This is no verdict on the install.", r.Count(Pass), Plural(len(r.Checks), "chosen check"), r.endedAt(), accepted)
 	}
 	verdict := strings.ToUpper(string(r.Verdict[:1])) + string(r.Verdict[1:]) + r.endedAt()
 	if r.Verdict == Broken {
 		verdict += ": " + Plural(r.Failures(), "check") + " failed"
 	}
-	if r.Summary.Accepted > 0 {
-		verdict += ", with " + Plural(r.Summary.Accepted, "accepted problem")
-	}
-	return fmt.Sprintf("%s. Server half %s; page half %s.", verdict, r.Half(ServerHalf), r.Half(PageScript))
+	return fmt.Sprintf("%s%s. Server half %s; page half %s.", verdict, accepted, r.Half(ServerHalf), r.Half(PageScript))
 }
 
 // endedAt names the page that was judged, when it is not the one that was asked for.
