@@ -67,7 +67,35 @@ func TestLeaksAreFoundAndTheSettingIsNamed(t *testing.T) {
 func TestDeepFindsACacheThatStoresOnThirdUse(t *testing.T) {
 	t.Parallel()
 	public := nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxLeaks+"proxy_cache_min_uses 3;")
-	checkHTTP(t, public, "--deep").want(1, "person=fail", "cache=cache-leak")
+	check(t, public, "--deep").want(1, "person=fail", "cache=cache-leak", "page-script=pass")
+	if timing := visitAsPerson(t, public); timing != "" {
+		t.Errorf("Chrome left %s in the real page", timing)
+	}
+}
+
+func TestEntryThatChromeLeavesInACacheIsFound(t *testing.T) {
+	t.Run("on the third use", func(t *testing.T) {
+		t.Parallel()
+		public := nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxLeaks+"proxy_cache_min_uses 3;")
+		check(t, public).want(1, "person=person-got-stored-entry", "cache=cache-leak").shows("that Chrome got")
+	})
+	t.Run("in a copy of its own", func(t *testing.T) {
+		t.Parallel()
+		public := nginx(t, testkit.Serve(t, samplesite.Healthy()), nginxLeaks+"proxy_cache_key $request_uri$http_sec_ch_ua_mobile;")
+		visitAsPerson(t, public)
+		check(t, public).want(1, "server-half=pass", "person=fail", "cache=cache-leak")
+	})
+	t.Run("at the page that it goes on to", func(t *testing.T) {
+		t.Parallel()
+		site := http.NewServeMux()
+		site.Handle("/", samplesite.Healthy())
+		site.Handle("/start", samplesite.Page(`<meta http-equiv="refresh" content="0;url=/">`))
+		check(t, nginx(t, testkit.Serve(t, site), nginxLeaks)+"start").want(1, "person=fail", "cache=cache-leak").shows("at /, after Chrome")
+	})
+	t.Run("but not behind a plain proxy", func(t *testing.T) {
+		t.Parallel()
+		check(t, nginx(t, testkit.Serve(t, samplesite.Healthy()), "")).want(0, "person=pass", "cache=pass", "transport=pass")
+	})
 }
 
 func TestDeepSaysWhenTheCacheIgnoresQueries(t *testing.T) {

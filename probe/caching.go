@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"botscent/internal/tech"
 )
 
 // Caching is equal for two answers whose headers show the same caches under the same rules.
@@ -31,4 +33,20 @@ func (r *Response) Caching() Caching {
 func isPassedOn(status string) bool {
 	status = strings.ToUpper(status)
 	return strings.Contains(status, "PASS") || status == "DYNAMIC"
+}
+
+// MayPassCache reports whether the headers show a hop that could store the answer. A lone one is believed when it
+// says that it does not, and Vercel's cache is behind its middleware.
+func (r *Response) MayPassCache() bool {
+	var statuses []string
+	for _, row := range cacheHeaders {
+		if row.vendor != tech.Vercel && row.header != "Server-Timing" && row.header != "Age" {
+			statuses = append(statuses, members(r.Header.Values(row.header))...)
+		}
+	}
+	hops := slices.DeleteFunc((&Response{Header: r.Header}).Stack(), func(name tech.Name) bool { return !name.IsHop() || name == tech.Vercel })
+	if len(statuses) == 1 && len(hops) <= 1 {
+		return !isPassedOn(statuses[0])
+	}
+	return len(statuses)+len(hops) > 0 || r.Header.Get("Via") != ""
 }

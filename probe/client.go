@@ -20,7 +20,7 @@ const maxHeaderBytes = 256 << 10
 const maxIdleConnections = 64
 
 // chromeAccept is what Chrome 156 sends for a document.
-const chromeAccept = "text/html,application/xhtml+xml,application/xml;q=0.9,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
+const chromeAccept = "text/html,application/xhtml+xml,application/xml;q=0.9,image/jxl,image/avif,image/webp,image/apng,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"
 
 var errProxyRefused = errors.New("the proxy refused the connection")
 

@@ -88,7 +88,7 @@ func classify(err error) FailureKind {
 	case strings.Contains(text, "response headers exceeded"):
 		return HeadersTooLarge
 	case strings.Contains(text, "malformed MIME header"), strings.Contains(text, "transfer encoding"), strings.Contains(text, "bad Content-Length"),
-		strings.Contains(text, "invalid empty Content-Length"):
+		strings.Contains(text, "invalid empty Content-Length"), hasLooseStatusLine(text):
 		return Unreadable
 	case strings.Contains(text, "malformed"), strings.Contains(text, "multiple Content-Length"):
 		return NotHTTP
@@ -98,6 +98,12 @@ func classify(err error) FailureKind {
 	default:
 		return NetworkError
 	}
+}
+
+// hasLooseStatusLine knows Go's complaints about what Chrome skips or folds: a blank line, stray bytes or lower case before "HTTP/".
+func hasLooseStatusLine(complaint string) bool {
+	_, version, _ := strings.Cut(complaint, "malformed HTTP version ")
+	return strings.Contains(complaint, `malformed HTTP response ""`) || strings.Contains(strings.ToUpper(version), "HTTP/")
 }
 
 func is[E error](err error) bool {

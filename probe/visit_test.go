@@ -57,6 +57,11 @@ func TestFailureKinds(t *testing.T) {
 			t.Errorf("want failure %d, got %+v", want, got.Failure)
 		}
 	}
+	for start, want := range map[string]FailureKind{"\r\nHTTP/1.1 200 OK": Unreadable, "http/1.1 200 OK": Unreadable, "220 200 mail": NotHTTP} {
+		if got := visit(t, Navigation{URL: answering(start + "\r\n\r\n")}); got.Failure == nil || got.Failure.Kind != want {
+			t.Errorf("%q: want failure %d, got %+v", start, want, got.Failure)
+		}
+	}
 	if got := classify(&net.OpError{Op: "dial", Err: &net.DNSError{IsNotFound: true}}); got != NoSuchHost {
 		t.Errorf("a DNS error is %d", got)
 	}

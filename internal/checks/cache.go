@@ -39,6 +39,9 @@ func cache(f facts) report.Finding {
 		return plainCache(f)
 	case !f.deepGotThrough():
 		return despiteDeep(f, plainCache(f))
+	case f.decorated == nil && f.Asked.OriginLeaks:
+		return cacheIgnoresQueries.because("Another page of this site leaks. Either its cache leaves the query out of its key and answered with a person's copy, or the server half skips this page.").
+			fixedBy("Correct the cache that leaks, then check this page again.").seen("even a new URL got no entry, so that tested nothing")
 	case f.decorated == nil:
 		return pass("no entry reached a person; even a new URL had none to store%s", f.deepMark())
 	default:

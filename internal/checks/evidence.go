@@ -39,6 +39,7 @@ func (f facts) evidence() report.Evidence {
 		if f.FreshPage != nil {
 			evidence.Visits = append(evidence.Visits, browserEvidence(f.FreshPage.Document))
 		}
+		add(report.AsPerson, report.AtPage, f.AfterChrome)
 		if f.pageRead {
 			evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
 		}

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ type Observations struct {
 	NoBrowser NoBrowser
 	// FreshPage is Chrome's visit to an unused URL, made when its document seemed stripped.
 	FreshPage *browser.Page
+	// AfterChrome is a person's request for Chrome's document, made when a cache may have stored its entry.
+	AfterChrome probe.Visit
 	// Project is nil outside a project.
 	Project *projectscan.Result
 }
@@ -43,8 +46,10 @@ type Asked struct {
 	// Sparing says that the page itself was asked for as a person only: Own and Person are that one
 	// visit, and Deep has the check's.
 	Sparing bool
-	Wait    time.Duration
-	Timeout time.Duration
+	// OriginLeaks says that another page of the origin gave a person a stored entry.
+	OriginLeaks bool
+	Wait        time.Duration
+	Timeout     time.Duration
 	// CredentialsFor is the origin that was sent credentials, if any.
 	CredentialsFor probe.Origin
 }
@@ -85,15 +90,22 @@ func (o Observations) LacksExpected() bool {
 	return o.Own.GotPage() && o.Asked.Expect != "" && !o.Own.Response.Contains(o.Asked.Expect)
 }
 
-// endsElsewhere takes a path with and without its last slash for one page.
-func (o Observations) endsElsewhere() bool {
+func (o Observations) endsElsewhere() bool { return o.Asked.EndsAt != "" && o.isElsewhere(o.landing()) }
+
+// landing counts a refresh, which is how a static page redirects.
+func (o Observations) landing() *url.URL {
+	return cmp.Or(o.Own.Response.Refresh(), o.Own.Response.URL)
+}
+
+// isElsewhere takes a path with and without its last slash for one page.
+func (o Observations) isElsewhere(page *url.URL) bool {
 	plain := func(path string) string {
 		if unescaped, err := url.PathUnescape(path); err == nil {
 			path = unescaped
 		}
 		return strings.TrimSuffix(path, "/")
 	}
-	return o.Asked.EndsAt != "" && plain(probe.SentPath(o.Own.Response.URL)) != plain(o.Asked.EndsAt)
+	return o.Asked.EndsAt != "" && plain(probe.SentPath(page)) != plain(o.Asked.EndsAt)
 }
 
 // CacheMayHideEntry reports whether the check's own request got no entry, and a cache may be why.
@@ -190,10 +202,14 @@ func (f facts) importOf(entries ...string) (projectscan.Import, bool) {
 
 // via marks what only an unused URL showed.
 func (f facts) via(response *probe.Response) string {
-	if response == f.Own.Response || response == f.Person.Response {
+	switch response {
+	case f.Own.Response, f.Person.Response:
 		return ""
+	case f.AfterChrome.Response:
+		return " (at " + probe.SentPath(response.URL) + ", after Chrome's visit)"
+	default:
+		return f.deepMark()
 	}
-	return f.deepMark()
 }
 
 func (f facts) deepMark() string {

@@ -52,6 +52,7 @@ func peopleCases() []ruleCase {
 		{"warm and silent", report.Cache, healthy(own(served()), origin(decorated)), report.Unknown, "cache-warm", "--deep"},
 		{"warm, and --deep refused", report.Cache, healthy(warm, deep(answer(403), answer(403))), report.Unknown, "cache-warm", "did not get the page"},
 		{"warm, settled by --deep", report.Cache, healthy(warm, deep(decorated, served())), report.Pass, "", "--deep"},
+		{"no entry under a new URL of an origin that leaks", report.Cache, healthy(own(served()), deep(served(), served()), asked(func(a *Asked) { a.Sparing, a.OriginLeaks = true, true })), report.Unknown, "cache-ignores-queries", "Another page"},
 		{"queries ignored", report.Cache, healthy(warm, deep(served("Age: 30"), served())), report.Unknown, "cache-ignores-queries", "ignores queries"},
 		{"queries ignored, after a plain entry", report.Cache, healthy(deep(served("Age: 1"), served())), report.Pass, "", "ignores queries"},
 		{"queries ignored, so an override stays untested", report.Cache, healthy(override, deep(served(), served())), report.Unknown, "cache-override-header", "ignores queries"},

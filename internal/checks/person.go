@@ -48,6 +48,9 @@ func (f facts) whose(response *probe.Response) string {
 	if response == f.Person.Response && !f.Asked.Sparing {
 		return plainRequest
 	}
+	if response == f.AfterChrome.Response {
+		return "a desktop browser's request" + f.via(response)
+	}
 	return f.desktopRequest()
 }
 
@@ -111,7 +114,7 @@ func (f facts) unserved(refused problem) report.Finding {
 
 // leak returns a person's response whose entry a cache had stored, or nil.
 func (f facts) leak() *probe.Response {
-	for _, visit := range f.people() {
+	for _, visit := range append(f.people(), f.AfterChrome) {
 		if visit.Decorated() && f.storedSign(visit.Response) != "" {
 			return visit.Response
 		}
@@ -126,6 +129,9 @@ func (f facts) storedSign(response *probe.Response) string {
 		if own.Response != nil && shareEntry(own.Response, response) {
 			return "the very entry that the check got" + hitWords(response)
 		}
+	}
+	if response == f.AfterChrome.Response && shareEntry(f.Page.Document, response) {
+		return "the very entry that Chrome got" + hitWords(response)
 	}
 	if i := slices.IndexFunc(entries, func(e probe.Entry) bool { return e.Name != "" }); i >= 0 {
 		return "an entry made for " + entries[i].Name + hitWords(response)

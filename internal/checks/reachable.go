@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"botscent/probe"
@@ -61,6 +62,10 @@ func reachability(f facts) report.Finding {
 	if len(own.Redirects) > 0 {
 		answer += fmt.Sprintf(" at %s, after %s", probe.Display(own.URL), report.Plural(len(own.Redirects), "redirect"))
 	}
+	if f.pageRead && f.isElsewhere(f.Page.Document.URL) {
+		return endsElsewhere.because("A script of the page sends the browser to another, as it does when a sign-in has expired.").
+			seen("%s, but Chrome ends at %s, not at %s", status(own), probe.SentPath(f.Page.Document.URL), f.Asked.EndsAt)
+	}
 	if f.reached {
 		return pass("%s", answer)
 	}
@@ -72,7 +77,7 @@ func reachability(f facts) report.Finding {
 	case own.Status >= http.StatusBadRequest:
 		return statusProblem(f, own).seen("%s", answer)
 	case f.endsElsewhere():
-		return endsElsewhere.seen("%s, but it ends at %s, not at %s", status(own), probe.SentPath(own.URL), f.Asked.EndsAt)
+		return endsElsewhere.seen("%s, but it ends at %s, not at %s", status(own), probe.SentPath(f.landing()), f.Asked.EndsAt)
 	case IsUnseen(f.Unpurged) && f.Unpurged.Response.Contains(f.Asked.Expect):
 		return storedDeploy.seen("%s without %q%s, which the page has under an unused URL", answer, f.Asked.Expect, hitWords(own))
 	case own.BodyCut:
@@ -95,7 +100,7 @@ func statusProblem(f facts, own *probe.Response) problem {
 	case own.Status == http.StatusForbidden:
 		refusal = forbidden
 	case own.Status != http.StatusUnauthorized:
-		return clientError
+		return badRequestCause(own)
 	}
 	switch sentTo {
 	case "":
@@ -106,6 +111,19 @@ func statusProblem(f facts, own *probe.Response) problem {
 	default:
 		return refusal.because("A redirect led to another origin, and credentials never follow it there.").
 			fixedBy("Check %s directly, with the same credentials.", probe.Display(own.URL))
+	}
+}
+
+// badRequestCause knows the faults of TLS that nginx, Apache and Go tell in a page, once the connection is made.
+func badRequestCause(own *probe.Response) problem {
+	switch {
+	case own.Contains("No required SSL certificate was sent"):
+		wanted := failures[probe.ClientCertificateWanted].problem
+		return clientError.because("%s", wanted.cause).fixedBy("%s", wanted.fix)
+	case slices.ContainsFunc([]string{"plain HTTP request was sent to HTTPS port", "plain HTTP to an SSL-enabled", "HTTP request to an HTTPS server"}, own.Contains):
+		return clientError.because("The port speaks TLS, and the request was plain http.").fixedBy("Use https:// in the URL, or in the proxy's address of its upstream.")
+	default:
+		return clientError
 	}
 }
 

@@ -17,6 +17,16 @@ func redirectedTo(url string, visit probe.Visit) probe.Visit {
 
 func asked(apply func(*Asked)) change { return func(o *Observations) { apply(&o.Asked) } }
 
+func chromeAt(path string) change {
+	return func(o *Observations) { o.Page.Document.URL = address("https://shop.example" + path) }
+}
+
+func badRequest(title string) probe.Visit {
+	visit := answer(400)
+	visit.Response.Body = []byte("<title>" + title + "</title>")
+	return visit
+}
+
 func reachableCases() []ruleCase {
 	const id = report.Reachable
 	withCredentials := asked(func(a *Asked) { a.CredentialsFor = "https://shop.example:443" })
@@ -41,7 +51,12 @@ func reachableCases() []ruleCase {
 			o.Asked.Expect, o.Unpurged = "c0ffee", redirectedTo("https://shop.example/?"+DeepParameter+"=new", served("X-Build: c0ffee"))
 		}), report.Fail, "expected-text-cached", "Purge"},
 		{"a page that was cut", id, healthy(func(o *Observations) { o.Asked.Expect, o.Own.Response.BodyCut = "c0ffee", true }), report.Unknown, "expected-text-unread", "8 MiB"},
-		{"ends at the path", id, healthy(own(redirectedTo("https://shop.example/en/", served())), asked(func(a *Asked) { a.EndsAt = "/en" })), report.Pass, "", "200"},
+		{"ends at the path", id, healthy(own(redirectedTo("https://shop.example/en/", served())), chromeAt("/en/"), asked(func(a *Asked) { a.EndsAt = "/en" })), report.Pass, "", "200"},
+		{"a refresh leads elsewhere", id, healthy(own(served("Refresh: 0;url=/login")), asked(func(a *Asked) { a.EndsAt = "/" })), report.Fail, "ends-elsewhere", "ends at /login"},
+		{"a script leads elsewhere", id, healthy(chromeAt("/login"), asked(func(a *Asked) { a.EndsAt = "/" })), report.Fail, "ends-elsewhere", "Chrome ends at /login"},
+		{"a refresh leads to the path", id, healthy(own(served("Refresh: 0;url=/en")), chromeAt("/en/"), asked(func(a *Asked) { a.EndsAt = "/en" })), report.Pass, "", "200"},
+		{"no client certificate", id, healthy(own(badRequest("400 No required SSL certificate was sent"))), report.Fail, "status-client-error", "client certificate"},
+		{"http to the https port", id, healthy(own(badRequest("The plain HTTP request was sent to HTTPS port"))), report.Fail, "status-client-error", "Use https://"},
 		{"ends elsewhere", id, healthy(own(redirectedTo("https://shop.example/login", served())), asked(func(a *Asked) { a.EndsAt = "/account" })), report.Fail, "ends-elsewhere", "/login"},
 		{"a loop after the wrap", id, healthy(own(failed(probe.RedirectLoop)), project(projectscan.Result{Proxies: []proxy.Finding{{State: proxy.Wrapped, File: "proxy.ts"}}})), report.Fail, "redirect-loop", "proxy.ts has just changed"},
 		{"no intermediate", id, healthy(own(failed(probe.MissingIntermediate))), report.Unknown, "tls-chain-incomplete", "fullchain.pem"},

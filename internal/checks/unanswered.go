@@ -39,7 +39,7 @@ var (
 		"Have the server send the whole chain, such as fullchain.pem in place of cert.pem. Until then, --insecure lets the check go on.")
 	answerUnreadable = doubt("answer-unreadable",
 		"The answer breaks a rule that browsers forgive and this check's HTTP client does not, so the page may work for people.",
-		"Correct what the detail names: often a line break in a header's value, or a Transfer-Encoding that a proxy repeats.")
+		"Correct what the detail names: often a line break in a header's value or before the status line, or a Transfer-Encoding that a proxy repeats.")
 )
 
 const orInsecure = " To check it as it is, add --insecure."

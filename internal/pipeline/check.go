@@ -30,6 +30,7 @@ func (r *Runner) Observe(ctx context.Context, job Job, plan Plan) checks.Observa
 	r.Ask(ctx, job, plan, &seen)
 	if r.UsesBrowser(job) && seen.Reached() && seen.Own.Response.Content() == probe.HTML {
 		r.Open(ctx, job, tab, &seen)
+		r.Ask(ctx, job, afterChromePlan(job, seen), &seen)
 	}
 	if job.Opened != nil {
 		job.stage("scanning the project")
@@ -41,9 +42,11 @@ func (r *Runner) Observe(ctx context.Context, job Job, plan Plan) checks.Observa
 // Open has Chrome read the page that the requests reached. tab may be nil, or prepared for the job's URL.
 func (r *Runner) Open(ctx context.Context, job Job, tab *browser.Pending, seen *checks.Observations) {
 	job.stage("opening the page in Chrome")
-	if tab == nil {
+	// Chrome is an agent too.
+	spared := job.Sparing && !seen.CacheIsSafe() || seen.Leaks() && !seen.Person.Decorated()
+	if tab == nil || spared {
 		page := seen.Own.Response.URL
-		if job.Sparing && !seen.CacheIsSafe() { // Chrome is an agent too
+		if spared {
 			page = UnusedURL(page)
 		}
 		tab = r.Tab(ctx, job, page)
@@ -65,7 +68,7 @@ func (r *Runner) Open(ctx context.Context, job Job, tab *browser.Pending, seen *
 func (r *Runner) Begin(job Job) checks.Observations {
 	seen := checks.Observations{Asked: checks.Asked{
 		Expect: job.Expect, EndsAt: job.EndsAt, Guarded: job.Guarded, Wait: job.Wait, Timeout: r.config.Timeout,
-		Deep: job.Depth == options.DeepAlways, NoDeep: job.Depth == options.DeepNever, Sparing: job.Sparing,
+		Deep: job.Depth == options.DeepAlways, NoDeep: job.Depth == options.DeepNever, Sparing: job.Sparing, OriginLeaks: job.OriginLeaks,
 	}}
 	if job.URL != nil && len(job.Credentials().Header) > 0 {
 		seen.Asked.CredentialsFor = probe.OriginOf(job.URL)

@@ -36,6 +36,7 @@ const (
 	DeepPerson
 	Unpurged
 	Guards
+	AfterChrome
 	// Unkept is for a request whose answer no rule needs.
 	Unkept
 )
@@ -86,6 +87,20 @@ func plainPlan(job Job) Plan {
 	default:
 		return plan
 	}
+}
+
+// afterChromePlan follows up on an entry that Chrome got, where the requests before it tested nothing of that copy.
+func afterChromePlan(job Job, seen checks.Observations) (plan Plan) {
+	if job.Sparing || job.Depth == options.DeepNever {
+		return nil
+	}
+	if seen.ChromeMayHaveLeaked() {
+		plan = Plan{{AfterChrome, Desktop, report.AtPage, nil}}
+	}
+	if len(seen.Deep.Own) == 0 && seen.OnlyChromeGotEntry() {
+		plan = append(plan, DeepPlan(nil)...)
+	}
+	return plan
 }
 
 // PersonsPlan asks for the page itself as a sparing job does: as a person only, so that no cache gets an entry for it.

@@ -38,6 +38,9 @@ func (r *Runner) Ask(ctx context.Context, job Job, plan Plan, seen *checks.Obser
 			seen.Deep.Person = r.Navigate(ctx, job, navigation)
 		case Unpurged:
 			seen.Unpurged = r.Navigate(ctx, job, navigation)
+		case AfterChrome:
+			navigation.URL = seen.Page.Document.URL
+			seen.AfterChrome = r.Navigate(ctx, job, navigation)
 		case Unkept:
 			r.Navigate(ctx, job, navigation)
 		case Guards:

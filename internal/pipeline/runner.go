@@ -74,6 +74,8 @@ type Job struct {
 	// Sparing keeps the check and Chrome away from the page's own URL, where a leaking cache would
 	// give their entry to people.
 	Sparing bool
+	// OriginLeaks is as in checks.Asked.
+	OriginLeaks bool
 	// Follows decides about each redirect, and Pace when a request starts. Both may be nil.
 	Follows func(next *url.URL) bool
 	Pace    Pace

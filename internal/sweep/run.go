@@ -73,7 +73,8 @@ func (r *Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 }
 
 func (r *Runner) prepared(task Task, onIdle func()) Task {
-	task.Job.Sparing = r.leaking[probe.OriginOf(task.Job.URL)]
+	task.Job.OriginLeaks = r.leaking[probe.OriginOf(task.Job.URL)]
+	task.Job.Sparing = task.Job.OriginLeaks
 	if r.Jobs == 0 && !task.Job.Crawl {
 		task.Job.OnIdle = onIdle
 	}
