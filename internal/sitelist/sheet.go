@@ -62,6 +62,7 @@ func readSheet(lines []string, separators []rune, sites *roster) error {
 			return err
 		}
 	}
+	best.addHashed(sites)
 	return nil
 }
 

@@ -12,6 +12,9 @@ func namesAndURLs(file, text string) string {
 	}
 	words := []string{list.Title}
 	for _, site := range list.Sites {
+		if site.Paused {
+			words = append(words, "paused")
+		}
 		if address := site.URL.String(); site.Name == strings.Split(address, "?")[0] {
 			words = append(words, address)
 		} else {
@@ -39,6 +42,16 @@ func TestListsSavedFromASpreadsheet(t *testing.T) {
 		{"a plain list keeps its commas", "a.txt", "A/x,y;z\nB/x,y;z\t# moved\n", "A/x,y;z|B/x,y;z"},
 		{"YAML named .csv", "a.csv", "sites:\n  - {name: shop, url: 'A/'}\n", "shop=A/"},
 		{"joined exports", "a.csv", "Name,URL\nShop,A/\nName,URL\nBlog,B/\n", "Shop=A/|Blog=B/"},
+		{"a name that starts with #", "a.csv", "Name,URL\n#1 Plumbing,A/\nBlog,B/\n", "#1 Plumbing=A/|Blog=B/"},
+		{"the same with tabs", "a.txt", "Name\tURL\nBlog\tB/\n#1 Plumbing\tA/\n", "Blog=B/|#1 Plumbing=A/"},
+		{"the same without a header", "a.csv", "#1;A/\nBlog;B/\n", "A/|B/"},
+		{"every row starts with #", "a.csv", "No,Name,URL\n#1,Shop,A/\n#2,Blog,B/\n", "Shop=A/|Blog=B/"},
+		{"comments among rows", "a.csv", "#from,B/\nName,URL\n# ours, mostly\n#see B/\nShop,A/\n", "Shop=A/"},
+		{"a comment where the URL is first", "a.csv", "URL,Origin\n#B/,B/\nA/,B/\n", "A/"},
+		{"a comment in a plain list with tabs", "a.txt", "#old\tB/\nA/\t\n", "A/"},
+		{"a row that is commented out", "a.csv", "Name,URL\n# Blog,B/\nShop,A/\n", "paused|# Blog=B/|Shop=A/"},
+		{"a row with # and no scheme", "a.csv", "Name,URL\nShop,A/\n#Blog,b.example/\n", "Shop=A/|paused|#Blog=B/"},
+		{"a row with # whose name is taken", "a.csv", "No,Name,URL\n#1,Shop,B/\n2,Shop,A/\n", "paused|#1 (line 2)=B/|Shop=A/"},
 
 		{"a first site without a scheme", "a.csv", "Name,URL\nShop,a.example\nBlog,B/\n", "2: the URL has no scheme: did you mean https://a.example"},
 		{"no site has a scheme", "a.csv", "Name,URL\nShop,a.example\n", "2: the URL has no scheme: did you mean https://a.example"},
