@@ -48,7 +48,8 @@ func (g *grid) add(next row) {
 var verdictNames = map[report.Verdict]string{report.Installed: "working", report.Broken: "broken", report.Unverified: "not confirmed", report.NotGraded: "paused"}
 
 func siteRow(site report.Site) row {
-	shown := row{Name: site.Name, State: verdictNames[site.Verdict], Tone: toneOf(site.Verdict)}
+	known := knownFaultsOf(site.Result)
+	shown := row{Name: site.Name, State: verdictNames[site.Verdict] + known.clause(site.Verdict), Tone: known.tone(site.Verdict)}
 	if site.CutShort {
 		shown.State += ", cut short"
 	}

@@ -74,10 +74,12 @@ func problemsOf(anchor string, checks []report.Check) (problems []problem) {
 	return problems
 }
 
-// needsAction leaves out a doubt whose own advice is to do nothing.
-func (p problem) needsAction() bool {
-	return !p.Accepted && (p.Outcome == report.Fail || p.ID != report.Stack && !strings.HasPrefix(p.Fix.Text, "Nothing"))
+// matters leaves out a doubt whose own advice is to do nothing.
+func (p problem) matters() bool {
+	return p.Outcome == report.Fail || p.ID != report.Stack && !strings.HasPrefix(p.Fix.Text, "Nothing")
 }
+
+func (p problem) needsAction() bool { return !p.Accepted && p.matters() }
 
 // deservesCard keeps a harmless doubt from looking like a fault. The list of all checks has it.
 func (p problem) deservesCard() bool { return p.Accepted || p.needsAction() }
@@ -85,28 +87,37 @@ func (p problem) deservesCard() bool { return p.Accepted || p.needsAction() }
 const purpose = "Botscent tells the site when an AI agent is visiting. "
 
 func verdictWords(result report.Result) (headline, summary string) {
-	if headline, summary = wholeVerdictWords(result); !result.CutShort {
-		return headline, summary
+	known := knownFaultsOf(result)
+	headline, summary = wholeVerdictWords(result, known)
+	if summary += known.sentence(); result.CutShort {
+		summary += " The check was cut short, so not every page was checked; the notes say why."
 	}
-	if result.Verdict == report.Installed {
-		summary = purpose + "No fault was found so far."
-	}
-	return headline, summary + " The check was cut short, so not every page was checked; the notes say why."
+	return headline + known.clause(result.Verdict), summary
 }
 
-func wholeVerdictWords(result report.Result) (headline, summary string) {
+func wholeVerdictWords(result report.Result, known knownFaults) (headline, summary string) {
 	switch problems := result.Problems(); result.Verdict {
 	case report.Installed:
-		if slices.ContainsFunc(problemsOf("", problems), problem.needsAction) {
-			return "Botscent is working", purpose + "No fault was found, though a few things could not be confirmed."
+		const working = "Botscent is working"
+		switch {
+		case len(known) > 0:
+			return working, purpose + "It was seen at work, but not all is well."
+		case result.CutShort:
+			return working, purpose + "No fault was found so far."
+		case slices.ContainsFunc(problemsOf("", result.Checks), problem.matters):
+			return working, purpose + "No fault was found, though a few things could not be confirmed."
+		default:
+			return working, purpose + "No fault was found, and nothing needs doing."
 		}
-		return "Botscent is working", purpose + "No fault was found, and nothing needs doing."
 	case report.Broken:
 		if len(problems) > 0 && problems[0].HarmsPeople {
 			return "Something is broken, and it affects visitors", purpose + "The way that it is set up here does harm until it is fixed."
 		}
 		return "Botscent is not working as it should", purpose + "Until this is fixed, the site may miss some agents."
 	case report.Unverified:
+		if len(known) > 0 {
+			return "Botscent could not be confirmed", purpose + "The check did not see it at work."
+		}
 		return "Botscent could not be confirmed", purpose + "No fault was found, but the check did not see it at work either."
 	case report.NotGraded:
 		return "This site is paused", "It was left out of this run on purpose."
@@ -117,16 +128,17 @@ func wholeVerdictWords(result report.Result) (headline, summary string) {
 
 func crawlWords(crawl report.Crawl) (headline, summary string) {
 	counts, pages := crawl.Summary, report.Plural(crawl.Summary.Total, "page")
-	headline, summary = verdictWords(crawl.AsResult())
+	result := crawl.AsResult()
+	_, summary = verdictWords(result)
 	switch crawl.Verdict {
 	case report.Broken:
 		headline = fmt.Sprintf("Something is broken on %d of %s", counts.Broken, pages)
 	case report.Unverified:
-		headline += fmt.Sprintf(" on %d of %s", counts.Unverified, pages)
+		headline = fmt.Sprintf("Botscent could not be confirmed on %d of %s", counts.Unverified, pages)
 	default:
-		headline += " on " + pages
+		headline = "Botscent is working on " + pages
 	}
-	return headline, summary
+	return headline + knownFaultsOf(result).clause(crawl.Verdict), summary
 }
 
 func sweepWords(sweep report.Sweep) (headline, summary string) {
@@ -139,7 +151,8 @@ func sweepWords(sweep report.Sweep) (headline, summary string) {
 	default:
 		headline = "Botscent is working on " + sites
 	}
-	return headline, "Botscent tells a site when an AI agent is visiting."
+	known := knownFaultsOfSweep(sweep)
+	return headline + known.clause(sweep.Verdict()), "Botscent tells a site when an AI agent is visiting." + known.sentence()
 }
 
 func sweepCounts(sweep report.Sweep) (counts []half) {

@@ -77,7 +77,7 @@ func markOf(outcome report.Outcome) string {
 
 func ofResult(title, subject string, result report.Result) page {
 	p := page{
-		Title: cmp.Or(title, "Botscent check"), Subject: cmp.Or(subject, "The project alone"), Tone: toneOf(result.Verdict), Past: result.Past,
+		Title: cmp.Or(title, "Botscent check"), Subject: cmp.Or(subject, "The project alone"), Tone: knownFaultsOf(result).tone(result.Verdict), Past: result.Past,
 		Footer: fmt.Sprintf("Checked on %s by botscent %s.", report.When(result.RanAt), result.Version),
 		Way:    wayOf(result), Result: &result, Notes: result.Notes, Problems: problemsOf("problem", result.Checks),
 	}
@@ -148,7 +148,7 @@ type siteProblems struct {
 // Sweep writes the page of a sweep. With apart, each site links to the page that FileOf names.
 func Sweep(w io.Writer, sweep report.Sweep, apart bool) error {
 	p := page{
-		Title: cmp.Or(sweep.Title, "Botscent check of several sites"), Subject: report.Plural(len(sweep.Sites), "site"), Tone: toneOf(sweep.Verdict()),
+		Title: cmp.Or(sweep.Title, "Botscent check of several sites"), Subject: report.Plural(len(sweep.Sites), "site"), Tone: knownFaultsOfSweep(sweep).tone(sweep.Verdict()),
 		Past: report.Past{Changes: sweep.Changes}, Footer: fmt.Sprintf("Checked on %s by botscent %s.", report.When(sweep.RanAt), sweep.Version),
 		Grid: &grid{Heading: "Every site", Noun: "Site"}, Halves: sweepCounts(sweep),
 	}
@@ -161,7 +161,7 @@ func Sweep(w io.Writer, sweep report.Sweep, apart bool) error {
 		case apart:
 			row.Link = FileOf(site)
 		case problems != nil && len(p.Sites) < maxDetailed:
-			row.Link, p.Sites = "#"+anchor, append(p.Sites, siteProblems{anchor, nameOf(site), toneOf(site.Verdict), problems, wayOf(site.Result)})
+			row.Link, p.Sites = "#"+anchor, append(p.Sites, siteProblems{anchor, nameOf(site), row.Tone, problems, wayOf(site.Result)})
 		case problems != nil:
 			undetailed++
 		}
