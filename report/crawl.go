@@ -207,5 +207,8 @@ func ReadCrawl(data []byte) (Crawl, error) {
 	if err == nil && (crawl.Version == "" || crawl.Pages == nil || !slices.Contains([]Verdict{Installed, Broken, Unverified}, crawl.Verdict)) {
 		return Crawl{}, errors.New("it is not the result of a crawl")
 	}
+	for i := range crawl.Problems {
+		crawl.Problems[i].markRequired()
+	}
 	return crawl, err
 }

@@ -35,6 +35,8 @@ type Finding struct {
 	HarmsPeople bool `json:"harms_people,omitempty"`
 	// Untested marks a check that was left out by how the command was run, and not by the site's state.
 	Untested bool `json:"untested,omitempty"`
+	// Required marks an unknown that --require made a failure.
+	Required bool `json:"required,omitempty"`
 	// Accepted marks a known problem, which counts as neither pass nor fail.
 	Accepted    bool   `json:"accepted,omitempty"`
 	AcceptedFor string `json:"accepted_for,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -88,10 +89,23 @@ func (r *Result) upgrade() error {
 		if len(check.Findings) == 0 {
 			r.Checks[i] = NewCheck(check.ID, check.Finding)
 		}
+		r.Checks[i].markRequired()
 		if r.Format == 0 { // the first release did not say so, but gave a way to test only what it had left out
 			r.Checks[i].Untested = check.Code == RequiredNotTested || (check.Outcome == Skipped && check.Fix.Text != "")
 		}
 	}
 	r.Format = Format
 	return nil
+}
+
+func (c *Check) markRequired() {
+	c.Finding.markRequired()
+	for i := range c.Findings {
+		c.Findings[i].markRequired()
+	}
+}
+
+// markRequired reads what earlier releases said only in words.
+func (f *Finding) markRequired() {
+	f.Required = f.Required || f.Code != RequiredNotTested && strings.HasSuffix(f.Observed, " (required)")
 }

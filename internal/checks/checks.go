@@ -105,7 +105,7 @@ var requiredNotTested = fault(report.RequiredNotTested,
 func required(finding report.Finding) report.Finding {
 	switch finding.Outcome {
 	case report.Unknown:
-		finding.Outcome = report.Fail
+		finding.Outcome, finding.Required = report.Fail, true
 		finding.Observed += " (required)"
 	case report.Skipped:
 		failed := requiredNotTested.because("The check is required, but was skipped: %s.", finding.Observed).

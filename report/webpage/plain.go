@@ -56,7 +56,7 @@ func problemOf(anchor string, id report.ID, finding report.Finding) problem {
 		words = plainChecks[id]
 	}
 	shown := problem{Finding: finding, ID: id, Anchor: anchor, Link: "#" + anchor, Meaning: words.fails, Action: words.action}
-	if finding.Outcome == report.Unknown || strings.HasSuffix(finding.Observed, "(required)") {
+	if finding.Outcome == report.Unknown || finding.Required || finding.Code == report.RequiredNotTested {
 		shown.Meaning, shown.Action = words.unsure, "Show this report to the site's developer, who can tell whether it needs a change."
 	}
 	return shown
