@@ -29,6 +29,8 @@ type Change struct {
 	// Page and Site say where, in a crawl and in a sweep.
 	Page string `json:"page,omitempty" clean:"page"`
 	Site string `json:"site,omitempty"`
+	// Since is when From was seen, if the run before this one did not test it.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Past is how a document stands to the runs before it. It is empty when there were none.
@@ -46,19 +48,20 @@ type Run struct {
 	Verdict Verdict   `json:"verdict"`
 }
 
-// Since returns the result with what differs from an earlier one.
-func (r Result) Since(earlier Result) Result {
+// Since returns the result with what differs from an earlier one or, where that tested less, from those kept before it.
+func (r Result) Since(earlier Result, kept ...Kept[Result]) Result {
 	r.ComparedWith, r.Changes = earlier.RanAt, nil
+	now, before := r.survey(), timelineOf(earlier, kept)
 	for _, check := range r.Checks {
-		if change, changed := check.since(earlier.Check(check.ID)); changed {
+		if change, changed := before.change(now, pageCheck{id: check.ID}); changed {
 			r.Changes = append(r.Changes, change)
 		}
 	}
 	if from, to := pathOf(earlier.FinalURL), pathOf(r.FinalURL); from != "" && to != "" && from != to {
 		r.Changes = append(r.Changes, Change{ID: FinalURL, From: from, To: to})
 	}
-	if earlier.Library != "" && r.Library != "" && earlier.Library != r.Library {
-		r.Changes = append(r.Changes, Change{ID: Library, From: earlier.Library, To: r.Library})
+	if change, changed := before.libraryChange(now); changed {
+		r.Changes = append(r.Changes, change)
 	}
 	return r
 }
@@ -67,7 +70,7 @@ func (r Result) Since(earlier Result) Result {
 func (c Check) since(before Check) (Change, bool) {
 	change := Change{ID: Subject(c.ID), From: string(before.Outcome), To: string(c.Outcome), FromCode: before.Code, ToCode: c.Code}
 	switch gone, added := before.codeNotIn(c), c.codeNotIn(before); {
-	case before.Outcome == "" || before.Untested || c.Untested:
+	case before.Outcome == "" || before.Untested || c.Untested || slices.Equal(before.marks(), c.marks()):
 		return change, false
 	case before.Outcome != c.Outcome || before.Code != c.Code:
 		return change, true
@@ -98,6 +101,9 @@ func (c Change) Words() string {
 	words := fmt.Sprintf("%s went from %s to %s", subject, side(c.From, c.FromCode), side(c.To, c.ToCode))
 	if c.Page != "" {
 		words += " at " + c.Page
+	}
+	if !c.Since.IsZero() {
+		words += ", since it was last tested on " + When(c.Since)
 	}
 	if c.Site != "" {
 		return c.Site + ": " + words

@@ -6,7 +6,7 @@ import (
 )
 
 // Since returns the crawl with what differs from an earlier one. Pages are matched by path, so the two may be of different hosts.
-func (c Crawl) Since(earlier Crawl) Crawl {
+func (c Crawl) Since(earlier Crawl, kept ...Kept[Crawl]) Crawl {
 	c.ComparedWith, c.Changes = earlier.RanAt, nil
 	was, wasLeftOut := map[string]CrawledPage{}, map[string]LeftOut{}
 	for _, page := range earlier.Pages {
@@ -15,7 +15,7 @@ func (c Crawl) Since(earlier Crawl) Crawl {
 	for _, left := range earlier.LeftOut {
 		wasLeftOut[PathOf(left.URL)] = left
 	}
-	untested, codesBefore, codes := slices.Concat(earlier.Untested, c.Untested), earlier.codes(), c.codes()
+	now, before := c.survey(), timelineOf(earlier, kept)
 	var ordinary []Change
 	for _, page := range c.Pages {
 		path := PathOf(page.URL)
@@ -23,10 +23,9 @@ func (c Crawl) Since(earlier Crawl) Crawl {
 			c.Changes = append(c.Changes, Change{ID: FinalURL, From: pathOf(to), To: pathOf(page.URL), Page: page.URL})
 		}
 		for _, id := range IDs() {
-			from, to, at := was[path].Outcomes[id], page.Outcomes[id], pageCheck{path, id}
-			leftOut := slices.Contains(untested, id) && (from == Skipped || to == Skipped || codesBefore[at] == RequiredNotTested || codes[at] == RequiredNotTested)
-			if from != "" && !leftOut && (from != to || codesBefore[at] != codes[at]) {
-				ordinary = append(ordinary, Change{ID: Subject(id), From: string(from), To: string(to), FromCode: codesBefore[at], ToCode: codes[at], Page: page.URL})
+			if change, changed := before.change(now, pageCheck{path, id}); changed {
+				change.Page = page.URL
+				ordinary = append(ordinary, change)
 			}
 		}
 	}
@@ -35,8 +34,8 @@ func (c Crawl) Since(earlier Crawl) Crawl {
 			c.Changes = append(c.Changes, Change{ID: FinalURL, From: pathOf(left.URL), To: pathOf(left.To), Page: left.URL})
 		}
 	}
-	if earlier.Library != "" && c.Library != "" && earlier.Library != c.Library {
-		c.Changes = append(c.Changes, Change{ID: Library, From: earlier.Library, To: c.Library})
+	if change, changed := before.libraryChange(now); changed {
+		c.Changes = append(c.Changes, change)
 	}
 	c.Changes = append(c.Changes, ordinary...)
 	if missed := c.missedOf(earlier); len(missed) > 0 {
@@ -63,20 +62,4 @@ func (c Crawl) missedOf(earlier Crawl) (missed []string) {
 		}
 	}
 	return missed
-}
-
-type pageCheck struct {
-	path string
-	id   ID
-}
-
-// codes returns the worst code of each check on each page.
-func (c Crawl) codes() map[pageCheck]Code {
-	codes := map[pageCheck]Code{}
-	for _, problem := range slices.Backward(c.Problems) {
-		for _, page := range problem.Pages {
-			codes[pageCheck{PathOf(page), problem.ID}] = problem.Code
-		}
-	}
-	return codes
 }

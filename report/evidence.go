@@ -15,6 +15,17 @@ type Evidence struct {
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 	// LeakTested is true when a leaking cache would have shown: an entry came back, or a new URL got through.
 	LeakTested bool `json:"leak_tested,omitempty"`
+	// Asked is nil in what earlier releases wrote.
+	Asked *Asked `json:"asked,omitempty"`
+}
+
+// Asked has the flags that make a run test more, where its visits do not show them. It holds none of their values.
+type Asked struct {
+	Origin bool `json:"origin,omitempty"`
+	Expect bool `json:"expect,omitempty"`
+	EndsAt bool `json:"ends_at,omitempty"`
+	// Guarded counts the paths.
+	Guarded int `json:"guarded,omitempty"`
 }
 
 // Visitor is who a visit said that it was.

@@ -43,6 +43,8 @@ type SavedResult struct {
 	StaleReason string    `json:"stale_reason,omitempty"`
 	// CutShort is as in Result.
 	CutShort bool `json:"cut_short,omitempty"`
+	// Standing has the failures that this run did not test for. A fresh one makes Verdict broken.
+	Standing []StandingFailure `json:"standing,omitempty"`
 	// History ends with this run.
 	History []Run `json:"history"`
 }

@@ -27,6 +27,9 @@ func (s Status) Text(style Style) string {
 		}
 		page.Row(result.label(), Plain, margin, Cell{string(result.Verdict), verdictWidth, ink})
 		page.Row(When(result.RanAt)+historyWords(result.History), Faint, below)
+		for _, failure := range result.Standing {
+			page.Row(failure.words(), Yellow, below)
+		}
 		if result.CutShort {
 			page.Row("cut short: the verdict is for the pages that the crawl got to", Yellow, below)
 		}
@@ -49,6 +52,14 @@ func (s Status) Text(style Style) string {
 	page.notes(s.Unreadable)
 	page.Row(s.conclusion(), s.Exit.Ink())
 	return page.String()
+}
+
+func (f StandingFailure) words() string {
+	words := fmt.Sprintf("%s failed (%s) on %s, and no run since has tested that", f.ID, f.Code, When(f.RanAt))
+	if f.Stale {
+		return words + "; it is stale, and does not count"
+	}
+	return words + ": check again with the flags of that run"
 }
 
 func historyWords(history []Run) string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -91,6 +92,11 @@ func keyOf(job pipeline.Job, kind report.Kind, shownURL string) store.Key {
 	return store.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
 }
 
+// askedOf takes the flags from the job, since a crawl's evidence is that of one page, which may not show them.
+func askedOf(job pipeline.Job) *report.Asked {
+	return &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
+}
+
 func storeOf(system System, job pipeline.Job) *store.Store {
 	if job.Opened == nil {
 		return store.Open(system.Getenv, ".")
@@ -112,19 +118,20 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 		p.early = func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) }
 	}
 	last, result := p.early(), site.Result
+	result.Evidence.Asked = askedOf(job)
 	earlier, history, found := last.told(system)
 	p.early = nil
 	if p.file != "" {
 		at := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == site.Name })
 		if found = at >= 0; found {
-			earlier = p.sites[at].Result
+			earlier = store.Runs[report.Result]{Last: p.sites[at].Result}
 		}
 	}
 	if found {
-		result = result.Since(earlier)
+		result = result.Since(earlier.Last, earlier.Kept...)
 	}
 	if result.Scope() == report.WholeInstall {
-		p.save(system, last.from, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore())
+		p.save(system, last.from, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore(), last.keeping(result))
 	}
 	result.History = history
 	return result
@@ -132,15 +139,17 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 
 func (p *past) ofCrawl(system System, job pipeline.Job, crawled report.Crawl, save bool) report.Crawl {
 	kept, key := storeOf(system, job), keyOf(job, report.OfCrawl, crawled.URL)
-	earlier, history, found := recall(kept, key, report.ReadCrawl).told(system)
+	last := recall(kept, key, report.ReadCrawl)
+	earlier, history, found := last.told(system)
+	crawled.Evidence.Asked = askedOf(job)
 	if p.file != "" {
-		earlier, found = p.crawl, true
+		earlier, found = store.Runs[report.Crawl]{Last: p.crawl}, true
 	}
 	if found {
-		crawled = crawled.Since(earlier)
+		crawled = crawled.Since(earlier.Last, earlier.Kept...)
 	}
 	if save {
-		p.save(system, kept, key, report.Run{RanAt: crawled.RanAt, Verdict: crawled.Verdict}, crawled.ForStore())
+		p.save(system, kept, key, report.Run{RanAt: crawled.RanAt, Verdict: crawled.Verdict}, crawled.ForStore(), last.keeping(crawled))
 	}
 	crawled.History = history
 	return crawled
@@ -160,40 +169,54 @@ func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) repor
 	return swept.Concluded(swept.Sites)
 }
 
-// recalled is a key's last document.
-type recalled[Document any] struct {
+// recalled is a key's saved runs.
+type recalled[Document report.Comparable] struct {
 	from    *store.Store
-	earlier Document
-	history []report.Run
+	read    func([]byte) (Document, error)
+	record  store.Record
+	earlier store.Runs[Document]
 	err     error
 }
 
-func recall[Document any](kept *store.Store, key store.Key, read func([]byte) (Document, error)) recalled[Document] {
-	record, err := kept.Load(key)
-	if err != nil {
-		return recalled[Document]{from: kept, err: err}
+func recall[Document report.Comparable](kept *store.Store, key store.Key, read func([]byte) (Document, error)) recalled[Document] {
+	last := recalled[Document]{from: kept, read: read}
+	if last.record, last.err = kept.Load(key); last.err != nil {
+		return last
 	}
-	earlier, err := read(record.Document)
-	if err != nil {
-		err = &store.FileError{Path: record.Path, Err: err}
+	if last.earlier, last.err = store.Decode(last.record, read); last.err != nil {
+		last.err = &store.FileError{Path: last.record.Path, Err: last.err}
 	}
-	return recalled[Document]{kept, earlier, record.History, err}
+	return last
+}
+
+// keeping decodes the record again only if another run has saved meanwhile.
+func (r recalled[Document]) keeping(now Document) func(store.Record) store.Kept {
+	return func(record store.Record) store.Kept {
+		earlier, err := r.earlier, r.err
+		if !bytes.Equal(record.Document, r.record.Document) {
+			earlier, err = store.Decode(record, r.read)
+		}
+		if err != nil {
+			return nil
+		}
+		return earlier.KeptAfter(now)
+	}
 }
 
 // told names a file that cannot be trusted, which counts as none.
-func (r recalled[Document]) told(system System) (earlier Document, history []report.Run, found bool) {
+func (r recalled[Document]) told(system System) (earlier store.Runs[Document], history []report.Run, found bool) {
 	if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
 		system.say("warning: %v", r.err)
 	}
-	return r.earlier, r.history, r.err == nil
+	return r.earlier, r.record.History, r.err == nil
 }
 
 // save never fails a run: finish says once what went wrong.
-func (p *past) save(system System, kept *store.Store, key store.Key, run report.Run, document json.RawMessage) {
+func (p *past) save(system System, kept *store.Store, key store.Key, run report.Run, document json.RawMessage, keep func(store.Record) store.Kept) {
 	if system.Getenv("BOTSCENT_SAVE") == "0" || p.unsaid != nil {
 		return
 	}
-	added, err := kept.Save(context.Background(), key, run, document)
+	added, err := kept.Save(context.Background(), key, run, document, keep)
 	if !errors.Is(err, report.ErrNewer) { // recall has named that file
 		p.unsaid = err
 	}

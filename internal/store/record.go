@@ -41,6 +41,7 @@ type Record struct {
 	History []report.Run `json:"history"`
 	// Document is that run's result, for report.ReadResult or report.ReadCrawl.
 	Document json.RawMessage `json:"document"`
+	Kept     Kept            `json:"kept,omitempty"`
 	// Path is the file that it was read from.
 	Path string `json:"-"`
 }

@@ -31,8 +31,9 @@ const (
 
 // Save makes this run the key's last. It leaves a newer release's file alone, and replaces a damaged
 // one. It does not wait for the disk: a result that a crash loses comes back with the next run.
+// keep chooses from the record that is replaced, under the lock, so that runs at once lose nothing.
 // added says that the store has grown, so that it is time to Prune.
-func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json.RawMessage) (added bool, err error) {
+func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json.RawMessage, keep func(Record) Kept) (added bool, err error) {
 	if err := os.MkdirAll(s.results(), FolderMode); err != nil {
 		return false, err
 	}
@@ -49,6 +50,9 @@ func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json
 		return false, loadErr
 	}
 	record := Record{Format: format, Key: key, History: append(earlier.History, run), Document: document}
+	if loadErr == nil {
+		record.Kept = keep(earlier)
+	}
 	record.History = record.History[max(len(record.History)-maxHistory, 0):]
 	data, err := json.Marshal(record)
 	if err != nil {

@@ -28,8 +28,13 @@ func (s *Store) Status(now Present) (status report.Status) {
 			unreadable = append(unreadable, &FileError{record.Path, err})
 			continue
 		}
-		saved.StaleReason = now.staleness(saved)
+		saved.StaleReason = now.staleness(saved.RanAt, saved.Head)
 		saved.Stale = saved.StaleReason != ""
+		for i, failure := range saved.Standing {
+			if saved.Standing[i].Stale = now.staleness(failure.RanAt, failure.Head) != ""; !saved.Standing[i].Stale {
+				saved.Verdict = report.Broken
+			}
+		}
 		status.Results = append(status.Results, saved)
 	}
 	for _, err := range unreadable {
@@ -41,11 +46,18 @@ func (s *Store) Status(now Present) (status report.Status) {
 // summary reads the whole document, so that a damaged one never shows as good.
 func (r Record) summary() (report.SavedResult, error) {
 	saved := report.SavedResult{URL: r.URL, Kind: r.Kind, Credentials: r.Credentials, Name: r.Name, History: r.History}
-	result, err := report.ReadResult(r.Document)
+	var (
+		result report.Result
+		err    error
+	)
 	if r.Kind == report.OfCrawl {
-		var crawl report.Crawl
-		crawl, err = report.ReadCrawl(r.Document)
-		result = crawl.AsResult()
+		var runs Runs[report.Crawl]
+		runs, err = Decode(r, report.ReadCrawl)
+		result, saved.Standing = runs.Last.AsResult(), report.StandingFailures(runs.Last, runs.Kept)
+	} else {
+		var runs Runs[report.Result]
+		runs, err = Decode(r, report.ReadResult)
+		result, saved.Standing = runs.Last, report.StandingFailures(runs.Last, runs.Kept)
 	}
 	saved.Verdict, saved.RanAt, saved.Head, saved.CutShort = result.Verdict, result.RanAt, result.Head, result.CutShort
 	if err == nil && saved.Verdict != r.History[len(r.History)-1].Verdict {
@@ -54,10 +66,10 @@ func (r Record) summary() (report.SavedResult, error) {
 	return saved, err
 }
 
-func (now Present) staleness(saved report.SavedResult) string {
-	switch age := now.Time.Sub(saved.RanAt); {
-	case saved.Head != now.Head:
-		return fmt.Sprintf("HEAD has moved from %s to %s", commitWords(saved.Head), commitWords(now.Head))
+func (now Present) staleness(ranAt time.Time, head string) string {
+	switch age := now.Time.Sub(ranAt); {
+	case head != now.Head:
+		return fmt.Sprintf("HEAD has moved from %s to %s", commitWords(head), commitWords(now.Head))
 	case age > now.MaxAge:
 		return fmt.Sprintf("it is %s old, more than --max-age", ageWords(age))
 	case age < -time.Minute:

@@ -27,7 +27,7 @@ func save(t *testing.T, s *Store, key Key) error {
 	t.Helper()
 	result := report.Result{Version: "1.2.3", URL: key.URL, RanAt: ranAt, Head: today.Head}.
 		Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Pass})})
-	_, err := s.Save(t.Context(), key, report.Run{RanAt: ranAt, Verdict: result.Verdict}, result.ForStore())
+	_, err := s.Save(t.Context(), key, report.Run{RanAt: ranAt, Verdict: result.Verdict}, result.ForStore(), func(Record) Kept { return nil })
 	return err
 }
 
