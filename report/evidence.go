@@ -9,7 +9,7 @@ type Evidence struct {
 	VirtualClock bool     `json:"virtual_clock,omitempty"`
 	Stack        []string `json:"stack,omitempty"`
 	Adapters     []string `json:"adapters,omitempty"`
-	// Visits are in the order in which they were made.
+	// Visits are in the order of a check: the page, the origin, the unused URL, Chrome, and a person after it.
 	Visits []Visit `json:"visits,omitempty"`
 	// Diagnostics is nil when Chrome read no page.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`

@@ -67,7 +67,7 @@ func siteRow(site report.Site) row {
 }
 
 func sectionGrid(crawl report.Crawl) *grid {
-	sections := &grid{Heading: "Every section", Noun: "Section"}
+	sections, checks := &grid{Heading: "Every section", Noun: "Section"}, report.Result{Checks: crawl.Checks}
 	for _, section := range crawl.Sections(maxSections) {
 		verdict := section.Verdict()
 		shown := row{Name: section.Name, State: report.Plural(len(section.Pages), "page") + ", " + verdictNames[verdict], Tone: toneOf(verdict)}
@@ -75,7 +75,11 @@ func sectionGrid(crawl report.Crawl) *grid {
 			shown.State = fmt.Sprintf("%d of %d pages %s", count, len(section.Pages), verdictNames[verdict])
 		}
 		for _, id := range report.IDs() {
-			shown.Cells = append(shown.Cells, worstCell(section, id))
+			worst := worstCell(section, id)
+			if checks.Check(id).Accepted && (worst.Tone == report.Fail || worst.Tone == report.Unknown) {
+				worst = cell{report.Skipped, worst.Says + ", accepted"}
+			}
+			shown.Cells = append(shown.Cells, worst)
 		}
 		sections.add(shown)
 	}

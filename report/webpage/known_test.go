@@ -34,3 +34,13 @@ func TestTheOpeningTellsOfAcceptedFailures(t *testing.T) {
 		}
 	}
 }
+
+func TestSectionsMarkAnAcceptedFailureAsTheLegendSays(t *testing.T) {
+	crawl := report.Crawl{
+		Pages:  []report.CrawledPage{{URL: "https://shop.example/", Outcomes: map[report.ID]report.Outcome{report.Reachable: report.Fail}}},
+		Checks: []report.Check{report.NewCheck(report.Reachable, report.Finding{Outcome: report.Fail, Accepted: true})},
+	}
+	if got, want := sectionGrid(crawl).Open[0].Cells[0], (cell{report.Skipped, "fail on 1 of 1, accepted"}); got != want {
+		t.Errorf("got %+v", got)
+	}
+}
