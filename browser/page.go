@@ -40,6 +40,8 @@ type Page struct {
 	Errors Errors
 	// Cookies are values to keep out of every output.
 	Cookies []string
+	// Addresses holds the queries and fragments that the page has been at, when Errors could quote one.
+	Addresses []*url.URL
 }
 
 // TroubleKind is the way in which a visit ended without a reading.

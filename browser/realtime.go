@@ -1,11 +1,8 @@
 package browser
 
 import (
-	"context"
 	_ "embed"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
 	"github.com/tidwall/gjson"
 )
 
@@ -21,11 +18,6 @@ type realTime struct {
 }
 
 func (r realTime) isStill() bool { return !r.pending && !r.lasting }
-
-func (t *tab) watchRealTime(ctx context.Context) error {
-	_, err := cdp.Call(ctx, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchRealTimeScript})
-	return err
-}
 
 // parseRealTime takes a page that could not be watched for one that is never still.
 func parseRealTime(answer []byte) realTime {

@@ -11,7 +11,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -65,9 +64,14 @@ func (t *tab) prepare(visit Visit) error {
 		_, err := cdp.Call(t.lifetime, t.target, audits.Enable, cdp.Empty{})
 		return err
 	})
-	if !visit.RealTime {
-		calls.Go(func() error { return t.watchRealTime(t.lifetime) })
-	}
+	calls.Go(func() error {
+		source := watchCookiesScript
+		if !visit.RealTime {
+			source += watchRealTimeScript
+		}
+		_, err := cdp.Call(t.lifetime, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+		return err
+	})
 	calls.Go(func() error { return t.intercept(visit.Credentials, t.chrome.options.Proxy) })
 	return calls.Wait()
 }
@@ -88,8 +92,8 @@ func (t *tab) dismissDialogs(dialogs iter.Seq2[page.EventJavascriptDialogOpening
 }
 
 // evaluate returns the JSON of an expression; world 0 is the page's own.
-func (t *tab) evaluate(ctx context.Context, expression string, world runtime.ExecutionContextID) ([]byte, error) {
-	answer, err := cdp.Call(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{
+func evaluate(ctx context.Context, session cdp.Session, expression string, world runtime.ExecutionContextID) ([]byte, error) {
+	answer, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
 		Expression: expression, ContextID: world, ReturnByValue: new(true), Silent: new(true),
 	})
 	if err != nil {
@@ -102,13 +106,13 @@ func (t *tab) evaluate(ctx context.Context, expression string, world runtime.Exe
 }
 
 func (t *tab) readInstance(ctx context.Context) (*Instance, realTime, error) {
-	answer, err := t.evaluate(ctx, readInstanceScript, 0)
+	answer, err := evaluate(ctx, t.target, readInstanceScript, 0)
 	return parseInstance(answer), parseRealTime(answer), err
 }
 
 // frameHasInstance can look into the frames of the page's own origin only.
 func (t *tab) frameHasInstance(ctx context.Context) bool {
-	answer, _ := t.evaluate(ctx, "(() => { for (let i = 0; i < 100 && window[i]; i++) try { if (window[i][Symbol.for('botscent')]) return true } catch {} })()", 0)
+	answer, _ := evaluate(ctx, t.target, "(() => { for (let i = 0; i < 100 && window[i]; i++) try { if (window[i][Symbol.for('botscent')]) return true } catch {} })()", 0)
 	return string(answer) == "true"
 }
 
@@ -119,7 +123,7 @@ func (t *tab) readMarkup(ctx context.Context) []byte {
 	if err != nil {
 		return nil
 	}
-	answer, err := t.evaluate(ctx, fmt.Sprintf("document.documentElement.outerHTML.slice(0, %d)", probe.MaxWallBytes), world.ExecutionContextID)
+	answer, err := evaluate(ctx, t.target, fmt.Sprintf("document.documentElement.outerHTML.slice(0, %d)", probe.MaxWallBytes), world.ExecutionContextID)
 	if err != nil {
 		return nil
 	}
@@ -127,19 +131,10 @@ func (t *tab) readMarkup(ctx context.Context) []byte {
 }
 
 // readErrors has Chrome replay the messages that it stored: the last 1,000, and 10 MB at most.
+// Chrome also names the worlds of the frames then.
 func (t *tab) readErrors(ctx context.Context) Errors {
 	if _, err := cdp.Call(ctx, t.target, runtime.Enable, cdp.Empty{}); err == nil {
 		_, _ = cdp.Call(ctx, t.target, runtime.Disable, cdp.Empty{}) // the tab closes next
 	}
 	return t.tracker.pageErrors()
-}
-
-// readCookies returns the value of each cookie in the tab's context, and false when it could not.
-func (t *tab) readCookies(ctx context.Context) ([]string, bool) {
-	jar, err := cdp.Call(ctx, chromedp.FromContext(t.lifetime).Browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
-	values := make([]string, len(jar.Cookies))
-	for i, cookie := range jar.Cookies {
-		values[i] = cookie.Value
-	}
-	return values, err == nil
 }

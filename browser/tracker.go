@@ -14,12 +14,16 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/tidwall/gjson"
 
 	"botscent/probe"
 )
 
 // maxCookies bounds the values that are remembered beyond those still in the jar at the end.
 const maxCookies = 1000
+
+// maxFrames bounds the frames that are looked into.
+const maxFrames = 100
 
 // tracker follows a tab's events and keeps the state of its newest document.
 type tracker struct {
@@ -35,6 +39,9 @@ type tracker struct {
 	budgetSpent   bool
 	errors        Errors
 	cookies       []string
+	addresses     addresses
+	// worlds are those in which the frames of the page's process run their scripts.
+	worlds []runtime.ExecutionContextID
 }
 
 // progress is what the waiting loop needs to know of a tracker.
@@ -52,7 +59,7 @@ type progress struct {
 }
 
 func newTracker(mainFrame cdp.FrameID) *tracker {
-	return &tracker{mainFrame: mainFrame, changed: make(chan struct{}, 1), current: newDocument("")}
+	return &tracker{mainFrame: mainFrame, changed: make(chan struct{}, 1), current: newDocument(""), addresses: addresses{seen: map[string]struct{}{}}}
 }
 
 // handle takes any event, as chromedp delivers them. It must not block.
@@ -74,7 +81,12 @@ func (t *tracker) handle(event any) {
 	case *network.EventLoadingFailed:
 		t.failed(event)
 	case *page.EventFrameNavigated:
+		t.addresses.add(event.Frame.URL + event.Frame.URLFragment)
 		t.navigated(event.Frame)
+	case *page.EventNavigatedWithinDocument:
+		t.addresses.add(event.URL)
+	case *runtime.EventExecutionContextCreated:
+		t.worldNamed(event.Context)
 	case *page.EventLifecycleEvent:
 		t.reached(event.FrameID, event.Name)
 	case *page.EventFrameStoppedLoading: // window.stop() and an abandoned navigation leave no load event
@@ -122,6 +134,9 @@ func (d *document) notes(event any) bool {
 func (t *tracker) isNext(id network.RequestID) bool { return t.next != nil && t.next.request == id }
 
 func (t *tracker) requested(event *network.EventRequestWillBeSent) {
+	if event.Type == network.ResourceTypeDocument {
+		t.addresses.add(event.Request.URL + event.Request.URLFragment)
+	}
 	switch {
 	case event.FrameID != t.mainFrame:
 		if event.Type == network.ResourceTypeScript && probe.IsBotscentScript(parseURL(event.Request.URL)) {
@@ -148,6 +163,20 @@ func (t *tracker) cookiesSet(event *network.EventResponseReceivedExtraInfo) {
 			candidate.setCookies[int(event.StatusCode)] = lines
 		}
 	}
+}
+
+func (t *tracker) worldNamed(world *runtime.ExecutionContextDescription) {
+	about := gjson.ParseBytes(world.AuxData)
+	if about.Get("isDefault").Bool() && about.Get("frameId").Str != string(t.mainFrame) && len(t.worlds) < maxFrames {
+		t.worlds = append(t.worlds, world.ID)
+	}
+}
+
+// frameWorlds is empty until the errors have been read.
+func (t *tracker) frameWorlds() []runtime.ExecutionContextID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Clone(t.worlds)
 }
 
 func (t *tracker) failed(event *network.EventLoadingFailed) {

@@ -70,10 +70,7 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	if seen.Document != nil {
 		seen.Document.Settle()
 	}
-	inJar, known := t.readCookies(ctx)
-	if seen.Cookies = append(seen.Cookies, inJar...); !known {
-		seen.Errors.Messages = nil // they could quote a cookie that we cannot scrub
-	}
+	t.gatherSecrets(ctx, &seen)
 	return seen, nil
 }
 

@@ -51,6 +51,9 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	}
 	for _, page := range pages {
 		secrets.Add(page.Cookies...)
+		for _, address := range page.Addresses {
+			secrets.AddURL(address)
+		}
 	}
 	return &secrets
 }

@@ -16,11 +16,14 @@ var (
 	credentials = lazy(`(://)[^/?#\s]*@`)
 	// A query ends at a space, less the punctuation of the sentence around it.
 	absoluteQuery = lazy(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
-	relativeQuery = lazy(`\?[\w%.\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	relativeQuery = lazy(`\?[\w%.&\[\]-]+=(?:\S*[^\s"'),.:;])?`)
 	fragment      = lazy(`(://[^\s#]*)#\S*[^\s"'),.:;]`)
-	ipv6Candidate = lazy(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
-	ipv4Candidate = lazy(`\d+(?:\.\d+){3}`)
-	absolutePath  = lazy(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
+	// Without a scheme, a name and "=" or else a path tell these from a selector, a pattern or a folder such as C#.
+	relativeFragment = lazy(`#[\w%.&/!\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	afterPath        = lazy(`((?:^|[\s"'(=])\.{0,2}/[\w%./~-]*)[?#][\w%.~+-]*[\w=]([\s"'),:;…]|\.\s|\.?$)`)
+	ipv6Candidate    = lazy(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
+	ipv4Candidate    = lazy(`\d+(?:\.\d+){3}`)
+	absolutePath     = lazy(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
 )
 
 func withoutURLSecrets(text string) string {
@@ -33,6 +36,10 @@ func withoutURLSecrets(text string) string {
 	}
 	if strings.Contains(text, "#") {
 		text = fragment().ReplaceAllString(text, "$1")
+		text = relativeFragment().ReplaceAllString(text, "")
+	}
+	if strings.ContainsAny(text, "?#") {
+		text = afterPath().ReplaceAllString(text, "$1$2")
 	}
 	return text
 }

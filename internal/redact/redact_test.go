@@ -31,6 +31,33 @@ func TestClean(t *testing.T) {
 	}
 }
 
+func TestPartsOfASecretThatAPageCanQuote(t *testing.T) {
+	var secrets Secrets
+	page, _ := url.Parse("https://shop.example/?t=plus+and%2Fslash#/settings/route-token-1?code=route-query")
+	secrets.AddURL(page)
+	secrets.AddHeaders(http.Header{"Authorization": {"basic Y2k6aHVudGVyMnBhc3M="}, "Cookie": {`sid="quoted-value"`}})
+	const text = "plus+and/slash route-token-1 route-query hunter2pass ci:hunter2pass quoted-value settings"
+	if got, want := secrets.Clean(text, 100), strings.Repeat(Placeholder+" ", 6)+"settings"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRelativeAddressesLoseQueryAndFragment(t *testing.T) {
+	const innocent = "div#main, error #418, /src/C#/app, /((?!api).*) and /a/:b?"
+	for text, want := range map[string]string{
+		"failed /api/me#token=abc, twice": "failed /api/me, twice",
+		"bad #access_token=abc&b=c":       "bad ",
+		"at cb#/done?code=abc":            "at cb#/done",
+		"GET '/reset#abc' ./a?abc.":       "GET '/reset' ./a.",
+		"api?raw&token=abc":               "api",
+		innocent:                          innocent,
+	} {
+		if got := Clean(text, 100); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestAnonymous(t *testing.T) {
 	for text, want := range map[string]string{
 		"at http://10.0.0.1:8080/a/b, http://[fe80::1%eth0]:9/ and ::1.": "at http://(address):8080/a/b, http://(address):9/ and (address).",

@@ -33,8 +33,11 @@ func (s *Secrets) Add(values ...string) {
 			continue
 		}
 		s.addSpellings(value)
-		if plain, err := url.QueryUnescape(value); err == nil && plain != value {
-			s.addSpellings(plain)
+		// They differ over a plus sign, as URLSearchParams and decodeURIComponent do.
+		for _, unescape := range []func(string) (string, error){url.QueryUnescape, url.PathUnescape} {
+			if plain, err := unescape(value); err == nil && plain != value {
+				s.addSpellings(plain)
+			}
 		}
 	}
 }
@@ -67,26 +70,41 @@ func (s *Secrets) AddURL(u *url.URL) {
 		pair := u.User.Username() + ":" + password
 		s.Add(u.User.Username(), password, pair, base64.StdEncoding.EncodeToString([]byte(pair)))
 	}
-	for _, parameters := range []string{u.RawQuery, u.EscapedFragment()} {
+	for _, parameters := range []string{u.RawQuery, u.EscapedFragment(), u.Fragment} {
 		s.Add(parameters)
 		for parameter := range strings.SplitSeq(parameters, "&") {
 			_, value, _ := strings.Cut(parameter, "=")
 			s.Add(value)
 		}
+		// A token can also stand without a name, as in #/reset/TOKEN. Its digits tell it from a word.
+		for part := range strings.FieldsFuncSeq(parameters, func(r rune) bool { return strings.ContainsRune("/?&", r) }) {
+			if !strings.Contains(strings.TrimRight(part, "="), "=") && strings.ContainsAny(part, "0123456789") {
+				s.Add(part)
+			}
+		}
 	}
 }
 
 // AddHeaders records the values of headers, and the parts that a page may echo alone: the token
-// after a scheme such as Bearer, and each cookie of a Cookie header.
+// after a scheme such as Bearer, the user and password after Basic, and each cookie of a Cookie header.
 func (s *Secrets) AddHeaders(headers http.Header) {
 	for _, values := range headers {
 		for _, value := range values {
 			s.Add(value)
+			s.addBasic(value)
 			for _, part := range strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == ';' }) {
 				_, afterName, _ := strings.Cut(part, "=")
-				s.Add(part, afterName)
+				s.Add(part, strings.Trim(afterName, `"`))
 			}
 		}
+	}
+}
+
+func (s *Secrets) addBasic(value string) {
+	scheme, encoded, _ := strings.Cut(value, " ")
+	if pair, err := base64.RawStdEncoding.DecodeString(strings.Trim(encoded, " =")); err == nil && strings.EqualFold(scheme, "Basic") {
+		user, password, _ := strings.Cut(string(pair), ":")
+		s.Add(user, password, string(pair))
 	}
 }
 
