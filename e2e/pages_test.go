@@ -114,6 +114,10 @@ func timingScenarios() []scenario {
 // realTimeScenarios break or leave on an event that the virtual clock does not move.
 func realTimeScenarios(other string) []scenario {
 	const worker = "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 300)']))).onmessage = leave"
+	shadow := func(mode string) string {
+		return "const root = document.body.attachShadow({mode: '" + mode + "'});" +
+			"root.innerHTML = '<style>@keyframes a {to {opacity: 0}} b {animation: a .6s}</style><b>x</b>'; root.lastChild.onanimationend = leave"
+	}
 	leaves := func(name string, after int, event string) scenario {
 		site := scripted("const leave = () => location.replace('/bare');" + afterLoad(after, event))
 		site = route("/sw.js", slowScript("setTimeout(() => new BroadcastChannel('a').postMessage(1), 100)"), site)
@@ -128,6 +132,14 @@ func realTimeScenarios(other string) []scenario {
 		leaves("animation frames", 0, "let n = 0; (function next() { ++n > 10 ? leave() : requestAnimationFrame(next) })()"),
 		leaves("an animation", 0, "document.body.animate({opacity: [0, 1]}, 300).onfinish = leave"),
 		leaves("a CSS animation", 0, "document.body.onanimationend = leave; document.body.insertAdjacentHTML('beforeend', '<style>@keyframes a {to {opacity: 0}} body {animation: a .3s}</style>')"),
+		leaves("an animation in a shadow root", 0, shadow("open")),
+		leaves("an animation in a closed shadow root", 200, shadow("closed")),
+		leaves("an SVG animation", 0, "document.body.insertAdjacentHTML('beforeend', '<svg><rect width=5 height=5><animate id=a attributeName=x to=9 dur=0.6s /></rect></svg>'); a.addEventListener('endEvent', leave)"),
+		leaves("the largest paint", 0, "document.body.append('words'); new PerformanceObserver(() => setTimeout(leave, 500)).observe({type: 'largest-contentful-paint', buffered: true})"),
+		leaves("a storage estimate", 300, "navigator.storage.estimate().then(() => setTimeout(leave, 300))"),
+		leaves("a list of devices", 300, "(async () => { await navigator.mediaDevices.enumerateDevices(); setTimeout(leave, 300) })()"),
+		leaves("a refused promise", 300, "navigator.requestMediaKeySystemAccess('none', [{}]).catch(() => setTimeout(leave, 300))"),
+		leaves("a cache", 300, "caches.open('a').then((cache) => cache.keys()).then(() => setTimeout(leave, 300))"),
 		leaves("an observer", 200, "new IntersectionObserver(leave).observe(document.body)"),
 		leaves("a database", 0, "indexedDB.open('a').onsuccess = () => setTimeout(leave, 200)"),
 		page("loads slowly after load", route("/app.js", delayed(3*time.Second, installed("")), installed(inline(afterLoad(0, loadScript("/app.js"))))), 0, "page-script=pass", "probes=pass"),
@@ -188,6 +200,13 @@ func TestPages(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPageThatHasHadItsAnswersUsesTheVirtualClock(t *testing.T) {
+	t.Parallel()
+	site := scripted("navigator.storage.estimate(); new PerformanceObserver(() => {}).observe({entryTypes: ['mark']}); document.head.appendChild(document.createElement('p')).attachShadow({mode: 'closed'});" +
+		afterLoad(300, "navigator.languages.length; document.cookie = 'a=1'"))
+	check(t, testkit.Serve(t, site), "--report").want(0).shows("virtual clock")
 }
 
 func TestHealthyRunMakesThreeNavigationsAndUsesTheVirtualClock(t *testing.T) {
