@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"iter"
 	"net/http"
 	"net/url"
@@ -33,12 +34,16 @@ func (t *tab) addHeaders(requests iter.Seq2[fetch.EventRequestPaused, error], cr
 		if err != nil {
 			return
 		}
-		resume := fetch.ContinueRequestParams{RequestID: paused.RequestID}
-		if supplied := credentials.For(parseURL(paused.Request.URL)); len(supplied) > 0 {
-			resume.Headers = mergeHeaders(paused.Request.Headers, supplied)
-		}
-		_, _ = cdp.Call(t.lifetime, t.target, fetch.ContinueRequest, resume) // the page may have dropped the request
+		resume(t.lifetime, t.target, paused, credentials)
 	}
+}
+
+func resume(ctx context.Context, session cdp.Session, paused fetch.EventRequestPaused, credentials probe.Credentials) {
+	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
+	if supplied := credentials.For(parseURL(paused.Request.URL)); len(supplied) > 0 {
+		params.Headers = mergeHeaders(paused.Request.Headers, supplied)
+	}
+	_, _ = cdp.Call(ctx, session, fetch.ContinueRequest, params) // the page may have dropped the request
 }
 
 // mergeHeaders lets a supplied header replace Chrome's, but a supplied cookie join the site's own.

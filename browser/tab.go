@@ -73,6 +73,7 @@ func (t *tab) prepare(visit Visit) error {
 		return err
 	})
 	calls.Go(func() error { return t.intercept(visit.Credentials, t.chrome.options.Proxy) })
+	calls.Go(func() error { return t.serveWorkers(visit) })
 	return calls.Wait()
 }
 
