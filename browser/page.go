@@ -21,6 +21,8 @@ type Page struct {
 	FromBrowserCache bool
 	// Unsettled means that the page was read while it could still run scripts that it had asked for.
 	Unsettled bool
+	// Unanswered is a fetch or XMLHttpRequest that still had no answer when the page was read.
+	Unanswered *url.URL
 	// FastForwarded means that the two seconds after load ran on the virtual clock.
 	FastForwarded bool
 

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 
@@ -19,6 +20,9 @@ const (
 
 type openRequest struct {
 	isScript, ownOrigin bool
+	// isData means a fetch or XMLHttpRequest, on which a loader may wait. heardAt is when its answer last grew.
+	isData  bool
+	heardAt time.Time
 	// diverted means that a script of the site was redirected.
 	diverted bool
 	// build is a place in document.scripts, counted from 1; 0 for any other request.
@@ -28,6 +32,11 @@ type openRequest struct {
 
 // ofSite is false for a third party's script, whose troubles are seldom the site's.
 func (r openRequest) ofSite() bool { return r.build > 0 || (r.isScript && r.ownOrigin) }
+
+// bringsData is false once the answer pauses: Chrome never ends a request whose body the page does not read.
+func (r openRequest) bringsData() bool {
+	return r.isData && (r.heardAt.IsZero() || time.Since(r.heardAt) < bodyPause)
+}
 
 func (d *document) requested(event *network.EventRequestWillBeSent) {
 	request, redirected := d.open[event.RequestID]
@@ -43,6 +52,9 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 			request.build = len(d.scripts)
 		}
 	}
+	if event.Type == network.ResourceTypeFetch || event.Type == network.ResourceTypeXHR {
+		request.isData, request.source = true, parseURL(event.Request.URL)
+	}
 	if redirected || request.build > 0 || len(d.open) < maxOpenRequests {
 		d.open[event.RequestID] = request
 	}
@@ -50,6 +62,10 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 
 func (d *document) received(id network.RequestID, event *network.Response) {
 	request := d.open[id]
+	if request.isData {
+		// A stream of events has no end to wait for.
+		d.open[id] = openRequest{isData: event.MimeType != "text/event-stream", heardAt: time.Now()}
+	}
 	if !request.isScript {
 		return
 	}
@@ -75,6 +91,12 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 		script.State = ScriptErrorStatus
 	case !probe.IsScriptType(script.MediaType) && strings.EqualFold(answer.Header.Get("X-Content-Type-Options"), "nosniff"):
 		script.State = ScriptWrongType
+	}
+}
+
+func (d *document) bodyGrew(id network.RequestID) {
+	if d.open[id].isData {
+		d.open[id] = openRequest{isData: true, heardAt: time.Now()}
 	}
 }
 
@@ -115,6 +137,16 @@ func (d *document) awaitsScripts() bool {
 		}
 	}
 	return !d.parsed
+}
+
+// unanswered picks the same request in every run, whatever the order of the map.
+func (d *document) unanswered() (first *url.URL) {
+	for _, request := range d.open {
+		if request.isData && request.heardAt.IsZero() && request.source.Host != "" && (first == nil || request.source.String() < first.String()) {
+			first = request.source
+		}
+	}
+	return first
 }
 
 // ownViolations drops a block of botscent.js that only an iframe suffered; Chrome's report names no frame.

@@ -111,12 +111,6 @@ func (t *tab) readInstance(ctx context.Context) (*Instance, realTime, error) {
 	return parseInstance(answer), parseRealTime(answer), err
 }
 
-// frameHasInstance can look into the frames of the page's own origin only.
-func (t *tab) frameHasInstance(ctx context.Context) bool {
-	answer, _ := evaluate(ctx, t.target, "(() => { for (let i = 0; i < 100 && window[i]; i++) try { if (window[i][Symbol.for('botscent')]) return true } catch {} })()", 0)
-	return string(answer) == "true"
-}
-
 // readMarkup returns the start of the document, for the table of walls. It reads in a world of its
 // own, where the page's changes to built-ins do not reach.
 func (t *tab) readMarkup(ctx context.Context) []byte {

@@ -22,9 +22,6 @@ import (
 // maxCookies bounds the values that are remembered beyond those still in the jar at the end.
 const maxCookies = 1000
 
-// maxFrames bounds the frames that are looked into.
-const maxFrames = 100
-
 // tracker follows a tab's events and keeps the state of its newest document.
 type tracker struct {
 	mainFrame cdp.FrameID
@@ -55,7 +52,9 @@ type progress struct {
 	// quiet means that no request is open.
 	quiet, framed             bool
 	scriptOpen, ownScriptOpen bool
-	budgetSpent               bool
+	// dataOpen means that a script still waits for what it fetched.
+	dataOpen    bool
+	budgetSpent bool
 }
 
 func newTracker(mainFrame cdp.FrameID) *tracker {
@@ -76,6 +75,9 @@ func (t *tracker) handle(event any) {
 		t.current.received(event.RequestID, event.Response)
 	case *network.EventResponseReceivedExtraInfo:
 		t.cookiesSet(event)
+	case *network.EventDataReceived:
+		t.current.bodyGrew(event.RequestID)
+		return // too frequent to wake the waiting loop for
 	case *network.EventLoadingFinished:
 		t.current.ended(event.RequestID, nil)
 	case *network.EventLoadingFailed:
@@ -234,6 +236,7 @@ func (t *tracker) progress() progress {
 	now.framed = t.current.framed
 	for _, request := range t.current.open {
 		now.scriptOpen, now.ownScriptOpen = now.scriptOpen || request.isScript, now.ownScriptOpen || request.ofSite()
+		now.dataOpen = now.dataOpen || request.bringsData()
 	}
 	if t.current.response != nil {
 		now.status = t.current.response.Status
@@ -250,7 +253,7 @@ func (t *tracker) page() Page {
 		newest = t.next
 	}
 	return Page{
-		Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(),
+		Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(), Unanswered: newest.unanswered(),
 		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, RefusedScript: newest.refusedScript,
 		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies), DivertedScript: newest.divertedScript,
 		InFrame: newest.framesLoadBotscent, DevHostRefused: newest.devSocket != "" && !newest.devAccepted,

@@ -7,9 +7,12 @@ const (
 	pollInterval = 15 * time.Millisecond
 	// restlessAfter is when a page that has not become still and good is polled less, and stops counting as work.
 	restlessAfter = 200 * time.Millisecond
-	// scriptPatience ends the wait for a slow script of the site, and strangerPatience for a third party's.
+	// scriptPatience ends the wait for a slow script of the site, and strangerPatience for a third party's,
+	// and for fetched data, which may be a long poll.
 	scriptPatience   = 30 * time.Second
 	strangerPatience = 10 * time.Second
+	// bodyPause is how long an answer may stop growing and still be waited for.
+	bodyPause = time.Second
 )
 
 // waiting decides how long the newest document is given.
@@ -20,7 +23,7 @@ type waiting struct {
 	documents int
 	// live means that the document has something that can speak at any time.
 	live bool
-	// stretchedAt is the last moment at which its time was up and a script still held the page half back.
+	// stretchedAt is the last moment at which its time was up and a request still held the page half back.
 	stretchedAt time.Time
 }
 
@@ -28,7 +31,7 @@ func (w *waiting) follow(now progress) {
 	if now.documents != w.documents {
 		*w = waiting{readBy: w.readBy, realTime: w.realTime, documents: now.documents}
 	}
-	if !w.stretchedAt.IsZero() && now.awaitsScript() {
+	if !w.stretchedAt.IsZero() && now.awaitsLoad() {
 		w.stretchedAt = time.Now()
 	}
 }
@@ -40,18 +43,18 @@ func (w *waiting) due(now progress) time.Time {
 	return w.stretchedAt.Add(settleTime)
 }
 
-// stretches reports whether the page half may still come with a slow script, and if so gives it more time.
+// stretches reports whether the page half may still come with a slow script or slow data, and if so gives it more time.
 func (w *waiting) stretches(now progress, instance *Instance) bool {
-	if instance.Started() || !now.awaitsScript() || time.Now().After(w.readBy) {
+	if instance.Started() || !now.awaitsLoad() || time.Now().After(w.readBy) {
 		return false
 	}
 	w.stretchedAt = time.Now()
 	return true
 }
 
-func (p progress) awaitsScript() bool {
+func (p progress) awaitsLoad() bool {
 	waited := time.Since(p.committedAt)
-	return (p.ownScriptOpen && waited < scriptPatience) || (p.scriptOpen && waited < strangerPatience)
+	return (p.ownScriptOpen && waited < scriptPatience) || ((p.scriptOpen || p.dataOpen) && waited < strangerPatience)
 }
 
 func (w *waiting) inRealTime(now progress) bool {

@@ -182,9 +182,9 @@ func (t *tab) explain(ctx context.Context, err error) *Trouble {
 
 // investigate gathers what can explain a page half that is not well.
 func (t *tab) investigate(ctx context.Context, seen *Page) {
+	seen.Errors = t.readErrors(ctx)
 	if seen.Document != nil && !seen.Instance.Started() {
 		seen.Document.Body = t.readMarkup(ctx)
-		seen.InFrame = seen.InFrame || t.frameHasInstance(ctx)
+		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().framed && t.frameHasInstance(ctx))
 	}
-	seen.Errors = t.readErrors(ctx)
 }

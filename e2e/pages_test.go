@@ -35,6 +35,15 @@ func delayed(by time.Duration, site http.Handler) http.Handler {
 	})
 }
 
+var slowBody = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	for _, piece := range []byte("{        }") {
+		_, _ = w.Write([]byte{piece})
+		_ = http.NewResponseController(w).Flush()
+		time.Sleep(300 * time.Millisecond)
+	}
+})
+
 type scenario struct {
 	name  string
 	site  http.Handler
@@ -114,6 +123,7 @@ func timingScenarios() []scenario {
 // realTimeScenarios break or leave on an event that the virtual clock does not move.
 func realTimeScenarios(other string) []scenario {
 	const worker = "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 300)']))).onmessage = leave"
+	afterConfig := installed(inline(afterLoad(0, "fetch('/config').then((answer) => answer.json()).then(() => {"+loadScript("/botscent.js")+"})")))
 	shadow := func(mode string) string {
 		return "const root = document.body.attachShadow({mode: '" + mode + "'});" +
 			"root.innerHTML = '<style>@keyframes a {to {opacity: 0}} b {animation: a .6s}</style><b>x</b>'; root.lastChild.onanimationend = leave"
@@ -143,6 +153,14 @@ func realTimeScenarios(other string) []scenario {
 		leaves("an observer", 200, "new IntersectionObserver(leave).observe(document.body)"),
 		leaves("a database", 0, "indexedDB.open('a').onsuccess = () => setTimeout(leave, 200)"),
 		page("loads slowly after load", route("/app.js", delayed(3*time.Second, installed("")), installed(inline(afterLoad(0, loadScript("/app.js"))))), 0, "page-script=pass", "probes=pass"),
+		page("loader waits for slow data", route("/config", delayed(2500*time.Millisecond, reply(200, "{}")), afterConfig), 0, "page-script=pass", "probes=pass"),
+		page("loader waits for data past the timeout", route("/config", stall, afterConfig), 0, "page-script=page-still-loading").timeout("6s"),
+		page("loader waits for a slow body", route("/config", slowBody, afterConfig), 0, "page-script=pass"),
+		page("unread answer and no page half", route("/ping", reply(200, "{}", "Cache-Control: no-store"), installed(inline("fetch('/ping')"))), 1, "page-script=page-half-absent").timeout("8s"),
+		page("long poll and no page half", route("/poll", stall, installed(inline("fetch('/poll')"))), 1, "page-script=page-half-absent"),
+		page("only in another site's frame", installed(`<iframe src="`+other+`bundled"></iframe>`), 1, "page-script=page-half-in-frame"),
+		page("only in another origin's frame", installed(`<iframe src="`+strings.Replace(other, "localhost", "127.0.0.1", 1)+`bundled"></iframe>`), 1, "page-script=page-half-in-frame"),
+		page("not in another site's frame either", installed(`<iframe src="`+other+`calls"></iframe>`), 1, "page-script=page-half-absent"),
 		page("script is sent to sign in", route("/botscent.js", redirect("/sign-in"), installed(tag)), 1, "page-script=page-half-redirected"),
 		page("only in a frame", route("/frame", samplesite.Page(`<script src="/app.js"></script>`), installed(`<iframe src="/frame"></iframe>`)), 1, "page-script=page-half-in-frame"),
 	}
@@ -183,7 +201,8 @@ func awkwardScenarios(other string) []scenario {
 
 // TestPages runs each page on the virtual clock and in real time, and requires the same outcomes.
 func TestPages(t *testing.T) {
-	other := asOtherSite(testkit.Serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, route("/calls", samplesite.Page(inline("setTimeout(() => parent.postMessage(1, '*'), 300)")), samplesite.Healthy())))))
+	rest := route("/bundled", samplesite.Page(`<script src="/app.js"></script>`), samplesite.Healthy())
+	other := asOtherSite(testkit.Serve(t, route("/gone.js", http.NotFoundHandler(), route("/stuck.js", stall, route("/calls", samplesite.Page(inline("setTimeout(() => parent.postMessage(1, '*'), 300)")), rest)))))
 	states := func(r run) (all []string) {
 		for _, line := range r.result().Checks {
 			all = append(all, line.ID+"="+line.Outcome+" "+line.Code)

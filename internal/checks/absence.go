@@ -96,6 +96,9 @@ func absenceCause(f facts) (problem, recipe.Plan) {
 		cause = bundleFailed
 	case page.Errors.Uncaught > 0:
 		cause = pageError
+	case page.Unanswered != nil:
+		cause = cause.because("The page had not loaded the page half, and still had no answer from %s. A loader may be waiting for it.", probe.Display(page.Unanswered)).
+			fixedBy("If the page half waits for that request, start it first.")
 	case startsItself && (!inProject || imported.Idle != ""):
 		return cause.because("The project calls start() itself, and this page never does: it is not deployed, not part of this page, or waits for consent.").
 			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice()), recipe.Plan{}

@@ -100,6 +100,7 @@ func pageCases() []ruleCase {
 		{"an error", id, healthy(noPageHalf, threw), report.Fail, "page-half-page-error", "kaboom (and 2 more)"},
 		{"not started", id, healthy(diagnostics(func(d *browser.Diagnostics) { d.Started = false })), report.Fail, "page-half-not-started", "start()"},
 		{"nonsense", id, healthy(onPage(func(p *browser.Page) { p.Instance.Diagnostics = nil })), report.Unknown, "page-half-unreadable", "nonsense"},
+		{"a request without an answer", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.Unanswered = address("https://shop.example/config?key=1") })), report.Fail, "page-half-absent", "no answer from https://shop.example/config."},
 		{"still loading", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.Unsettled = true })), report.Unknown, "page-still-loading", "not finished"},
 
 		{"automation", report.PageVerdict, healthy(), report.Pass, "", "webdriver"},

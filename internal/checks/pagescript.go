@@ -53,8 +53,8 @@ var (
 		"The page breaks a built-in that the library needs, or something else has taken its place at Symbol.for('botscent').",
 		"Call diagnostics() in the browser's console to see the error, and update the library.")
 	stillLoading = doubt("page-still-loading",
-		"The page was still waiting for a script when its time ran out, so the page half may be yet to come.",
-		"Find the slow script in the browser's network panel. If the whole page is slow, raise --timeout.")
+		"The page was still waiting for a script or for data when its time ran out, so the page half may be yet to come.",
+		"Find the slow request in the browser's network panel. If the whole page is slow, raise --timeout.")
 )
 
 // pageScript: the page half is there and runs.
