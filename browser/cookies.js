@@ -19,6 +19,7 @@ const botscentCheckCookies = (() => {
   const { get, set } = getOwnPropertyDescriptor(Document.prototype, 'cookie');
   defineProperty(Document.prototype, 'cookie', {
     get: new Proxy(get, {
+      __proto__: null,
       apply(_, self) {
         const all = apply(get, self, []);
         const pairs = apply(split, all, [';']);
@@ -27,6 +28,7 @@ const botscentCheckCookies = (() => {
       },
     }),
     set: new Proxy(set, {
+      __proto__: null,
       apply(_, self, args) {
         const line = `${args[0]}`;
         keep(apply(split, line, [';'])[0]);
@@ -46,6 +48,7 @@ const botscentCheckCookies = (() => {
   const store = window.CookieStore?.prototype;
   for (const name of store ? ['get', 'getAll', 'set'] : []) {
     store[name] = new Proxy(store[name], {
+      __proto__: null,
       apply(original, self, args) {
         keepItem(args.length > 1 ? { value: args[1] } : args[0]);
         return apply(then, apply(original, self, args), [keepFound]);

@@ -57,11 +57,12 @@ const botscentCheckRealTime = (() => {
   const watchOne = (owner, name, around) => {
     const original = owner[name];
     const watched = new NativeProxy(original, {
+      __proto__: null,
       apply: (_, self, args) => around((given) => apply(original, self, given), args),
       construct: (_, args, made) => around((given) => construct(original, given, made === watched ? original : made), args),
     });
     // Unlike an assignment, this does not throw at a page that has frozen the owner.
-    defineProperty(owner, name, { value: watched });
+    defineProperty(owner, name, { __proto__: null, value: watched });
     if (original.prototype?.constructor === original) original.prototype.constructor = watched;
   };
 
@@ -134,7 +135,7 @@ const botscentCheckRealTime = (() => {
    * @param {string[]} names of the getters that hand out services; any other name is passed over
    */
   const watchGetters = (owner, names) => {
-    const handler = { apply: (/** @type {Function} */ get, /** @type {unknown} */ self) => watchService(apply(get, self, [])) };
+    const handler = { __proto__: null, apply: (/** @type {Function} */ get, /** @type {unknown} */ self) => watchService(apply(get, self, [])) };
     for (const name of names) {
       const get = getOwnPropertyDescriptor(owner, name)?.get;
       if (get) defineProperty(owner, name, { get: new NativeProxy(get, handler) });

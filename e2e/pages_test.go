@@ -187,6 +187,7 @@ func awkwardScenarios(other string) []scenario {
 		page("busy loop", scripted("while (true);"), 0, "page-script=visit-timeout", "csp=skipped").timeout("3s"),
 		page("crashes its tab", scripted("for (const all = [];;) all.push(new Array(3e7).fill(0.5))"), 0, "page-script=chrome-crashed").timeout("60s"),
 		page("breaks built-ins", scripted(afterLoad(0, "JSON.stringify = Object.keys = Symbol.for = Array.prototype.map = String.prototype.slice = null; Object.prototype.extra = 'failed'; globalThis = 0")), 0, "page-script=pass", "probes=pass"),
+		page("adds to every object", scripted("Object.prototype.get = () => {}; delete Promise.prototype.finally"), 0, "probes=pass"),
 		page("answers nonsense", installed(inline("window[Symbol.for('botscent')] = {diagnostics: () => ({started: 'yes', probes: 7})}")), 0, "page-script=page-half-unreadable"),
 		page("throws an enormous error", installed(inline("console.error('x'.repeat(5e6)); throw new Error('y'.repeat(5e6))")), 1, "page-script=fail"),
 		page("wall for Chrome", forChrome(reply(200, `<script id="anubis_challenge" type="application/json">{}</script>`, "Content-Type: text/html")), 0, "page-script=visit-wall", "csp=skipped", "script=pass"),
