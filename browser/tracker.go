@@ -75,9 +75,6 @@ func (t *tracker) handle(event any) {
 		t.current.received(event.RequestID, event.Response)
 	case *network.EventResponseReceivedExtraInfo:
 		t.cookiesSet(event)
-	case *network.EventDataReceived:
-		t.current.bodyGrew(event.RequestID)
-		return // too frequent to wake the waiting loop for
 	case *network.EventLoadingFinished:
 		t.current.ended(event.RequestID, nil)
 	case *network.EventLoadingFailed:
@@ -116,11 +113,14 @@ func (t *tracker) handle(event any) {
 	}
 }
 
-// notes takes the events that say what else a document has, and reports whether this is one.
+// notes takes the events that say what else a document has, and reports whether to wake the waiting loop.
 func (d *document) notes(event any) bool {
 	switch event := event.(type) {
 	case *page.EventFrameAttached:
 		d.framed = true
+	case *network.EventDataReceived:
+		d.bodyGrew(event.RequestID)
+		return false // too frequent
 	case *network.EventWebSocketCreated:
 		if strings.Contains(event.URL, "/_next/") && strings.Contains(event.URL, "hmr") {
 			d.devSocket = event.RequestID
