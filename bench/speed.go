@@ -27,7 +27,7 @@ func (b bench) compare(name string, pairs int, ours []string, baselineName strin
 	if _, err := b.seconds(baseline); err != nil { // warms the disk cache
 		return err
 	}
-	var times, baselineTimes, ratios []float64
+	var times, baselineTimes []float64
 	for range pairs {
 		took, err := b.seconds(ours)
 		if err != nil {
@@ -37,9 +37,9 @@ func (b bench) compare(name string, pairs int, ours []string, baselineName strin
 		if err != nil {
 			return err
 		}
-		times, baselineTimes, ratios = append(times, took), append(baselineTimes, baselineTook), append(ratios, took/baselineTook)
+		times, baselineTimes = append(times, took), append(baselineTimes, baselineTook)
 	}
-	fmt.Printf("  %-20s %8.4f s  %5.2f × %s (%.4f s)\n", name, median(times), median(ratios), baselineName, median(baselineTimes))
+	fmt.Printf("  %-20s %8.4f s  %5.2f × %s (%.4f s)\n", name, median(times), median(times)/median(baselineTimes), baselineName, median(baselineTimes))
 	return nil
 }
 
