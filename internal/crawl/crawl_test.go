@@ -51,6 +51,9 @@ func (s *site) count(matches func(*http.Request) bool) int {
 	return len(slices.DeleteFunc(slices.Clone(s.asked), func(r *http.Request) bool { return !matches(r) }))
 }
 
+// total takes the lock too: a request that the crawl gave up can still arrive.
+func (s *site) total() int { return s.count(func(*http.Request) bool { return true }) }
+
 func text(body string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
 }
@@ -101,8 +104,8 @@ func TestAgentNeverAsksForARealURLAndAPageCostsThreeRequests(t *testing.T) {
 		return strings.Contains(r.UserAgent(), probe.AgentName) && r.URL.RawQuery == ""
 	})
 	// Each kind's first page costs four more, and robots.txt and the sitemap one each.
-	if want := 101*3 + 3*4 + 2; exposed > 0 || len(s.asked) != want || crawl.Summary.Requests != want || crawl.Summary.Installed != 101 || crawl.Summary.Kinds != 3 {
-		t.Errorf("%d exposed; %d requests, want %d; %+v", exposed, len(s.asked), want, crawl.Summary)
+	if want := 101*3 + 3*4 + 2; exposed > 0 || s.total() != want || crawl.Summary.Requests != want || crawl.Summary.Installed != 101 || crawl.Summary.Kinds != 3 {
+		t.Errorf("%d exposed; %d requests, want %d; %+v", exposed, s.total(), want, crawl.Summary)
 	}
 }
 
@@ -126,8 +129,8 @@ func TestWhatIsLeftOutAndWhatIsNeverAsked(t *testing.T) {
 	forbidden := s.count(func(r *http.Request) bool {
 		return slices.Contains([]string{"/exit", "/user/log-out.php", "/post", "/private/a", "/private/b", "/a.pdf"}, r.URL.Path) || r.URL.Query().Has("secret")
 	})
-	if forbidden+len(other.asked) > 0 {
-		t.Errorf("%d forbidden requests, and %d to another site", forbidden, len(other.asked))
+	if forbidden+other.total() > 0 {
+		t.Errorf("%d forbidden requests, and %d to another site", forbidden, other.total())
 	}
 }
 
@@ -189,8 +192,8 @@ func TestCrawlStopsWhenItIsShutOut(t *testing.T) {
 		"a pause of 1h":     samplesite.WithHeader("Retry-After", "3600", status(http.StatusTooManyRequests)),
 	} {
 		s := shop(200, routes{"/blog/": refusal, "/docs/": refusal})
-		if wantNote(t, crawled(t, s, nil), false, words); len(s.asked) > 40 {
-			t.Errorf("%s: %d requests", words, len(s.asked))
+		if wantNote(t, crawled(t, s, nil), false, words); s.total() > 40 {
+			t.Errorf("%s: %d requests", words, s.total())
 		}
 	}
 }

@@ -30,8 +30,8 @@ func TestRefreshIsARedirect(t *testing.T) {
 		"/old": alias("/new"), "/new": linking(""), "/out": alias(testkit.Serve(t, other)), "/live": alias("/live"),
 		"/by-header": samplesite.WithHeader("Refresh", "0;url=/new", linking("")),
 	}), nil)
-	if want := []string{"/by-header redirect", "/old redirect", "/out other-site"}; !slices.Equal(leftOut(crawl), want) || paths(crawl) != "/en/ /live /new" || len(other.asked) > 0 {
-		t.Errorf("left out %q, checked %s, and asked another site %d times", leftOut(crawl), paths(crawl), len(other.asked))
+	if want := []string{"/by-header redirect", "/old redirect", "/out other-site"}; !slices.Equal(leftOut(crawl), want) || paths(crawl) != "/en/ /live /new" || other.total() > 0 {
+		t.Errorf("left out %q, checked %s, and asked another site %d times", leftOut(crawl), paths(crawl), other.total())
 	}
 }
 
