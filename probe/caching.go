@@ -17,7 +17,7 @@ func (r *Response) Caching() Caching {
 	var speakers []string
 	for _, row := range cacheHeaders {
 		values := members(r.Header.Values(row.header))
-		if len(values) > 0 && row.header != "Server-Timing" && row.header != "Age" {
+		if len(values) > 0 && isStatusHeader(row.header) {
 			speakers = append(speakers, fmt.Sprint(row.header, len(values), slices.ContainsFunc(values, isPassedOn)))
 		}
 	}
@@ -25,9 +25,11 @@ func (r *Response) Caching() Caching {
 		speakers = []string{"Age"}
 	}
 	rules := strings.Join(strings.FieldsFunc(r.CacheControl(), unicode.IsDigit), "")
-	hops := (&Response{Header: r.Header}).Stack()
-	return Caching(fmt.Sprint(speakers, hops, len(members(r.Header.Values("Via"))), rules, r.NoStoreOverride()))
+	return Caching(fmt.Sprint(speakers, r.HeaderStack(), len(members(r.Header.Values("Via"))), rules, r.NoStoreOverride()))
 }
+
+// isStatusHeader is false for those of cacheHeaders that are there for more than a cache's own status.
+func isStatusHeader(header string) bool { return header != "Server-Timing" && header != "Age" }
 
 // isPassedOn reports whether a cache says that it does not store this page at all.
 func isPassedOn(status string) bool {
@@ -40,11 +42,11 @@ func isPassedOn(status string) bool {
 func (r *Response) MayPassCache() bool {
 	var statuses []string
 	for _, row := range cacheHeaders {
-		if row.vendor != tech.Vercel && row.header != "Server-Timing" && row.header != "Age" {
+		if row.vendor != tech.Vercel && isStatusHeader(row.header) {
 			statuses = append(statuses, members(r.Header.Values(row.header))...)
 		}
 	}
-	hops := slices.DeleteFunc((&Response{Header: r.Header}).Stack(), func(name tech.Name) bool { return !name.IsHop() || name == tech.Vercel })
+	hops := slices.DeleteFunc(r.Hops(), func(name tech.Name) bool { return name == tech.Vercel })
 	if len(statuses) == 1 && len(hops) <= 1 {
 		return !isPassedOn(statuses[0])
 	}

@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
+
+	"botscent/internal/lazy"
 )
 
 const (
@@ -30,9 +30,7 @@ type Link struct {
 // scripts that they load, the inline ones that name Botscent, their policies, and whether they may send a browser on.
 type Shape [sha256.Size]byte
 
-var setsLocation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`location(\.href)?\s*=[^=]|location\.(replace|assign)\(`)
-})
+var setsLocation = lazy.Regexp(`location(\.href)?\s*=[^=]|location\.(replace|assign)\(`)
 
 // mayLeave marks a page whose visit can end at another, and so says nothing of one that stays.
 func mayLeave(tag element) bool {

@@ -71,6 +71,18 @@ func (r *Response) Stack() []tech.Name {
 			stack = append(stack, mark.technology)
 		}
 	}
+	return r.withHeaderMarks(stack)
+}
+
+// HeaderStack is Stack without what the HTML shows.
+func (r *Response) HeaderStack() []tech.Name { return r.withHeaderMarks(nil) }
+
+// Hops returns the platforms, proxies and caches that the headers show.
+func (r *Response) Hops() []tech.Name {
+	return slices.DeleteFunc(r.HeaderStack(), func(name tech.Name) bool { return !name.IsHop() })
+}
+
+func (r *Response) withHeaderMarks(stack []tech.Name) []tech.Name {
 	for _, mark := range headerMarks {
 		values := r.Header.Values(mark.header)
 		if len(values) > 0 && !slices.Contains(stack, mark.technology) && strings.Contains(strings.ToLower(strings.Join(values, ",")), mark.contains) {

@@ -19,7 +19,21 @@ const (
 	GuardOpen     Code = "guard-open"
 	// EntryStale is the code of an entry that was written for an earlier request.
 	EntryStale Code = "entry-stale"
+	// GuardUntested, ScriptNotLoaded, EntryStripped and EndsElsewhere depend on a flag.
+	GuardUntested   Code = "guard-untested"
+	ScriptNotLoaded Code = "script-not-loaded"
+	EntryStripped   Code = "entry-stripped"
+	EndsElsewhere   Code = "ends-elsewhere"
+	// ProxyComposed, ProxyWrapsOther and ProxyOtherEntry are the codes of a proxy that was edited.
+	ProxyComposed   Code = "proxy-composed"
+	ProxyWrapsOther Code = "proxy-wraps-other"
+	ProxyOtherEntry Code = "proxy-other-entry"
 )
+
+// IsOnlyAnEdit reports whether a problem's one doubt is that the guard may no longer work.
+func (c Code) IsOnlyAnEdit() bool {
+	return c == ProxyComposed || c == ProxyWrapsOther || c == ProxyOtherEntry
+}
 
 // Finding is one thing that a check saw.
 type Finding struct {

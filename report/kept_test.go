@@ -39,7 +39,7 @@ func TestWhatOnlyAFlagShowsIsNoChange(t *testing.T) {
 	}
 	plain := func(visits []Visit, checks ...Check) Result { return lookingRun(Asked{}, visits, checks...) }
 	leak, safe, noEntry := found(Cache, Fail, CacheLeak), found(Cache, Pass, ""), found(ServerHalf, Unknown, "no-entry")
-	works, stripped, open := found(ServerHalf, Pass, ""), found(ServerHalf, Fail, entryStripped), found(Adapters, Fail, GuardOpen)
+	works, stripped, open := found(ServerHalf, Pass, ""), found(ServerHalf, Fail, EntryStripped), found(Adapters, Fail, GuardOpen)
 	a, b, acceptedA := Finding{Outcome: Fail, Code: "a"}, Finding{Outcome: Fail, Code: "b"}, Finding{Outcome: Fail, Code: "a", Accepted: true}
 	for name, c := range map[string]struct {
 		one, other Result
@@ -60,11 +60,11 @@ func TestWhatOnlyAFlagShowsIsNoChange(t *testing.T) {
 		"--guarded":                  {lookingRun(Asked{Guarded: 1}, nil, open), plain(nil, found(Adapters, Pass, "")), 0},
 		"the guard is back":          {lookingRun(Asked{Guarded: 1}, nil, open), lookingRun(Asked{Guarded: 1}, nil, found(Adapters, Pass, "")), 1},
 		"--ends-at": {
-			lookingRun(Asked{EndsAt: true}, nil, found(Reachable, Fail, endsElsewhere), found(Cache, Skipped, ""), found(Stack, Unknown, "stack-not-seen")),
+			lookingRun(Asked{EndsAt: true}, nil, found(Reachable, Fail, EndsElsewhere), found(Cache, Skipped, ""), found(Stack, Unknown, "stack-not-seen")),
 			plain(nil, found(Reachable, Pass, ""), safe, found(Stack, Pass, "")), 0,
 		},
 		"the script in the HTML": {
-			plain(nil, found(PageScript, Pass, ""), found(Script, Unknown, scriptNotLoaded)),
+			plain(nil, found(PageScript, Pass, ""), found(Script, Unknown, ScriptNotLoaded)),
 			plain(nil, NewCheck(PageScript, Finding{Outcome: Skipped, Untested: true}), found(Script, Pass, "")), 0,
 		},
 	} {

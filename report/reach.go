@@ -19,30 +19,22 @@ func (s survey) beyond(other survey, at pageCheck) bool {
 	case at.id == Reachable:
 		return s.stoppedByFlag(other, at.path)
 	case other.stoppedByFlag(s, at.path):
-		return theirs.withoutRequire().outcome == Skipped || theirs.Code == guardUntested || at.id == Stack
+		return theirs.withoutRequire().outcome == Skipped || theirs.Code == GuardUntested || at.id == Stack
 	case at.id == Adapters:
-		return s.asksMore(other, func(a Asked) int { return a.Guarded }) && own.sameBesideGuards(theirs)
+		return s.triesMoreGuards(other) && own.sameBesideGuards(theirs)
 	case at.id == Script: // the HTML shows where the script is from, and only Chrome whether it loads
 		inChrome := pageCheck{at.path, PageScript}
-		return !s.check(inChrome).Untested && other.check(inChrome).Untested && (theirs.Outcome == Pass || own.Code == scriptNotLoaded)
+		return !s.check(inChrome).Untested && other.check(inChrome).Untested && (theirs.Outcome == Pass || own.Code == ScriptNotLoaded)
 	default:
 		return s.hasOrigin() && !other.hasOrigin() && originExplains(own, theirs) || s.evidence.deeperExplains(other.evidence, own, theirs)
 	}
 }
 
-// The codes that depend on a flag.
-const (
-	guardUntested   Code = "guard-untested"
-	scriptNotLoaded Code = "script-not-loaded"
-	entryStripped   Code = "entry-stripped"
-	endsElsewhere   Code = "ends-elsewhere"
-)
-
 func (c Code) startsWith(prefix string) bool { return strings.HasPrefix(string(c), prefix) }
 
-// asksMore is false where an earlier release did not say what it was asked.
-func (s survey) asksMore(other survey, amount func(Asked) int) bool {
-	return s.evidence.Asked != nil && other.evidence.Asked != nil && amount(*s.evidence.Asked) > amount(*other.evidence.Asked)
+// triesMoreGuards is false where an earlier release did not say what it was asked.
+func (s survey) triesMoreGuards(other survey) bool {
+	return s.evidence.Asked != nil && other.evidence.Asked != nil && s.evidence.Asked.Guarded > other.evidence.Asked.Guarded
 }
 
 // stoppedByFlag reports whether --expect or --ends-at refused a page that the other run, without it, took.
@@ -50,17 +42,15 @@ func (s survey) stoppedByFlag(other survey, path string) bool {
 	at, theirs := pageCheck{path, Reachable}, other.evidence.Asked
 	code := s.check(at).Code
 	return theirs != nil && other.check(at).Outcome == Pass &&
-		(code.startsWith("expected-text-") && !theirs.Expect || code == endsElsewhere && !theirs.EndsAt)
+		(code.startsWith("expected-text-") && !theirs.Expect || code == EndsElsewhere && !theirs.EndsAt)
 }
 
 // sameBesideGuards leaves out what a guard shows, and the doubts about a proxy that a guard which holds dispels.
 func (c Check) sameBesideGuards(unguarded Check) bool {
 	without := func(check Check, codes ...Code) []mark {
-		return slices.DeleteFunc(check.problems(), func(m mark) bool { return slices.Contains(codes, m.code) })
+		return slices.DeleteFunc(check.problems(), func(m mark) bool { return m.code.IsOnlyAnEdit() || slices.Contains(codes, m.code) })
 	}
-	doubts := []Code{"proxy-composed", "proxy-wraps-other", "proxy-other-entry"}
-	own := without(c, append(doubts, GuardOpen, guardUntested)...)
-	return slices.Equal(own, without(unguarded, doubts...)) || slices.Equal(c.problems(), unguarded.problems())
+	return slices.Equal(without(c, GuardOpen, GuardUntested), without(unguarded)) || slices.Equal(c.problems(), unguarded.problems())
 }
 
 func (s survey) hasOrigin() bool {
@@ -69,7 +59,7 @@ func (s survey) hasOrigin() bool {
 
 // originExplains: the origin's answer says why the public URL has no entry, and never gives it one.
 func originExplains(own, theirs Check) bool {
-	lacksEntry := func(c Check) bool { return c.Code == entryStripped || c.Code.startsWith("no-entry") }
+	lacksEntry := func(c Check) bool { return c.Code == EntryStripped || c.Code.startsWith("no-entry") }
 	hidden := []Code{"cache-warm", "cache-ignores-queries", "cache-deep-redirected"}
 	return lacksEntry(own) && lacksEntry(theirs) || slices.Contains(hidden, own.Code) && theirs.Outcome == Pass
 }

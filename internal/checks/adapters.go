@@ -53,7 +53,7 @@ func adapters(f facts) []report.Finding {
 	case f.Project.Interrupted:
 		problems = append(problems, scanInterrupted.seen("the project was not read to the end"))
 	default:
-		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && isOnlyAnEdit(p.Code) }), problems...)
+		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && p.Code.IsOnlyAnEdit() }), problems...)
 		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, idleWords(f.Project), unreadWords(f.Project))
 		besides = slices.Concat(besides, unreadWords(f.Project))
 	}
@@ -63,11 +63,6 @@ func adapters(f facts) []report.Finding {
 	slices.SortStableFunc(problems, report.WorstFirst)
 	problems[0].Observed = strings.Join(append([]string{problems[0].Observed}, besides...), "; ")
 	return problems
-}
-
-// isOnlyAnEdit reports whether a problem's one doubt is that the guard may no longer work.
-func isOnlyAnEdit(code report.Code) bool {
-	return code == proxyComposed.code || code == proxyWrapsOther.code || code == proxyOtherEntry.code
 }
 
 func (f facts) projectProblems() (problems []report.Finding) {

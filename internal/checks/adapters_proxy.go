@@ -14,13 +14,13 @@ var (
 	proxyReplaced = harm(report.ProxyReplaced,
 		"The install took the place of the proxy's own code. Whatever that did, such as keeping signed-out visitors from private pages, no longer happens.",
 		"Restore the old code and wrap it.")
-	proxyComposed = doubt("proxy-composed",
+	proxyComposed = doubt(report.ProxyComposed,
 		"Botscent is combined with the proxy's own code by hand, so the scan cannot prove that the old code still runs on every request.",
 		"Test that the proxy still does its old job, or let withBotscent combine the two:")
-	proxyWrapsOther = doubt("proxy-wraps-other",
+	proxyWrapsOther = doubt(report.ProxyWrapsOther,
 		"The handler was edited or exchanged in the same change as the wrap, so the scan cannot prove that it still does its old job.",
 		"Compare it with the old code. If the change is meant, commit it apart from the install.")
-	proxyOtherEntry = doubt("proxy-other-entry",
+	proxyOtherEntry = doubt(report.ProxyOtherEntry,
 		"The proxy's code changed as it began to use Botscent, and not by a wrap, so the scan cannot prove that it still does its old job.",
 		"Compare it with the old code. To run the server half here, wrap the old handler with withBotscent from botscent/next or botscent/vercel.")
 	proxyRemoved = doubt("proxy-botscent-removed",

@@ -82,10 +82,8 @@ func visitEvidence(visitor report.Visitor, target report.Target, response *probe
 	if wall := response.Wall(); wall != nil {
 		seen.Wall = string(wall.Vendor)
 	}
-	for _, technology := range (&probe.Response{Header: response.Header}).Stack() {
-		if technology.IsHop() {
-			seen.Hops = append(seen.Hops, string(technology))
-		}
+	for _, hop := range response.Hops() {
+		seen.Hops = append(seen.Hops, string(hop))
 	}
 	return seen
 }

@@ -3,11 +3,10 @@ package checks
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"botscent/internal/lazy"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -16,14 +15,14 @@ var (
 	guardOpen = harm(report.GuardOpen,
 		"Nothing keeps a signed-out visitor from this page: its guard is gone, or no longer covers the path.",
 		"Bring the guard back, and check that the proxy's config.matcher still lists the path. If the page is public, or only its scripts ask for a sign-in, take it out of --guarded.")
-	guardUntested = doubt("guard-untested",
+	guardUntested = doubt(report.GuardUntested,
 		"The answer shows neither the page nor its guard.",
 		"Give --guarded the path of a page that exists and that only signed-in visitors may see.")
 )
 
 const seeWhich = "Open it in a private window to see what it is, and give --guarded another private page."
 
-var signInPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`) })
+var signInPath = lazy.Regexp(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`)
 
 // Guard is a signed-out person's visit to a path of --guarded.
 type Guard struct {
@@ -58,7 +57,7 @@ func withoutLocales(segments []string) [][]string {
 	return forms
 }
 
-var locale = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2}([-_].{0,4})?$`) })
+var locale = lazy.Regexp(`^[a-z]{2}([-_].{0,4})?$`)
 
 func (f facts) guards() (findings []report.Finding) {
 	if len(f.Asked.Guarded) > 0 && !f.reached {

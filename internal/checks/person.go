@@ -8,7 +8,10 @@ import (
 	"botscent/report"
 )
 
-const plainRequest = "the request without a user agent"
+const (
+	plainRequest   = "the request without a user agent"
+	desktopRequest = "a desktop browser's request"
+)
 
 var (
 	personGotStored = harm("person-got-stored-entry",
@@ -48,14 +51,7 @@ func (f facts) whose(response *probe.Response) string {
 	if response == f.Person.Response && !f.Asked.Sparing {
 		return plainRequest
 	}
-	if response == f.AfterChrome.Response {
-		return "a desktop browser's request" + f.via(response)
-	}
-	return f.desktopRequest()
-}
-
-func (f facts) desktopRequest() string {
-	return "a desktop browser's request" + f.deepMark()
+	return desktopRequest + f.via(response)
 }
 
 func entryWords(response *probe.Response) string {
@@ -95,7 +91,7 @@ func (f facts) unserved(refused problem) report.Finding {
 	last, who := f.Person, plainRequest
 	switch {
 	case f.Deep.Person.Made() && !f.gotSamePage(f.Deep.Person):
-		last, who = f.Deep.Person, f.desktopRequest()
+		last, who = f.Deep.Person, desktopRequest+f.deepMark()
 		refused = refused.because("The site refuses this machine's requests as a person, so what people get was not seen.").
 			fixedBy("Run the check from a network that the site's protection lets through, or pass its bypass header with --header-env.")
 	case last.Failure != nil:

@@ -26,7 +26,7 @@ var (
 
 	storedDeploy = fault("expected-text-cached", "The new deploy is live, but a cache still serves its copy of the old page. Waiting helps only once that expires.",
 		"Purge the page from the cache, and make that purge part of the deploy.")
-	endsElsewhere = fault("ends-elsewhere", "The site sends this request to another page, as it does when a sign-in has expired.",
+	endsElsewhere = fault(report.EndsElsewhere, "The site sends this request to another page, as it does when a sign-in has expired.",
 		"Renew the credentials that the check sends, or correct the redirect or --ends-at.")
 
 	expectedUnread = doubt("expected-text-unread", "The page is larger than 8 MiB, did not end in time or cannot be decoded, and the text may be in the part that was not read.",

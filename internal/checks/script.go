@@ -13,7 +13,7 @@ var (
 	scriptForeign = doubt("script-other-origin",
 		"A script from another origin can be stopped by content blockers and policies, and can change without a deploy.",
 		"Copy node_modules/botscent/dist/botscent.js into the site, and load it from there.")
-	scriptDidNotLoad = doubt("script-not-loaded",
+	scriptDidNotLoad = doubt(report.ScriptNotLoaded,
 		"The page asks for botscent.js and does not get it, so where it comes from was not seen.",
 		"Make the tag's src lead to the file.")
 )

@@ -14,7 +14,7 @@ var (
 	unreadableEntry = fault("entry-unreadable",
 		"Something other than a current adapter writes the botscent metric, or a hop rewrites Server-Timing.",
 		"Remove any hand-written botscent metric, update the library, and have proxies pass Server-Timing on unchanged.")
-	entryStripped = fault("entry-stripped",
+	entryStripped = fault(report.EntryStripped,
 		"A hop between the origin and the public URL removes Server-Timing.",
 		"Have the proxy or CDN pass Server-Timing on.")
 

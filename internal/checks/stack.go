@@ -50,7 +50,7 @@ func (f facts) seenStack() []tech.Name {
 	// A cache may name itself on a hit only, and the origin shows what the hops hide.
 	for _, visit := range []probe.Visit{f.Person, f.Deep.Person, f.Origin} {
 		if visit.GotPage() {
-			found = append(found, (&probe.Response{Header: visit.Response.Header}).Stack()...)
+			found = append(found, visit.Response.HeaderStack()...)
 		}
 	}
 	return found

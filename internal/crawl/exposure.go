@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"botscent/internal/pipeline"
 	"botscent/probe"
 )
 
@@ -35,8 +34,7 @@ func (e *exposure) update(change func()) {
 
 // confirmUnspoiled looks at a page's real URL after a leak, and ends the crawl if the entry has reached it.
 func (c *crawl) confirmUnspoiled(ctx context.Context, p *page) {
-	again := c.runner.Begin(p.job)
-	switch c.runner.Ask(ctx, p.job, pipeline.PersonsPlan(p.job), &again); {
+	switch again := c.askAsPerson(ctx, p.job); {
 	case again.Own.Decorated():
 		c.exposure.update(func() { c.exposure.spoiled = probe.SentPath(p.job.URL) })
 		c.record(context.WithoutCancel(ctx), p)

@@ -9,7 +9,6 @@ import (
 	"botscent/internal/checks"
 	"botscent/internal/pipeline"
 	"botscent/internal/redact"
-	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -39,8 +38,7 @@ func (c *crawl) visit(ctx context.Context, path string) {
 		origin.Path, origin.RawPath, origin.RawQuery = p.job.URL.Path, p.job.URL.RawPath, p.job.URL.RawQuery
 		p.job.Origin = &origin
 	}
-	p.seen = c.runner.Begin(p.job)
-	c.runner.Ask(ctx, p.job, pipeline.PersonsPlan(p.job), &p.seen)
+	p.seen = c.askAsPerson(ctx, p.job)
 	left, isLeftOut := c.omission(p)
 	if !isLeftOut && p.seen.Reached() {
 		c.offerLinks(p.seen.Own.Response)
@@ -109,7 +107,7 @@ func (c *crawl) test(ctx context.Context, p *page) {
 	c.askAsAgent(ctx, p, family, inFull)
 	if isFirst {
 		family.leaks, family.ignoresQueries = p.seen.Leaks(), p.seen.IgnoresQueries()
-		family.mayBeStored = !p.seen.GetsEntry() && slices.ContainsFunc((&probe.Response{Header: own.Header}).Stack(), tech.Name.IsHop)
+		family.mayBeStored = !p.seen.GetsEntry() && len(own.Hops()) > 0
 		close(family.tested)
 	}
 	if own.Content() != probe.HTML {
@@ -129,6 +127,12 @@ func (c *crawl) test(ctx context.Context, p *page) {
 		p.awaitsKind = usesBrowser
 		c.record(ctx, p)
 	}
+}
+
+func (c *crawl) askAsPerson(ctx context.Context, job pipeline.Job) checks.Observations {
+	seen := c.runner.Begin(job)
+	c.runner.Ask(ctx, job, pipeline.PersonsPlan(job), &seen)
+	return seen
 }
 
 func (c *crawl) askAsAgent(ctx context.Context, p *page, of *family, inFull bool) {

@@ -33,8 +33,7 @@ func (c *crawl) followRefreshes(ctx context.Context, first *page) {
 			return
 		}
 		first.job = jobAt(next, first.job, named)
-		first.seen, first.shown = c.runner.Begin(first.job), probe.Display(next)
-		c.runner.Ask(ctx, first.job, pipeline.PersonsPlan(first.job), &first.seen)
+		first.seen, first.shown = c.askAsPerson(ctx, first.job), probe.Display(next)
 		c.pace.Heard(probe.Visit{})
 		first.seen.Guards = guards
 	}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"botscent/internal/pipeline"
 	"botscent/probe"
 )
 
@@ -36,9 +35,7 @@ func (c *crawl) countRefusal(ctx context.Context, visit probe.Visit) {
 }
 
 func (c *crawl) refusesStart(ctx context.Context) bool {
-	job := c.fileJob()
-	again := c.runner.Begin(job)
-	c.runner.Ask(ctx, job, pipeline.PersonsPlan(job), &again)
+	again := c.askAsPerson(ctx, c.fileJob())
 	return ctx.Err() == nil && !again.Reached()
 }
 

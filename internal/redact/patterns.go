@@ -2,28 +2,23 @@ package redact
 
 import (
 	"net/netip"
-	"regexp"
 	"strings"
-	"sync"
+
+	"botscent/internal/lazy"
 )
 
-// Patterns compile on first use, since most runs need none and start-up time is measured.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	credentials = lazy(`(://)[^/?#\s]*@`)
+	credentials = lazy.Regexp(`(://)[^/?#\s]*@`)
 	// A query ends at a space, less the punctuation of the sentence around it.
-	absoluteQuery = lazy(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
-	relativeQuery = lazy(`\?[\w%.&\[\]-]+=(?:\S*[^\s"'),.:;])?`)
-	fragment      = lazy(`(://[^\s#]*)#\S*[^\s"'),.:;]`)
+	absoluteQuery = lazy.Regexp(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
+	relativeQuery = lazy.Regexp(`\?[\w%.&\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	fragment      = lazy.Regexp(`(://[^\s#]*)#\S*[^\s"'),.:;]`)
 	// Without a scheme, a name and "=" or else a path tell these from a selector, a pattern or a folder such as C#.
-	relativeFragment = lazy(`#[\w%.&/!\[\]-]+=(?:\S*[^\s"'),.:;])?`)
-	afterPath        = lazy(`((?:^|[\s"'(=])\.{0,2}/[\w%./~-]*)[?#][\w%.~+-]*[\w=]([\s"'),:;…]|\.\s|\.?$)`)
-	ipv6Candidate    = lazy(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
-	ipv4Candidate    = lazy(`\d+(?:\.\d+){3}`)
-	absolutePath     = lazy(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
+	relativeFragment = lazy.Regexp(`#[\w%.&/!\[\]-]+=(?:\S*[^\s"'),.:;])?`)
+	afterPath        = lazy.Regexp(`((?:^|[\s"'(=])\.{0,2}/[\w%./~-]*)[?#][\w%.~+-]*[\w=]([\s"'),:;…]|\.\s|\.?$)`)
+	ipv6Candidate    = lazy.Regexp(`(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(?:%[\w.-]+)?`)
+	ipv4Candidate    = lazy.Regexp(`\d+(?:\.\d+){3}`)
+	absolutePath     = lazy.Regexp(`(^|[\s"'(=]|file://)(?:/[^\s/"')]+/|[A-Za-z]:[\\/]|\\\\)[^\s"')]*`)
 )
 
 func withoutURLSecrets(text string) string {

@@ -63,7 +63,7 @@ func (r *Run) showsEdits(before, after checks.Observations, selection checks.Sel
 	awaited := mended(before, after, selection)
 	for _, a := range r.attempts {
 		if a.State == report.Applied {
-			awaited = append(awaited, a.alongside...)
+			awaited = append(awaited, a.awaited...)
 		}
 	}
 	return areGone(awaited, decided)
@@ -100,7 +100,7 @@ func (r *Run) settle(ctx context.Context, seen checks.Observations, selection ch
 	var states []report.RepairState
 	for i := range r.attempts {
 		if a := &r.attempts[i]; a.State == report.Applied {
-			if a.isGone(decided) && areGone(a.alongside, decided) {
+			if areGone(a.awaited, decided) {
 				a.State = report.Fixed
 			}
 			states = append(states, a.State)

@@ -34,8 +34,8 @@ type Run struct {
 type attempt struct {
 	problem
 	report.Repair
-	// alongside are the other problems that the site must lose before the remedy counts as fixed.
-	alongside []problem
+	// awaited are the problems, its own among them, that must be gone before the remedy counts as fixed.
+	awaited []problem
 }
 
 // problem tells one finding from the others, from one check to the next.
@@ -102,10 +102,10 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 		tried := attempt{problem: problemOf(remedy.ID, remedy.Finding), Repair: repair}
 		if before := seen; repair.State == report.Planned || repair.State == report.Applied {
 			seen.Project, changed = after, !r.Dry
-			tried.alongside = mended(before, seen, selection)
+			tried.awaited = mended(before, seen, selection)
 		}
 		if repair.Code == report.ProxyReplaced {
-			tried.alongside = append(tried.alongside, problem{report.Adapters, report.GuardOpen, ""})
+			tried.awaited = append(tried.awaited, problem{report.Adapters, report.GuardOpen, ""})
 		}
 		r.attempts = append(r.attempts, tried)
 	}
