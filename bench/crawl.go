@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"botscent/internal/samplesite"
+	"botscent/internal/cli/samplesite"
 )
 
 // latency stands for a site that is not on this machine. Without it the baseline would time only curl's own work.

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/samplesite"
+	"botscent/internal/cli/samplesite"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"time"
 
-	"botscent/internal/scratch"
+	"botscent/internal/base/scratch"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 // app is a real application from testdata/apps, installed from npm and committed without Botscent.
@@ -25,7 +25,7 @@ func newApp(t *testing.T, name string, build, start []string) app {
 	t.Setenv("NEXT_TELEMETRY_DISABLED", "1")
 	a := app{newShell(t), build, start}
 	testkit.Must(t, os.CopyFS(a.dir, os.DirFS("../testdata/apps")))
-	script := testkit.Read(t, "../internal/samplesite/botscent.js")
+	script := testkit.Read(t, "../internal/cli/samplesite/botscent.js")
 	testkit.Write(t, a.dir, testkit.Files{
 		"library/dist/botscent.js": script,
 		"library/dist/start.js":    "export function start() {\nif (typeof window === 'undefined') return;\n" + script + "}\n",

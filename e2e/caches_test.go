@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 const (

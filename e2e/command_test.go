@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 // hangLimit ends a command that would never end. It is no measure of speed.

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // visitInChromesWay returns the Server-Timing that a person gets, under each Accept-Encoding that a cache may keep apart.

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 func TestDemoShowsEachFault(t *testing.T) {

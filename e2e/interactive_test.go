@@ -16,8 +16,8 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/term"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // screen is the command in a pseudo-terminal, with an emulator that shows what a person would see.

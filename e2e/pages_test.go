@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 const (

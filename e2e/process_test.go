@@ -12,8 +12,8 @@ import (
 
 	"github.com/creack/pty"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 func TestSignalsLeaveNothingBehind(t *testing.T) {

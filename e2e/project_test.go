@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // checkout is a Next.js project in a real repository, whose first commit has a guarding middleware.

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 const secret = "s3cret-bypass-value"

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 // nginx puts a real nginx with these directives in front of a site.

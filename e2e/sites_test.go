@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // asOtherSite names a loopback server so that it is another site, not only another origin.

@@ -10,9 +10,9 @@ import (
 	"syscall"
 	"testing"
 
-	"botscent/internal/board/boardtest"
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/alert/github/githubtest"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 func verdicts(r run) (all []string) {
@@ -93,14 +93,14 @@ func TestSiteThatBringsChromeDownCostsOnlyItsOwnResult(t *testing.T) {
 
 func TestSweepFilesOneIssuePerDriftAndClosesIt(t *testing.T) {
 	t.Parallel()
-	github := boardtest.New(t)
+	github := githubtest.New(t)
 	var repaired atomic.Bool
 	drifted := samplesite.ServerHalf(samplesite.WithHeader("Cache-Control", "max-age=60", samplesite.Page(tag)))
-	sh := newShell(t, "GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+boardtest.Token)
+	sh := newShell(t, "GITHUB_API_URL="+github.URL, "GITHUB_TOKEN="+githubtest.Token)
 	sh.write("sites.yaml", "sites:\n  - name: shop\n    url: "+testkit.Serve(t, when(func(*http.Request) bool { return repaired.Load() }, samplesite.Healthy(), drifted)))
 	sweep := func(wantOpen int, flags ...string) run {
 		t.Helper()
-		swept := sh.run(append([]string{"sweep", "--no-browser", "--github", boardtest.Repo}, flags...)...).hides(boardtest.Token)
+		swept := sh.run(append([]string{"sweep", "--no-browser", "--github", githubtest.Repo}, flags...)...).hides(githubtest.Token)
 		if open := github.Open("botscent drift: shop · no-store"); len(open) != wantOpen {
 			t.Errorf("%d drift issues are open, want %d", len(open), wantOpen)
 		}

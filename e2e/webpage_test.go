@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // measuring opens a page in a frame as wide as a phone, unfolds it, and writes down what it finds.

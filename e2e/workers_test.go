@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 func TestSuppliedHeadersReachTheSiteFromWorkers(t *testing.T) {

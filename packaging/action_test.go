@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"botscent/internal/base/testkit"
 	"botscent/internal/cli"
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 func (j job) wantOutputs(t *testing.T, verdict string, exit int) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 var (

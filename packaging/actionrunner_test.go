@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 
 	"go.yaml.in/yaml/v4"
 )

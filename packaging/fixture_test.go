@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // patience ends a hung program. It is far above what a busy machine needs.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/testkit"
 	"botscent/internal/cli"
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/cli/samplesite"
 )
 
 // installArchive unpacks this machine's archive in an empty folder and returns the command.

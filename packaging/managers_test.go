@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"botscent/internal/base/testkit"
 	"botscent/internal/cli"
-	"botscent/internal/testkit"
 )
 
 // registryOfOne serves one package, and fails the test when it is asked for one of ours.

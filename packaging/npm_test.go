@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 // saver returns a function that takes a tarball as it is made and gives its path on disk.

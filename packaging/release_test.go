@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/testkit"
 	"botscent/internal/cli"
-	"botscent/internal/testkit"
 )
 
 const (

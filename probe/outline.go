@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"botscent/internal/lazy"
+	"botscent/internal/base/lazy"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 	"botscent/projectscan/proxy"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 	"botscent/projectscan/proxy"
 )
 

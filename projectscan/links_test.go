@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 	"botscent/projectscan/proxy"
 )
 

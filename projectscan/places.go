@@ -10,7 +10,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 	"golang.org/x/net/html"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 	"botscent/internal/tech"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"botscent/internal/limit"
-	"botscent/internal/script"
+	"botscent/internal/base/limit"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
 	"botscent/projectscan/internal/imports"

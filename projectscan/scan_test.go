@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/suggest"
+	"botscent/internal/base/suggest"
+	"botscent/internal/base/testkit"
 	"botscent/internal/tech"
-	"botscent/internal/testkit"
 	"botscent/projectscan/proxy"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/manifest"
 	"botscent/projectscan/internal/modules"

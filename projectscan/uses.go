@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 	"botscent/internal/tech"
 	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/proxy"

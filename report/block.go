@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 // Published escapes cleaned text for an issue, where it must hold no IP address and no absolute path.

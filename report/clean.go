@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strconv"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 const (

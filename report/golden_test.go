@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 )
 
 var ranAt = time.Date(2026, 12, 1, 12, 0, 0, 0, time.UTC)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 // WriteJSON writes a document so that people can read it too.

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 // fill gives every field of a value something, whatever fields its type has by then.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 // Patch is a unified diff of the user's source code. It has to stay exact, so each output makes it harmless for itself.

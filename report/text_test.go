@@ -18,8 +18,8 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
-	"botscent/internal/redact"
-	"botscent/internal/testkit"
+	"botscent/internal/base/redact"
+	"botscent/internal/base/testkit"
 )
 
 // A fixed seed makes a failure repeat; -rapid.seed chooses another.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"botscent/browser"
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -48,10 +48,10 @@ func (f facts) notServed(script browser.Script) problem {
 }
 
 // copyPlan has no tasks unless the site's own server lacks the file.
-func (f facts) copyPlan(script browser.Script) recipe.Plan {
+func (f facts) copyPlan(script browser.Script) catalog.Plan {
 	isMissing := script.Status == http.StatusNotFound || script.State == browser.ScriptWrongType && script.MediaType == "text/html"
 	if !isMissing || probe.OriginOf(script.URL) != probe.OriginOf(f.Page.Document.URL) {
-		return recipe.Plan{}
+		return catalog.Plan{}
 	}
 	return f.site.ServeScript(script.URL.Path)
 }
@@ -74,7 +74,7 @@ func (f facts) otherVersion() (words string) {
 
 // absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
 // The plan has tasks only where installing the page half is the cure.
-func absenceCause(f facts) (problem, recipe.Plan) {
+func absenceCause(f facts) (problem, catalog.Plan) {
 	const serverAlone = " For a site with the server half alone, check with --no-browser."
 	page, plan := f.Page, f.site.PageHalf()
 	imported, inProject := f.pageImport()
@@ -83,7 +83,7 @@ func absenceCause(f facts) (problem, recipe.Plan) {
 	switch {
 	case len(page.Scripts) > 0:
 		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
-			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one."), recipe.Plan{}
+			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one."), catalog.Plan{}
 	case inProject && imported.Idle != "" && !startsItself:
 		return cause.because("%s %s.", imported.File, imported.Idle).following("To start the page half, ", plan, ""), plan
 	case f.Project != nil && !inProject && !startsItself:
@@ -101,15 +101,15 @@ func absenceCause(f facts) (problem, recipe.Plan) {
 			fixedBy("If the page half waits for that request, start it first.")
 	case startsItself && (!inProject || imported.Idle != ""):
 		return cause.because("The project calls start() itself, and this page never does: it is not deployed, not part of this page, or waits for consent.").
-			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice()), recipe.Plan{}
+			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice()), catalog.Plan{}
 	case inProject:
 		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
-			fixedBy("%s, and make sure that this page runs that file on load.", f.deployAdvice()), recipe.Plan{}
+			fixedBy("%s, and make sure that this page runs that file on load.", f.deployAdvice()), catalog.Plan{}
 	default:
-		return cause.following("To install the page half, ", plan, serverAlone), recipe.Plan{}
+		return cause.following("To install the page half, ", plan, serverAlone), catalog.Plan{}
 	}
 	if f.Project == nil {
 		cause = cause.following(cause.fix+" If the page half is not installed yet, ", plan, serverAlone)
 	}
-	return cause, recipe.Plan{}
+	return cause, catalog.Plan{}
 }

@@ -1,7 +1,7 @@
 package checks
 
 import (
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -28,7 +28,7 @@ func (f facts) badImports() (problems []report.Finding) {
 	for _, bad := range f.Project.BadImports {
 		in := f.Project.PackageOf(bad.File)
 		var finding report.Finding
-		switch plan := recipe.CorrectImport(in, bad); bad.Flaw {
+		switch plan := catalog.CorrectImport(in, bad); bad.Flaw {
 		case projectscan.NoSuchEntry:
 			finding = f.offer(importUnresolved.following("", plan, "").seen("%s imports %s, which does not exist", bad.File, bad.Specifier), plan)
 		case projectscan.NoSuchModule:
@@ -36,10 +36,10 @@ func (f facts) badImports() (problems []report.Finding) {
 		case projectscan.NoSuchExport:
 			finding = f.offer(exportMissing.following("", plan, "").seen("%s takes %s from %s, which has no such export", bad.File, bad.Name, bad.Entry), plan)
 		case projectscan.NoDependency:
-			finding = notADependency.fixedBy("To add it, %s.", recipe.Install(in)).seen("%s imports botscent, which is no dependency", bad.File)
+			finding = notADependency.fixedBy("To add it, %s.", catalog.Install(in)).seen("%s imports botscent, which is no dependency", bad.File)
 		case projectscan.Undeclared:
 			finding = notADependency.unsure().because("This package does not list botscent, so it works only while something else installs it.").
-				fixedBy("To add it, %s.", recipe.Install(in)).seen("%s imports botscent, which is no dependency of its package", bad.File)
+				fixedBy("To add it, %s.", catalog.Install(in)).seen("%s imports botscent, which is no dependency of its package", bad.File)
 		case projectscan.NoRequirement:
 			finding = notADependency.unsure().because("No Python manifest of the project lists botscent, so a clean install may not have it.").
 				fixedBy("Add botscent to the requirements.").seen("%s imports botscent, which is no requirement", bad.File)
@@ -51,7 +51,7 @@ func (f facts) badImports() (problems []report.Finding) {
 
 func (f facts) hookProblems() (problems []report.Finding) {
 	for _, hook := range f.Project.Hooks {
-		plan := recipe.RestoreHook(f.Project.PackageOf(hook.File), hook)
+		plan := catalog.RestoreHook(f.Project.PackageOf(hook.File), hook)
 		finding := hookOverwritten.following("", plan, "").seen("%s had code of its own %s, and now has only Botscent's", hook.File, f.before(hook.Install))
 		problems = append(problems, at(f.offer(finding, plan), hook.File, 0))
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
@@ -69,17 +69,17 @@ var (
 
 func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	file, base := projectscan.FileProblem{File: found.File, Line: found.Line}.Position(), f.Project.Base.Revision
-	in, old := f.Project.PackageOf(found.File), recipe.ShowOld(found.Old)
+	in, old := f.Project.PackageOf(found.File), catalog.ShowOld(found.Old)
 	switch found.State {
 	case proxy.Replaced:
-		owner, plan := "it", recipe.RestoreProxy(in, found)
+		owner, plan := "it", catalog.RestoreProxy(in, found)
 		if lost := cmp.Or(found.Old.Lost, &found.Old); lost.File != found.File {
 			owner = lost.File
 		}
 		return f.offer(proxyReplaced.following("", plan, "").
 			seen("%s was replaced: %s had code of its own %s, and now only Botscent's runs", file, owner, f.before(found.Install)), plan), true
 	case proxy.Composed:
-		wrap := recipe.Wrap{Entry: found.Entry, Shape: found.Old.Shape}
+		wrap := catalog.Wrap{Entry: found.Entry, Shape: found.Old.Shape}
 		wrap.Export = cmp.Or(found.Export, wrap.Export)
 		return proxyComposed.showing(wrap.Lines()...).seen("%s has changed since %s, and is no plain wrap", file, base), true
 	case proxy.WrapsOther:
@@ -89,10 +89,10 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	case proxy.Removed:
 		return proxyRemoved.showing(old).seen("%s used %s at %s, and no longer does", file, found.Entry, base), true
 	case proxy.NotExported:
-		plan := recipe.RunWrap(in, found)
+		plan := catalog.RunWrap(in, found)
 		return f.offer(proxyNotExported.following("", plan, "").seen("%s imports %s, but not into an export that runs", file, found.Entry), plan), true
 	case proxy.NotLoaded:
-		plan := recipe.LoadProxy(in, found)
+		plan := catalog.LoadProxy(in, found)
 		return f.offer(proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).following("", plan, "").seen("%s is never run", found.File), plan), true
 	case proxy.WrapsNothing:
 		undefined := proxyWrapsNothing
@@ -101,7 +101,7 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 		}
 		return undefined.seen("%s wraps %s, which is not defined", file, found.Reason), true
 	case proxy.WrapUnimported:
-		plan := recipe.ImportWrap(in, found)
+		plan := catalog.ImportWrap(in, found)
 		return f.offer(wrapUnimported.following("", plan, "").seen("%s calls withBotscent, which it does not import", file), plan), true
 	case proxy.WrapUncalled:
 		return wrapUncalled.seen("%s exports withBotscent without calling it", file), true
@@ -141,7 +141,7 @@ func matcherProblems(found proxy.Finding) (problems []report.Finding) {
 	add := func(p problem, does string, paths []string) {
 		if len(paths) > 0 {
 			examples := strings.Join(paths[:min(len(paths), maxPathsShown)], ", ")
-			problems = append(problems, at(p.showing(recipe.ShowOld(found.Old)).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))
+			problems = append(problems, at(p.showing(catalog.ShowOld(found.Old)).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))
 		}
 	}
 	add(matcherNarrowed, "no longer covers", found.Lost)

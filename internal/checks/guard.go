@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/lazy"
+	"botscent/internal/base/lazy"
 	"botscent/probe"
 	"botscent/report"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"botscent/browser"
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/projectscan"
@@ -163,7 +163,7 @@ type facts struct {
 	decorated *probe.Response
 	stack     []tech.Name
 	// site gives the recipes.
-	site  recipe.Site
+	site  catalog.Site
 	plans planBook
 }
 
@@ -181,7 +181,7 @@ func derive(o Observations) facts {
 			}
 		}
 	}
-	f.site = recipe.Site{Project: o.Project, Seen: f.seenStack()}
+	f.site = catalog.Site{Project: o.Project, Seen: f.seenStack()}
 	f.stack = f.wholeStack()
 	return f
 }

@@ -3,7 +3,7 @@ package checks
 import (
 	"fmt"
 
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/report"
 )
 
@@ -52,7 +52,7 @@ func (p problem) fixedBy(format string, args ...any) problem {
 }
 
 // following words the fix from a plan, between an opening and any sentences after it.
-func (p problem) following(opening string, plan recipe.Plan, after string) problem {
+func (p problem) following(opening string, plan catalog.Plan, after string) problem {
 	advice := plan.Advice(opening)
 	p.fix, p.snippet = advice.Text+after, advice.Snippet
 	return p

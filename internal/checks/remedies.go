@@ -3,7 +3,7 @@ package checks
 import (
 	"slices"
 
-	"botscent/internal/recipe"
+	"botscent/internal/catalog"
 	"botscent/report"
 )
 
@@ -11,14 +11,14 @@ import (
 type Remedy struct {
 	ID      report.ID
 	Finding report.Finding
-	Plan    recipe.Plan
+	Plan    catalog.Plan
 }
 
 // planBook remembers the plan behind each remedy that a finding offers, since a result holds data only.
-type planBook map[*report.Remedy]recipe.Plan
+type planBook map[*report.Remedy]catalog.Plan
 
 // offer gives a finding the remedy of a plan, if that has one.
-func (f facts) offer(finding report.Finding, plan recipe.Plan) report.Finding {
+func (f facts) offer(finding report.Finding, plan catalog.Plan) report.Finding {
 	if finding.Remedy = plan.Remedy(); finding.Remedy != nil {
 		f.plans[finding.Remedy] = plan
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/checks"
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -57,7 +57,7 @@ func (c *checkCommand) run(ctx context.Context, system System, operands []string
 }
 
 // prepare finds every usage error in the site's options before the first request.
-func (c *checkCommand) prepare(ctx context.Context, system System, operands []string) (job pipeline.Job, err error) {
+func (c *checkCommand) prepare(ctx context.Context, system System, operands []string) (job run.Job, err error) {
 	var site options.Site
 	switch len(operands) {
 	case 0:
@@ -85,7 +85,7 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 }
 
 // begin finds the last usage errors, and makes the runner. Call finish after the output, since cleaning up takes a moment.
-func (f *pageFlags) begin(ctx context.Context, system System, job pipeline.Job) (runner *pipeline.Runner, finish func(), err error) {
+func (f *pageFlags) begin(ctx context.Context, system System, job run.Job) (runner *run.Runner, finish func(), err error) {
 	if err := cmp.Or(f.fix.validate(job), f.validateView(system)); err != nil {
 		return nil, nil, err
 	}
@@ -96,7 +96,7 @@ func (f *pageFlags) begin(ctx context.Context, system System, job pipeline.Job) 
 }
 
 // checkPage is all that check and demo do once they have their job.
-func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.Job) (report.ExitCode, error) {
+func (f *pageFlags) checkPage(ctx context.Context, system System, job run.Job) (report.ExitCode, error) {
 	runner, finish, err := f.begin(ctx, system, job)
 	if err != nil {
 		return 0, err
@@ -115,7 +115,7 @@ func (f *pageFlags) checkPage(ctx context.Context, system System, job pipeline.J
 	return result.Exit, f.output.result(system, job, f.output.pastOfCheck(system, job, result))
 }
 
-func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner *pipeline.Runner, job pipeline.Job) report.Result {
+func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner *run.Runner, job run.Job) report.Result {
 	progress := system.progressLine()
 	defer progress.show("")
 	job = system.narrating(job, progress)
@@ -123,7 +123,7 @@ func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner
 		return runner.Check(ctx, job)
 	}
 	began := time.Now()
-	seen := runner.Observe(ctx, job, pipeline.CheckPlan(job))
+	seen := runner.Observe(ctx, job, run.CheckPlan(job))
 	run := f.fix.start(ctx, system, job, f.output.json, func(remedy report.Repair) report.Repair {
 		progress.show("")
 		return report.Clean(remedy, runner.Secrets(job, seen))

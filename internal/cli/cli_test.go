@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 	"botscent/report"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/suggest"
+	"botscent/internal/base/suggest"
 	"botscent/report"
 )
 

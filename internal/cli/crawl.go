@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/crawl"
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
+	"botscent/internal/run/crawl"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -54,7 +54,7 @@ func (c *crawlCommand) run(ctx context.Context, system System, operands []string
 }
 
 // crawlSite is all that crawl and demo do once they have their job. It prints also after an interrupt.
-func (f *pageFlags) crawlSite(ctx context.Context, system System, job pipeline.Job, jobs int) (report.ExitCode, error) {
+func (f *pageFlags) crawlSite(ctx context.Context, system System, job run.Job, jobs int) (report.ExitCode, error) {
 	f.running.SideBySide = true
 	runner, finish, err := f.begin(ctx, system, job)
 	if err != nil {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/options"
-	"botscent/internal/samplesite"
-	"botscent/internal/scratch"
-	"botscent/internal/suggest"
+	"botscent/internal/base/scratch"
+	"botscent/internal/base/suggest"
+	"botscent/internal/cli/options"
+	"botscent/internal/cli/samplesite"
 	"botscent/report"
 )
 

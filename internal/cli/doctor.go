@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/browser"
-	"botscent/internal/doctor"
-	"botscent/internal/options"
+	"botscent/internal/cli/doctor"
+	"botscent/internal/cli/options"
 	"botscent/report"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/ledger"
-	"botscent/internal/pipeline"
-	"botscent/internal/repair"
+	"botscent/internal/fix"
+	"botscent/internal/fix/ledger"
+	"botscent/internal/run"
 	"botscent/report"
 )
 
@@ -26,7 +26,7 @@ func (f *fixFlags) define(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.yes, "yes", false, "with --fix, also apply the remedies that replace or remove something")
 }
 
-func (f *fixFlags) validate(job pipeline.Job) error {
+func (f *fixFlags) validate(job run.Job) error {
 	switch {
 	case !f.on && (f.dry || f.yes):
 		return errors.New("--dry and --yes say how --fix works: add --fix, or leave them out")
@@ -37,7 +37,7 @@ func (f *fixFlags) validate(job pipeline.Job) error {
 	}
 }
 
-func ledgerOf(system System, job pipeline.Job) *ledger.Ledger {
+func ledgerOf(system System, job run.Job) *ledger.Ledger {
 	project := resolved(".")
 	if job.Opened != nil {
 		project = job.Opened.Root()
@@ -45,12 +45,12 @@ func ledgerOf(system System, job pipeline.Job) *ledger.Ledger {
 	return ledger.Open(storeOf(system, job), project)
 }
 
-func newRepair(system System, job pipeline.Job) *repair.Run {
-	return &repair.Run{Project: job.Opened, Ledger: ledgerOf(system, job), Version: Version, Dry: system.Getenv("BOTSCENT_FIX") == "0"}
+func newRepair(system System, job run.Job) *fix.Run {
+	return &fix.Run{Project: job.Opened, Ledger: ledgerOf(system, job), Version: Version, Dry: system.Getenv("BOTSCENT_FIX") == "0"}
 }
 
 // start returns the run, which in text shows each remedy as it comes, and on a terminal asks about a destructive one.
-func (f *fixFlags) start(ctx context.Context, system System, job pipeline.Job, asJSON bool, clean func(report.Repair) report.Repair) *repair.Run {
+func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON bool, clean func(report.Repair) report.Repair) *fix.Run {
 	run := newRepair(system, job)
 	if run.Dry {
 		system.say("%s, so --fix only shows its diffs", writesOff)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"botscent/internal/options"
+	"botscent/internal/cli/options"
 )
 
 // valueError is a flag's own account of a bad value. It is safe to show.

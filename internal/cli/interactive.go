@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"botscent/internal/checks"
-	"botscent/internal/crawl"
-	"botscent/internal/interactive"
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
+	"botscent/internal/cli/interactive"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
+	"botscent/internal/run/crawl"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -34,20 +34,20 @@ func (f *pageFlags) validateView(system System) error {
 type viewed struct {
 	system  System
 	output  *output
-	runner  *pipeline.Runner
-	job     pipeline.Job
+	runner  *run.Runner
+	job     run.Job
 	crawler *crawl.Crawler
 
 	// seen is what the last check observed; in a crawl, that of the page whose remedy was drafted.
 	seen    checks.Observations
-	seenJob pipeline.Job
+	seenJob run.Job
 	crawled report.Crawl
 	// leave writes the last result that was whole, and is nil until there is one.
 	leave func(System) (report.ExitCode, error)
 }
 
 // view runs the interactive view, and leaves the last result on the screen.
-func (f *pageFlags) view(ctx context.Context, system System, runner *pipeline.Runner, job pipeline.Job, crawler *crawl.Crawler) (report.ExitCode, error) {
+func (f *pageFlags) view(ctx context.Context, system System, runner *run.Runner, job run.Job, crawler *crawl.Crawler) (report.ExitCode, error) {
 	var warnings bytes.Buffer // they would tear the view
 	site := &viewed{system: system, output: &f.output, runner: runner, job: job, crawler: crawler}
 	site.system.Stderr = &warnings
@@ -77,7 +77,7 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) in
 		job.Depth = options.DeepAlways
 	}
 	if v.crawler == nil {
-		v.seen, v.seenJob = v.runner.Observe(ctx, job, pipeline.CheckPlan(job)), job
+		v.seen, v.seenJob = v.runner.Observe(ctx, job, run.CheckPlan(job)), job
 		return v.concluded(ctx, v.runner.Conclude(job, v.seen, began))
 	}
 	v.crawler.OnProgress = func(now crawl.Progress) { progress(progressWords(now)) }
@@ -131,7 +131,7 @@ func (v *viewed) observeProblem(ctx context.Context, id report.ID) bool {
 	}
 	job := v.job
 	job.URL, job.Supplied, job.Sparing, job.Expect, job.EndsAt, job.Origin = page, job.Credentials().For(page), true, "", "", nil
-	v.seen, v.seenJob = v.runner.Observe(ctx, job, pipeline.CheckPlan(job)), job
+	v.seen, v.seenJob = v.runner.Observe(ctx, job, run.CheckPlan(job)), job
 	return true
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
 	"botscent/report"
 	"botscent/report/webpage"
 )
@@ -42,7 +42,7 @@ func (o *output) define(cmd *cobra.Command, command options.Commands) {
 }
 
 // prepare finds out before the run whether every file can be written. Add other inputs with reads first.
-func (o *output) prepare(ctx context.Context, system System, jobs ...pipeline.Job) error {
+func (o *output) prepare(ctx context.Context, system System, jobs ...run.Job) error {
 	if err := o.past.prepare(ctx, o.command); err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (o *output) reads(system System, path string) {
 }
 
 // pastOfCheck returns the result with its changes and history, and saves it. A demo has no past.
-func (o *output) pastOfCheck(system System, job pipeline.Job, result report.Result) report.Result {
+func (o *output) pastOfCheck(system System, job run.Job, result report.Result) report.Result {
 	if o.command == options.Demo {
 		return result
 	}
@@ -72,7 +72,7 @@ func (o *output) pastOfCheck(system System, job pipeline.Job, result report.Resu
 }
 
 // pastOfCrawl saves only a crawl that has ended by itself.
-func (o *output) pastOfCrawl(system System, job pipeline.Job, crawled report.Crawl, ended bool) report.Crawl {
+func (o *output) pastOfCrawl(system System, job run.Job, crawled report.Crawl, ended bool) report.Crawl {
 	if o.command == options.Demo {
 		return crawled
 	}
@@ -80,14 +80,14 @@ func (o *output) pastOfCrawl(system System, job pipeline.Job, crawled report.Cra
 	return o.past.ofCrawl(system, job, crawled, ended)
 }
 
-func (o *output) result(system System, job pipeline.Job, result report.Result) error {
+func (o *output) result(system System, job run.Job, result report.Result) error {
 	if o.block {
 		result.Report = result.Block()
 	}
 	return publish(system, o, job, result, result, webpage.Check)
 }
 
-func (o *output) crawl(system System, job pipeline.Job, crawled report.Crawl) error {
+func (o *output) crawl(system System, job run.Job, crawled report.Crawl) error {
 	checks := crawled.AsResult()
 	if o.block {
 		crawled.Report = crawled.Block()
@@ -103,7 +103,7 @@ type siteDocument interface {
 }
 
 // publish writes a document to every place that was asked for. checks is the document as fourteen checks.
-func publish[Document siteDocument](system System, o *output, job pipeline.Job, document Document, checks report.Result, asPage func(io.Writer, Document) error) error {
+func publish[Document siteDocument](system System, o *output, job run.Job, document Document, checks report.Result, asPage func(io.Writer, Document) error) error {
 	sites := []report.Site{{Name: checks.URL, Result: checks}}
 	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/pipeline"
-	"botscent/internal/safefile"
+	"botscent/internal/base/safefile"
+	"botscent/internal/run"
 	"botscent/projectscan"
 )
 
@@ -47,7 +47,7 @@ func (f *outputFile) options() safefile.Options {
 }
 
 // try finds out before the run whether the file can be written, and leaves one that exists as it is.
-func (f *outputFile) try(jobs []pipeline.Job) error {
+func (f *outputFile) try(jobs []run.Job) error {
 	if f.path == "" {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (f outputFile) inside(name string) *outputFile {
 }
 
 // tryOwn is try for a file whose name the user did not choose, so that only one of ours may be replaced.
-func (f *outputFile) tryOwn(jobs []pipeline.Job) error {
+func (f *outputFile) tryOwn(jobs []run.Job) error {
 	if _, err := os.Stat(f.path); err == nil && !f.wroteIt(f.path) {
 		return fmt.Errorf("--%s would replace %s, which botscent did not write: name another folder", f.flag, f.path)
 	}
@@ -76,7 +76,7 @@ func (f *outputFile) tryOwn(jobs []pipeline.Job) error {
 }
 
 // isSourceOf reports whether the file is one that a project's scan reads, such as its index.html.
-func (f *outputFile) isSourceOf(jobs []pipeline.Job) bool {
+func (f *outputFile) isSourceOf(jobs []run.Job) bool {
 	target := resolved(f.path)
 	if info, err := os.Stat(target); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || f.wroteIt(target) {
 		return false

@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
-	"botscent/internal/store"
-	"botscent/internal/sweep"
-	"botscent/internal/textfile"
+	"botscent/internal/base/textfile"
+	"botscent/internal/cli/options"
+	"botscent/internal/history"
+	"botscent/internal/run"
+	"botscent/internal/run/sweep"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -35,9 +35,9 @@ type past struct {
 
 	// early is the saved result of earlyKey, which is read while the requests run.
 	early    func() recalled[report.Result]
-	earlyKey store.Key
+	earlyKey history.Key
 
-	grown  map[string]*store.Store
+	grown  map[string]*history.Store
 	unsaid error
 }
 
@@ -88,24 +88,24 @@ func (p *past) read(data []byte, command options.Commands) error {
 	return err
 }
 
-func keyOf(job pipeline.Job, kind report.Kind, shownURL string) store.Key {
-	return store.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
+func keyOf(job run.Job, kind report.Kind, shownURL string) history.Key {
+	return history.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
 }
 
 // askedOf takes the flags from the job, since a crawl's evidence is that of one page, which may not show them.
-func askedOf(job pipeline.Job) *report.Asked {
+func askedOf(job run.Job) *report.Asked {
 	return &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
 }
 
-func storeOf(system System, job pipeline.Job) *store.Store {
+func storeOf(system System, job run.Job) *history.Store {
 	if job.Opened == nil {
-		return store.Open(system.Getenv, ".")
+		return history.Open(system.Getenv, ".")
 	}
-	return store.Open(system.Getenv, job.Opened.Dir())
+	return history.Open(system.Getenv, job.Opened.Dir())
 }
 
 // readEarly takes the reading of the store off the end of a check, of which it is a tenth without a browser.
-func (p *past) readEarly(system System, job pipeline.Job) {
+func (p *past) readEarly(system System, job run.Job) {
 	key := keyOf(job, report.OfCheck, probe.Display(job.URL))
 	early := sync.OnceValue(func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) })
 	p.early, p.earlyKey = early, key
@@ -113,18 +113,18 @@ func (p *past) readEarly(system System, job pipeline.Job) {
 }
 
 // ofSite returns the result with its changes and history, and saves it if it has a verdict.
-func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site report.Site) report.Result {
+func (p *past) ofSite(system System, key history.Key, job run.Job, site report.Site) report.Result {
 	if p.early == nil || p.earlyKey != key {
 		p.early = func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) }
 	}
 	last, result := p.early(), site.Result
 	result.Evidence.Asked = askedOf(job)
-	earlier, history, found := last.told(system)
+	earlier, runs, found := last.told(system)
 	p.early = nil
 	if p.file != "" {
 		at := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == site.Name })
 		if found = at >= 0; found {
-			earlier = store.Runs[report.Result]{Last: p.sites[at].Result}
+			earlier = history.Runs[report.Result]{Last: p.sites[at].Result}
 		}
 	}
 	if found {
@@ -133,17 +133,17 @@ func (p *past) ofSite(system System, key store.Key, job pipeline.Job, site repor
 	if result.Scope() == report.WholeInstall {
 		p.save(system, last.from, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore(), last.keeping(result))
 	}
-	result.History = history
+	result.History = runs
 	return result
 }
 
-func (p *past) ofCrawl(system System, job pipeline.Job, crawled report.Crawl, save bool) report.Crawl {
+func (p *past) ofCrawl(system System, job run.Job, crawled report.Crawl, save bool) report.Crawl {
 	kept, key := storeOf(system, job), keyOf(job, report.OfCrawl, crawled.URL)
 	last := recall(kept, key, report.ReadCrawl)
-	earlier, history, found := last.told(system)
+	earlier, runs, found := last.told(system)
 	crawled.Evidence.Asked = askedOf(job)
 	if p.file != "" {
-		earlier, found = store.Runs[report.Crawl]{Last: p.crawl}, true
+		earlier, found = history.Runs[report.Crawl]{Last: p.crawl}, true
 	}
 	if found {
 		crawled = crawled.Since(earlier.Last, earlier.Kept...)
@@ -151,7 +151,7 @@ func (p *past) ofCrawl(system System, job pipeline.Job, crawled report.Crawl, sa
 	if save {
 		p.save(system, kept, key, report.Run{RanAt: crawled.RanAt, Verdict: crawled.Verdict}, crawled.ForStore(), last.keeping(crawled))
 	}
-	crawled.History = history
+	crawled.History = runs
 	return crawled
 }
 
@@ -171,30 +171,30 @@ func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) repor
 
 // recalled is a key's saved runs.
 type recalled[Document report.Comparable] struct {
-	from    *store.Store
+	from    *history.Store
 	read    func([]byte) (Document, error)
-	record  store.Record
-	earlier store.Runs[Document]
+	record  history.Record
+	earlier history.Runs[Document]
 	err     error
 }
 
-func recall[Document report.Comparable](kept *store.Store, key store.Key, read func([]byte) (Document, error)) recalled[Document] {
+func recall[Document report.Comparable](kept *history.Store, key history.Key, read func([]byte) (Document, error)) recalled[Document] {
 	last := recalled[Document]{from: kept, read: read}
 	if last.record, last.err = kept.Load(key); last.err != nil {
 		return last
 	}
-	if last.earlier, last.err = store.Decode(last.record, read); last.err != nil {
-		last.err = &store.FileError{Path: last.record.Path, Err: last.err}
+	if last.earlier, last.err = history.Decode(last.record, read); last.err != nil {
+		last.err = &history.FileError{Path: last.record.Path, Err: last.err}
 	}
 	return last
 }
 
 // keeping decodes the record again only if another run has saved meanwhile.
-func (r recalled[Document]) keeping(now Document) func(store.Record) store.Kept {
-	return func(record store.Record) store.Kept {
+func (r recalled[Document]) keeping(now Document) func(history.Record) history.Kept {
+	return func(record history.Record) history.Kept {
 		earlier, err := r.earlier, r.err
 		if !bytes.Equal(record.Document, r.record.Document) {
-			earlier, err = store.Decode(record, r.read)
+			earlier, err = history.Decode(record, r.read)
 		}
 		if err != nil {
 			return nil
@@ -204,7 +204,7 @@ func (r recalled[Document]) keeping(now Document) func(store.Record) store.Kept 
 }
 
 // told names a file that cannot be trusted, which counts as none.
-func (r recalled[Document]) told(system System) (earlier store.Runs[Document], history []report.Run, found bool) {
+func (r recalled[Document]) told(system System) (earlier history.Runs[Document], runs []report.Run, found bool) {
 	if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
 		system.say("warning: %v", r.err)
 	}
@@ -212,7 +212,7 @@ func (r recalled[Document]) told(system System) (earlier store.Runs[Document], h
 }
 
 // save never fails a run: finish says once what went wrong.
-func (p *past) save(system System, kept *store.Store, key store.Key, run report.Run, document json.RawMessage, keep func(store.Record) store.Kept) {
+func (p *past) save(system System, kept *history.Store, key history.Key, run report.Run, document json.RawMessage, keep func(history.Record) history.Kept) {
 	if system.Getenv("BOTSCENT_SAVE") == "0" || p.unsaid != nil {
 		return
 	}
@@ -222,7 +222,7 @@ func (p *past) save(system System, kept *store.Store, key store.Key, run report.
 	}
 	if added {
 		if p.grown == nil {
-			p.grown = map[string]*store.Store{}
+			p.grown = map[string]*history.Store{}
 		}
 		p.grown[kept.Dir()] = kept
 	}

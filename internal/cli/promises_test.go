@@ -12,9 +12,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/spf13/cobra"
 
+	"botscent/internal/base/testkit"
 	"botscent/internal/checks"
-	"botscent/internal/samplesite"
-	"botscent/internal/testkit"
+	"botscent/internal/cli/samplesite"
 	"botscent/report"
 )
 

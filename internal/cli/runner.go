@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/browser"
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
 	"botscent/probe"
 	"botscent/projectscan"
 )
@@ -19,7 +19,7 @@ import (
 const defaultTimeout = 20 * time.Second
 
 // runnerFlags are the flags that hold for every site of a command. Their Chrome is still as typed.
-type runnerFlags struct{ pipeline.Config }
+type runnerFlags struct{ run.Config }
 
 func (f *runnerFlags) define(cmd *cobra.Command) {
 	parsed(cmd, "timeout", "longest `time` for each request and for the browser's visit (default 20s)", func(typed string) (err error) {
@@ -40,7 +40,7 @@ func (f *runnerFlags) defineChrome(cmd *cobra.Command) {
 
 // start looks for a browser only if one is wanted or named. Nothing runs yet when it returns; call
 // finish at the end.
-func (f *runnerFlags) start(system System, wantsBrowser bool) (runner *pipeline.Runner, finish func(), err error) {
+func (f *runnerFlags) start(system System, wantsBrowser bool) (runner *run.Runner, finish func(), err error) {
 	config := f.Config
 	config.Version = Version
 	if config.Proxy, err = probe.ProxyFromEnvironment(system.Getenv); err != nil {
@@ -55,7 +55,7 @@ func (f *runnerFlags) start(system System, wantsBrowser bool) (runner *pipeline.
 			system.say("warning: %s", found.Warning)
 		}
 	}
-	runner = pipeline.NewRunner(config)
+	runner = run.NewRunner(config)
 	return runner, func() {
 		if err := runner.Close(); err != nil {
 			system.say("warning: %v", err)
@@ -64,14 +64,14 @@ func (f *runnerFlags) start(system System, wantsBrowser bool) (runner *pipeline.
 }
 
 // newJob looks up what a site's flags name. The current folder is its project, if that is one.
-func newJob(ctx context.Context, system System, site options.Site) (pipeline.Job, error) {
+func newJob(ctx context.Context, system System, site options.Site) (run.Job, error) {
 	if site.Project == "" && projectscan.IsProject(".") {
 		site.Project = "."
 	}
 	if site.Project == "" && site.Base != "" {
-		return pipeline.Job{}, errors.New("--base has no project to compare: run the check in the project's folder, or name it with --project")
+		return run.Job{}, errors.New("--base has no project to compare: run the check in the project's folder, or name it with --project")
 	}
-	job, err := pipeline.NewJob(ctx, site, system.Getenv)
+	job, err := run.NewJob(ctx, site, system.Getenv)
 	if unusable, is := errors.AsType[*options.VariableError](err); is {
 		return job, unusable.ForFlag(system.Environ())
 	}

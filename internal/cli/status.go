@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/options"
-	"botscent/internal/redact"
-	"botscent/internal/store"
+	"botscent/internal/base/redact"
+	"botscent/internal/cli/options"
+	"botscent/internal/history"
 	"botscent/report"
 )
 
@@ -45,7 +45,7 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 	if err != nil {
 		return 0, err
 	}
-	present := store.Present{Time: time.Now(), MaxAge: c.maxAge}
+	present := history.Present{Time: time.Now(), MaxAge: c.maxAge}
 	if job.Opened != nil {
 		present.Head = job.Opened.Head(ctx)
 	}

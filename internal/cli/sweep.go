@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
-	"botscent/internal/board"
-	"botscent/internal/options"
-	"botscent/internal/pipeline"
-	"botscent/internal/sitelist"
-	"botscent/internal/suggest"
-	"botscent/internal/sweep"
+	"botscent/internal/alert/github"
+	"botscent/internal/base/suggest"
+	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
+	"botscent/internal/run"
+	"botscent/internal/run/sweep"
 	"botscent/report"
 )
 
@@ -126,7 +126,7 @@ func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) erro
 	return show(system, false, *swept, strings.Join(blocks, "\n"))
 }
 
-func (c *sweepCommand) openBoard(system System) (*board.Board, error) {
+func (c *sweepCommand) openBoard(system System) (*github.Board, error) {
 	if c.repo == "" {
 		if c.dry {
 			return nil, errors.New("--dry shows what --github would write: add --github OWNER/REPO")
@@ -137,7 +137,7 @@ func (c *sweepCommand) openBoard(system System) (*board.Board, error) {
 	if c.dry && !c.output.json { // the writes are then the result that was asked for
 		log = system.Stdout
 	}
-	return board.New(board.Options{Repo: c.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Dry: c.dry, Log: log})
+	return github.New(github.Options{Repo: c.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Dry: c.dry, Log: log})
 }
 
 // plan finds every mistake in the list and the flags before the first request.
@@ -154,7 +154,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 		return list, nil, err
 	}
 	plan = sweep.NewPlan(ctx, sites, system.Getenv)
-	jobs := make([]pipeline.Job, len(plan))
+	jobs := make([]run.Job, len(plan))
 	for i, task := range plan {
 		jobs[i] = task.Job
 	}

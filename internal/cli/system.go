@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"botscent/internal/pipeline"
+	"botscent/internal/run"
 	"botscent/report"
 )
 
@@ -69,7 +69,7 @@ func (p *progressLine) show(doing string) {
 }
 
 // narrating returns a job that shows its stages on the line, and says why it waits.
-func (s System) narrating(job pipeline.Job, progress *progressLine) pipeline.Job {
+func (s System) narrating(job run.Job, progress *progressLine) run.Job {
 	job.OnStage = progress.show
 	job.OnRetry = func(state string) {
 		progress.show("")

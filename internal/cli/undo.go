@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"botscent/internal/options"
-	"botscent/internal/redact"
+	"botscent/internal/base/redact"
+	"botscent/internal/cli/options"
 	"botscent/report"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"botscent/internal/suggest"
+	"botscent/internal/base/suggest"
 	"botscent/probe"
 )
 

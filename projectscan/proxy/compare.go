@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"botscent/internal/limit"
-	"botscent/internal/script"
+	"botscent/internal/base/limit"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
 )

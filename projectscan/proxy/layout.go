@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
 )

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // Shape is how a file exports its handler, which decides how a wrap is written.

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"botscent/internal/textfile"
+	"botscent/internal/base/textfile"
 )
 
 // Programs as tokens between spaces, so that anything can be put between any two.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
-	"botscent/internal/testkit"
+	"botscent/internal/base/testkit"
 	"botscent/report"
 )
 

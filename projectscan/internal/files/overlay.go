@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/textfile"
+	"botscent/internal/base/textfile"
 )
 
 // Overlay is a tree with some files changed in memory.

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/transform"
 
-	"botscent/internal/textfile"
+	"botscent/internal/base/textfile"
 )
 
 const searchBufferSize = 64 << 10

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"syscall"
 
-	"botscent/internal/limit"
-	"botscent/internal/script"
-	"botscent/internal/textfile"
+	"botscent/internal/base/limit"
+	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // MaxSize bounds the memory that one file takes.

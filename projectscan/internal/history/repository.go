@@ -14,7 +14,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 
-	"botscent/internal/limit"
+	"botscent/internal/base/limit"
 	"botscent/projectscan/internal/files"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/textfile"
+	"botscent/internal/base/textfile"
 	"botscent/projectscan/internal/files"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // section is what a part of a configuration does with the names in it.

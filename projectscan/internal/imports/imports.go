@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // Library is the name of the npm and Python packages. A file without it imports nothing.

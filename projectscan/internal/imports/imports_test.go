@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"botscent/internal/limit"
+	"botscent/internal/base/limit"
 )
 
 var samples = []struct{ file, text, want string }{

@@ -9,7 +9,7 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // script reads code that starts on firstLine, in the language of name's extension.

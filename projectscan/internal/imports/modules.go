@@ -5,7 +5,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // addModule completes a use, unless the specifier names another package.

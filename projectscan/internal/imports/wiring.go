@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // Route is something in an Express or Hono application that answers requests.

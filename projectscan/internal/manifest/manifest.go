@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"botscent/internal/limit"
+	"botscent/internal/base/limit"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"

@@ -8,8 +8,8 @@ import (
 	"path"
 	"slices"
 
-	"botscent/internal/limit"
-	"botscent/internal/script"
+	"botscent/internal/base/limit"
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 )
 

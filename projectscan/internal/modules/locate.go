@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // maxSettingsDepth bounds chains of "extends" and nested conditions of "exports".

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // Module is what one file declares, imports and exports.

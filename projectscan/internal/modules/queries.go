@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/script"
+	"botscent/internal/base/script"
 )
 
 // Loads returns the specifiers of the modules that m imports, requires or re-exports.

@@ -1,0 +1,120 @@
+package github
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v93/github"
+
+	"botscent/internal/base/redact"
+)
+
+type failureKind int
+
+const (
+	// refused: this request changed nothing, and would be refused again.
+	refused failureKind = iota
+	// uncertain: the request may or may not have taken effect.
+	uncertain
+	// final: no later request of this run will fare better.
+	final
+)
+
+// failure is a request that did not succeed. Its text is cleaned and never holds the token.
+type failure struct {
+	kind failureKind
+	// status is 0 when there was no answer.
+	status   int
+	cause    string
+	nextStep string
+}
+
+func (f *failure) Error() string { return f.cause + "; " + f.nextStep }
+
+func (f *failure) deniesAccess() bool {
+	return f.status == http.StatusForbidden || f.status == http.StatusNotFound || f.status == http.StatusGone
+}
+
+func notTheAPI() *failure {
+	return &failure{kind: uncertain, cause: "the answer is cut short or is not GitHub's", nextStep: "check GITHUB_API_URL and any proxy in between"}
+}
+
+func (a *api) explain(response *github.Response, err error) *failure {
+	if response == nil {
+		return a.noAnswer(err)
+	}
+	status := response.StatusCode
+	if status < http.StatusMultipleChoices {
+		return notTheAPI()
+	}
+	failed := &failure{status: status, cause: fmt.Sprintf("GitHub answered %d", status)}
+	if message := a.clean(serverMessage(err)); message != "" {
+		failed.cause += " (" + message + ")"
+	}
+	switch {
+	case status == http.StatusUnprocessableEntity && isSpamAnswer(err):
+		a.silenced = &failure{kind: final, status: status, cause: failed.cause, nextStep: "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"}
+		return a.silenced
+	case status == http.StatusUnauthorized:
+		failed.kind, failed.nextStep = final, "GITHUB_TOKEN is wrong or has expired, so set it to a valid token"
+	case status == http.StatusForbidden:
+		failed.nextStep = "give GITHUB_TOKEN permission to write issues (in Actions, permissions: issues: write), and check that the repository is not archived or the issue locked"
+	case status == http.StatusNotFound:
+		failed.nextStep = "check the repository's name, that GITHUB_TOKEN has permission to see it, and GITHUB_API_URL (on Enterprise Server it ends in api/v3)"
+	case status == http.StatusGone:
+		failed.nextStep = "issues are turned off in the repository or this one was deleted, so turn them on in its settings and run again"
+	case status < http.StatusBadRequest:
+		failed.nextStep = "this redirect is not safe to follow, so give the repository's current name and the server's own GITHUB_API_URL"
+	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
+		failed.kind, failed.nextStep = uncertain, "run again later"
+	default:
+		failed.nextStep = "run with --dry to see what was sent"
+	}
+	return failed
+}
+
+func (a *api) noAnswer(err error) *failure {
+	reason := err.Error()
+	if request, ok := errors.AsType[*url.Error](err); ok && request.Timeout() {
+		reason = "timed out"
+	} else if ok {
+		reason = request.Err.Error()
+	}
+	return &failure{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", a.clean(a.base.Host), a.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
+}
+
+func isSpamAnswer(err error) bool {
+	refusal, ok := errors.AsType[*github.ErrorResponse](err)
+	return ok && slices.ContainsFunc(refusal.Errors, func(detail github.Error) bool { return detail.Code == "abuse" })
+}
+
+// serverMessage is what the server said about a refusal, if it said it as GitHub does.
+func serverMessage(err error) string {
+	if limit, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
+		return limit.Message
+	}
+	refusal, ok := errors.AsType[*github.ErrorResponse](err)
+	if !ok {
+		return ""
+	}
+	parts := []string{refusal.Message}
+	for _, detail := range refusal.Errors {
+		if detail.Message != "" {
+			parts = append(parts, detail.Message)
+		}
+	}
+	return strings.Join(parts, ": ")
+}
+
+const maxServerText = 200
+
+// clean also hides a token too short for Secrets to take.
+func (a *api) clean(text string) string {
+	var secrets redact.Secrets
+	secrets.Add(a.token)
+	return secrets.Clean(strings.ReplaceAll(text, a.token, redact.Placeholder), maxServerText)
+}

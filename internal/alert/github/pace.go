@@ -1,0 +1,116 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v93/github"
+
+	"botscent/probe"
+)
+
+const (
+	// writeGap is what GitHub asks for between writes. It also keeps under 80 creations a minute.
+	writeGap = time.Second
+	// maxLimitWait is the total that a run waits for rate limits.
+	maxLimitWait = 10 * time.Minute
+	// unstatedLimitWait is for a limit that names no time. It doubles while the limit lasts, as GitHub asks.
+	unstatedLimitWait = time.Minute
+	// maxLimitedAnswers is how often one request may be told to wait.
+	maxLimitedAnswers = 5
+)
+
+type clock interface {
+	now() time.Time
+	sleep(context.Context, time.Duration) error
+}
+
+type systemClock struct{}
+
+func (systemClock) now() time.Time { return time.Now() }
+
+func (systemClock) sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+// pace decides when the next request may go.
+type pace struct {
+	clock        clock
+	nextWrite    time.Time
+	limitedUntil time.Time
+	waited       time.Duration
+	// refusals counts the rate-limited answers in a row.
+	refusals int
+}
+
+// wait calls announce before it waits for a rate limit, which can take minutes.
+func (p *pace) wait(ctx context.Context, isWrite bool, announce func(time.Duration)) error {
+	if left := p.limitedUntil.Sub(p.clock.now()); left > 0 {
+		if left > maxLimitWait-p.waited {
+			return &failure{
+				kind:     final,
+				cause:    fmt.Sprintf("GitHub's rate limit lasts another %s, and a run waits %.0f minutes at most", left.Round(time.Second), maxLimitWait.Minutes()),
+				nextStep: "run again after that",
+			}
+		}
+		p.waited += left
+		announce(left.Round(time.Second))
+		if err := p.clock.sleep(ctx, left); err != nil {
+			return err
+		}
+	}
+	if left := p.nextWrite.Sub(p.clock.now()); isWrite && left > 0 {
+		return p.clock.sleep(ctx, left)
+	}
+	return ctx.Err()
+}
+
+// record notes an answer, and reports whether a rate limit refused the request.
+func (p *pace) record(isWrite bool, response *github.Response, err error) (isLimited bool) {
+	now := p.clock.now()
+	if isWrite {
+		p.nextWrite = now.Add(writeGap)
+	}
+	if response == nil {
+		return false
+	}
+	wait, stated := statedWait(response.Header, now)
+	switch response.StatusCode {
+	case http.StatusTooManyRequests:
+		isLimited = true
+	case http.StatusForbidden:
+		isLimited = stated || isExhausted(response.Header) || strings.Contains(strings.ToLower(serverMessage(err)), "rate limit")
+	}
+	switch {
+	case !isLimited:
+		p.refusals = 0
+	case stated:
+		wait, p.refusals = max(wait, time.Second<<p.refusals), p.refusals+1
+	default:
+		wait, p.refusals = unstatedLimitWait<<p.refusals, p.refusals+1
+	}
+	// An answer that used up the allowance delays the next request too.
+	p.limitedUntil = now.Add(wait)
+	return isLimited
+}
+
+func isExhausted(header http.Header) bool { return header.Get("X-Ratelimit-Remaining") == "0" }
+
+func statedWait(header http.Header, now time.Time) (wait time.Duration, stated bool) {
+	if wait, stated = probe.RetryAfter(header, now); stated {
+		return wait, true
+	}
+	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && isExhausted(header) {
+		return time.Unix(reset+1, 0).Sub(probe.ServerTime(header, now)), true // the time was rounded down
+	}
+	return 0, false
+}

@@ -1,0 +1,177 @@
+package github
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"botscent/report"
+)
+
+// maxCauses is how many different reasons for failed writes the report spells out.
+const maxCauses = 5
+
+// siteRow is a site's line in the report, already escaped.
+type siteRow struct {
+	name    string
+	verdict report.Verdict
+	// halves and library are "" where none was confirmed.
+	halves, library string
+	notes           string
+}
+
+func (r siteRow) String() string {
+	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", r.name, stateOf(r.verdict), r.notes, r.halves, r.library)
+}
+
+const tableHead = "| Site | State | Notes | Halves | Library |\n| --- | --- | --- | --- | --- |\n"
+
+func stateOf(verdict report.Verdict) string {
+	if verdict == report.NotGraded {
+		return "paused"
+	}
+	return string(verdict)
+}
+
+func reportText(sweep report.Sweep, drifts []*drift, listed int) string {
+	head := summary(sweep, listed) + writeFailures(drifts)
+	rows := siteRows(sweep, drifts)
+	var table strings.Builder
+	for _, row := range rows {
+		table.WriteString(row.String())
+	}
+	if whole := head + tableHead + table.String(); len(whole) <= maxText {
+		return whole
+	}
+	return head + shortened(rows, maxText-len(head))
+}
+
+func summary(sweep report.Sweep, listed int) string {
+	text := fmt.Sprintf("**%d of %d healthy** on %s", sweep.Count(report.Installed), sweep.Graded(), when(sweep.RanAt))
+	for _, verdict := range []report.Verdict{report.Broken, report.Unverified, report.NotGraded} {
+		if count := sweep.Count(verdict); count > 0 {
+			text += fmt.Sprintf(", %d %s", count, stateOf(verdict))
+		}
+	}
+	text += ".\n\n"
+	if len(sweep.Sites) < listed {
+		text += fmt.Sprintf("This run checked part of the list: %d of its %d sites. The issues of the others were left as they are.\n\n", len(sweep.Sites), listed)
+	}
+	return text
+}
+
+func writeFailures(drifts []*drift) string {
+	var (
+		count  int
+		causes []string
+	)
+	for _, d := range drifts {
+		if d.err == nil {
+			continue
+		}
+		count++
+		if cause := "- " + report.Published(d.err.Error()) + "\n"; len(causes) < maxCauses && !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("**%s could not be written.** The next run tries again.\n\n%s\n", report.Plural(count, "drift issue"), strings.Join(causes, ""))
+}
+
+func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
+	notes := map[string][]string{}
+	for _, d := range drifts {
+		notes[d.site.Name] = append(notes[d.site.Name], d.note())
+	}
+	rows := make([]siteRow, len(sweep.Sites))
+	for i, site := range sweep.Sites {
+		said := notes[site.Name]
+		if problems := site.Problems(); site.Verdict == report.Unverified && len(problems) > 0 {
+			said = append(said, fmt.Sprintf("`%s` is unknown (`%s`)", problems[0].ID, problems[0].Code))
+		}
+		if site.CutShort {
+			said = append(said, "the crawl was cut short")
+		}
+		rows[i] = siteRow{report.MarkdownText(site.Name), site.Verdict, site.Halves(), report.MarkdownText(site.Library), strings.Join(said, "; ")}
+	}
+	return rows
+}
+
+func (d *drift) note() string {
+	note := "`" + string(d.check.ID) + "`"
+	if d.check.Outcome == report.Fail {
+		note += " fails"
+	}
+	for _, filed := range d.issues {
+		note += " " + reference(filed.number)
+	}
+	switch {
+	case d.err != nil:
+		return note + " (could not be written)"
+	case d.action == fileIssue:
+		return note + " (new)"
+	case d.action == commentChange:
+		return note + " (changed)"
+	case d.action == closeIssues:
+		return note + " (closed)"
+	case d.action == unconfirmed:
+		return note + " (not confirmed by a second run)"
+	case d.action == awaitLeakTest:
+		return note + " (stays open until a run sees an entry or uses `--deep`)"
+	case d.action == awaitWholeCrawl:
+		return note + " (stays open until a crawl gets to every page)"
+	case d.check.Accepted:
+		return note + " (stays open: accepted)"
+	case d.check.Outcome != report.Fail:
+		return note + " (stays open: not tested)"
+	default:
+		return note
+	}
+}
+
+// shortened is for a list too long for one table. Sites with notes keep their rows, worst first,
+// the others are named by state, and what still has no room is counted.
+func shortened(rows []siteRow, room int) string {
+	const endingRoom = 300
+	worstFirst := []report.Verdict{report.Broken, report.Unverified, report.Installed, report.NotGraded}
+	slices.SortStableFunc(rows, func(a, b siteRow) int {
+		return slices.Index(worstFirst, a.verdict) - slices.Index(worstFirst, b.verdict)
+	})
+	var (
+		table   strings.Builder
+		names   = map[report.Verdict][]string{}
+		unshown int
+	)
+	room -= len(tableHead) + endingRoom
+	for _, row := range rows {
+		if line := row.String(); row.notes != "" && len(line) <= room {
+			table.WriteString(line)
+			room -= len(line)
+		} else if row.notes != "" {
+			unshown++
+		}
+	}
+	for _, row := range rows {
+		if size := len(row.name) + len(", "); row.notes == "" && size <= room {
+			names[row.verdict] = append(names[row.verdict], row.name)
+			room -= size
+		} else if row.notes == "" {
+			unshown++
+		}
+	}
+	var text string
+	if table.Len() > 0 {
+		text = tableHead + table.String() + "\n"
+	}
+	for _, verdict := range worstFirst {
+		if len(names[verdict]) > 0 {
+			text += "**" + stateOf(verdict) + ":** " + strings.Join(names[verdict], ", ") + "\n\n"
+		}
+	}
+	if unshown > 0 {
+		text += fmt.Sprintf("%s did not fit in one comment. `botscent sweep --json` lists them all.\n", report.Plural(unshown, "more site"))
+	}
+	return text
+}

@@ -1,0 +1,104 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"botscent/projectscan/proxy"
+)
+
+// Wrap puts withBotscent around the export that runs.
+type Wrap struct {
+	File
+	Entry string
+	proxy.Shape
+	// Options are as a report may show them. OptionsFrom is the file that had them before the plan's first step.
+	Options, OptionsFrom string
+}
+
+// Restore brings a file back from git, to old.Here.
+type Restore struct{ proxy.Old }
+
+// Files implements Step.
+func (s Restore) Files() []string { return []string{s.Here} }
+
+// Words implements Step.
+func (s Restore) Words() (string, []string) {
+	return "put the old code, which the git command shows, back in " + s.Here, []string{ShowOld(s.Old)}
+}
+
+// ShowOld returns the command that prints an old file.
+func ShowOld(old proxy.Old) string {
+	if old.Repository != "" {
+		return "git -C " + shellWord(old.Repository) + " show " + shellWord(old.Object)
+	}
+	return "git show " + shellWord(old.Object)
+}
+
+// shellWord quotes what a POSIX shell would split or expand.
+func shellWord(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@~+", r)
+	}) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// name keeps the project's own name for the handler, unless the wrap's export needs it.
+func (s Wrap) name() string {
+	name := cmp.Or(s.Handler, s.ImportedAs)
+	if name == "" || name == "default" || name == s.Export && !s.CommonJS {
+		return s.Spare
+	}
+	return name
+}
+
+// Words implements Step.
+func (s Wrap) Words() (string, []string) {
+	name := s.name()
+	switch {
+	case s.Wrapped:
+		return say("give withBotscent in %s the options %s", s.File, s.Options)
+	case s.From == "" && name != s.Handler:
+		return fmt.Sprintf("in %s, name the handler %s and do not export that, and add the lines below", s.File, name), s.Lines()
+	case s.Declared:
+		return fmt.Sprintf("in %s, keep %s but do not export it, and add the lines below", s.File, name), s.Lines()
+	case s.CommonJS && s.Export != "default":
+		return fmt.Sprintf("add the lines below to the end of %s", s.File), s.Lines()
+	default:
+		return fmt.Sprintf("in %s, put the lines below in place of its handler's export", s.File), s.Lines()
+	}
+}
+
+// Lines returns the code of the wrap.
+func (s Wrap) Lines() []string {
+	name := s.name()
+	wrap := "withBotscent(" + strings.TrimSuffix(name+", "+s.Options, ", ") + ")"
+	if s.CommonJS {
+		return []string{
+			fmt.Sprintf("const { withBotscent } = require('%s')", s.Entry),
+			strings.TrimSuffix("module.exports."+s.Export, ".default") + " = " + wrap,
+		}
+	}
+	lines := []string{fmt.Sprintf("import { withBotscent } from '%s'", s.Entry)}
+	switch s.ImportedAs {
+	case "":
+	case "default":
+		lines = append(lines, fmt.Sprintf("import %s from '%s'", name, s.From))
+	case name:
+		lines = append(lines, fmt.Sprintf("import { %s } from '%s'", name, s.From))
+	default:
+		lines = append(lines, fmt.Sprintf("import { %s as %s } from '%s'", s.ImportedAs, name, s.From))
+	}
+	switch {
+	case s.Export == "default":
+		return append(lines, "export default "+wrap)
+	case s.Clashes:
+		return append(lines, "const wrapped = "+wrap, "export { wrapped as "+s.Export+" }")
+	default:
+		return append(lines, fmt.Sprintf("export const %s = %s", s.Export, wrap))
+	}
+}

@@ -1,0 +1,75 @@
+package sitelist
+
+import (
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"botscent/internal/base/testkit"
+	"botscent/internal/checks"
+	"botscent/internal/cli/options"
+	"botscent/report"
+)
+
+func TestKeysFillTheSameOptionsAsFlags(t *testing.T) {
+	list, err := parse([]byte(`title: Our clients
+defaults: {wait: 2m, guarded: [/admin], deep: true, accept: [no-entry]}
+sites:
+  - url: https://a.example/
+    project: shop
+    base: origin/main
+    expect: 1234
+    ends_at: /café
+    no_deep: true
+    require: [cache]
+    crawl: true
+    max_pages: 50
+    exclude: ["/tmp/**"]
+    accept: [stack-not-seen, {code: no-store-missing, reason: ticket 12, until: 2030-01-31}]
+  - {name: again, url: "https://a.example/?page=2", wait: , guarded: [], accept: [], deep: false}
+`), "sites.yaml")
+	testkit.Must(t, err)
+	want := []options.Site{{
+		Project: "shop", Base: "origin/main", Expect: "1234", EndsAt: "/caf%C3%A9", Depth: options.DeepNever, Wait: 2 * time.Minute,
+		Guarded: []string{"/admin"}, Require: []report.ID{report.Cache}, Crawl: true, Reach: options.Reach{MaxPages: 50, Exclude: []string{"/tmp/**"}},
+		Accept: []checks.Acceptance{{Code: "stack-not-seen"}, {Code: "no-store-missing", Reason: "ticket 12", Until: time.Date(2030, 1, 31, 0, 0, 0, 0, time.UTC)}},
+	}, {}}
+	for i, site := range list.Sites {
+		site.URL = nil
+		if diff := cmp.Diff(want[i], site.Site); diff != "" || !site.SharesURL || list.Title != "Our clients" {
+			t.Errorf("site %d of %q, sharing its URL: %t\n%s", i, list.Title, site.SharesURL, diff)
+		}
+	}
+}
+
+func TestMistakesInOptionsNameTheirLine(t *testing.T) {
+	for key, words := range map[string]string{
+		"wait: 30":                  "did you mean 30s?",
+		"guarded: /admin":           "must be a list",
+		"guarded: [admin]":          "starts with one slash",
+		"base: main":                "no project",
+		"max_pages: 50001":          "from 1 to 50000",
+		"accept: [no-store-mising]": "did you mean no-store-missing?",
+		"accept: [{reason: later}]": "no code",
+		"accept: [{code: no-entry, until: 01/02/2030}]": "year-month-day",
+		"accept: [{code: no-entry, untl: 2030-01-01}]":  "did you mean until?",
+		"ends-at: /a": "did you mean ends_at?",
+	} {
+		_, err := loadText("sites:\n  - {url: 'https://a.example/', " + key + "}\n")
+		wantMistake(t, err, 2, words)
+	}
+}
+
+// The name is in the markers of filed issues, so it must stay what the first release made of the URL.
+func TestUnnamedSitesKeepTheirNames(t *testing.T) {
+	for typed, want := range map[string]string{
+		"HTTPS://Shop.Example:443":        "https://Shop.Example:443/",
+		"https://café.example/menü?a=1#b": "https://caf%C3%A9.example/men%C3%BC",
+		"https://a.example/x/../100%/%2F": "https://a.example/x/../100%25/%2F",
+	} {
+		if sites, err := loadText(typed); err != nil || sites[0].Name != want {
+			t.Errorf("%s: got %v, %v; want %s", typed, sites, err, want)
+		}
+	}
+}

@@ -1,0 +1,26 @@
+// Package sitelist reads the list of sites that a sweep checks.
+package sitelist
+
+import "botscent/internal/cli/options"
+
+// List is a whole file.
+type List struct {
+	// Title is cleaned text, and empty when the list has none.
+	Title string
+	Sites []Site
+}
+
+// Site is one entry of the list, with the list's defaults applied.
+type Site struct {
+	// Name is cleaned text, unique in its list.
+	Name string
+	// Line is where the entry starts.
+	Line   int
+	Paused bool
+	// SharesURL says that another site of the list has the same URL, queries apart.
+	SharesURL bool
+	// The options' Project is resolved against the list's own folder.
+	options.Site
+
+	typedURL string
+}

@@ -1,0 +1,43 @@
+package rewrite
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/internal/base/script"
+)
+
+// UseAdapter makes the adapter the first thing that an Express or Hono application is given.
+func (s *Source) UseAdapter(app, entry string) ([]byte, error) {
+	declared := slices.Concat(s.find("const", app), s.find("let", app), s.find("var", app))
+	if len(declared) != 1 {
+		return nil, errors.New("does not make its application in one place")
+	}
+	name, imports := s.need("botscent", "botscent", entry)
+	use, start := ".use("+name+"())", declared[0]
+	end := s.statementEnd(start)
+	change := s.after(end, indentAt(s.text, s.code[start].Start)+s.style.statement(app+use))
+	for i := start; i < end; i = s.skip(i) + 1 {
+		if s.word(i) != "." || s.word(i-1) != ")" {
+			continue
+		}
+		// The declaration goes on as a chain, whose routes must come second.
+		if link := s.code[i]; link.StartsLine {
+			use += s.style.newline() + indentAt(s.text, link.Start)
+		}
+		change = insert(s.code[i].Start, use)
+		break
+	}
+	return s.added(1, func(tree *js.AST) bool {
+		return count(tree, func(node js.INode) bool {
+			_, method, arguments := script.MethodCall(node)
+			if string(method) != "use" || len(arguments) != 1 {
+				return false
+			}
+			made, ok := arguments[0].Value.(*js.CallExpr)
+			return ok && script.IsName(made.X, name)
+		}) == 1
+	}, append(s.importing(imports), change)...)
+}

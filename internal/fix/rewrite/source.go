@@ -1,0 +1,142 @@
+// Package rewrite edits source files by splicing their own bytes. Every edit is parsed again and
+// compared with the old syntax before it is returned. Errors are worded to follow the file's name.
+package rewrite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/internal/base/script"
+)
+
+const byteOrderMark = "\uFEFF"
+
+var (
+	errUnproved = errors.New("would not keep its syntax under the edit")
+	errNotUTF8  = errors.New("is not UTF-8")
+)
+
+// Source is a parsed JavaScript or TypeScript file.
+type Source struct {
+	ctx        context.Context
+	name       string
+	mark, text string
+	tree       *script.File
+	// all has the comments too; code has not.
+	all, code []script.Token
+	style     Style
+}
+
+// Open parses a file. What the file does not show of its style is taken from around.
+func Open(ctx context.Context, name string, content []byte, around Style) (*Source, error) {
+	if slices.Contains(content, 0) {
+		return nil, errNotUTF8
+	}
+	s := &Source{ctx: ctx, name: name, text: string(content)}
+	if rest, marked := strings.CutPrefix(s.text, byteOrderMark); marked {
+		s.mark, s.text = byteOrderMark, rest
+	}
+	var err error
+	if s.tree, err = script.Parse(ctx, name, s.text); err != nil {
+		return nil, fmt.Errorf("cannot be parsed (%w)", err)
+	}
+	s.all = tokensOf(s.text)
+	s.code = slices.DeleteFunc(slices.Clone(s.all), script.Token.IsComment)
+	s.style = around.following(s.text, s.code)
+	return s, nil
+}
+
+// tokensOf reads a shebang as the comment that it is.
+func tokensOf(text string) []script.Token {
+	if rest, isProgram := strings.CutPrefix(text, "#!"); isProgram {
+		tokens := script.Tokens("//" + rest)
+		tokens[0].Text = text[:tokens[0].End()]
+		return tokens
+	}
+	return script.Tokens(text)
+}
+
+// splice puts text in the place of the bytes from start to end.
+type splice struct {
+	start, end int
+	text       string
+}
+
+func insert(at int, text string) splice { return splice{at, at, text} }
+
+// spliced applies splices that do not overlap. Those at one place keep their order.
+func (s *Source) spliced(splices []splice) (*Source, error) {
+	splices = slices.Clone(splices)
+	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	text, done := s.mark, 0
+	for _, next := range splices {
+		if next.start < done {
+			return nil, errUnproved
+		}
+		text, done = text+s.text[done:next.start]+next.text, next.end
+	}
+	edited, err := Open(s.ctx, s.name, []byte(text+s.text[done:]), s.style)
+	if err != nil {
+		return nil, errUnproved
+	}
+	return edited, nil
+}
+
+func (s *Source) bytes() []byte { return []byte(s.mark + s.text) }
+
+func (s *Source) statements() (codes []string) {
+	for _, statement := range s.tree.AST.List {
+		codes = append(codes, script.Code(statement))
+	}
+	return codes
+}
+
+// keeps reports whether edited has all of the file's statements but the few that were meant to change, in their order.
+func (s *Source) keeps(edited *Source, changed int) bool {
+	rest := edited.statements()
+	for _, statement := range s.statements() {
+		if at := slices.Index(rest, statement); at >= 0 {
+			rest = rest[at+1:]
+		} else if changed--; changed < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyAdds reports whether all of the file's code is still in edited, token by token.
+func (s *Source) onlyAdds(edited *Source) bool {
+	rest := script.Tokens(script.Code(edited.tree.AST))
+	for _, token := range script.Tokens(script.Code(s.tree.AST)) {
+		at := slices.IndexFunc(rest, func(other script.Token) bool { return other.Text == token.Text })
+		if at < 0 {
+			return false
+		}
+		rest = rest[at+1:]
+	}
+	return true
+}
+
+// added makes an edit that only inserts, into at most that many statements, and must make holds true.
+func (s *Source) added(changed int, holds func(*js.AST) bool, splices ...splice) ([]byte, error) {
+	edited, err := s.spliced(splices)
+	if err != nil || !s.keeps(edited, changed) || !s.onlyAdds(edited) || !holds(edited.tree.AST) {
+		return nil, errUnproved
+	}
+	return edited.bytes(), nil
+}
+
+func count(tree js.INode, matches func(js.INode) bool) (found int) {
+	script.Inspect(tree, func(node js.INode) {
+		if matches(node) {
+			found++
+		}
+	})
+	return found
+}

@@ -1,0 +1,114 @@
+package history
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"botscent/internal/base/safefile"
+	"botscent/report"
+)
+
+const (
+	maxHistory = 100
+	// maxRecords has room for the longest site list.
+	maxRecords  = 6000
+	maxProjects = 200
+	// A save takes about a millisecond; lockPatience keeps a stopped process from holding up a check.
+	lockRetry    = 2 * time.Millisecond
+	lockPatience = 5 * time.Second
+	// draftAge is when a half-written file is taken for a killed run's.
+	draftAge = time.Hour
+)
+
+// Save makes this run the key's last. It leaves a newer release's file alone, and replaces a damaged
+// one. It does not wait for the disk: a result that a crash loses comes back with the next run.
+// keep chooses from the record that is replaced, under the lock, so that runs at once lose nothing.
+// added says that the store has grown, so that it is time to Prune.
+func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json.RawMessage, keep func(Record) Kept) (added bool, err error) {
+	if err := os.MkdirAll(s.results(), FolderMode); err != nil {
+		return false, err
+	}
+	lock := flock.New(filepath.Join(s.results(), "lock"), flock.SetPermissions(FileMode))
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return false, errors.Join(errors.New("another run holds the store's lock"), err)
+	}
+	defer lock.Close()
+
+	earlier, loadErr := s.Load(key)
+	if errors.Is(loadErr, report.ErrNewer) {
+		return false, loadErr
+	}
+	record := Record{Format: format, Key: key, History: append(earlier.History, run), Document: document}
+	if loadErr == nil {
+		record.Kept = keep(earlier)
+	}
+	record.History = record.History[max(len(record.History)-maxHistory, 0):]
+	data, err := json.Marshal(record)
+	if err != nil {
+		return false, err
+	}
+	root, err := os.OpenRoot(s.results())
+	if err != nil {
+		return false, err
+	}
+	defer root.Close()
+	return errors.Is(loadErr, fs.ErrNotExist), safefile.Replace(root, key.fileName(), data, safefile.Options{Mode: FileMode})
+}
+
+// Prune removes the oldest results past the limits, of this project and of all. It never removes a
+// ledger, which holds the only copy of what a repair replaced. What it cannot remove waits for the next time.
+func (s *Store) Prune() {
+	for _, path := range oldest(matching(s.results(), "*.json"), maxRecords) {
+		_ = os.Remove(path)
+	}
+	for _, path := range matching(s.results(), safefile.DraftPrefix+"*") {
+		if time.Since(modified(path)) > draftAge {
+			_ = os.Remove(path)
+		}
+	}
+	// The pattern takes only names that digest makes, since the user chooses the state folder.
+	for _, path := range oldest(matching(filepath.Dir(s.dir), strings.Repeat("[0-9a-f]", 2*digestBytes)+"/"+resultsFolder), maxProjects) {
+		_ = os.RemoveAll(path)
+		_ = os.Remove(filepath.Dir(path)) // it stays if it has a ledger
+	}
+}
+
+func matching(folder, pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(folder), pattern)
+	for i, path := range paths {
+		paths[i] = filepath.Join(folder, path)
+	}
+	return paths
+}
+
+// oldest returns all the paths but the kept newest.
+func oldest(paths []string, kept int) []string {
+	if len(paths) <= kept {
+		return nil
+	}
+	times := make(map[string]time.Time, len(paths))
+	for _, path := range paths {
+		times[path] = modified(path)
+	}
+	slices.SortFunc(paths, func(a, b string) int { return times[b].Compare(times[a]) })
+	return paths[kept:]
+}
+
+func modified(path string) time.Time {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}

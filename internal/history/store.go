@@ -1,0 +1,54 @@
+// Package history keeps each project's last results, outside the project. docs/results.md has the format.
+package history
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+)
+
+// Only the user may read what is stored: it names private pages, and the ledger holds source code.
+const (
+	FolderMode = 0o700
+	FileMode   = 0o600
+)
+
+const (
+	projectsFolder = "projects"
+	resultsFolder  = "results"
+	// digestBytes of a SHA-256 name a file: too many to collide, few enough for Windows's paths.
+	digestBytes = 12
+)
+
+// Store is one project's part of the state folder.
+// It is not safe for concurrent use.
+type Store struct {
+	dir string
+	// loaded is the record that Load last decoded, and loadedFrom its file's content. Save reads the file again under its lock, and seldom finds it changed.
+	loaded     Record
+	loadedFrom []byte
+}
+
+// Open touches no file of the store. Outside a project, give the folder that the command runs in.
+func Open(getenv func(string) string, projectDir string) *Store {
+	state := getenv("BOTSCENT_STATE_DIR")
+	if state == "" {
+		state = filepath.Join(xdg.StateHome, "botscent")
+	}
+	absolute, _ := filepath.Abs(projectDir) // it fails when the current folder is gone, and then any name serves
+	resolved, _ := filepath.EvalSymlinks(absolute)
+	return &Store{dir: filepath.Join(state, projectsFolder, digest(cmp.Or(resolved, absolute)))}
+}
+
+// Dir returns the project's folder in the store, which may not exist yet. Make it with FolderMode.
+func (s *Store) Dir() string { return s.dir }
+
+func (s *Store) results() string { return filepath.Join(s.dir, resultsFolder) }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:digestBytes])
+}

@@ -1,0 +1,106 @@
+package crawl
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"botscent/internal/cli/samplesite"
+	"botscent/probe"
+	"botscent/report"
+)
+
+// lateCache ignores no-store, and stores an answer on the given use of its key.
+type lateCache struct {
+	use            int
+	ignoresQueries bool
+
+	mu     sync.Mutex
+	uses   map[string]int
+	copies map[string]*httptest.ResponseRecorder
+}
+
+func newLateCache(use int, ignoresQueries bool) *lateCache {
+	return &lateCache{use: use, ignoresQueries: ignoresQueries, uses: map[string]int{}, copies: map[string]*httptest.ResponseRecorder{}}
+}
+
+func (c *lateCache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := r.RequestURI
+	if c.ignoresQueries {
+		key = r.URL.Path
+	}
+	answer, state := c.copies[key], "HIT"
+	if answer == nil {
+		answer, state = httptest.NewRecorder(), "MISS"
+		samplesite.Healthy().ServeHTTP(answer, r)
+		if c.uses[key]++; c.uses[key] >= c.use {
+			c.copies[key] = answer
+		}
+	}
+	maps.Copy(w.Header(), answer.Header())
+	w.Header().Set("Cf-Cache-Status", state)
+	_, _ = w.Write(answer.Body.Bytes())
+}
+
+func (c *lateCache) withEntry() (keys []string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key, stored := range c.copies {
+		if stored.Header().Get("Server-Timing") != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func TestSectionBehindAnotherCacheIsTestedInFull(t *testing.T) {
+	for name, others := range map[string]http.Handler{
+		"no cache":       samplesite.Healthy(),
+		"passed through": samplesite.WithHeader("Cf-Cache-Status", "DYNAMIC", samplesite.Healthy()),
+	} {
+		crawl := crawled(t, shop(3, routes{"/{$}": others, "/docs/": others, "/blog/": newLateCache(2, false)}), nil)
+		if cache := crawl.AsResult().Check(report.Cache); cache.Code != report.CacheLeak || !strings.HasPrefix(cache.Observed, "/blog/*, 3 pages") || crawl.Summary.Kinds != 1 {
+			t.Errorf("%s: got %s (%s), and %d kinds", name, cache.Code, cache.Observed, crawl.Summary.Kinds)
+		}
+	}
+}
+
+func TestSectionWhoseCacheIgnoresQueriesGetsNoEntry(t *testing.T) {
+	cache := newLateCache(2, true)
+	crawl := crawled(t, shop(3, routes{"/docs/": samplesite.Healthy(), "/blog/": cache}), nil)
+	if spoiled := cache.withEntry(); spoiled != nil || len(crawl.Pages) != 7 {
+		t.Errorf("people get an entry at %q, after a crawl of %s", spoiled, paths(crawl))
+	}
+}
+
+func TestPurgeNoteNamesEachPageThatWasAskedForAsAnAgent(t *testing.T) {
+	s := shop(5, routes{"/blog/": newLateCache(4, true), "/docs/": newLateCache(4, true)})
+	crawl := crawled(t, s, nil)
+	wantNote(t, crawl, false, "Purge each page")
+	_, list, _ := strings.Cut(strings.Join(crawl.Notes, ""), "as an agent: ")
+	named := strings.Split(strings.TrimSuffix(list, "."), ", ")
+	if missing := s.count(func(r *http.Request) bool {
+		return strings.Contains(r.UserAgent(), probe.AgentName) && !slices.Contains(named, r.URL.Path)
+	}); missing > 0 || crawl.Verdict != report.Broken {
+		t.Errorf("%s; %d requests were for other pages than %q", crawl.Verdict, missing, named)
+	}
+}
+
+func TestPurgeListWidensInsteadOfLeavingOut(t *testing.T) {
+	for format, want := range map[string]string{"/blog/%d": "/, /blog/*", "/%d/page": "the whole site"} {
+		paths := []string{"/"}
+		for number := range 200 {
+			paths = append(paths, fmt.Sprintf(format, number))
+		}
+		if got := purgeList(paths); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

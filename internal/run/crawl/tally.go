@@ -1,0 +1,233 @@
+package crawl
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"botscent/internal/base/redact"
+	"botscent/internal/checks"
+	"botscent/internal/run"
+	"botscent/report"
+)
+
+// tally keeps what is left of each page once it is judged. The pages share their lines, so a page costs a few pointers.
+type tally struct {
+	selection   checks.Selection
+	acceptances []checks.Acceptance
+
+	mu       sync.Mutex
+	pages    []tallied
+	lines    map[string]*line
+	problems map[report.Code]bool
+	// opened has the lines of the page that stands for each kind.
+	opened  map[kind][]*line
+	leftOut []report.LeftOut
+	notes   []string
+	// evidence is the start page's.
+	evidence report.Evidence
+}
+
+type tallied struct {
+	url                string
+	kind               *kind
+	opened, awaitsKind bool
+	lines              []*line
+}
+
+// line is a check's result in the words of the first page that has it, by URL.
+type line struct {
+	number int
+	report.Check
+	page     string
+	evidence report.Evidence
+}
+
+func newTally(job run.Job, began time.Time) *tally {
+	return &tally{
+		selection: job.Selection(began), acceptances: job.Accept,
+		lines: map[string]*line{}, problems: map[report.Code]bool{}, opened: map[kind][]*line{},
+	}
+}
+
+func (t *tally) note(text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.notes = append(t.notes, text)
+}
+
+func (t *tally) leaveOut(left report.LeftOut) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.leftOut = append(t.leftOut, left)
+}
+
+// problemKey is equal for findings that are one problem. Guards have no file, and differ by their path.
+func problemKey(id report.ID, finding report.Finding) string {
+	key := fmt.Sprint(id, " ", finding.Outcome, " ", finding.Code, " ", finding.File, " ", finding.Untested)
+	if id == report.Adapters && finding.IsProblem() && finding.File == "" {
+		key += finding.Observed
+	}
+	return key
+}
+
+func (t *tally) add(p *page, secrets func() *redact.Secrets) Progress {
+	decided, evidence := checks.Judge(p.seen, t.selection)
+	secrets = sync.OnceValue(secrets)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	judged := tallied{url: p.shown, kind: p.kind, opened: p.opened, awaitsKind: p.awaitsKind}
+	for _, check := range decided {
+		if p.awaitsKind && checks.ObserverOf(check.ID) == checks.ByBrowser {
+			check = checks.NotOpened(check.ID)
+		}
+		var key string
+		for _, finding := range check.Lines() {
+			if key += problemKey(check.ID, finding) + "\n"; finding.IsProblem() {
+				t.problems[finding.Code] = true
+			}
+		}
+		shared := t.lines[key]
+		if shared == nil {
+			shared = &line{number: len(t.lines)}
+			t.lines[key] = shared
+		}
+		if shared.page == "" || p.shown < shared.page {
+			*shared = line{shared.number, report.Clean(check, secrets()), p.shown, report.Clean(evidence, secrets())}
+		}
+		judged.lines = append(judged.lines, shared)
+	}
+	if p.opened && t.opened[*p.kind] == nil {
+		t.opened[*p.kind] = judged.lines
+	}
+	if p.isStart {
+		t.evidence = report.Clean(evidence, secrets())
+	}
+	t.pages = append(t.pages, judged)
+	return Progress{Done: len(t.pages), Problems: len(t.problems)}
+}
+
+// linesOf gives a page the browser's checks of its kind.
+func (t *tally) linesOf(page tallied) []*line {
+	if page.awaitsKind && t.opened[*page.kind] != nil {
+		for i, own := range page.lines {
+			if checks.ObserverOf(own.ID) == checks.ByBrowser {
+				page.lines[i] = t.opened[*page.kind][i]
+			}
+		}
+	}
+	return page.lines
+}
+
+// listEachOnce sorts the URLs. Of those that differ only in a query that is not shown, it keeps the worst page.
+func (t *tally) listEachOnce() {
+	rank := func(page tallied) int {
+		return slices.Index([]report.Verdict{report.Broken, report.Unverified, report.Installed}, pageOf(t.linesOf(page)).Verdict)
+	}
+	slices.SortStableFunc(t.pages, func(a, b tallied) int {
+		if a.url == b.url {
+			return rank(a) - rank(b)
+		}
+		return strings.Compare(a.url, b.url)
+	})
+	t.pages = slices.CompactFunc(t.pages, func(a, b tallied) bool { return a.url == b.url })
+	slices.SortFunc(t.leftOut, func(a, b report.LeftOut) int { return strings.Compare(a.URL, b.URL) })
+	t.leftOut = slices.CompactFunc(t.leftOut, func(a, b report.LeftOut) bool { return a.URL == b.URL })
+	t.leftOut = slices.DeleteFunc(t.leftOut, func(left report.LeftOut) bool {
+		_, isPage := slices.BinarySearchFunc(t.pages, left.URL, func(page tallied, url string) int { return strings.Compare(page.url, url) })
+		return isPage
+	})
+}
+
+// conclude fills in a crawl. Its secrets are those that the user supplied: each line was cleaned with its own page's.
+func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Crawl {
+	t.listEachOnce()
+	crawl.LeftOut, crawl.Notes = t.leftOut, t.notes
+	crawl = report.Clean(crawl, secrets)
+
+	numbers, used := map[kind]int{}, map[*line]bool{}
+	alike, problems := map[string]report.CrawledPage{}, map[string]int{}
+	var shown []*line
+	for _, page := range t.pages {
+		lines := t.linesOf(page)
+		key := keyOf(lines)
+		if _, known := alike[key]; !known {
+			alike[key] = pageOf(lines)
+		}
+		result := alike[key]
+		result.URL, result.Browser = report.Clean(report.CrawledPage{URL: page.url}, secrets).URL, page.opened
+		if page.kind != nil {
+			numbers[*page.kind] = cmp.Or(numbers[*page.kind], len(numbers)+1)
+			result.Kind = numbers[*page.kind]
+		}
+		crawl.Pages = append(crawl.Pages, result)
+		for _, line := range lines {
+			if !used[line] {
+				used[line], shown = true, append(shown, line)
+			}
+			crawl.Problems = withPage(crawl.Problems, problems, line, result.URL)
+		}
+	}
+	crawl.Summary.Kinds = len(numbers)
+	return t.finish(crawl, shown)
+}
+
+func keyOf(lines []*line) string {
+	var key strings.Builder
+	for _, line := range lines {
+		key.WriteString(strconv.Itoa(line.number) + " ")
+	}
+	return key.String()
+}
+
+func pageOf(lines []*line) report.CrawledPage {
+	page, decided := report.CrawledPage{Outcomes: map[report.ID]report.Outcome{}}, make([]report.Check, len(lines))
+	for i, line := range lines {
+		decided[i], page.Outcomes[line.ID] = line.Check, line.Outcome
+	}
+	page.Verdict = report.Result{}.Concluded(report.WholeInstall, decided).Verdict
+	return page
+}
+
+// withPage adds a page to each problem of a line. places has the index of each problem so far.
+func withPage(problems []report.Problem, places map[string]int, of *line, page string) []report.Problem {
+	for _, finding := range of.Findings {
+		key := problemKey(of.ID, finding)
+		if _, known := places[key]; !known {
+			places[key], problems = len(problems), append(problems, report.Problem{ID: of.ID, Finding: finding})
+		}
+		if problem := &problems[places[key]]; len(problem.Pages) == 0 || problem.Pages[len(problem.Pages)-1] != page {
+			problem.Pages = append(problem.Pages, page)
+		}
+	}
+	return problems
+}
+
+func (t *tally) finish(crawl report.Crawl, shown []*line) report.Crawl {
+	var decided []report.Check
+	untested := map[report.ID]bool{}
+	for _, line := range shown {
+		if decided = append(decided, line.Check); line.Untested {
+			untested[line.ID] = true
+		}
+		if told := line.evidence.Diagnostics; told != nil {
+			crawl.Library = cmp.Or(crawl.Library, told.Version)
+		}
+	}
+	crawl.Untested, crawl.Evidence = slices.Sorted(maps.Keys(untested)), t.evidence
+	crawl.Notes = append(crawl.Notes, checks.AcceptanceNotes(t.acceptances, decided, crawl.RanAt)...)
+	crawl = crawl.Concluded(decided)
+	if len(crawl.Problems) > 0 {
+		worst := crawl.Problems[0]
+		if at := slices.IndexFunc(shown, func(l *line) bool { return l.ID == worst.ID && l.Code == worst.Code }); at >= 0 {
+			crawl.Evidence = shown[at].evidence
+		}
+	}
+	crawl.Evidence.Platform = run.Platform
+	return crawl
+}
