@@ -48,8 +48,8 @@ func (r Result) stepSummary(command, opening string) string {
 			if line.IsProblem() {
 				advice = MarkdownText(line.Cause + " " + line.Fix.Text)
 			}
-			if len(line.Fix.Snippet) > 0 {
-				fmt.Fprintf(&snippets, "\nTo fix %s:\n\n%s", check.ID, MarkdownCode(line.Fix.Snippet))
+			if len(line.Fix.Snippet()) > 0 {
+				fmt.Fprintf(&snippets, "\nTo fix %s:\n\n%s", check.ID, MarkdownCode(line.Fix.Snippet()))
 			}
 			rows = append(rows, []string{string(check.ID), outcome, MarkdownText(line.Observed), advice})
 		}

@@ -46,7 +46,7 @@ func (r Result) block(command string) string {
 	return out.String()
 }
 
-func visitTable(visits []Visit) string {
+func visitTable(visits []EvidenceVisit) string {
 	rows := make([][]string, len(visits))
 	for i, name := range VisitNames(visits) {
 		visit := visits[i]

@@ -50,6 +50,8 @@ type Check struct {
 	Finding
 	// Findings has every fail and unknown, worst first.
 	Findings []Finding `json:"findings,omitempty"`
+	// Subjects are the paths that the check tested one by one, whatever their outcome.
+	Subjects []string `json:"subjects,omitempty" clean:"2000" items:"all"`
 }
 
 // NewCheck makes a check from at least one finding.

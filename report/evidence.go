@@ -6,11 +6,13 @@ type Evidence struct {
 	Platform string `json:"platform,omitempty"`
 	Browser  string `json:"browser,omitempty"`
 	// VirtualClock says that the two seconds after load ran on Chrome's virtual clock.
-	VirtualClock bool     `json:"virtual_clock,omitempty"`
-	Stack        []string `json:"stack,omitempty"`
-	Adapters     []string `json:"adapters,omitempty"`
+	VirtualClock bool `json:"virtual_clock,omitempty"`
+	// Clock is nil when Chrome read no page.
+	Clock    *Clock   `json:"clock,omitempty"`
+	Stack    []string `json:"stack,omitempty"`
+	Adapters []string `json:"adapters,omitempty"`
 	// Visits are in the order of a check: the page, the origin, the unused URL, Chrome, and a person after it.
-	Visits []Visit `json:"visits,omitempty"`
+	Visits []EvidenceVisit `json:"visits,omitempty"`
 	// Diagnostics is nil when Chrome read no page.
 	Diagnostics *Diagnostics `json:"diagnostics,omitempty"`
 	// LeakTested is true when a leaking cache would have shown: an entry came back, or a new URL got through.
@@ -28,15 +30,8 @@ type Asked struct {
 	Guarded int `json:"guarded,omitempty"`
 }
 
-// Visitor is who a visit said that it was.
-type Visitor string
-
-// The visitors.
-const (
-	AsCheck   Visitor = "own"
-	AsPerson  Visitor = "person"
-	AsBrowser Visitor = "browser"
-)
+// AsOwn is the name that evidence has for AsCheck.
+const AsOwn Visitor = "own"
 
 // Target is which URL a visit asked for.
 type Target string
@@ -50,23 +45,11 @@ const (
 	AtUnused Target = "unused"
 )
 
-// Visit is the final answer to one navigation.
-type Visit struct {
+// EvidenceVisit is a visit as evidence lists it.
+type EvidenceVisit struct {
 	Visitor Visitor `json:"visitor"`
 	Target  Target  `json:"target"`
-	// Status is 0 when there was no answer.
-	Status       int         `json:"status,omitempty"`
-	Redirects    int         `json:"redirects,omitempty"`
-	Entries      []SeenEntry `json:"entries,omitempty"`
-	OtherMetrics int         `json:"other_metrics,omitempty"`
-	NoStore      bool        `json:"no_store,omitempty"`
-	CacheSigns   []CacheSign `json:"cache_signs,omitempty"`
-	// Override names a header that tells a CDN to store the answer in spite of no-store.
-	Override string `json:"override,omitempty"`
-	// Wall names the vendor of a wall or login that answered in the site's place.
-	Wall string `json:"wall,omitempty"`
-	// Hops are the platforms, proxies and caches that left a mark on the answer.
-	Hops []string `json:"hops,omitempty"`
+	Answer
 }
 
 // SeenEntry is a botscent metric: its value if that is well-formed, else its flaw, since a
@@ -108,4 +91,11 @@ type Diagnostics struct {
 type Probe struct {
 	Name  string `json:"name"`
 	State string `json:"state"`
+}
+
+// Clock is how the two seconds after load passed.
+type Clock struct {
+	Virtual bool `json:"virtual"`
+	// WaitedFor names what kept them real.
+	WaitedFor []string `json:"waited_for,omitempty"`
 }

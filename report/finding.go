@@ -45,6 +45,14 @@ type Finding struct {
 	Cause  string `json:"cause,omitempty" clean:"800"`
 	Fix    Advice `json:"fix,omitzero"`
 	Location
+	// Subject is the path or file that the finding is about, where its check can have several.
+	Subject string `json:"subject,omitempty" clean:"2000"`
+	Basis   Basis  `json:"basis,omitzero"`
+	// Consequence is what the site and its visitors suffer, in plain words, and Place where the problem is.
+	Consequence string `json:"consequence,omitempty" clean:"public"`
+	Place       Place  `json:"place,omitempty"`
+	// AsksNothing marks an unknown that leaves the owner nothing to do.
+	AsksNothing bool `json:"asks_nothing,omitempty"`
 	// HarmsPeople marks a fault that visitors suffer from now; it is to be fixed first.
 	HarmsPeople bool `json:"harms_people,omitempty"`
 	// Untested marks a check that was left out by how the command was run, and not by the site's state.
@@ -62,30 +70,6 @@ type Finding struct {
 type Location struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
-}
-
-// Advice is how to fix a problem. In JSON it is one text, with the snippet on the lines after the first.
-type Advice struct {
-	Text string `clean:"1200"`
-	// Snippet holds lines of code or commands. They are never wrapped.
-	Snippet []string
-}
-
-func (a Advice) String() string { return strings.Join(append([]string{a.Text}, a.Snippet...), "\n") }
-
-// IsZero reports whether there is no advice.
-func (a Advice) IsZero() bool { return a.Text == "" && len(a.Snippet) == 0 }
-
-// MarshalText implements encoding.TextMarshaler.
-func (a Advice) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (a *Advice) UnmarshalText(text []byte) error {
-	first, snippet, hasSnippet := strings.Cut(string(text), "\n")
-	if *a = (Advice{Text: first}); hasSnippet {
-		a.Snippet = strings.Split(snippet, "\n")
-	}
-	return nil
 }
 
 // IsProblem reports whether the check failed or could not tell.

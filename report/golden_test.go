@@ -17,12 +17,12 @@ func sample(checks ...Check) Result {
 		Version: "1.2.3", URL: "https://shop.example/", RanAt: ranAt, Summary: Summary{Duration: 0.412}, Head: strings.Repeat("c0ffee00", 5),
 		Evidence: Evidence{
 			Platform: "linux/amd64", Browser: "Chrome/156.0.8078.73", Stack: []string{"Next.js", "nginx"}, Adapters: []string{"botscent/next"},
-			Visits: []Visit{
+			Visits: []EvidenceVisit{
 				{
-					Visitor: AsCheck, Target: AtPage, Status: 200, Redirects: 1, Entries: []SeenEntry{{Value: "1;botscent-check;1;a"}},
-					OtherMetrics: 2, NoStore: true, CacheSigns: []CacheSign{{Header: "Age", Value: "3"}},
+					Visitor: AsOwn, Target: AtPage, Answer: Answer{Status: 200, Redirects: 1, Entries: []SeenEntry{{Value: "1;botscent-check;1;a"}},
+						OtherMetrics: 2, NoStore: true, CacheSigns: []CacheSign{{Header: "Age", Value: "3"}}},
 				},
-				{Visitor: AsCheck, Target: AtOrigin},
+				{Visitor: AsOwn, Target: AtOrigin},
 			},
 		},
 	}.Concluded(WholeInstall, checks)
@@ -42,7 +42,7 @@ func brokenSample() Result {
 		NewCheck(ServerHalf, Finding{Outcome: Unknown, Code: "no-entry", Observed: "no entry", Cause: "The transport is off.", Fix: Advice{Text: "Turn it on, if no shared cache stores the HTML of this site."}}),
 		NewCheck(PageScript, Finding{Outcome: Fail, Code: "page-half-page-error", Observed: "no page half", Detail: "<b>100%</b> 日本語のエラーメッセージはとても長いので折り返されます", Cause: "A script threw.", Fix: Advice{Text: "Fix it."}}),
 		NewCheck(Adapters, Finding{
-			Outcome: Fail, Code: "proxy-replaced", Observed: "apps/a,b/proxy.ts was replaced", Cause: "Its code no longer runs.", Fix: Advice{Text: "Wrap it:", Snippet: []string{"import { withBotscent } from 'botscent/next'", "export const proxy = withBotscent(guard)"}}, HarmsPeople: true, Location: Location{"a,b/proxy.ts", 3},
+			Outcome: Fail, Code: "proxy-replaced", Observed: "apps/a,b/proxy.ts was replaced", Cause: "Its code no longer runs.", Fix: Advice{Text: "Wrap it:", Blocks: []CodeBlock{{Lines: []string{"import { withBotscent } from 'botscent/next'", "export const proxy = withBotscent(guard)"}}}}, HarmsPeople: true, Location: Location{"a,b/proxy.ts", 3},
 		}),
 	)
 }

@@ -48,7 +48,12 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 			return
 		}
 		for i := range v.NumField() {
-			fill(t, v.Field(i), text)
+			if v.Type().Field(i).Tag.Get("json") != "-" {
+				fill(t, v.Field(i), text)
+			}
+		}
+		if advice, is := reflect.TypeAssert[*Advice](v.Addr()); is { // JSON has its lines, and not their blocks
+			advice.Blocks = []CodeBlock{{Lines: advice.Snippet()}}
 		}
 	default:
 		t.Fatalf("a document has a %s, which this test and perhaps Clean do not know", v.Kind())
@@ -115,8 +120,11 @@ func TestEveryTextIsCleanedAndTheOriginalIsKept(t *testing.T) {
 	sweep := rapid.Custom(func(t *rapid.T) Sweep { return anySweep(t, rapid.Just("\x1b"+secret)) }).Example()
 	before := asJSON(t, sweep)
 	var shown []string
+	var field string // an item of a list counts for the list
 	for row := range strings.Lines(asJSON(t, Clean(sweep, &secrets))) {
-		field, _, _ := strings.Cut(strings.TrimSpace(row), ":")
+		if name, _, named := strings.Cut(strings.TrimSpace(row), ":"); named {
+			field = name
+		}
 		if strings.Contains(row, `\u001b`) {
 			t.Errorf("not cleaned: %s", row)
 		}
@@ -125,7 +133,7 @@ func TestEveryTextIsCleanedAndTheOriginalIsKept(t *testing.T) {
 		}
 	}
 	// Our own words, and what is copied from text that was cleaned before.
-	public := []string{"code", "from", "from_code", "head", "id", "instance", "outcome", "state", "target", "to", "to_code", "verdict", "visitor"}
+	public := []string{"as", "code", "consequence", "from", "from_code", "head", "id", "instance", "needs", "outcome", "place", "sources", "state", "step", "target", "to", "to_code", "verdict", "visitor"}
 	if slices.Sort(shown); !slices.Equal(shown, public) {
 		t.Errorf("these fields may equal a secret: %v, want %v", shown, public)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // lookingRun is a run with these visits and flags.
-func lookingRun(asked Asked, visits []Visit, checks ...Check) Result {
+func lookingRun(asked Asked, visits []EvidenceVisit, checks ...Check) Result {
 	return Result{RanAt: ranAt, Evidence: Evidence{Visits: visits, Asked: &asked}}.Concluded(WholeInstall, checks)
 }
 
@@ -31,13 +31,13 @@ func asCrawl(r Result) Crawl {
 
 func TestWhatOnlyAFlagShowsIsNoChange(t *testing.T) {
 	entry := []SeenEntry{{Value: "1"}}
-	bare := []Visit{{Visitor: AsCheck, Target: AtPage, Status: 200}, {Visitor: AsPerson, Target: AtPage, Status: 200}}
+	bare := []EvidenceVisit{{Visitor: AsOwn, Target: AtPage, Answer: Answer{Status: 200}}, {Visitor: AsPerson, Target: AtPage, Answer: Answer{Status: 200}}}
 	sound, leaking, hit := slices.Clone(bare), slices.Clone(bare), slices.Clone(bare)
 	sound[0].Entries, leaking[0].Entries, leaking[1].Entries, hit[0].CacheSigns = entry, entry, entry, []CacheSign{{Header: "Age"}}
-	deep := func(visits []Visit) []Visit {
-		return append(slices.Clone(visits), Visit{Visitor: AsCheck, Target: AtUnused, Entries: entry})
+	deep := func(visits []EvidenceVisit) []EvidenceVisit {
+		return append(slices.Clone(visits), EvidenceVisit{Visitor: AsOwn, Target: AtUnused, Answer: Answer{Entries: entry}})
 	}
-	plain := func(visits []Visit, checks ...Check) Result { return lookingRun(Asked{}, visits, checks...) }
+	plain := func(visits []EvidenceVisit, checks ...Check) Result { return lookingRun(Asked{}, visits, checks...) }
 	leak, safe, noEntry := found(Cache, Fail, CacheLeak), found(Cache, Pass, ""), found(ServerHalf, Unknown, "no-entry")
 	works, stripped, open := found(ServerHalf, Pass, ""), found(ServerHalf, Fail, EntryStripped), found(Adapters, Fail, GuardOpen)
 	a, b, acceptedA := Finding{Outcome: Fail, Code: "a"}, Finding{Outcome: Fail, Code: "b"}, Finding{Outcome: Fail, Code: "a", Accepted: true}

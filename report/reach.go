@@ -54,7 +54,7 @@ func (c Check) sameBesideGuards(unguarded Check) bool {
 }
 
 func (s survey) hasOrigin() bool {
-	return s.evidence.Asked != nil && s.evidence.Asked.Origin || s.evidence.visit(AsCheck, AtOrigin).Visitor != ""
+	return s.evidence.Asked != nil && s.evidence.Asked.Origin || s.evidence.visit(AsOwn, AtOrigin).Visitor != ""
 }
 
 // originExplains: the origin's answer says why the public URL has no entry, and never gives it one.
@@ -66,13 +66,13 @@ func originExplains(own, theirs Check) bool {
 
 // deeperExplains holds where the page itself answered both runs alike, and only this one went on to an unused URL.
 func (e Evidence) deeperExplains(other Evidence, own, theirs Check) bool {
-	agent, person := e.visit(AsCheck, AtPage), e.visit(AsPerson, AtPage)
-	if e.visit(AsCheck, AtUnused).Visitor == "" || other.visit(AsCheck, AtUnused).Visitor != "" || agent.Visitor == "" ||
-		!agent.isLike(other.visit(AsCheck, AtPage)) || !person.isLike(other.visit(AsPerson, AtPage)) {
+	agent, person := e.visit(AsOwn, AtPage), e.visit(AsPerson, AtPage)
+	if e.visit(AsOwn, AtUnused).Visitor == "" || other.visit(AsOwn, AtUnused).Visitor != "" || agent.Visitor == "" ||
+		!agent.isLike(other.visit(AsOwn, AtPage)) || !person.isLike(other.visit(AsPerson, AtPage)) {
 		return false
 	}
 	// A hit without an entry takes a run there with no flag.
-	if len(agent.Entries) == 0 && len(agent.CacheSigns) > 0 && len(other.visit(AsCheck, AtPage).CacheSigns) == 0 {
+	if len(agent.Entries) == 0 && len(agent.CacheSigns) > 0 && len(other.visit(AsOwn, AtPage).CacheSigns) == 0 {
 		return false
 	}
 	switch own.ID {
@@ -89,14 +89,14 @@ func (e Evidence) deeperExplains(other Evidence, own, theirs Check) bool {
 	}
 }
 
-// visit returns the first such visit, or the zero Visit.
-func (e Evidence) visit(visitor Visitor, target Target) Visit {
-	if at := slices.IndexFunc(e.Visits, func(v Visit) bool { return v.Visitor == visitor && v.Target == target }); at >= 0 {
+// visit returns the first such visit, or the zero EvidenceVisit.
+func (e Evidence) visit(visitor Visitor, target Target) EvidenceVisit {
+	if at := slices.IndexFunc(e.Visits, func(v EvidenceVisit) bool { return v.Visitor == visitor && v.Target == target }); at >= 0 {
 		return e.Visits[at]
 	}
-	return Visit{}
+	return EvidenceVisit{}
 }
 
-func (v Visit) isLike(other Visit) bool {
+func (v EvidenceVisit) isLike(other EvidenceVisit) bool {
 	return v.Status == other.Status && len(v.Entries) == len(other.Entries) && v.NoStore == other.NoStore && v.Override == other.Override
 }

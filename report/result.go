@@ -53,6 +53,9 @@ type Result struct {
 	Checks  []Check `json:"checks"`
 	Summary Summary `json:"summary"`
 	Fixes   []Fix   `json:"fixes"`
+	// Visits has every navigation, in order, and Sources the kinds of evidence that the run had.
+	Visits  []Visit  `json:"visits,omitempty"`
+	Sources []Source `json:"sources,omitempty"`
 	// CutShort marks the checks of a crawl that did not get to every page.
 	CutShort bool `json:"cut_short,omitempty"`
 	// Notes are sentences about the run that belong to no check.

@@ -34,7 +34,7 @@ func (c Check) Details(style Style, evidence Evidence) string {
 		field("detail", line.Detail)
 		field("cause", line.Cause)
 		field("fix", line.Fix.Text)
-		for _, code := range line.Fix.Snippet {
+		for _, code := range line.Fix.Snippet() {
 			page.Row(code, Plain, Cell{Width: 2*marginWidth + len("evidence: ")})
 		}
 		if line.Remedy != nil {

@@ -81,7 +81,7 @@ func (p *Page) finding(id ID, finding Finding) {
 			p.Row(part[1], ink, Cell{Width: marginWidth + outcomeWidth}, Cell{part[0] + ":", labelWidth, Faint})
 		}
 	}
-	for _, line := range finding.Fix.Snippet {
+	for _, line := range finding.Fix.Snippet() {
 		p.verbatim(marginWidth+outcomeWidth+labelWidth+marginWidth, line)
 	}
 	if finding.Remedy != nil && p.repairWith != nil {

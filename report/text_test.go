@@ -42,12 +42,12 @@ var outsideText = rapid.Custom(func(t *rapid.T) string {
 // filled puts text in every field that the outside can reach.
 func filled(text string) Result {
 	result := sample(NewCheck(Adapters, Finding{
-		Outcome: Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: Advice{text, []string{text}}, Location: Location{File: text},
+		Outcome: Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: Advice{text, []CodeBlock{{Lines: []string{text}}}}, Location: Location{File: text},
 	}))
 	result.URL, result.Notes = text, []string{text}
 	result.Evidence = Evidence{
 		Browser: text, Diagnostics: &Diagnostics{Version: text}, Stack: []string{text}, Adapters: []string{text},
-		Visits: []Visit{{Visitor: AsCheck, Target: AtPage, Status: 200, Entries: []SeenEntry{{Value: text}}, CacheSigns: []CacheSign{{Header: "Age", Value: text}}}},
+		Visits: []EvidenceVisit{{Visitor: AsOwn, Target: AtPage, Answer: Answer{Status: 200, Entries: []SeenEntry{{Value: text}}, CacheSigns: []CacheSign{{Header: "Age", Value: text}}}}},
 	}
 	var secrets redact.Secrets
 	secrets.Add(secret)

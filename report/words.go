@@ -92,7 +92,7 @@ func (r Result) Halves() string {
 }
 
 // VisitNames names each visit, and numbers the check's repeated ones at an unused URL.
-func VisitNames(visits []Visit) []string {
+func VisitNames(visits []EvidenceVisit) []string {
 	names, repeats := make([]string, len(visits)), 0
 	for i, visit := range visits {
 		switch {
@@ -100,7 +100,7 @@ func VisitNames(visits []Visit) []string {
 			names[i] = "origin"
 		case visit.Target == AtPage:
 			names[i] = string(visit.Visitor)
-		case visit.Visitor == AsCheck:
+		case visit.Visitor == AsOwn:
 			repeats++
 			names[i] = fmt.Sprintf("deep own %d", repeats)
 		default:
@@ -111,7 +111,7 @@ func VisitNames(visits []Visit) []string {
 }
 
 // StatusWords is the status, with the redirects before it.
-func (v Visit) StatusWords() string {
+func (v Answer) StatusWords() string {
 	switch {
 	case v.Status == 0:
 		return "no answer"
@@ -123,7 +123,7 @@ func (v Visit) StatusWords() string {
 }
 
 // EntryWords lists the entries.
-func (v Visit) EntryWords() string {
+func (v Answer) EntryWords() string {
 	var words []string
 	for _, entry := range v.Entries {
 		words = append(words, cmp.Or(entry.Value, "one that "+entry.Flaw))
@@ -132,7 +132,7 @@ func (v Visit) EntryWords() string {
 }
 
 // CacheWords lists the signs of a cache.
-func (v Visit) CacheWords() string {
+func (v Answer) CacheWords() string {
 	var words []string
 	for _, sign := range v.CacheSigns {
 		words = append(words, sign.Header+": "+sign.Value)

@@ -54,14 +54,24 @@ func (p Plan) Edits() []Task {
 // Remedy returns what --fix would do, or nil if that is nothing.
 func (p Plan) Remedy() *report.Remedy {
 	var files []string
+	var steps []report.RemedyStep
 	for _, task := range p.Tasks {
-		files = append(files, task.Files()...)
+		files, steps = append(files, task.Files()...), append(steps, task)
 	}
 	if files == nil {
 		return nil
 	}
 	slices.Sort(files)
-	return &report.Remedy{Title: p.Title, Destructive: p.Destructive, Files: slices.Compact(files)}
+	return &report.Remedy{Title: p.Title, Destructive: p.Destructive, Files: slices.Compact(files), Steps: steps}
+}
+
+// PlanOf returns the plan that a remedy was made from.
+func PlanOf(remedy report.Remedy) Plan {
+	p := Plan{Title: remedy.Title, Destructive: remedy.Destructive}
+	for _, step := range remedy.Steps {
+		p.Tasks = append(p.Tasks, step.(Task))
+	}
+	return p
 }
 
 // Prerequisite returns the clause that installs the npm package, if a task needs it and it is not there.
@@ -97,7 +107,10 @@ func (p Plan) Advice(opening string) (advice report.Advice) {
 	}
 	for _, task := range p.Tasks {
 		clause, lines := task.Words()
-		clauses, advice.Snippet = append(clauses, clause), append(advice.Snippet, lines...)
+		if clauses = append(clauses, clause); lines != nil {
+			_, isCommand := task.Step.(Restore)
+			advice.Blocks = append(advice.Blocks, report.CodeBlock{Shell: isCommand, Lines: lines})
+		}
 	}
 	advice.Text = opening + strings.Join(clauses, "; then ") + "."
 	advice.Text = strings.ToUpper(advice.Text[:1]) + advice.Text[1:]

@@ -76,7 +76,7 @@ func TestRestoreKeepsNamesOptionsAndModuleSystem(t *testing.T) {
 	} {
 		c.shape.Spare = "appProxy"
 		found := proxy.Finding{File: "proxy.ts", Entry: proxy.NextEntry, Options: c.options, Old: proxy.Old{Here: "proxy.ts", Object: "HEAD:proxy.ts", Shape: c.shape}}
-		if got := RestoreProxy(next("16.0.0"), found).Advice(""); !strings.Contains(got.Text, says) || !slices.Equal(got.Snippet, c.want) {
+		if got := RestoreProxy(next("16.0.0"), found).Advice(""); !strings.Contains(got.Text, says) || !slices.Equal(got.Snippet(), c.want) {
 			t.Errorf("%s: got %q", says, got)
 		}
 	}

@@ -69,7 +69,7 @@ var (
 
 func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	file, base := projectscan.FileProblem{File: found.File, Line: found.Line}.Position(), f.Project.Base.Revision
-	in, old := f.Project.PackageOf(found.File), catalog.ShowOld(found.Old)
+	in, old := f.Project.PackageOf(found.File), command(catalog.ShowOld(found.Old))
 	switch found.State {
 	case proxy.Replaced:
 		owner, plan := "it", catalog.RestoreProxy(in, found)
@@ -81,7 +81,7 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	case proxy.Composed:
 		wrap := catalog.Wrap{Entry: found.Entry, Shape: found.Old.Shape}
 		wrap.Export = cmp.Or(found.Export, wrap.Export)
-		return proxyComposed.showing(wrap.Lines()...).seen("%s has changed since %s, and is no plain wrap", file, base), true
+		return proxyComposed.showing(report.CodeBlock{File: found.File, Lines: wrap.Lines()}).seen("%s has changed since %s, and is no plain wrap", file, base), true
 	case proxy.WrapsOther:
 		return proxyWrapsOther.showing(old).seen("%s wraps something other than the handler that ran at %s", file, base), true
 	case proxy.OtherEntry:
@@ -141,7 +141,7 @@ func matcherProblems(found proxy.Finding) (problems []report.Finding) {
 	add := func(p problem, does string, paths []string) {
 		if len(paths) > 0 {
 			examples := strings.Join(paths[:min(len(paths), maxPathsShown)], ", ")
-			problems = append(problems, at(p.showing(catalog.ShowOld(found.Old)).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))
+			problems = append(problems, at(p.showing(command(catalog.ShowOld(found.Old))).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))
 		}
 	}
 	add(matcherNarrowed, "no longer covers", found.Lost)

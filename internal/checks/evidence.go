@@ -27,11 +27,11 @@ func (f facts) evidence() report.Evidence {
 	if f.Asked.Sparing {
 		add(report.AsPerson, report.AtPage, f.Own)
 	} else {
-		add(report.AsCheck, report.AtPage, f.Own)
+		add(report.AsOwn, report.AtPage, f.Own)
 		add(report.AsPerson, report.AtPage, f.Person)
 	}
-	add(report.AsCheck, report.AtOrigin, f.Origin)
-	add(report.AsCheck, report.AtUnused, f.Deep.Own...)
+	add(report.AsOwn, report.AtOrigin, f.Origin)
+	add(report.AsOwn, report.AtUnused, f.Deep.Own...)
 	add(report.AsPerson, report.AtUnused, f.Deep.Person, f.Unpurged)
 	if f.Page != nil {
 		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.FastForwarded
@@ -54,15 +54,15 @@ func (f facts) evidence() report.Evidence {
 	return evidence
 }
 
-func browserEvidence(document *probe.Response) report.Visit {
+func browserEvidence(document *probe.Response) report.EvidenceVisit {
 	if document != nil && IsUnused(document.URL) {
 		return visitEvidence(report.AsBrowser, report.AtUnused, document)
 	}
 	return visitEvidence(report.AsBrowser, report.AtPage, document)
 }
 
-func visitEvidence(visitor report.Visitor, target report.Target, response *probe.Response) report.Visit {
-	seen := report.Visit{Visitor: visitor, Target: target}
+func visitEvidence(visitor report.Visitor, target report.Target, response *probe.Response) report.EvidenceVisit {
+	seen := report.EvidenceVisit{Visitor: visitor, Target: target}
 	if response == nil {
 		return seen
 	}

@@ -81,7 +81,7 @@ func (f facts) unreachedAdapter() (problem, bool) {
 		return problem{}, false
 	}
 	finding, _ := f.proxyProblem(proxies[0])
-	return adapterUnreached.because("%s. %s", finding.Observed, finding.Cause).fixedBy("%s", finding.Fix.Text).showing(finding.Fix.Snippet...), true
+	return adapterUnreached.because("%s. %s", finding.Observed, finding.Cause).fixedBy("%s", finding.Fix.Text).showing(finding.Fix.Blocks...), true
 }
 
 func (f facts) cachedProblem(latest *probe.Response) problem {

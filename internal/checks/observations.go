@@ -163,12 +163,11 @@ type facts struct {
 	decorated *probe.Response
 	stack     []tech.Name
 	// site gives the recipes.
-	site  catalog.Site
-	plans planBook
+	site catalog.Site
 }
 
 func derive(o Observations) facts {
-	f := facts{Observations: o, reached: o.Reached(), plans: planBook{}}
+	f := facts{Observations: o, reached: o.Reached()}
 	if f.reached {
 		f.pageRead = o.Page != nil && o.Page.Trouble == nil && o.Page.Document != nil && o.Page.Document.IsPage()
 		if len(o.Deep.Own) > 0 && IsUnseen(o.Deep.Own[0]) {

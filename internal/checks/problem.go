@@ -13,7 +13,7 @@ type problem struct {
 	outcome     report.Outcome
 	cause, fix  string
 	harmsPeople bool
-	snippet     []string
+	blocks      []report.CodeBlock
 }
 
 // declared lists every code, so that tests can require each to be produced and documented.
@@ -54,14 +54,18 @@ func (p problem) fixedBy(format string, args ...any) problem {
 // following words the fix from a plan, between an opening and any sentences after it.
 func (p problem) following(opening string, plan catalog.Plan, after string) problem {
 	advice := plan.Advice(opening)
-	p.fix, p.snippet = advice.Text+after, advice.Snippet
+	p.fix, p.blocks = advice.Text+after, advice.Blocks
 	return p
 }
 
 // showing adds lines of code or commands to the fix.
-func (p problem) showing(lines ...string) problem {
-	p.snippet = lines
+func (p problem) showing(blocks ...report.CodeBlock) problem {
+	p.blocks = blocks
 	return p
+}
+
+func command(line string) report.CodeBlock {
+	return report.CodeBlock{Shell: true, Lines: []string{line}}
 }
 
 // unsure lowers a fault to a doubt, where the evidence leaves a way for the site to be right.
@@ -74,7 +78,7 @@ func (p problem) unsure() problem {
 func (p problem) seen(format string, args ...any) report.Finding {
 	return report.Finding{
 		Outcome: p.outcome, Code: p.code, Observed: fmt.Sprintf(format, args...),
-		Cause: p.cause, Fix: report.Advice{Text: p.fix, Snippet: p.snippet}, HarmsPeople: p.harmsPeople,
+		Cause: p.cause, Fix: report.Advice{Text: p.fix, Blocks: p.blocks}, HarmsPeople: p.harmsPeople,
 	}
 }
 

@@ -14,14 +14,9 @@ type Remedy struct {
 	Plan    catalog.Plan
 }
 
-// planBook remembers the plan behind each remedy that a finding offers, since a result holds data only.
-type planBook map[*report.Remedy]catalog.Plan
-
 // offer gives a finding the remedy of a plan, if that has one.
-func (f facts) offer(finding report.Finding, plan catalog.Plan) report.Finding {
-	if finding.Remedy = plan.Remedy(); finding.Remedy != nil {
-		f.plans[finding.Remedy] = plan
-	}
+func (facts) offer(finding report.Finding, plan catalog.Plan) report.Finding {
+	finding.Remedy = plan.Remedy()
 	return finding
 }
 
@@ -33,7 +28,7 @@ func Remedies(o Observations, selection Selection) (remedies []Remedy) {
 	for _, id := range ids {
 		for _, finding := range selection.weigh(id, rules[id].decide(f)).Findings {
 			if finding.Remedy != nil && !finding.Accepted {
-				remedies = append(remedies, Remedy{id, finding, f.plans[finding.Remedy]})
+				remedies = append(remedies, Remedy{id, finding, catalog.PlanOf(*finding.Remedy)})
 			}
 		}
 	}

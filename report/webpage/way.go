@@ -39,11 +39,11 @@ const (
 )
 
 // visitors has the most telling visit of each: one with an entry, or else the last.
-type visitors struct{ origin, agent, person, browser *report.Visit }
+type visitors struct{ origin, agent, person, browser *report.EvidenceVisit }
 
-func visitorsOf(visits []report.Visit) (v visitors) {
+func visitorsOf(visits []report.EvidenceVisit) (v visitors) {
 	for i, visit := range visits {
-		slot := map[report.Visitor]**report.Visit{report.AsCheck: &v.agent, report.AsPerson: &v.person, report.AsBrowser: &v.browser}[visit.Visitor]
+		slot := map[report.Visitor]**report.EvidenceVisit{report.AsOwn: &v.agent, report.AsPerson: &v.person, report.AsBrowser: &v.browser}[visit.Visitor]
 		if visit.Target == report.AtOrigin {
 			slot = &v.origin
 		}
@@ -54,9 +54,9 @@ func visitorsOf(visits []report.Visit) (v visitors) {
 	return v
 }
 
-func hasEntry(visit *report.Visit) bool { return visit != nil && len(visit.Entries) > 0 }
+func hasEntry(visit *report.EvidenceVisit) bool { return visit != nil && len(visit.Entries) > 0 }
 
-func gotPage(visit *report.Visit) bool {
+func gotPage(visit *report.EvidenceVisit) bool {
 	return visit != nil && visit.Status > 0 && visit.Status < 400 && visit.Wall == ""
 }
 
@@ -104,8 +104,8 @@ func (v visitors) originStop() stop {
 	}
 }
 
-func (v visitors) between(visits []report.Visit, result report.Result) stop {
-	wall := slices.IndexFunc(visits, func(visit report.Visit) bool { return visit.Wall != "" })
+func (v visitors) between(visits []report.EvidenceVisit, result report.Result) stop {
+	wall := slices.IndexFunc(visits, func(visit report.EvidenceVisit) bool { return visit.Wall != "" })
 	carries := v.originStop().Tone == report.Pass
 	switch lost := hasEntry(v.origin) && gotPage(v.agent) && !hasEntry(v.agent); {
 	case result.Check(report.Cache).Code == report.CacheLeak:
@@ -125,7 +125,7 @@ func (v visitors) between(visits []report.Visit, result report.Result) stop {
 	}
 }
 
-func end(name string, visit *report.Visit, wantsEntry bool, x int) stop {
+func end(name string, visit *report.EvidenceVisit, wantsEntry bool, x int) stop {
 	box := stop{Name: name, X: x, Carries: hasEntry(visit), Tone: report.Unknown}
 	switch {
 	case visit == nil:

@@ -74,7 +74,7 @@ func failureText(d *drift, opening string) string {
 		}
 		paragraphs = append(paragraphs, labelled("Observed", finding.Observed), labelled("Cause", finding.Cause), labelled("Fix", finding.Fix.Text))
 		var lines []string
-		for _, line := range finding.Fix.Snippet {
+		for _, line := range finding.Fix.Snippet() {
 			lines = append(lines, redact.Anonymous(line))
 		}
 		if lines != nil {

@@ -25,7 +25,7 @@ func render(t *testing.T, markdown string) string {
 func TestSiteTextStaysText(t *testing.T) {
 	const hostile = "@team #12 --> <img src=x> [a](https://a.example/) | *b* https://b.example/ " + storedReport
 	check := report.NewCheck(report.CSP, report.Finding{
-		Outcome: report.Fail, Code: "blocked", Observed: hostile, Cause: hostile, Detail: "the page's own words", Fix: report.Advice{Text: "reach 10.1.2.3 from /home/me/app", Snippet: []string{storedReport, "```", "curl 10.1.2.3"}},
+		Outcome: report.Fail, Code: "blocked", Observed: hostile, Cause: hostile, Detail: "the page's own words", Fix: report.Advice{Text: "reach 10.1.2.3 from /home/me/app", Blocks: []report.CodeBlock{{Lines: []string{storedReport, "```", "curl 10.1.2.3"}}}},
 	})
 	f := newFixture(t)
 	f.sweep(site(hostile, check))
