@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+
+	"botscent/internal/base/testkit"
 )
 
 var binary string
@@ -19,6 +21,7 @@ func TestMain(m *testing.M) {
 	if flag.Parse(); testing.Short() {
 		return
 	}
+	testkit.ResetSignalsForChildren()
 	folder, err := os.MkdirTemp("", "botscent-e2e-")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

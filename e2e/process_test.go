@@ -2,11 +2,14 @@ package e2e
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -45,6 +48,26 @@ func TestSignalsLeaveNothingBehind(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestNohupStaysInForce(t *testing.T) {
+	t.Parallel()
+	asked, signalled := make(chan struct{}), make(chan struct{})
+	noteRequest := sync.OnceFunc(func() { close(asked) })
+	url := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		noteRequest()
+		<-signalled
+		samplesite.Healthy().ServeHTTP(w, r)
+	}))
+	command := newShell(t).command("check", url, "--no-browser")
+	nohup, err := exec.LookPath("nohup")
+	testkit.Must(t, err)
+	command.Path, command.Args = nohup, append([]string{"nohup"}, command.Args...)
+	testkit.Must(t, command.Start())
+	<-asked
+	err = command.Process.Signal(syscall.SIGHUP)
+	close(signalled)
+	testkit.Must(t, errors.Join(err, command.Wait()))
 }
 
 func TestClosedOutputLeavesNothingBehind(t *testing.T) {

@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 	if flag.Parse(); testing.Short() {
 		return // nearly every test here builds the command
 	}
+	testkit.ResetSignalsForChildren()
 	var err error
 	if scratch, err = os.MkdirTemp("", "botscent packaging test "); err != nil {
 		fmt.Fprintln(os.Stderr, err)
