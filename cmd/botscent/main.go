@@ -17,10 +17,9 @@ func main() {
 	ctx, cancel := context.WithCancel(context.Background())
 	// The command ends by itself after a signal, once Chrome and its files are gone.
 	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal, 1)
-	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		if ending != syscall.SIGHUP || !signal.Ignored(ending) { // nohup stays in force
-			signal.Notify(signals, ending)
-		}
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // nohup stays in force
+		signal.Notify(signals, syscall.SIGHUP)
 	}
 	// A reader that hangs up becomes a write error, so that the clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -34,6 +34,17 @@ func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
 	cmd.Flags().BoolVarP(&f.interactive, "interactive", "i", false, "move through the result in the terminal, repair and run again")
 }
 
+// readSite returns the site that the flags and the operand, if there is one, describe.
+func (f *pageFlags) readSite(operands []string) (site options.Site, err error) {
+	if len(operands) > 0 {
+		if site.URL, err = probe.ParseURL(operands[0]); err != nil {
+			return site, err
+		}
+	}
+	err = f.site.fill(&site)
+	return site, err
+}
+
 type checkCommand struct{ pageFlags }
 
 func (c *checkCommand) define(cmd *cobra.Command) {
@@ -58,17 +69,11 @@ func (c *checkCommand) run(ctx context.Context, system System, operands []string
 
 // prepare finds every usage error in the site's options before the first request.
 func (c *checkCommand) prepare(ctx context.Context, system System, operands []string) (job run.Job, err error) {
-	var site options.Site
-	switch len(operands) {
-	case 0:
-	case 1:
-		if site.URL, err = probe.ParseURL(operands[0]); err != nil {
-			return job, err
-		}
-	default:
+	if len(operands) > 1 {
 		return job, errors.New("check takes one URL: quote a value that has spaces, or list several sites for botscent sweep")
 	}
-	if err := c.site.fill(&site); err != nil {
+	site, err := c.readSite(operands)
+	if err != nil {
 		return job, err
 	}
 	if site.URL == nil && c.fix.on && site.Only == nil {

@@ -10,7 +10,6 @@ import (
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
 	"botscent/internal/run/crawl"
-	"botscent/probe"
 	"botscent/report"
 )
 
@@ -38,12 +37,8 @@ func (c *crawlCommand) run(ctx context.Context, system System, operands []string
 	if len(operands) != 1 {
 		return 0, errors.New("crawl takes the URL of one start page, as in botscent crawl http://localhost:3000/")
 	}
-	var site options.Site
-	var err error
-	if site.URL, err = probe.ParseURL(operands[0]); err != nil {
-		return 0, err
-	}
-	if err := c.site.fill(&site); err != nil {
+	site, err := c.readSite(operands)
+	if err != nil {
 		return 0, err
 	}
 	job, err := newJob(ctx, system, site)

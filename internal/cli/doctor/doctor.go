@@ -1,4 +1,5 @@
-// Package doctor says whether this machine can run a check. It changes nothing.
+// Package doctor says whether this machine can run a check. It changes nothing. Examine
+// gathers rows from browser.go, machine.go, project.go and sweep.go, and output.go prints them.
 package doctor
 
 import (
@@ -41,10 +42,10 @@ type RowID string
 
 // Row is one finding.
 type Row struct {
-	ID             RowID
-	Status         Status
-	Evidence       string
-	Recommendation string
+	ID             RowID  `json:"id"`
+	Status         Status `json:"status"`
+	Evidence       string `json:"evidence"`
+	Recommendation string `json:"-"`
 }
 
 func row(id RowID, status Status, format string, args ...any) Row {

@@ -8,15 +8,9 @@ import (
 )
 
 type findingsJSON struct {
-	Checks          []rowJSON   `json:"checks"`
+	Checks          []Row       `json:"checks"`
 	Summary         summaryJSON `json:"summary"`
 	Recommendations []string    `json:"recommendations"`
-}
-
-type rowJSON struct {
-	ID       RowID  `json:"id"`
-	Status   Status `json:"status"`
-	Evidence string `json:"evidence"`
 }
 
 type summaryJSON struct {
@@ -29,14 +23,11 @@ type summaryJSON struct {
 
 // WriteJSON writes the findings as one object.
 func (f Findings) WriteJSON(w io.Writer) error {
-	object := findingsJSON{
+	return report.WriteJSON(w, findingsJSON{
+		Checks:          f.Rows,
 		Summary:         summaryJSON{len(f.Rows), f.Count(OK), f.Count(Warn), f.Count(Error), report.InSeconds(f.Duration)},
 		Recommendations: f.recommendations(),
-	}
-	for _, row := range f.Rows {
-		object.Checks = append(object.Checks, rowJSON{row.ID, row.Status, row.Evidence})
-	}
-	return report.WriteJSON(w, object)
+	})
 }
 
 // Text returns the findings for a person.

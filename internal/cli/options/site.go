@@ -1,5 +1,6 @@
 // Package options declares, once, what can be said about checking one site. Flags and site lists
-// both fill a Site through the same table.
+// both fill a Site (site.go) through the same table (table.go). values.go reads what is typed, and
+// headers.go the headers, which can hold secrets.
 package options
 
 import (

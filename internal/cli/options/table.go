@@ -3,9 +3,11 @@ package options
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -71,12 +73,10 @@ func All() []Option { return slices.Concat(reaching(), gating(), crawling()) }
 
 func reaching() []Option {
 	return []Option{
-		{
+		single(Option{
 			Flag: "origin", Key: "origin", In: Check | Crawl, Shape: Address,
 			Usage: "also request this `url` directly, to find a hop that removes Server-Timing",
-			Set:   func(s *Site, typed string) (err error) { s.Origin, err = probe.ParseURL(typed); return err },
-			Clear: func(s *Site) { s.Origin = nil },
-		},
+		}, func(s *Site) **url.URL { return &s.Origin }, probe.ParseURL),
 		{
 			Flag: "deep", Key: "deep", In: Check | Sweep | Demo, Shape: Switch,
 			Usage: "always test the cache with a URL that it has not seen", Set: depth(DeepAlways),
@@ -111,22 +111,18 @@ func reaching() []Option {
 
 func gating() []Option {
 	return []Option{
-		{
+		single(Option{
 			Flag: "wait", Key: "wait", In: Check | Crawl, Shape: Text,
 			Usage: "repeat the first request for up to this `time`, until the page is reached",
-			Set:   func(s *Site, typed string) (err error) { s.Wait, err = ParseDuration(typed, 0); return err },
-			Clear: func(s *Site) { s.Wait = 0 },
-		},
+		}, func(s *Site) *time.Duration { return &s.Wait }, func(typed string) (time.Duration, error) { return ParseDuration(typed, 0) }),
 		text(Option{
 			Flag: "expect", Key: "expect", In: Check | Crawl, Shape: Text,
 			Usage: "count the page as reached only if a header or the HTML contains this `text`",
 		}, func(s *Site) *string { return &s.Expect }),
-		{
+		single(Option{
 			Flag: "ends-at", Key: "ends_at", In: Check | Crawl, Shape: Text,
 			Usage: "fail unless the redirects end at this `path`",
-			Set:   func(s *Site, typed string) (err error) { s.EndsAt, err = parsePath(typed); return err },
-			Clear: func(s *Site) { s.EndsAt = "" },
-		},
+		}, func(s *Site) *string { return &s.EndsAt }, parsePath),
 		list(Option{
 			Flag: "guarded", Key: "guarded", In: Check | Crawl, Shape: Texts,
 			Usage: "fail if a signed-out person gets the page at this `path`; repeatable",
@@ -156,26 +152,19 @@ func gating() []Option {
 func crawling() []Option {
 	return []Option{
 		toggle(Option{Key: "crawl"}, func(s *Site) *bool { return &s.Crawl }),
-		{
+		single(Option{
 			Flag: "max-pages", Key: "max_pages", In: Crawl, Shape: Text,
 			Usage: fmt.Sprintf("check at most this `number` of pages (default %d)", DefaultPages),
-			Set: func(s *Site, typed string) (err error) {
-				s.Reach.MaxPages, err = ParseCount(typed, MaxPages)
-				return err
-			},
-			Clear: func(s *Site) { s.Reach.MaxPages = 0 },
-		},
+		}, func(s *Site) *int { return &s.Reach.MaxPages }, func(typed string) (int, error) { return ParseCount(typed, MaxPages) }),
 		list(Option{
 			Flag: "include", Key: "include", In: Crawl, Shape: Texts, Usage: "check only the paths that match this `glob`; repeatable",
 		}, func(s *Site) *[]string { return &s.Reach.Include }, parseGlob),
 		list(Option{
 			Flag: "exclude", Key: "exclude", In: Crawl, Shape: Texts, Usage: "leave out the paths that match this `glob`; repeatable",
 		}, func(s *Site) *[]string { return &s.Reach.Exclude }, parseGlob),
-		{
+		single(Option{
 			Flag: "sitemap", Key: "sitemap", In: Crawl, Shape: Address, Usage: "read the sitemap at this `url` instead of looking for one",
-			Set:   func(s *Site, typed string) (err error) { s.Reach.Sitemap, err = probe.ParseURL(typed); return err },
-			Clear: func(s *Site) { s.Reach.Sitemap = nil },
-		},
+		}, func(s *Site) **url.URL { return &s.Reach.Sitemap }, probe.ParseURL),
 		toggle(Option{
 			Flag: "ignore-robots", Key: "ignore_robots", In: Crawl, Usage: "also check what robots.txt disallows, as on a preview",
 		}, func(s *Site) *bool { return &s.Reach.IgnoreRobots }),
@@ -209,10 +198,15 @@ func depth(chosen Depth) func(*Site, string) error {
 	}
 }
 
-func text(option Option, field func(*Site) *string) Option {
-	option.Set = func(s *Site, typed string) error { *field(s) = typed; return nil }
-	option.Clear = func(s *Site) { *field(s) = "" }
+// single makes an option of which the last value counts.
+func single[Value any](option Option, field func(*Site) *Value, parse func(string) (Value, error)) Option {
+	option.Set = func(s *Site, typed string) (err error) { *field(s), err = parse(typed); return err }
+	option.Clear = func(s *Site) { *field(s) = *new(Value) }
 	return option
+}
+
+func text(option Option, field func(*Site) *string) Option {
+	return single(option, field, func(typed string) (string, error) { return typed, nil })
 }
 
 func list[Item comparable](option Option, field func(*Site) *[]Item, parse func(string) (Item, error)) Option {
