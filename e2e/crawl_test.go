@@ -106,7 +106,7 @@ func TestCrawlThatIsCutShortDoesNotPassForAWholeOne(t *testing.T) {
 	sh := newShell(t)
 	sh.run("crawl", site, "--no-browser").exits(1)
 	robotsFails.Store(true)
-	sh.run("crawl", site, "--no-browser", "--html", "cut.html").exits(0).shows("broken on 1 page that this one did not get to")
+	sh.run("crawl", site, "--no-browser", "--html", "cut.html").exits(2).shows("broken on 1 page that this one did not get to")
 	sh.run("status").shows("cut short: ", "1 cut short")
 	sh.run("status", "--json").shows(`"cut_short": true`)
 	if page := testkit.Read(t, sh.dir, "cut.html"); strings.Count(page, "cut short") != 2 || strings.Contains(page, "nothing needs doing") {

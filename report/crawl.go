@@ -90,8 +90,10 @@ type CrawlSummary struct {
 	Opened     int     `json:"opened"`
 	Requests   int     `json:"requests"`
 	Duration   Seconds `json:"duration_s"`
-	// Complete is false when a limit, a blanket Disallow, a wall or an interrupt cut the crawl short.
+	// Complete is false when pages may have been missed. The crawl's notes say why, and how to go on.
 	Complete bool `json:"complete"`
+	// Sampled says that only a --max-pages which the user gave kept the crawl from being complete.
+	Sampled bool `json:"sampled,omitempty"`
 }
 
 // Concluded returns the crawl with all that follows from its pages and problems. lines has a line of each
@@ -109,7 +111,7 @@ func (c Crawl) Concluded(lines []Check) Crawl {
 	switch {
 	case summary.Broken > 0:
 		c.Verdict = Broken
-	case summary.Unverified > 0 || summary.Total == 0:
+	case summary.Unverified > 0 || summary.Total == 0 || !summary.Complete && !summary.Sampled:
 		c.Verdict = Unverified
 	default:
 		c.Verdict = Installed

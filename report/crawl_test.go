@@ -24,3 +24,21 @@ func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestCrawlThatMissedPagesIsUnverified(t *testing.T) {
+	for _, c := range []struct {
+		page    Verdict
+		summary CrawlSummary
+		want    Verdict
+	}{
+		{Installed, CrawlSummary{Complete: true}, Installed},
+		{Installed, CrawlSummary{Sampled: true}, Installed},
+		{Installed, CrawlSummary{}, Unverified},
+		{Unverified, CrawlSummary{Sampled: true}, Unverified},
+		{Broken, CrawlSummary{}, Broken},
+	} {
+		if got := (Crawl{Pages: []CrawledPage{{Verdict: c.page}}, Summary: c.summary}).Concluded(nil); got.Verdict != c.want || got.Exit != c.want.Exit() {
+			t.Errorf("a page that is %s, with %+v: got %s and exit %d", c.page, c.summary, got.Verdict, got.Exit)
+		}
+	}
+}

@@ -65,6 +65,8 @@ type crawl struct {
 
 	refusals, forbidden, disallowed atomic.Int64
 	incomplete, notedMembers        atomic.Bool
+	// sampled says that the limit which the user gave was reached.
+	sampled bool
 }
 
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.
@@ -153,6 +155,9 @@ func (c *crawl) noteEnd(ctx, asking context.Context) {
 	switch known, someLeft := c.frontier.count(); {
 	case ctx.Err() != nil:
 		c.cutShort("The crawl was interrupted, so this is what was known by then.")
+	case someLeft && asking.Err() == nil && c.job.Reach.MaxPages > 0:
+		c.sampled = true
+		c.note("The crawl stopped at --max-pages %d, with %d or more known, so this is a sample.", c.frontier.limit, known)
 	case someLeft && asking.Err() == nil:
 		c.cutShort("The crawl stopped at its limit of %d pages, with %d or more known. Raise --max-pages, or choose with --include.", c.frontier.limit, known)
 	}
@@ -166,7 +171,8 @@ func (c *crawl) noteEnd(ctx, asking context.Context) {
 func (c *crawl) result(job run.Job, began time.Time) report.Crawl {
 	secrets := c.runner.Secrets(job, checks.Observations{})
 	head := report.Crawl{Version: c.runner.Config().Version, URL: probe.Display(job.URL), RanAt: began, Summary: report.CrawlSummary{
-		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !c.incomplete.Load(),
+		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !c.incomplete.Load() && !c.sampled,
+		Sampled: c.sampled && !c.incomplete.Load(),
 	}}
 	if project := c.project(); project != nil {
 		head.Head = project.Head

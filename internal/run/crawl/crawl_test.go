@@ -173,7 +173,7 @@ func TestSectionThatIsFoundLateIsNotStarved(t *testing.T) {
 		}),
 	})
 	crawl := crawled(t, s, func(job *run.Job) { job.Reach.MaxPages = 40 })
-	if wantNote(t, crawl, false, "--max-pages"); len(crawl.Pages) != 40 || !strings.Contains(paths(crawl), "/late/0") {
+	if wantNote(t, crawl, false, "--max-pages"); len(crawl.Pages) != 40 || crawl.Verdict != report.Installed || !strings.Contains(paths(crawl), "/late/0") {
 		t.Errorf("got %s", paths(crawl))
 	}
 }
@@ -221,7 +221,7 @@ func TestInterruptKeepsWhatIsKnown(t *testing.T) {
 	defer interrupt()
 	address := testkit.Serve(t, shop(20, routes{"/docs/5": http.HandlerFunc(func(http.ResponseWriter, *http.Request) { interrupt() })}))
 	crawl := crawlWith(ctx, t, address, 1, nil)
-	if wantNote(t, crawl, false, "interrupted"); crawl.Verdict != report.Installed || len(crawl.Pages) < 10 || len(crawl.Pages) > 12 {
+	if wantNote(t, crawl, false, "interrupted"); crawl.Verdict != report.Unverified || len(crawl.Pages) < 10 || len(crawl.Pages) > 12 {
 		t.Errorf("%s on %s", crawl.Verdict, paths(crawl))
 	}
 }
