@@ -7,11 +7,10 @@ import (
 	"botscent/report"
 )
 
-// Remedy is a problem with the plan that removes it.
+// Remedy is a check's finding that has a remedy.
 type Remedy struct {
 	ID      report.ID
 	Finding report.Finding
-	Plan    catalog.Plan
 }
 
 // offer gives a finding the remedy of a plan, if that has one.
@@ -28,7 +27,7 @@ func Remedies(o Observations, selection Selection) (remedies []Remedy) {
 	for _, id := range ids {
 		for _, finding := range selection.weigh(id, rules[id].decide(f)).Findings {
 			if finding.Remedy != nil && !finding.Accepted {
-				remedies = append(remedies, Remedy{id, finding, catalog.PlanOf(*finding.Remedy)})
+				remedies = append(remedies, Remedy{id, finding})
 			}
 		}
 	}

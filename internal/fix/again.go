@@ -21,9 +21,12 @@ const (
 // Fix mends what was seen, checks again, and mends what that uncovers. It returns the last observations.
 func (r *Run) Fix(ctx context.Context, runner *run.Runner, job run.Job, seen checks.Observations) checks.Observations {
 	selection, patience := job.Selection(time.Now()), patienceFor(job, seen)
-	job.Wait, job.OnRetry = 0, nil
 	for before := seen; r.Mend(ctx, seen, selection); before = seen {
 		runner.ForgetScans()
+		if r.Restart != nil { // a new server has nothing to catch up with
+			job, patience = r.Restart(ctx), 0
+		}
+		job.Wait, job.OnRetry = 0, nil
 		for deadline := time.Now().Add(patience); ctx.Err() == nil; {
 			seen = runner.Observe(ctx, job, run.CheckPlan(job))
 			if r.showsEdits(before, seen, selection) || time.Now().Add(pause).After(deadline) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/ledger"
-	"botscent/internal/fix/rewrite"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -100,9 +100,9 @@ func (d *draft) overlay() *projectscan.Project {
 	return d.project.With(changes)
 }
 
-func (d *draft) styleOf(in projectscan.Package) rewrite.Style {
+func (d *draft) styleOf(in projectscan.Package) javascript.Style {
 	sample, _ := d.read(in.Sample) // without one, the usual style serves
-	return rewrite.StyleOf(sample.Content)
+	return javascript.StyleOf(sample.Content)
 }
 
 // patch has no "diff --git" line: without it, git apply counts paths from the folder that it runs in.

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/fix/ledger"
+	"botscent/internal/run"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -24,6 +26,8 @@ type Run struct {
 	Only report.ID
 	// Approve is shown each remedy that is proved, before it is written. Under Dry its answer is not needed.
 	Approve func(report.Repair) bool
+	// Restart, if set, starts the site's server again after each round of edits, and returns the job with the site's new address.
+	Restart func(context.Context) run.Job
 
 	attempts []attempt
 	drafted  map[string]ledger.File
@@ -128,10 +132,11 @@ func (r *Run) carryOut(repair report.Repair, d *draft) (report.RepairState, erro
 
 // prove makes the remedy's edits, and returns the scan of the project with them.
 func (d *draft) prove(remedy checks.Remedy, seen checks.Observations) (*projectscan.Result, error) {
-	if first := remedy.Plan.Prerequisite(); first != "" {
+	plan := catalog.PlanOf(*remedy.Finding.Remedy)
+	if first := plan.Prerequisite(); first != "" {
 		return nil, fmt.Errorf("the project does not have the botscent package: %s first", first)
 	}
-	for _, task := range remedy.Plan.Edits() {
+	for _, task := range plan.Edits() {
 		if err := d.take(task); err != nil {
 			return nil, err
 		}

@@ -10,45 +10,57 @@ import (
 	"strings"
 
 	"botscent/internal/catalog"
+	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/ledger"
-	"botscent/internal/fix/rewrite"
+	"botscent/internal/fix/markup"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 )
 
 // take makes one step's edit in the draft.
 func (d *draft) take(task catalog.Task) error {
-	edit := func(file catalog.File, change func(*rewrite.Source) ([]byte, error)) error {
+	edit := func(file catalog.File, change func(*javascript.Source) ([]byte, error)) error {
 		return d.edit(string(file), task.In, change)
 	}
 	switch step := task.Step.(type) {
 	case catalog.Create:
 		return d.create(string(step.File), ledger.File{Content: d.styleOf(task.In).NewFile(step.Lines)})
 	case catalog.AddImport:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.AddImport(step.Entry) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.AddImport(step.Entry) })
 	case catalog.ImportWrapper:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.ImportWrapper(step.Entry) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
+			return s.ImportName(javascript.Export{Name: "withBotscent", Entry: step.Entry})
+		})
 	case catalog.AddModule:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.AddModule("botscent/nuxt") })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
+			return s.AddToList("modules", javascript.ListItem{Entry: "botscent/nuxt"})
+		})
 	case catalog.AddIntegration:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.AddIntegration("botscent/astro") })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
+			return s.AddToList("integrations", javascript.ListItem{Entry: "botscent/astro", Called: true})
+		})
 	case catalog.Render:
+		component := javascript.Export{Name: "Botscent", Entry: "botscent/react"}
 		if step.Beside {
-			return edit(step.File, (*rewrite.Source).RenderBesidePage)
+			return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenderBeside(component, "Component") })
 		}
-		return edit(step.File, (*rewrite.Source).RenderInBody)
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenderInBody(component) })
 	case catalog.UseAdapter:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.UseAdapter(step.App, step.Entry) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
+			return s.UseAdapter(step.App, javascript.Export{Name: "botscent", Entry: step.Entry})
+		})
 	case catalog.RenameExport:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.RenameExport(step.From, step.To) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenameExport(step.From, step.To) })
 	case catalog.TakeProxy:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.TakeProxy(proxy.NextEntry, step.Name, step.Role) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
+			return s.ReplaceImportedName(proxy.NextEntry, step.Name, "proxy", step.Role)
+		})
 	case catalog.CorrectEntry:
-		return edit(step.File, func(s *rewrite.Source) ([]byte, error) { return s.CorrectEntry(step.From, step.To) })
+		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.ReplaceSpecifier(step.From, step.To) })
 	case catalog.Wrap:
 		return d.wrap(step, task.In)
 	case catalog.AddScriptTag:
-		return d.editBytes(string(step.File), func(page []byte) ([]byte, error) { return rewrite.AddScriptTag(page, step.Source) })
+		return d.editBytes(string(step.File), func(page []byte) ([]byte, error) { return markup.AddScriptTag(page, step.Source) })
 	case catalog.CopyScript:
 		return d.copyScript(string(step.File), task.In)
 	case catalog.Restore:
@@ -87,9 +99,9 @@ func (d *draft) editBytes(name string, change func([]byte) ([]byte, error)) erro
 	return d.put(name, file)
 }
 
-func (d *draft) edit(name string, in projectscan.Package, change func(*rewrite.Source) ([]byte, error)) error {
+func (d *draft) edit(name string, in projectscan.Package, change func(*javascript.Source) ([]byte, error)) error {
 	return d.editBytes(name, func(content []byte) ([]byte, error) {
-		source, err := rewrite.Open(d.ctx, name, content, d.styleOf(in))
+		source, err := javascript.Open(d.ctx, name, content, d.styleOf(in))
 		if err != nil {
 			return nil, err
 		}
@@ -106,8 +118,8 @@ func (d *draft) wrap(step catalog.Wrap, in projectscan.Package) error {
 	}
 	role, _, _ := strings.Cut(path.Base(name), ".")
 	before := d.overlay()
-	return d.edit(name, in, func(source *rewrite.Source) ([]byte, error) {
-		ways, err := waysToWrap(source, step, rewrite.Wrapping{Entry: step.Entry, Export: step.Export, Role: role, Options: options})
+	return d.edit(name, in, func(source *javascript.Source) ([]byte, error) {
+		ways, err := waysToWrap(source, step, javascript.Wrapping{Entry: step.Entry, Export: step.Export, Role: role, Options: options})
 		if err != nil {
 			return nil, err
 		}
@@ -120,7 +132,7 @@ func (d *draft) wrap(step catalog.Wrap, in projectscan.Package) error {
 	})
 }
 
-func waysToWrap(source *rewrite.Source, step catalog.Wrap, wrapping rewrite.Wrapping) ([][]byte, error) {
+func waysToWrap(source *javascript.Source, step catalog.Wrap, wrapping javascript.Wrapping) ([][]byte, error) {
 	if !step.Wrapped {
 		return source.Wrap(wrapping)
 	}
@@ -137,7 +149,7 @@ func (d *draft) optionsFor(step catalog.Wrap) (string, error) {
 		return "", err
 	}
 	var options string
-	source, err := rewrite.Open(d.ctx, step.OptionsFrom, file.Content, rewrite.Style{})
+	source, err := javascript.Open(d.ctx, step.OptionsFrom, file.Content, javascript.Style{})
 	if err == nil {
 		options, err = source.WrapOptions(step.Entry)
 	}
@@ -180,7 +192,7 @@ func (d *draft) move(step catalog.Move, in projectscan.Package) error {
 		if err != nil || slices.Contains(specifiers, moved) {
 			return fmt.Errorf("%s imports %s, which would lead elsewhere from %s", step.From, specifier, step.To)
 		}
-		if err := d.edit(step.To, in, func(s *rewrite.Source) ([]byte, error) { return s.CorrectEntry(specifier, moved) }); err != nil {
+		if err := d.edit(step.To, in, func(s *javascript.Source) ([]byte, error) { return s.ReplaceSpecifier(specifier, moved) }); err != nil {
 			return err
 		}
 	}

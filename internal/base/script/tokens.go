@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
@@ -53,6 +54,9 @@ const maxLexErrors = 200
 // time. It can misread the rest of a line of JSX text, and what it cannot read it leaves out.
 func Tokens(source string) (tokens []Token) {
 	input := parse.NewInputString(source)
+	if rest, isProgram := strings.CutPrefix(source, "#!"); isProgram { // that line is a comment
+		input = parse.NewInputString("//" + rest)
+	}
 	lexer := js.NewLexer(input)
 	var last Token
 	for startsLine, errors := true, 0; input.Offset() < len(source) && errors < maxLexErrors; {

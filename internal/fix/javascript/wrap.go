@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ const maxInPlace = 100
 // Wrapping says what to put withBotscent around.
 type Wrapping struct {
 	Entry string
-	// Export is the one that runs, in a file whose Role is "proxy" or "middleware".
+	// Export is the one that runs, in a file whose Role, such as "middleware", gives new names their stem.
 	Export, Role string
 	// Options is source code, or "".
 	Options string
@@ -34,12 +34,12 @@ type wrapper struct {
 // statements; which of them keeps the handler is for the caller to prove, since that spans files.
 func (s *Source) Wrap(wrapping Wrapping) (ways [][]byte, err error) {
 	w := &wrapper{Source: s, Wrapping: wrapping, spare: s.freeName(script.HandlerNames(wrapping.Role)...)}
-	w.call, w.imports = s.need("withBotscent", "withBotscent", w.Entry)
+	w.call, w.imports = s.need(Export{"withBotscent", w.Entry})
 	w.Options = strings.ReplaceAll(w.Options, "\n", s.style.newline())
 	candidates := w.candidates()
 	for _, splices := range candidates {
-		if edited, err := s.spliced(append(s.importing(w.imports), splices...)); err == nil && s.keeps(edited, 1) {
-			ways = append(ways, edited.bytes())
+		if edited, err := s.changed(append(s.importing(w.imports), splices...)...); err == nil {
+			ways = append(ways, edited)
 		}
 	}
 	switch {

@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"errors"
@@ -10,6 +10,9 @@ import (
 
 	"botscent/internal/base/script"
 )
+
+// Export is a name, which may be "default", that the module Entry exports.
+type Export struct{ Name, Entry string }
 
 // fileWide are the marks of comments that have to stay above all code.
 var fileWide = []string{"#!", "@ts-check", "@ts-nocheck", "<reference", "@flow", "@jsx", "@license", "SPDX", "Copyright", "eslint-disable ", "eslint-disable*"}
@@ -61,7 +64,7 @@ func (s *Source) belowHeader() (at int) {
 		comment, next := s.all[i], s.all[i+1]
 		lineEnds := strings.Count(s.text[comment.End():next.Start], "\n")
 		if lineEnds > 1 || lineEnds == 1 && slices.ContainsFunc(fileWide, func(mark string) bool { return strings.Contains(comment.Text, mark) }) {
-			at = next.Start - len(indentAt(s.text, next.Start))
+			at = next.Start - len(s.indentAt(next.Start))
 		}
 	}
 	return at
@@ -86,7 +89,8 @@ func (s *Source) importLine(export, local, from string) string {
 }
 
 // need returns the file's name for an export of an entry, and the line that imports it if the file does not yet.
-func (s *Source) need(export, wish, entry string) (local string, lines []string) {
+func (s *Source) need(wanted Export) (local string, lines []string) {
+	export, entry, wish := wanted.Name, wanted.Entry, wanted.Name
 	for _, statement := range s.tree.AST.List {
 		imported, ok := statement.(*js.ImportStmt)
 		if !ok || script.Unquote(imported.Module) != entry {
@@ -100,6 +104,9 @@ func (s *Source) need(export, wish, entry string) (local string, lines []string)
 				return string(alias.Binding), nil
 			}
 		}
+	}
+	if export == "default" {
+		wish, _, _ = strings.Cut(entry, "/")
 	}
 	local = s.freeName(wish)
 	return local, []string{s.importLine(export, local, entry)}
@@ -132,13 +139,13 @@ func (s *Source) AddImport(entry string) ([]byte, error) {
 	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(entry)) == 1 }, s.withImports(s.style.code(line)))
 }
 
-// ImportWrapper defines the withBotscent that the file calls.
-func (s *Source) ImportWrapper(entry string) ([]byte, error) {
-	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(entry)) > 0 }, s.withImports(s.importLine("withBotscent", "withBotscent", entry)))
+// ImportName defines a name that the file uses already.
+func (s *Source) ImportName(export Export) ([]byte, error) {
+	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(export.Entry)) > 0 }, s.withImports(s.importLine(export.Name, export.Name, export.Entry)))
 }
 
-// CorrectEntry changes the specifier of each import of from.
-func (s *Source) CorrectEntry(from, to string) ([]byte, error) {
+// ReplaceSpecifier changes the specifier of each import of from.
+func (s *Source) ReplaceSpecifier(from, to string) ([]byte, error) {
 	var splices []splice
 	script.Inspect(s.tree.AST, func(node js.INode) {
 		if specifier, _ := script.Specifier(node); loads(from)(node) {
@@ -154,34 +161,30 @@ func (s *Source) CorrectEntry(from, to string) ([]byte, error) {
 	return edited.bytes(), nil
 }
 
-// TakeProxy replaces a name that botscent/next does not export. A proxy's file exports the ready-made one as role.
-func (s *Source) TakeProxy(entry, name, role string) ([]byte, error) {
+// ReplaceImportedName takes the export to from entry, where the file takes from. What it passed on, it now exports as exportAs.
+func (s *Source) ReplaceImportedName(entry, from, to, exportAs string) ([]byte, error) {
 	var splices []splice
 	for _, open := range s.find("{") {
 		if end := s.skip(open); s.word(end+1) != "from" || s.unquoted(end+2) != entry {
 			continue
 		}
 		for _, item := range s.items(open) {
-			as := role
+			as := exportAs
 			if s.word(open-1) != "export" {
 				as = s.word(item.last)
 			}
-			if s.word(item.first) == name {
-				splices = append(splices, s.replace(item, strings.TrimSuffix("proxy as "+as, " as proxy")))
+			if s.word(item.first) == from {
+				splices = append(splices, s.replace(item, strings.TrimSuffix(to+" as "+as, " as "+to)))
 			}
 		}
 	}
 	for _, i := range s.find("import", "withBotscent", "from") {
-		if name == "default" && s.unquoted(i+3) == entry {
+		if from == "default" && s.unquoted(i+3) == entry {
 			splices = append(splices, s.replace(span{i + 1, i + 1}, "{ withBotscent }"))
 		}
 	}
 	if len(splices) != 1 {
-		return nil, errors.New("does not show whether it means the ready-made proxy or withBotscent")
+		return nil, errors.New("does not show whether it means " + to + " or withBotscent")
 	}
-	edited, err := s.spliced(splices)
-	if err != nil || !s.keeps(edited, 1) {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
+	return s.changed(splices...)
 }

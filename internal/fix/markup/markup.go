@@ -1,4 +1,5 @@
-package rewrite
+// Package markup edits pages by splicing their own bytes. Errors are worded to follow the file's name.
+package markup
 
 import (
 	"bytes"
@@ -7,18 +8,20 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"botscent/internal/base/textfile"
 )
 
 // AddScriptTag makes a page load a deferred script: at the end of its head or, without one, before its content.
 func AddScriptTag(content []byte, source string) ([]byte, error) {
 	if slices.Contains(content, 0) {
-		return nil, errNotUTF8
+		return nil, errors.New("is not UTF-8")
 	}
 	text, tag := string(content), `<script defer src="`+html.EscapeString(source)+`"></script>`
 	at, inHead := endOfHead(text)
-	if indent := indentAt(text, at); strings.HasSuffix(text[:at], "\n"+indent) {
-		tag += Style{}.following(text, nil).newline() + indent
-		if inner := indentAt(text, len(strings.TrimRight(text[:at], " \t\r\n"))); inHead {
+	if indent := textfile.IndentAt(text, at); strings.HasSuffix(text[:at], "\n"+indent) {
+		tag += textfile.LineEnd(text) + indent
+		if inner := textfile.IndentAt(text, len(strings.TrimRight(text[:at], " \t\r\n"))); inHead {
 			tag = strings.TrimPrefix(inner, indent) + tag
 		}
 	}

@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"errors"
@@ -8,8 +8,6 @@ import (
 
 	"botscent/internal/base/script"
 )
-
-const reactEntry = "botscent/react"
 
 // element returns the type and the children of a JSX element, which esbuild has made a call.
 func element(node js.INode) (kind js.IExpr, children []js.Arg) {
@@ -26,14 +24,14 @@ func isChildNamed(name string) func(js.Arg) bool {
 	}
 }
 
-// RenderInBody makes <Botscent /> the last child of each <body>.
-func (s *Source) RenderInBody() ([]byte, error) {
-	name, imports := s.need("Botscent", "Botscent", reactEntry)
+// RenderInBody makes the component the last child of each <body>.
+func (s *Source) RenderInBody(component Export) ([]byte, error) {
+	name, imports := s.need(component)
 	splices, tag := s.importing(imports), "<"+name+" />"
 	ends := s.find("<", "/", "body", ">")
 	for _, i := range ends {
 		end := s.code[i]
-		if indent := indentAt(s.text, end.Start); end.StartsLine {
+		if indent := s.indentAt(end.Start); end.StartsLine {
 			splices = append(splices, insert(end.Start, s.style.step()+tag+s.style.newline()+indent))
 		} else {
 			splices = append(splices, insert(end.Start, tag))
@@ -51,18 +49,18 @@ func (s *Source) RenderInBody() ([]byte, error) {
 	}, splices...)
 }
 
-// RenderBesidePage puts <Botscent /> beside all that a pages/_app returns. Further in it would change
+// RenderBeside puts the component beside each returned value that holds the element tag. Further in it would change
 // the children of a provider or a layout, which may read their key and props, or hold them back.
-func (s *Source) RenderBesidePage() ([]byte, error) {
-	name, imports := s.need("Botscent", "Botscent", reactEntry)
+func (s *Source) RenderBeside(component Export, tag string) ([]byte, error) {
+	name, imports := s.need(component)
 	var results []span
-	for _, page := range s.find("<", "Component") {
+	for _, page := range s.find("<", tag) {
 		if result, found := s.resultWith(page); found && !slices.Contains(results, result) {
 			results = append(results, result)
 		}
 	}
 	if results == nil {
-		return nil, errors.New("returns no <Component /> to put the component beside")
+		return nil, errors.New("returns no <" + tag + " /> to put the component beside")
 	}
 	rendered := func(tree *js.AST) bool {
 		return count(tree, func(node js.INode) bool {
@@ -114,7 +112,7 @@ func (s *Source) beside(value span, tag, step string) []splice {
 	first, end := s.code[value.first], s.code[value.last].End()
 	if inner := value.first + 2; s.reads(value.first, "<", ">") && s.reads(value.last-2, "<", "/", ">") && len(s.find("<", ">")) == 1 {
 		if child := s.code[inner]; child.StartsLine {
-			return []splice{insert(child.Start, tag+s.style.newline()+indentAt(s.text, child.Start))}
+			return []splice{insert(child.Start, tag+s.style.newline()+s.indentAt(child.Start))}
 		}
 		return []splice{insert(s.code[inner-1].End(), tag)}
 	}
@@ -125,7 +123,7 @@ func (s *Source) beside(value span, tag, step string) []splice {
 	if !first.StartsLine {
 		return []splice{insert(first.Start, "<>"+tag+opening), insert(end, closing+"</>")}
 	}
-	newline := s.style.newline() + indentAt(s.text, first.Start)
+	newline := s.style.newline() + s.indentAt(first.Start)
 	splices := []splice{insert(first.Start, "<>"+newline+step+tag+newline+step+opening), insert(end, closing+newline+"</>")}
 	for at := first.Start; at < end; at++ {
 		if s.text[at] == '\n' && s.text[at+1] != '\n' && s.text[at+1] != '\r' {

@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // The parsers give starts only, so ends come from the tokens. A wrong one fails the edit's proof.
@@ -90,6 +91,8 @@ func (s *Source) items(open int) (items []span) {
 	return items
 }
 
+func (s *Source) indentAt(offset int) string { return textfile.IndentAt(s.text, offset) }
+
 func (s *Source) textOf(of span) string { return s.text[s.code[of.first].Start:s.code[of.last].End()] }
 
 func (s *Source) replace(of span, text string) splice {
@@ -101,7 +104,7 @@ func (s *Source) overwrite(start, end int, text string) splice {
 	kept := ""
 	for _, token := range s.all {
 		if token.IsComment() && token.Start >= start && token.Start < end {
-			kept += strings.TrimRight(token.Text, "\r") + s.style.newline() + indentAt(s.text, start)
+			kept += strings.TrimRight(token.Text, "\r") + s.style.newline() + s.indentAt(start)
 		}
 	}
 	return splice{start, end, kept + text}

@@ -1,6 +1,10 @@
-// Package rewrite edits source files by splicing their own bytes. Every edit is parsed again and
-// compared with the old syntax before it is returned. Errors are worded to follow the file's name.
-package rewrite
+// Package javascript edits JavaScript and TypeScript by splicing a file's own bytes. It knows no
+// framework: the caller names the entry, the list or the export.
+//
+// source.go applies splices, and proves each edit by parsing it again and comparing it with the old
+// syntax. positions.go finds places among the tokens of package script, and style.go follows the
+// file's way of writing. Each other file is one kind of edit. Errors are worded to follow the file's name.
+package javascript
 
 import (
 	"cmp"
@@ -17,10 +21,7 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-var (
-	errUnproved = errors.New("would not keep its syntax under the edit")
-	errNotUTF8  = errors.New("is not UTF-8")
-)
+var errUnproved = errors.New("would not keep its syntax under the edit")
 
 // Source is a parsed JavaScript or TypeScript file.
 type Source struct {
@@ -36,7 +37,7 @@ type Source struct {
 // Open parses a file. What the file does not show of its style is taken from around.
 func Open(ctx context.Context, name string, content []byte, around Style) (*Source, error) {
 	if slices.Contains(content, 0) {
-		return nil, errNotUTF8
+		return nil, errors.New("is not UTF-8")
 	}
 	s := &Source{ctx: ctx, name: name, text: string(content)}
 	if rest, marked := strings.CutPrefix(s.text, byteOrderMark); marked {
@@ -46,20 +47,10 @@ func Open(ctx context.Context, name string, content []byte, around Style) (*Sour
 	if s.tree, err = script.Parse(ctx, name, s.text); err != nil {
 		return nil, fmt.Errorf("cannot be parsed (%w)", err)
 	}
-	s.all = tokensOf(s.text)
+	s.all = script.Tokens(s.text)
 	s.code = slices.DeleteFunc(slices.Clone(s.all), script.Token.IsComment)
 	s.style = around.following(s.text, s.code)
 	return s, nil
-}
-
-// tokensOf reads a shebang as the comment that it is.
-func tokensOf(text string) []script.Token {
-	if rest, isProgram := strings.CutPrefix(text, "#!"); isProgram {
-		tokens := script.Tokens("//" + rest)
-		tokens[0].Text = text[:tokens[0].End()]
-		return tokens
-	}
-	return script.Tokens(text)
 }
 
 // splice puts text in the place of the bytes from start to end.
@@ -121,6 +112,15 @@ func (s *Source) onlyAdds(edited *Source) bool {
 		rest = rest[at+1:]
 	}
 	return true
+}
+
+// changed makes an edit that may add statements, and changes at most one.
+func (s *Source) changed(splices ...splice) ([]byte, error) {
+	edited, err := s.spliced(splices)
+	if err != nil || !s.keeps(edited, 1) {
+		return nil, errUnproved
+	}
+	return edited.bytes(), nil
 }
 
 // added makes an edit that only inserts, into at most that many statements, and must make holds true.

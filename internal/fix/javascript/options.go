@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"errors"
@@ -14,7 +14,7 @@ var errOptions = errors.New("gives withBotscent options that depend on its other
 
 // wrapArguments returns those of the file's one call of withBotscent.
 func (s *Source) wrapArguments(entry string) ([]span, bool) {
-	name, missing := s.need("withBotscent", "withBotscent", entry)
+	name, missing := s.need(Export{"withBotscent", entry})
 	if missing != nil { // it may come from a namespace or a require
 		name = "withBotscent"
 	}
@@ -87,9 +87,5 @@ func (s *Source) SetOptions(entry, options string) ([]byte, error) {
 	if len(arguments) > 1 {
 		change = s.replace(last, options)
 	}
-	edited, err := s.spliced([]splice{change})
-	if err != nil || !s.keeps(edited, 1) {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
+	return s.changed(change)
 }

@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // Style is how a file is written. The zero value is single quotes, no semicolons, two spaces and LF.
@@ -19,13 +20,13 @@ type Style struct {
 // StyleOf reads the style of a file that need not parse.
 func StyleOf(content []byte) Style {
 	text := string(content)
-	return Style{}.following(text, slices.DeleteFunc(tokensOf(text), script.Token.IsComment))
+	return Style{}.following(text, slices.DeleteFunc(script.Tokens(text), script.Token.IsComment))
 }
 
 // following returns the style with what the text shows of its own.
 func (s Style) following(text string, code []script.Token) Style {
-	if first, _, hasEnd := strings.Cut(text, "\n"); hasEnd {
-		s.lineEnd = first[len(strings.TrimSuffix(first, "\r")):] + "\n"
+	if strings.Contains(text, "\n") {
+		s.lineEnd = textfile.LineEnd(text)
 	}
 	var quote, indent string
 	var with, without int
@@ -35,7 +36,7 @@ func (s Style) following(text string, code []script.Token) Style {
 			quote = token.Text[:1]
 		}
 		if indent == "" && token.StartsLine {
-			indent = indentAt(text, token.Start)
+			indent = textfile.IndentAt(text, token.Start)
 		}
 		switch endsLine := i+1 == len(code) || code[i+1].StartsLine; {
 		case endsLine && token.Kind == js.SemicolonToken:
@@ -52,12 +53,6 @@ func (s Style) following(text string, code []script.Token) Style {
 
 func startsStatement(token script.Token) bool {
 	return slices.Contains([]string{"import", "export", "const", "let", "function", "return", "if"}, token.Text)
-}
-
-// indentAt returns the space at the start of the line that holds this offset.
-func indentAt(text string, offset int) string {
-	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
 func (s Style) newline() string { return cmp.Or(s.lineEnd, "\n") }

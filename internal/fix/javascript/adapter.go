@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"errors"
@@ -9,23 +9,23 @@ import (
 	"botscent/internal/base/script"
 )
 
-// UseAdapter makes the adapter the first thing that an Express or Hono application is given.
-func (s *Source) UseAdapter(app, entry string) ([]byte, error) {
+// UseAdapter makes the adapter the first thing that the application in the variable app is given to use.
+func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 	declared := slices.Concat(s.find("const", app), s.find("let", app), s.find("var", app))
 	if len(declared) != 1 {
 		return nil, errors.New("does not make its application in one place")
 	}
-	name, imports := s.need("botscent", "botscent", entry)
+	name, imports := s.need(adapter)
 	use, start := ".use("+name+"())", declared[0]
 	end := s.statementEnd(start)
-	change := s.after(end, indentAt(s.text, s.code[start].Start)+s.style.statement(app+use))
+	change := s.after(end, s.indentAt(s.code[start].Start)+s.style.statement(app+use))
 	for i := start; i < end; i = s.skip(i) + 1 {
 		if s.word(i) != "." || s.word(i-1) != ")" {
 			continue
 		}
 		// The declaration goes on as a chain, whose routes must come second.
 		if link := s.code[i]; link.StartsLine {
-			use += s.style.newline() + indentAt(s.text, link.Start)
+			use += s.style.newline() + s.indentAt(link.Start)
 		}
 		change = insert(s.code[i].Start, use)
 		break

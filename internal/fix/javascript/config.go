@@ -1,4 +1,4 @@
-package rewrite
+package javascript
 
 import (
 	"errors"
@@ -13,18 +13,22 @@ import (
 // maxIndirections is more names and calls than stand between a config's export and its object.
 const maxIndirections = 4
 
-// AddModule lists a module in a Nuxt config.
-func (s *Source) AddModule(entry string) ([]byte, error) {
-	return s.addToList("modules", s.style.code("'"+entry+"'"), nil, func(element js.IExpr) bool {
-		text, _ := script.String(element)
-		return text == entry
-	})
+// ListItem is an entry in a configuration's list: its name as a string or, if Called, a call of its default export.
+type ListItem struct {
+	Entry  string
+	Called bool
 }
 
-// AddIntegration lists an entry's default export in an Astro config.
-func (s *Source) AddIntegration(entry string) ([]byte, error) {
-	name, imports := s.need("default", "botscent", entry)
-	return s.addToList("integrations", name+"()", s.importing(imports), func(element js.IExpr) bool {
+// AddToList puts the item first in the list under key, in the object that the file exports.
+func (s *Source) AddToList(key string, item ListItem) ([]byte, error) {
+	if !item.Called {
+		return s.addToList(key, s.style.code("'"+item.Entry+"'"), nil, func(element js.IExpr) bool {
+			text, _ := script.String(element)
+			return text == item.Entry
+		})
+	}
+	name, imports := s.need(Export{"default", item.Entry})
+	return s.addToList(key, name+"()", s.importing(imports), func(element js.IExpr) bool {
 		call, ok := element.(*js.CallExpr)
 		return ok && script.IsName(call.X, name)
 	})
@@ -99,9 +103,9 @@ func (s *Source) prepend(open int, text, padding string) splice {
 	bracket, next := s.code[open], s.code[open+1]
 	switch isEmpty := next.Nesting() < 0; {
 	case next.StartsLine && isEmpty:
-		return s.after(open, indentAt(s.text, next.Start)+s.style.step()+text+",")
+		return s.after(open, s.indentAt(next.Start)+s.style.step()+text+",")
 	case next.StartsLine:
-		return s.after(open, indentAt(s.text, next.Start)+text+",")
+		return s.after(open, s.indentAt(next.Start)+text+",")
 	case isEmpty && next.Start == bracket.End():
 		return insert(bracket.End(), padding+text+padding)
 	case isEmpty:
