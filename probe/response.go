@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"botscent/internal/catalog/hop"
 )
 
 // Response is the final answer of one visit, by the HTTP client or by Chrome.
@@ -29,7 +31,7 @@ type Response struct {
 // reading is what nearly every rule asks of a response.
 type reading struct {
 	timing Timing
-	wall   *Wall
+	wall   *hop.Wall
 }
 
 // Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again.

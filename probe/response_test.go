@@ -67,12 +67,12 @@ func TestWalls(t *testing.T) {
 	for _, c := range []struct {
 		status int
 		text   string
-		want   WallVendor
+		want   string
 	}{
-		{200, "Cf-Mitigated: challenge", CloudflareWall},
-		{403, "\n\n<title>Attention Required! | Cloudflare</title>", CloudflareWall},
-		{403, "\n\nerror code: 1010", CloudflareWall},
-		{429, "\n\n<title>\n Vercel Security Checkpoint</title>", VercelFirewall},
+		{200, "Cf-Mitigated: challenge", "Cloudflare"},
+		{403, "\n\n<title>Attention Required! | Cloudflare</title>", "Cloudflare"},
+		{403, "\n\nerror code: 1010", "Cloudflare"},
+		{429, "\n\n<title>\n Vercel Security Checkpoint</title>", "Vercel Firewall"},
 		{405, "X-Amzn-Waf-Action: captcha", "AWS WAF"},
 		{403, "Server: AkamaiGHost", "Akamai"},
 		{401, "X-Dd-B: 1", "DataDome"},
@@ -83,8 +83,8 @@ func TestWalls(t *testing.T) {
 		{403, "X-Sucuri-Block: BNP005", "Sucuri"},
 		{200, "\n\n<script id=anubis_challenge>{}</script>", "Anubis"},
 		{503, "Server: Captcha-Gate", "a challenge server"},
-		{401, "Set-Cookie: _vercel_sso_nonce=1; Path=/", VercelLogin},
-		{302, "Location: https://team.cloudflareaccess.com/login", CloudflareAccess},
+		{401, "Set-Cookie: _vercel_sso_nonce=1; Path=/", "Vercel Deployment Protection"},
+		{302, "Location: https://team.cloudflareaccess.com/login", "Cloudflare Access"},
 
 		{200, article, ""},
 		{200, "\n\n<title>Attention Required! Read our new terms</title>", ""},
@@ -92,7 +92,7 @@ func TestWalls(t *testing.T) {
 		{302, "Location: https://notcloudflareaccess.com/sso-api-docs", ""},
 		{307, "Location: /\nSet-Cookie: _vercel_sso_nonce=; Max-Age=0", ""},
 	} {
-		var got WallVendor
+		var got string
 		if wall := literal(c.status, c.text).Wall(); wall != nil {
 			got = wall.Vendor
 		}

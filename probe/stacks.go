@@ -22,30 +22,6 @@ var headerMarks = []struct {
 	{tech.Gunicorn, "Server", "gunicorn"},
 	{tech.Werkzeug, "Server", "werkzeug"},
 	{tech.WSGIServer, "Server", "wsgiserver"},
-	{tech.Vercel, "X-Vercel-Id", ""},
-	{tech.Vercel, "X-Vercel-Cache", ""},
-	{tech.Netlify, "X-Nf-Request-Id", ""},
-	{tech.Netlify, "Cache-Status", "netlify"},
-	{tech.Cloudflare, "Cf-Ray", ""},
-	{tech.Cloudflare, "Cf-Cache-Status", ""},
-	{tech.CloudFront, "X-Amz-Cf-Id", ""},
-	{tech.CloudFront, "X-Cache", "cloudfront"},
-	{"Fly.io", "Fly-Request-Id", ""},
-	{"Render", "X-Render-Origin-Server", ""},
-	{"Railway", "X-Railway-Request-Id", ""},
-	{"GitHub Pages", "X-Github-Request-Id", ""},
-	{tech.Fastly, "X-Fastly-Request-Id", ""},
-	{tech.Fastly, "X-Served-By", "cache-"},
-	{tech.Akamai, "Akamai-Cache-Status", ""},
-	{tech.Akamai, "X-Cache", "akamai"},
-	{tech.Akamai, "Server-Timing", "cdn-cache;"},
-	{tech.GoogleCDN, "Via", "1.1 google"},
-	{tech.Azure, "X-Azure-Ref", ""},
-	{tech.Bunny, "Cdn-Cache", ""},
-	{tech.LiteSpeed, "X-Litespeed-Cache", ""},
-	{tech.Varnish, "X-Varnish", ""},
-	{tech.Nginx, "Server", "nginx"},
-	{"Deno Deploy", "Server", "deno"},
 }
 
 // markupMarks count in tags and inline scripts only, so that an article about a framework is not one.
@@ -77,17 +53,15 @@ func (r *Response) Stack() []tech.Name {
 // HeaderStack is Stack without what the HTML shows.
 func (r *Response) HeaderStack() []tech.Name { return r.withHeaderMarks(nil) }
 
-// Hops returns the platforms, proxies and caches that the headers show.
-func (r *Response) Hops() []tech.Name {
-	return slices.DeleteFunc(r.HeaderStack(), func(name tech.Name) bool { return !name.IsHop() })
-}
-
 func (r *Response) withHeaderMarks(stack []tech.Name) []tech.Name {
 	for _, mark := range headerMarks {
 		values := r.Header.Values(mark.header)
 		if len(values) > 0 && !slices.Contains(stack, mark.technology) && strings.Contains(strings.ToLower(strings.Join(values, ",")), mark.contains) {
 			stack = append(stack, mark.technology)
 		}
+	}
+	for _, seen := range r.Hops() {
+		stack = append(stack, tech.Name(seen.Name))
 	}
 	return stack
 }

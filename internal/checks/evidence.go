@@ -1,9 +1,11 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 
 	"botscent/browser"
+	"botscent/internal/catalog/hop"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -77,13 +79,13 @@ func visitEvidence(visitor report.Visitor, target report.Target, response *probe
 		}
 	}
 	for _, sign := range response.CacheSigns() {
-		seen.CacheSigns = append(seen.CacheSigns, report.CacheSign{Header: sign.Header, Value: sign.Value, Vendor: string(sign.Vendor)})
+		seen.CacheSigns = append(seen.CacheSigns, report.CacheSign{Header: sign.Header, Value: sign.Value, Vendor: cmp.Or(sign.By, &hop.Hop{}).Name})
 	}
 	if wall := response.Wall(); wall != nil {
-		seen.Wall = string(wall.Vendor)
+		seen.Wall = wall.Vendor
 	}
-	for _, hop := range response.Hops() {
-		seen.Hops = append(seen.Hops, string(hop))
+	for _, passed := range response.Hops() {
+		seen.Hops = append(seen.Hops, passed.Name)
 	}
 	return seen
 }

@@ -1,7 +1,5 @@
-// Package tech names the frameworks, platforms and caches that a site can be built on.
+// Package tech names the frameworks and platforms that a site can be built on.
 package tech
-
-import "slices"
 
 // Name is a technology, spelt as people know it.
 type Name string
@@ -32,27 +30,9 @@ const (
 	WSGIServer  Name = "WSGIServer"
 )
 
-// The hops for which a fix has words of its own.
+// The platforms that run a server half.
 const (
-	Vercel     Name = "Vercel"
-	Netlify    Name = "Netlify"
-	Workers    Name = "Cloudflare Workers"
-	Cloudflare Name = "Cloudflare"
-	CloudFront Name = "CloudFront"
-	Fastly     Name = "Fastly"
-	Akamai     Name = "Akamai"
-	Azure      Name = "Azure Front Door"
-	GoogleCDN  Name = "Google Cloud"
-	Bunny      Name = "Bunny"
-	LiteSpeed  Name = "LiteSpeed"
-	Varnish    Name = "Varnish"
-	Nginx      Name = "nginx"
+	Vercel  Name = "Vercel"
+	Netlify Name = "Netlify"
+	Workers Name = "Cloudflare Workers"
 )
-
-// IsHop reports whether this is a platform, a proxy or a cache: something between the application and its visitors.
-func (n Name) IsHop() bool {
-	return !slices.Contains([]Name{
-		NextJS, Nuxt, Astro, SvelteKit, Remix, ReactRouter, Gatsby, Angular, React, Vue, Svelte, Vite, Express, Hono,
-		Django, Flask, FastAPI, Starlette, Uvicorn, Gunicorn, Werkzeug, WSGIServer,
-	}, n)
-}
