@@ -107,7 +107,7 @@ func TestStack(t *testing.T) {
 		"Server: nginx/1.22\nCf-Ray: 1\n\n<link href=/_next/a.css>": "[Next.js Cloudflare nginx]",
 		"\n\n<script>window.__NUXT__={}</script>":                   "[Nuxt]",
 		"\n\n<body data-sveltekit-preload-data>":                    "[SvelteKit]",
-		"Server: Apache\n\n<p>Next.js serves /_next/</p>":           "[]",
+		"Server: Unknown\n\n<p>Next.js serves /_next/</p>":          "[]",
 	} {
 		if got := fmt.Sprint(literal(200, text).Stack()); got != want {
 			t.Errorf("%q: got %s", text, got)

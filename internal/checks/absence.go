@@ -29,7 +29,7 @@ func (f facts) absence(observed string) report.Finding {
 	return f.offer(cause.seen("%s", observed), plan)
 }
 
-func (f facts) notServed(script browser.Script) problem {
+func (f facts) notServed(script browser.Script) Problem {
 	unserved := scriptNotServed.because("The page asks for botscent.js, which %s.", scriptTrouble(script))
 	switch {
 	case script.State == browser.ScriptPending:
@@ -74,7 +74,7 @@ func (f facts) otherVersion() (words string) {
 
 // absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
 // The plan has tasks only where installing the page half is the cure.
-func absenceCause(f facts) (problem, catalog.Plan) {
+func absenceCause(f facts) (Problem, catalog.Plan) {
 	const serverAlone = " For a site with the server half alone, check with --no-browser."
 	page, plan := f.Page, f.site.PageHalf()
 	imported, inProject := f.pageImport()
@@ -109,7 +109,7 @@ func absenceCause(f facts) (problem, catalog.Plan) {
 		return cause.following("To install the page half, ", plan, serverAlone), catalog.Plan{}
 	}
 	if f.Project == nil {
-		cause = cause.following(cause.fix+" If the page half is not installed yet, ", plan, serverAlone)
+		cause = cause.following(cause.Fix+" If the page half is not installed yet, ", plan, serverAlone)
 	}
 	return cause, catalog.Plan{}
 }

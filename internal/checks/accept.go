@@ -16,9 +16,6 @@ type Acceptance struct {
 	Until time.Time
 }
 
-// Codes returns every problem code, sorted.
-func Codes() []report.Code { return slices.Sorted(slices.Values(declared)) }
-
 // Expired reports whether the acceptance's last day is over.
 func (a Acceptance) Expired(now time.Time) bool {
 	return !a.Until.IsZero() && !now.Before(a.Until.AddDate(0, 0, 1))

@@ -17,19 +17,19 @@ const widenMatcher = "Check a page that the matcher covers, or widen it. A guard
 const maxImportsShown = 3
 
 var (
-	noImport = fault("no-import",
+	noImport = fault(report.Adapters, "no-import", effect(report.InProject, "A site that is built from this project notices no agent."),
 		"Botscent is not installed in this project, or the check ran in another folder than the site's. Comments and type-only imports do not count.",
 		"Install the library.")
-	importsUnread = doubt("imports-unread",
+	importsUnread = doubt(report.Adapters, "imports-unread", projectUnread,
 		"The only import may be in a file that could not be read.",
 		"Repair that file, or move the import into a small file of its own.")
-	manifestBroken = doubt("manifest-broken",
+	manifestBroken = doubt(report.Adapters, "manifest-broken", projectUnread,
 		"A manifest cannot be read, so the project's frameworks and packages are not all known.",
 		"Repair the manifest.")
-	scanInterrupted = doubt("scan-interrupted",
+	scanInterrupted = doubt(report.Adapters, "scan-interrupted", projectUnread,
 		"The run ended before the scan did.",
 		"Run the check again, with --project at the site's own folder if the project is very large.")
-	pageUnmatched = doubt("proxy-matcher-skips",
+	pageUnmatched = doubt(report.Adapters, "proxy-matcher-skips", serverIdle,
 		"The proxy runs only on the paths that config.matcher lists, so the server half never sees this page.",
 		widenMatcher)
 )
@@ -139,7 +139,7 @@ func (f facts) matcherAdvice() string {
 
 // deployAdvice never sends a project with a fault of its own to be deployed. A page that the matcher skips is none.
 func (f facts) deployAdvice() string {
-	if slices.ContainsFunc(f.projectProblems(), func(p report.Finding) bool { return p.Code != pageUnmatched.code }) {
+	if slices.ContainsFunc(f.projectProblems(), func(p report.Finding) bool { return p.Code != pageUnmatched.Code }) {
 		return "Fix what adapters reports first, then deploy"
 	}
 	return "Deploy this version of the project"

@@ -7,19 +7,19 @@ import (
 )
 
 var (
-	importUnresolved = fault("import-unresolved",
+	importUnresolved = fault(report.Adapters, "import-unresolved", buildFails,
 		"The library has no such entry, so the build or the start fails on this import.",
 		"Import an entry that it has.")
-	exportMissing = fault("export-missing",
+	exportMissing = fault(report.Adapters, "export-missing", buildFails,
 		"botscent/next exports only proxy and withBotscent, so the build fails, or the proxy has no handler.",
 		"Take one of those.")
-	notADependency = fault("not-a-dependency",
+	notADependency = fault(report.Adapters, "not-a-dependency", buildFails,
 		"No package.json lists botscent, so a clean install does not have it and the build fails.",
 		"Add it.")
-	hookOverwritten = doubt("hook-overwritten",
+	hookOverwritten = doubt(report.Adapters, "hook-overwritten", effect(report.InProject, "What the site did in the browser before the install, such as reporting errors, no longer happens."),
 		"The install took the place of the client hook's own code. Whatever that did, such as reporting errors, no longer happens.",
 		"Restore the old code, and add the import to it.")
-	adapterNotRun = doubt("adapter-not-run",
+	adapterNotRun = doubt(report.Adapters, "adapter-not-run", serverIdle,
 		"The adapter is imported, but requests do not pass through it.",
 		"Call app.use(botscent()) before the routes and static files.")
 )
@@ -67,7 +67,7 @@ func (f facts) before(install string) string {
 }
 
 // idleAdapter gives a problem the cause and fix of an adapter that the page's requests never pass, if every import of one is so.
-func (f facts) idleAdapter(p problem) (first projectscan.Import, cause problem, idle bool) {
+func (f facts) idleAdapter(p Problem) (first projectscan.Import, cause Problem, idle bool) {
 	for _, use := range f.Project.Imports {
 		if use.Entry != "botscent/express" && use.Entry != "botscent/hono" && use.Entry != "botscent/workers" {
 			continue
@@ -83,7 +83,7 @@ func (f facts) idleAdapter(p problem) (first projectscan.Import, cause problem, 
 	return first, cause, idle
 }
 
-func (f facts) whyAdapterIsIdle(use projectscan.Import, p problem) (problem, bool) {
+func (f facts) whyAdapterIsIdle(use projectscan.Import, p Problem) (Problem, bool) {
 	for _, route := range use.After {
 		if route.Answers(f.pagePath()) {
 			return p.because("%s uses the adapter after the route or static files on its line %d, which answer first.", use.File, route.Line).

@@ -11,58 +11,58 @@ import (
 )
 
 var (
-	proxyReplaced = harm(report.ProxyReplaced,
+	proxyReplaced = fault(report.Adapters, report.ProxyReplaced, guardGone,
 		"The install took the place of the proxy's own code. Whatever that did, such as keeping signed-out visitors from private pages, no longer happens.",
 		"Restore the old code and wrap it.")
-	proxyComposed = doubt(report.ProxyComposed,
+	proxyComposed = doubt(report.Adapters, report.ProxyComposed, guardUnsure,
 		"Botscent is combined with the proxy's own code by hand, so the scan cannot prove that the old code still runs on every request.",
 		"Test that the proxy still does its old job, or let withBotscent combine the two:")
-	proxyWrapsOther = doubt(report.ProxyWrapsOther,
+	proxyWrapsOther = doubt(report.Adapters, report.ProxyWrapsOther, guardUnsure,
 		"The handler was edited or exchanged in the same change as the wrap, so the scan cannot prove that it still does its old job.",
 		"Compare it with the old code. If the change is meant, commit it apart from the install.")
-	proxyOtherEntry = doubt(report.ProxyOtherEntry,
+	proxyOtherEntry = doubt(report.Adapters, report.ProxyOtherEntry, guardUnsure,
 		"The proxy's code changed as it began to use Botscent, and not by a wrap, so the scan cannot prove that it still does its old job.",
 		"Compare it with the old code. To run the server half here, wrap the old handler with withBotscent from botscent/next or botscent/vercel.")
-	proxyRemoved = doubt("proxy-botscent-removed",
+	proxyRemoved = doubt(report.Adapters, "proxy-botscent-removed", serverIdle,
 		"The proxy no longer runs the server half.",
 		"If that is not meant, bring the wrap back from the old version.")
-	proxyNotExported = doubt("proxy-wrap-not-run",
+	proxyNotExported = doubt(report.Adapters, "proxy-wrap-not-run", serverIdle,
 		"The framework runs one export: in Next.js the one named like the file, and only without it the default one. Botscent is not in that export.",
 		"Make the wrap the file's only handler export:")
-	proxyNotLoaded = doubt("proxy-not-loaded",
+	proxyNotLoaded = doubt(report.Adapters, "proxy-not-loaded", serverIdle,
 		"The framework does not load this file, so nothing in it runs.",
 		"Move the file beside the app or pages folder. Name it proxy from Next.js 16 on, and middleware before.")
-	proxyAmbiguous = doubt("proxy-ambiguous",
+	proxyAmbiguous = doubt(report.Adapters, "proxy-ambiguous", guardUnsure,
 		"A package runs one proxy, so one of these files is ignored, or the build refuses both.",
 		"Keep one file, and wrap its own handler with withBotscent.")
-	proxyDeleted = doubt("proxy-deleted",
+	proxyDeleted = doubt(report.Adapters, "proxy-deleted", guardUnsure,
 		"The package has no proxy any more, so whatever the old one did no longer happens.",
 		"If that is not meant, restore it from the old version.")
-	proxyUnreadable = doubt("proxy-unreadable",
+	proxyUnreadable = doubt(report.Adapters, "proxy-unreadable", projectUnread,
 		"The proxy cannot be read, so the scan cannot tell what it runs.",
 		"Repair the file, then run the check again.")
-	historyUnreadable = doubt("history-unreadable",
+	historyUnreadable = doubt(report.Adapters, "history-unreadable", guardUnsure,
 		"The old version of the proxy cannot be read, so a replaced proxy would not be seen.",
 		"Run the check in a complete clone, with git on PATH. `git fsck` shows what a damaged repository lacks.")
-	baseUnparsed = doubt("base-unparsed",
+	baseUnparsed = doubt(report.Adapters, "base-unparsed", guardUnsure,
 		"The old version of the proxy cannot be parsed, so a replaced proxy would not be seen.",
 		"Name a revision at which the proxy worked with --base.")
-	proxyWrapsNothing = fault("proxy-wraps-undefined",
+	proxyWrapsNothing = fault(report.Adapters, "proxy-wraps-undefined", buildFails,
 		"The wrap names a handler that the file neither declares nor imports, so the proxy fails as it loads.",
 		"Give withBotscent the file's own handler, or nothing if it has none.")
-	wrapUnimported = fault("proxy-wrap-unimported",
+	wrapUnimported = fault(report.Adapters, "proxy-wrap-unimported", buildFails,
 		"The file calls withBotscent without importing it, so the proxy fails as it loads.",
 		"Import it.")
-	wrapUncalled = fault("proxy-wrap-uncalled",
+	wrapUncalled = fault(report.Adapters, "proxy-wrap-uncalled", buildFails,
 		"withBotscent makes a handler and is none itself, so the proxy gives no request an answer.",
 		"Export withBotscent(handler), or withBotscent() if the file has no handler of its own.")
-	proxyCommonJS = doubt("proxy-commonjs",
+	proxyCommonJS = doubt(report.Adapters, "proxy-commonjs", buildFails,
 		"From version 16 on, Next.js refuses a proxy that is written with module.exports.",
 		"Write the file with import and export.")
-	matcherNarrowed = doubt("proxy-matcher-narrowed",
+	matcherNarrowed = doubt(report.Adapters, "proxy-matcher-narrowed", guardUnsure,
 		"The install changed config.matcher. The proxy's own code, such as a sign-in guard, no longer runs on those paths.",
 		"Bring back the old config.matcher, which the git command shows. If the change is meant, commit it apart from the install.")
-	matcherWidened = doubt("proxy-matcher-widened",
+	matcherWidened = doubt(report.Adapters, "proxy-matcher-widened", effect(report.InProject, "A sign-in guard may now stand before pages and scripts that are meant to be public."),
 		"The install changed config.matcher. The proxy's own code now runs on those paths too, so a sign-in guard may stand before public pages and scripts.",
 		"Bring back the old config.matcher, which the git command shows, or have the guard test the path itself. If the change is meant, commit it apart from the install.")
 )
@@ -138,7 +138,7 @@ func unreadProxy(found proxy.Finding, file, base string) (report.Finding, bool) 
 const maxPathsShown = 3
 
 func matcherProblems(found proxy.Finding) (problems []report.Finding) {
-	add := func(p problem, does string, paths []string) {
+	add := func(p Problem, does string, paths []string) {
 		if len(paths) > 0 {
 			examples := strings.Join(paths[:min(len(paths), maxPathsShown)], ", ")
 			problems = append(problems, at(p.showing(command(catalog.ShowOld(found.Old))).seen("config.matcher in %s %s paths such as %s", found.File, does, examples), found.File, 0))

@@ -7,6 +7,7 @@ import (
 
 	"botscent/internal/catalog/hop"
 	"botscent/probe"
+	"botscent/report"
 )
 
 // hops returns those that the answers or the project show.
@@ -64,7 +65,7 @@ func (f facts) noStoreFix() string {
 	if setting := adviceOf(f.hops(), func(h *hop.Hop) string { return h.KeepNoStore }); setting != "" {
 		return "Let the adapter's no-store through. " + setting + "; also check the application's own header rules."
 	}
-	return noStoreMissing.fix
+	return noStoreMissing.Fix
 }
 
 // wayThrough says how to get the check past a wall.
@@ -78,4 +79,18 @@ func (f facts) wayThrough(wall *hop.Wall) string {
 	default:
 		return "Use " + way + "; or check a preview or the origin instead."
 	}
+}
+
+// HopFixes returns the setting that mends the problem in each hop that has one.
+func (p Problem) HopFixes() (fixes []string) {
+	for _, h := range hop.All() {
+		byCode := map[report.Code]string{
+			cacheLeak.Code: h.Honour, personGotStored.Code: h.Honour, noStoreMissing.Code: h.KeepNoStore,
+			entryStripped.Code: h.PassTiming, transportStripped.Code: h.PassTiming,
+		}
+		if fix := byCode[p.Code]; fix != "" {
+			fixes = append(fixes, fix)
+		}
+	}
+	return fixes
 }

@@ -6,22 +6,22 @@ import (
 )
 
 var (
-	cacheLeak = harm(report.CacheLeak,
+	cacheLeak = fault(report.Cache, report.CacheLeak, peopleMarked,
 		"A shared cache stored an agent's response in spite of no-store, and serves it to people.",
 		"Make the cache honour no-store, then purge the page.")
-	cachePersonRefused = doubt("cache-person-refused",
+	cachePersonRefused = doubt(report.Cache, "cache-person-refused", leakUntested,
 		"Only a person's response can show a leak, and many firewalls refuse a request without a user agent.",
 		"Run again with --deep, which also asks as an ordinary desktop browser.")
-	cacheWarm = doubt("cache-warm",
+	cacheWarm = doubt(report.Cache, "cache-warm", leakUntested,
 		"The cache already held a copy without an entry, which hides what it would do with an agent's response.",
 		"Run again with --deep, which asks for a URL that no cache has seen.")
-	cacheIgnoresQueries = doubt("cache-ignores-queries",
+	cacheIgnoresQueries = doubt(report.Cache, "cache-ignores-queries", leakUntested,
 		"The cache leaves the query out of its key, so no request can get past its stored copy.",
 		purgeAndRetry)
-	cacheDeepRedirected = doubt("cache-deep-redirected",
+	cacheDeepRedirected = doubt(report.Cache, "cache-deep-redirected", leakUntested,
 		"The site redirects an unknown query away, so no request can get past a stored copy.",
 		purgeAndRetry)
-	cacheOverride = doubt("cache-override-header",
+	cacheOverride = doubt(report.Cache, "cache-override-header", leakPossible,
 		"That header takes precedence over no-store at a CDN, which may then store the entry. No leak was seen yet.",
 		"Leave the header off responses that have an entry. --deep tests whether a cache obeys it.")
 )
@@ -88,12 +88,12 @@ func despiteDeep(f facts, plain report.Finding) report.Finding {
 		untested = cacheDeepRedirected.seen("a redirect dropped the new query, so that tested nothing")
 	default:
 		plain.Observed += "; the requests for an unused URL did not get the page"
-		if plain.IsProblem() && plain.Code != cachePersonRefused.code {
+		if plain.IsProblem() && plain.Code != cachePersonRefused.Code {
 			plain.Fix.Text = "Let an unknown query parameter and a desktop browser through, then run the check again."
 		}
 		return plain
 	}
-	if !f.Own.Decorated() || f.Asked.Sparing || plain.Code == cachePersonRefused.code {
+	if !f.Own.Decorated() || f.Asked.Sparing || plain.Code == cachePersonRefused.Code {
 		return untested
 	}
 	plain.Observed += "; " + untested.Observed
@@ -108,7 +108,7 @@ func (f facts) queryDropped() bool {
 	return f.fresh == nil && first.Response != nil && (first.GotPage() || first.Response.Unfollowed != nil)
 }
 
-func (f facts) leakCause() problem {
+func (f facts) leakCause() Problem {
 	switch {
 	case f.decorated == nil:
 		return cacheLeak

@@ -97,7 +97,7 @@ func (s Selection) weigh(id report.ID, findings []report.Finding) report.Check {
 	return report.NewCheck(id, findings...)
 }
 
-var requiredNotTested = fault(report.RequiredNotTested,
+var requiredNotTested = fault(anyCheck, report.RequiredNotTested, checkCutShort,
 	"The check is required, but had nothing to test.",
 	"Fix the earlier check that kept it from running, or stop requiring it.")
 
@@ -109,7 +109,7 @@ func required(finding report.Finding) report.Finding {
 		finding.Observed += " (required)"
 	case report.Skipped:
 		failed := requiredNotTested.because("The check is required, but was skipped: %s.", finding.Observed).
-			fixedBy("%s", cmp.Or(finding.Fix.Text, requiredNotTested.fix)).seen("%s (required)", finding.Observed)
+			fixedBy("%s", cmp.Or(finding.Fix.Text, requiredNotTested.Fix)).seen("%s (required)", finding.Observed)
 		failed.Untested = finding.Untested
 		return failed
 	default:

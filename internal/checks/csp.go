@@ -19,10 +19,10 @@ const (
 )
 
 var (
-	policyBlocksBotscent = fault("csp-blocks-botscent",
+	policyBlocksBotscent = fault(report.CSP, "csp-blocks-botscent", pageHalfIdle,
 		"The Content Security Policy does not allow Botscent's script.",
 		"Allow the script in the policy.")
-	policyBlocksScript = doubt("csp-blocks-a-script",
+	policyBlocksScript = doubt(report.CSP, "csp-blocks-a-script", pageHalfUnseen,
 		"There is no page half, and the policy blocked a script that may hold it.",
 		"The browser's console names the blocked scripts: allow the one that holds the page half.")
 )

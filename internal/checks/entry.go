@@ -18,26 +18,26 @@ const (
 )
 
 var (
-	severalEntries = fault("entry-duplicated",
+	severalEntries = fault(report.Entry, "entry-duplicated", verdictDropped,
 		"Two server halves run, such as one at the edge and one at the origin, and the page half rejects more than one entry.",
 		"Keep the transport on in one adapter only: the one in front of the cache.")
-	malformedEntry = fault("entry-malformed",
+	malformedEntry = fault(report.Entry, "entry-malformed", verdictDropped,
 		"A hop rewrites Server-Timing, or something other than a current adapter writes the botscent metric. The page half discards it.",
 		"Have proxies pass Server-Timing on unchanged, remove any hand-written botscent metric, and update the library.")
-	hiddenEntry = fault("entry-hidden",
+	hiddenEntry = fault(report.Entry, "entry-hidden", verdictDropped,
 		"Chrome reads Server-Timing only up to the first metric that it cannot read, so the page never gets the entry behind it.",
 		"Correct the metric that the detail shows: a name starts with a letter and has no slash or space, a quote is closed, and no line is empty or ends in a comma.")
-	clockOff = fault("entry-clock",
+	clockOff = fault(report.Entry, "entry-clock", verdictDropped,
 		"The server's clock and this machine's disagree: Date is off by the same amount. The page half rejects such an entry.",
 		"Synchronise the server's clock with NTP, or this machine's if that is the wrong one.")
-	staleEntry = fault(report.EntryStale,
+	staleEntry = fault(report.Entry, report.EntryStale, effect(report.AtHop, "The page gets the verdict on an earlier visitor, not on the one who is there."),
 		"The entry was written for an earlier request: a cache stored it, or it is part of a prerendered response.",
 		"Make every cache honour no-store, then purge the page.")
-	futureEntry = fault("entry-future",
+	futureEntry = fault(report.Entry, "entry-future", verdictDropped,
 		"The clock of the machine that runs the adapter is ahead, though the one that writes Date is not.",
 		"Synchronise that machine's clock with NTP.")
 
-	noStoreMissing = fault("no-store-missing",
+	noStoreMissing = fault(report.NoStore, "no-store-missing", leakPossible,
 		"Something after the adapter replaces Cache-Control, so a cache may keep an agent's entry and serve it to people.",
 		"Find the header rule in the framework, proxy or CDN that sets Cache-Control on HTML, and let no-store through.")
 )
@@ -64,7 +64,7 @@ func (f facts) nothingDecorated(why string) report.Finding {
 }
 
 // entryFlaw applies the page half's own rules to a decorated response.
-func (f facts) entryFlaw(response *probe.Response) (flaw problem, observed string, flawed bool) {
+func (f facts) entryFlaw(response *probe.Response) (flaw Problem, observed string, flawed bool) {
 	entries := response.Timing().Entries
 	switch {
 	case len(entries) > 1:
@@ -79,7 +79,7 @@ func (f facts) entryFlaw(response *probe.Response) (flaw problem, observed strin
 	stored := off < 0 && f.replayed(response)
 	switch {
 	case off >= earliestEntry && off <= latestEntry:
-		return problem{}, "", false
+		return Problem{}, "", false
 	case dated && !stored && (skew-off).Abs() <= dateSlack+response.ReceivedAt.Sub(response.SentAt):
 		return clockOff, observed, true
 	case stored:

@@ -12,10 +12,10 @@ import (
 )
 
 var (
-	guardOpen = harm(report.GuardOpen,
+	guardOpen = fault(report.Adapters, report.GuardOpen, Effect{report.AtServer, "Anyone can open a page that is meant for signed-in visitors.", true},
 		"Nothing keeps a signed-out visitor from this page: its guard is gone, or no longer covers the path.",
 		"Bring the guard back, and check that the proxy's config.matcher still lists the path. If the page is public, or only its scripts ask for a sign-in, take it out of --guarded.")
-	guardUntested = doubt(report.GuardUntested,
+	guardUntested = doubt(report.Adapters, report.GuardUntested, effect(report.InChecker, "It is not known whether the page is kept private."),
 		"The answer shows neither the page nor its guard.",
 		"Give --guarded the path of a page that exists and that only signed-in visitors may see.")
 )
@@ -108,7 +108,7 @@ func (f facts) guard(g Guard) report.Finding {
 }
 
 // openGuard does not ask for a guard back that the project may have already.
-func (f facts) openGuard(path string) problem {
+func (f facts) openGuard(path string) Problem {
 	if f.Project == nil {
 		return guardOpen
 	}

@@ -9,20 +9,20 @@ import (
 )
 
 var (
-	automationUnseen = fault("verdict-misses-automation",
+	automationUnseen = fault(report.PageVerdict, "verdict-misses-automation", pageHalfWeak,
 		"A script on the page hides navigator.webdriver before the page half reads it, or the probe for it fails.",
 		"Remove the script that redefines navigator.webdriver, or start the page half before it.")
-	verdictUnreadable = fault("verdict-unreadable",
+	verdictUnreadable = fault(report.PageVerdict, "verdict-unreadable", pageHalfIdle,
 		"The page breaks a built-in that the library needs, or has changed the instance.",
 		"Call verdict() in the browser's console to see the error, and update the library.")
 
-	probeFailed = fault("probe-failed",
+	probeFailed = fault(report.Probes, "probe-failed", pageHalfWeak,
 		"A script on the page removes or wraps a browser API so that the probe throws; that detection is off.",
 		"Look for a polyfill, privacy or anti-bot script that patches the API, and update the library.")
-	probesCut = doubt("probes-cut",
+	probesCut = doubt(report.Probes, "probes-cut", pageHalfUnseen,
 		"The page half reports more probes than the 64 that the check reads, or one with a name of over 80 characters.",
 		"Call diagnostics() in the browser's console to see them all, and update this command.")
-	probePending = doubt("probe-pending",
+	probePending = doubt(report.Probes, "probe-pending", pageHalfUnseen,
 		"A browser API that the probe waits for had not answered two seconds after load.",
 		"Run the check again. If it stays, look for a script that wraps that API.")
 )

@@ -2,14 +2,13 @@ package checks
 
 import (
 	"slices"
-	"strings"
 
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 )
 
-func noEntryCause(f facts, latest *probe.Response) problem {
+func noEntryCause(f facts, latest *probe.Response) Problem {
 	if f.originDecorated() {
 		return f.cachedProblem(latest)
 	}
@@ -31,7 +30,7 @@ func noEntryCause(f facts, latest *probe.Response) problem {
 	}
 }
 
-func (f facts) causeInProject() problem {
+func (f facts) causeInProject() Problem {
 	const ifWanted = "If the page should get the server's verdict and no shared cache stores the HTML, "
 	if cause, unreached := f.unreachedAdapter(); unreached {
 		return cause
@@ -49,7 +48,7 @@ func (f facts) causeInProject() problem {
 	case isStatic && on:
 		return prerendered
 	case isStatic:
-		return prerendered.fixedBy("%s Then, if no shared cache stores the HTML, %s.", prerendered.fix, adapter.turnOn)
+		return prerendered.fixedBy("%s Then, if no shared cache stores the HTML, %s.", prerendered.Fix, adapter.turnOn)
 	case use.Transport == projectscan.TransportNever:
 		return transportOff.because("%s turns the transport off. The application still gets its verdicts.", use.File).fixedBy("%s%s instead.", ifWanted, adapter.turnOn)
 	case use.Transport == projectscan.TransportTrue:
@@ -69,7 +68,7 @@ func (f facts) causeInProject() problem {
 }
 
 // unreachedAdapter takes the cause from a fault of the project that keeps its only adapter from running.
-func (f facts) unreachedAdapter() (problem, bool) {
+func (f facts) unreachedAdapter() (Problem, bool) {
 	if _, cause, idle := f.idleAdapter(adapterUnreached); idle {
 		return cause, true
 	}
@@ -78,39 +77,8 @@ func (f facts) unreachedAdapter() (problem, bool) {
 		return !slices.Contains([]proxy.State{proxy.NotLoaded, proxy.NotExported, proxy.WrapUnimported, proxy.WrapUncalled}, found.State)
 	}
 	if len(proxies) == 0 || slices.ContainsFunc(proxies, runs) {
-		return problem{}, false
+		return Problem{}, false
 	}
 	finding, _ := f.proxyProblem(proxies[0])
 	return adapterUnreached.because("%s. %s", finding.Observed, finding.Cause).fixedBy("%s", finding.Fix.Text).showing(finding.Fix.Blocks...), true
-}
-
-func (f facts) cachedProblem(latest *probe.Response) problem {
-	cached := cacheAnswered
-	switch {
-	case latest.Stripped():
-		cached = cached.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.")
-	case !latest.Hit():
-		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
-	}
-	if len(f.Deep.Own) > 0 {
-		return cached.fixedBy("%s", purgeAndRetry)
-	}
-	return cached.fixedBy("%s", f.deepAdvice())
-}
-
-const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
-
-// nextEvidence names the flags, not used yet, that could tell the causes apart.
-func (f facts) nextEvidence() string {
-	var flags []string
-	if !f.Origin.Made() {
-		flags = append(flags, "--origin shows a hop that removes the entry")
-	}
-	if len(f.Deep.Own) == 0 {
-		flags = append(flags, "--deep gets past a cache")
-	}
-	if len(flags) == 0 {
-		return ""
-	}
-	return " If it is on, " + strings.Join(flags, ", and ") + "."
 }

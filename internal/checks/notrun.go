@@ -3,10 +3,10 @@ package checks
 import "botscent/report"
 
 var (
-	secretMissing = doubt("variable-unusable",
+	secretMissing = doubt(report.Reachable, "variable-unusable", checkCutShort,
 		"A header for this site comes from an environment variable that holds no usable value, so the site was not requested.",
 		"Set the variable where the sweep runs.")
-	projectMissing = doubt("project-missing",
+	projectMissing = doubt(report.Reachable, "project-missing", checkCutShort,
 		"The list names a project folder for this site that cannot be opened, so the site was not requested.",
 		"Check the project out where the sweep runs, or correct the site's project and base.")
 )

@@ -14,45 +14,45 @@ import (
 const divertedFix = "Let signed-out visitors fetch the site's scripts: take their paths out of the guard, or out of the rule that redirects them."
 
 var (
-	scriptBlocked = fault("page-half-blocked",
+	scriptBlocked = fault(report.PageScript, "page-half-blocked", pageHalfIdle,
 		"The Content Security Policy blocked botscent.js.",
 		"Allow the script in the policy.")
-	scriptNotServed = fault("page-half-not-served",
+	scriptNotServed = fault(report.PageScript, "page-half-not-served", pageHalfIdle,
 		"The page asks for botscent.js, and does not get it.",
 		"Copy node_modules/botscent/dist/botscent.js to where the tag points, and deploy it.")
-	bundleBlocked = fault("page-half-bundle-blocked",
+	bundleBlocked = fault(report.PageScript, "page-half-bundle-blocked", pageHalfIdle,
 		"The Content Security Policy blocked a script, perhaps the one that holds the page half.",
 		"Allow the site's own scripts in the policy; the browser's console names those that were blocked.")
-	bundleFailed = fault("page-half-bundle-failed",
+	bundleFailed = fault(report.PageScript, "page-half-bundle-failed", pageHalfIdle,
 		"A script of the site did not load, perhaps the one that holds the page half.",
 		"Find the failing script in the browser's network panel, and deploy it.")
-	pageError = fault("page-half-page-error",
+	pageError = fault(report.PageScript, "page-half-page-error", pageHalfIdle,
 		"A script on the page threw an error, perhaps before the page half could start.",
 		"Fix the error that the detail shows.")
-	notStarted = fault("page-half-not-started",
+	notStarted = fault(report.PageScript, "page-half-not-started", pageHalfIdle,
 		"The page loads the library but never calls start(), or stops it again.",
 		"Call start() and leave it running, or import 'botscent/auto', which starts by itself.")
-	pageHalfAbsent = fault("page-half-absent",
+	pageHalfAbsent = fault(report.PageScript, "page-half-absent", pageHalfIdle,
 		"Nothing on this page loads the page half.",
 		"Install the page half.")
 
-	scriptDiverted = fault("page-half-redirected",
+	scriptDiverted = fault(report.PageScript, "page-half-redirected", pageHalfIdle,
 		"A redirect answers the request for a script with a page, as a sign-in guard does that also covers static files.",
 		divertedFix)
-	tagHeld = fault("page-half-held-back",
+	tagHeld = fault(report.PageScript, "page-half-held-back", pageHalfIdle,
 		"An optimiser has rewritten the tag for botscent.js, so that it loads only once a visitor moves or taps. An agent seldom does.",
 		"Add botscent.js to the scripts that the optimiser leaves alone, then purge its cache.")
-	onlyInFrame = fault("page-half-in-frame",
+	onlyInFrame = fault(report.PageScript, "page-half-in-frame", pageHalfIdle,
 		"Only a frame of this page has the page half, and a frame gets neither the page's entry nor its events.",
 		"Add the page half to the outer page too, or check the frame's own URL.")
 
-	devHostRefused = doubt("dev-host-refused",
+	devHostRefused = doubt(report.PageScript, "dev-host-refused", pageHalfUnseen,
 		"next dev does not hydrate a page for a host outside allowedDevOrigins, such as 127.0.0.1 when it was started on localhost.",
 		"Check the URL that next dev prints, or add this host to allowedDevOrigins in the Next.js config.")
-	instanceUnreadable = doubt("page-half-unreadable",
+	instanceUnreadable = doubt(report.PageScript, "page-half-unreadable", pageHalfUnseen,
 		"The page breaks a built-in that the library needs, or something else has taken its place at Symbol.for('botscent').",
 		"Call diagnostics() in the browser's console to see the error, and update the library.")
-	stillLoading = doubt("page-still-loading",
+	stillLoading = doubt(report.PageScript, "page-still-loading", pageHalfUnseen,
 		"The page was still waiting for a script or for data when its time ran out, so the page half may be yet to come.",
 		"Find the slow request in the browser's network panel. If the whole page is slow, raise --timeout.")
 )

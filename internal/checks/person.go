@@ -14,13 +14,13 @@ const (
 )
 
 var (
-	personGotStored = harm("person-got-stored-entry",
+	personGotStored = fault(report.Person, "person-got-stored-entry", peopleMarked,
 		"A shared cache gives people a copy made for an agent, so the page half reports them as agents.",
 		"Make the cache honour no-store, then purge the page.")
-	personDecorated = harm("person-decorated",
+	personDecorated = fault(report.Person, "person-decorated", peopleMarked,
 		"The server half takes a person for an agent: a hop gives every request a user agent of its own, or custom code writes the entry.",
 		"Have proxies pass User-Agent on unchanged, and leave writing the entry to the adapter.")
-	personRefused = doubt("person-refused",
+	personRefused = doubt(report.Person, "person-refused", leakUntested,
 		"Many firewalls refuse a request without a user agent, so what people get was not seen.",
 		"Run again with --deep, which also asks as an ordinary desktop browser.")
 )
@@ -87,7 +87,7 @@ func (f facts) isSameKind(answer *probe.Response) bool {
 }
 
 // unserved is the line of a check that needed a person's page and has none.
-func (f facts) unserved(refused problem) report.Finding {
+func (f facts) unserved(refused Problem) report.Finding {
 	last, who := f.Person, plainRequest
 	switch {
 	case f.Deep.Person.Made() && !f.gotSamePage(f.Deep.Person):

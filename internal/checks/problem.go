@@ -1,65 +1,90 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"botscent/internal/catalog"
 	"botscent/report"
 )
 
-// problem is one named way in which a check fails or cannot tell, with its usual cause and fix.
-type problem struct {
-	code        report.Code
-	outcome     report.Outcome
-	cause, fix  string
-	harmsPeople bool
+// Problem is one named way in which a check fails or cannot tell. Its one declaration is what the
+// rule, every view, botscent explain and the manual's tables read.
+type Problem struct {
+	Code report.Code
+	// Check is empty for a problem that any check can have.
+	Check   report.ID
+	Outcome report.Outcome
+	Effect
+	// Cause and Fix are the usual ones. A rule replaces them where the evidence says more.
+	Cause, Fix  string
+	AsksNothing bool
 	blocks      []report.CodeBlock
 }
 
-// declared lists every code, so that tests can require each to be produced and documented.
-var declared []report.Code
+const anyCheck report.ID = ""
 
-func declare(p problem) problem {
-	declared = append(declared, p.code)
+var declared []Problem
+
+// Problems returns every declaration, in the order of the checks, with failures first.
+func Problems() []Problem {
+	order := append(report.IDs(), anyCheck)
+	return slices.SortedFunc(slices.Values(declared), func(a, b Problem) int {
+		return cmp.Or(slices.Index(order, a.Check)-slices.Index(order, b.Check), cmp.Compare(a.Outcome, b.Outcome), cmp.Compare(a.Code, b.Code))
+	})
+}
+
+// Codes returns every problem code, sorted.
+func Codes() (codes []report.Code) {
+	for _, p := range declared {
+		codes = append(codes, p.Code)
+	}
+	slices.Sort(codes)
+	return codes
+}
+
+func declare(p Problem) Problem {
+	declared = append(declared, p)
 	return p
 }
 
 // fault declares a problem that fails its check.
-func fault(code report.Code, cause, fix string) problem {
-	return declare(problem{code: code, outcome: report.Fail, cause: cause, fix: fix})
-}
-
-// harm declares a fault that the site's visitors suffer from.
-func harm(code report.Code, cause, fix string) problem {
-	return declare(problem{code: code, outcome: report.Fail, cause: cause, fix: fix, harmsPeople: true})
+func fault(check report.ID, code report.Code, effect Effect, cause, fix string) Problem {
+	return declare(Problem{Code: code, Check: check, Outcome: report.Fail, Effect: effect, Cause: cause, Fix: fix})
 }
 
 // doubt declares a problem that leaves its check unknown.
-func doubt(code report.Code, cause, fix string) problem {
-	return declare(problem{code: code, outcome: report.Unknown, cause: cause, fix: fix})
+func doubt(check report.ID, code report.Code, effect Effect, cause, fix string) Problem {
+	return declare(Problem{Code: code, Check: check, Outcome: report.Unknown, Effect: effect, Cause: cause, Fix: fix})
+}
+
+// remark declares a doubt that asks nothing of the owner.
+func remark(check report.ID, code report.Code, effect Effect, cause, fix string) Problem {
+	return declare(Problem{Code: code, Check: check, Outcome: report.Unknown, Effect: effect, Cause: cause, Fix: fix, AsksNothing: true})
 }
 
 // because replaces the usual cause with the one that the evidence shows.
-func (p problem) because(format string, args ...any) problem {
-	p.cause = fmt.Sprintf(format, args...)
+func (p Problem) because(format string, args ...any) Problem {
+	p.Cause = fmt.Sprintf(format, args...)
 	return p
 }
 
 // fixedBy replaces the usual fix with one that suits this site.
-func (p problem) fixedBy(format string, args ...any) problem {
-	p.fix = fmt.Sprintf(format, args...)
+func (p Problem) fixedBy(format string, args ...any) Problem {
+	p.Fix = fmt.Sprintf(format, args...)
 	return p
 }
 
 // following words the fix from a plan, between an opening and any sentences after it.
-func (p problem) following(opening string, plan catalog.Plan, after string) problem {
+func (p Problem) following(opening string, plan catalog.Plan, after string) Problem {
 	advice := plan.Advice(opening)
-	p.fix, p.blocks = advice.Text+after, advice.Blocks
+	p.Fix, p.blocks = advice.Text+after, advice.Blocks
 	return p
 }
 
 // showing adds lines of code or commands to the fix.
-func (p problem) showing(blocks ...report.CodeBlock) problem {
+func (p Problem) showing(blocks ...report.CodeBlock) Problem {
 	p.blocks = blocks
 	return p
 }
@@ -69,16 +94,17 @@ func command(line string) report.CodeBlock {
 }
 
 // unsure lowers a fault to a doubt, where the evidence leaves a way for the site to be right.
-func (p problem) unsure() problem {
-	p.outcome = report.Unknown
+func (p Problem) unsure() Problem {
+	p.Outcome = report.Unknown
 	return p
 }
 
 // seen makes the check's line from what was observed.
-func (p problem) seen(format string, args ...any) report.Finding {
+func (p Problem) seen(format string, args ...any) report.Finding {
 	return report.Finding{
-		Outcome: p.outcome, Code: p.code, Observed: fmt.Sprintf(format, args...),
-		Cause: p.cause, Fix: report.Advice{Text: p.fix, Blocks: p.blocks}, HarmsPeople: p.harmsPeople,
+		Outcome: p.Outcome, Code: p.Code, Observed: fmt.Sprintf(format, args...),
+		Cause: p.Cause, Fix: report.Advice{Text: p.Fix, Blocks: p.blocks},
+		HarmsPeople: p.HarmsPeople, Consequence: p.Consequence, Place: p.Place, AsksNothing: p.AsksNothing,
 	}
 }
 

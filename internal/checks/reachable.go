@@ -11,31 +11,31 @@ import (
 )
 
 var (
-	unauthorized = fault("status-unauthorized", "The page asks for credentials.",
+	unauthorized = fault(report.Reachable, "status-unauthorized", checkKeptOut, "The page asks for credentials.",
 		"Pass them in the URL, as user:password@ before the host, or with --header-env Authorization=VARIABLE.")
-	forbidden = fault("status-forbidden", "The server refuses this request, and shows no mark of a known bot wall.",
+	forbidden = fault(report.Reachable, "status-forbidden", checkKeptOut, "The server refuses this request, and shows no mark of a known bot wall.",
 		"Check a public page, let the user agent botscent-check through, or pass the site's credentials with --header-env.")
-	notFound = fault("status-not-found", "No page has this address, or the deploy is not live yet.",
+	notFound = fault(report.Reachable, "status-not-found", noPage, "No page has this address, or the deploy is not live yet.",
 		"Check the URL's path. Right after a deploy, --wait gives it time.")
-	clientError = fault("status-client-error", "The server does not accept a plain navigation to this URL.",
+	clientError = fault(report.Reachable, "status-client-error", noPage, "The server does not accept a plain navigation to this URL.",
 		"Check a URL that a browser can open.")
-	serverError = fault("status-server-error", "The application failed, or the proxy in front of it cannot reach it.",
+	serverError = fault(report.Reachable, "status-server-error", noPage, "The application failed, or the proxy in front of it cannot reach it.",
 		"Read the server's log. If the errors began with the install, look at the proxy or middleware first.")
-	wrongDeploy = fault("expected-text-missing", "Another deploy still answers, or this one does not show the text.",
+	wrongDeploy = fault(report.Reachable, "expected-text-missing", otherPage, "Another deploy still answers, or this one does not show the text.",
 		"Make sure that the new deploy puts the text in a header or the HTML, and use --wait to give it time.")
 
-	storedDeploy = fault("expected-text-cached", "The new deploy is live, but a cache still serves its copy of the old page. Waiting helps only once that expires.",
+	storedDeploy = fault(report.Reachable, "expected-text-cached", effect(report.AtHop, "Visitors still get the page of the deploy before."), "The new deploy is live, but a cache still serves its copy of the old page. Waiting helps only once that expires.",
 		"Purge the page from the cache, and make that purge part of the deploy.")
-	endsElsewhere = fault(report.EndsElsewhere, "The site sends this request to another page, as it does when a sign-in has expired.",
+	endsElsewhere = fault(report.Reachable, report.EndsElsewhere, otherPage, "The site sends this request to another page, as it does when a sign-in has expired.",
 		"Renew the credentials that the check sends, or correct the redirect or --ends-at.")
 
-	expectedUnread = doubt("expected-text-unread", "The page is larger than 8 MiB, did not end in time or cannot be decoded, and the text may be in the part that was not read.",
+	expectedUnread = doubt(report.Reachable, "expected-text-unread", checkCutShort, "The page is larger than 8 MiB, did not end in time or cannot be decoded, and the text may be in the part that was not read.",
 		"Put the text in a header, or near the start of the HTML.")
-	rateLimited = doubt("rate-limited", "A rate limit refused the request, also on a second try.",
+	rateLimited = doubt(report.Reachable, "rate-limited", checkKeptOut, "A rate limit refused the request, also on a second try.",
 		"Run the check again later, or exempt the user agent botscent-check from the limit.")
-	botWall = doubt("bot-wall", "Bot protection answered in the page's place, which says nothing about the install.",
+	botWall = doubt(report.Reachable, "bot-wall", checkKeptOut, "Bot protection answered in the page's place, which says nothing about the install.",
 		"Let the user agent botscent-check through, or check a preview or the origin instead.")
-	deploymentLogin = doubt("deployment-login", "The deployment is behind a login, which says nothing about the install.",
+	deploymentLogin = doubt(report.Reachable, "deployment-login", checkKeptOut, "The deployment is behind a login, which says nothing about the install.",
 		"Pass the platform's bypass header with --header-env.")
 )
 
@@ -87,7 +87,7 @@ func reachability(f facts) report.Finding {
 	}
 }
 
-func statusProblem(f facts, own *probe.Response) problem {
+func statusProblem(f facts, own *probe.Response) Problem {
 	sentTo := f.Asked.CredentialsFor
 	refusal := unauthorized
 	switch {
@@ -115,11 +115,11 @@ func statusProblem(f facts, own *probe.Response) problem {
 }
 
 // badRequestCause knows the faults of TLS that nginx, Apache and Go tell in a page, once the connection is made.
-func badRequestCause(own *probe.Response) problem {
+func badRequestCause(own *probe.Response) Problem {
 	switch {
 	case own.Contains("No required SSL certificate was sent"):
 		wanted := failures[probe.ClientCertificateWanted].problem
-		return clientError.because("%s", wanted.cause).fixedBy("%s", wanted.fix)
+		return clientError.because("%s", wanted.Cause).fixedBy("%s", wanted.Fix)
 	case slices.ContainsFunc([]string{"plain HTTP request was sent to HTTPS port", "plain HTTP to an SSL-enabled", "HTTP request to an HTTPS server"}, own.Contains):
 		return clientError.because("The port speaks TLS, and the request was plain http.").fixedBy("Use https:// in the URL, or in the proxy's address of its upstream.")
 	default:

@@ -1,8 +1,6 @@
 package checks
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +41,9 @@ func TestRules(t *testing.T) {
 			if got.Outcome != c.outcome || got.Code != c.code {
 				t.Errorf("got %s %q, want %s %q: %+v", got.Outcome, got.Code, c.outcome, c.code, got)
 			}
+			if got.IsProblem() && !slices.ContainsFunc(declared, func(p Problem) bool { return p.Code == got.Code && p.Check == c.id }) {
+				t.Errorf("%s is not declared for this check", got.Code)
+			}
 			var words string
 			for _, line := range got.Lines() {
 				words += strings.Join([]string{line.Observed, line.Detail, line.Cause, line.Fix.String(), ""}, "\n")
@@ -57,30 +58,19 @@ func TestRules(t *testing.T) {
 	}
 }
 
-func TestEveryCodeIsProducedAndDocumented(t *testing.T) {
+func TestEveryCodeIsProduced(t *testing.T) {
 	produced := []report.Code{VariableUnusable("TOKEN", "is not set")[0].Code, ProjectMissing("no such folder")[0].Code, required(skipped("why", "")).Code}
 	for _, c := range allCases() {
 		for _, line := range decide(c.seen, c.id).Lines() {
 			produced = append(produced, line.Code)
 		}
 	}
-	pages, _ := filepath.Glob("../../docs/*.md")
-	var manual strings.Builder
-	for _, page := range pages {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		manual.Write(text)
-	}
-	for i, code := range declared {
+	codes := Codes()
+	for i, code := range codes {
 		if !slices.Contains(produced, code) {
 			t.Errorf("no case produces %s", code)
 		}
-		if !strings.Contains(manual.String(), "`"+string(code)+"`") {
-			t.Errorf("the docs do not list %s", code)
-		}
-		if slices.Index(declared, code) != i {
+		if slices.Index(codes, code) != i {
 			t.Errorf("%s is declared twice", code)
 		}
 	}

@@ -10,10 +10,10 @@ import (
 )
 
 var (
-	scriptForeign = doubt("script-other-origin",
+	scriptForeign = doubt(report.Script, "script-other-origin", effect(report.InPage, "Where the other origin is blocked or down, agents that drive a browser go unnoticed."),
 		"A script from another origin can be stopped by content blockers and policies, and can change without a deploy.",
 		"Copy node_modules/botscent/dist/botscent.js into the site, and load it from there.")
-	scriptDidNotLoad = doubt(report.ScriptNotLoaded,
+	scriptDidNotLoad = doubt(report.Script, report.ScriptNotLoaded, pageHalfIdle,
 		"The page asks for botscent.js and does not get it, so where it comes from was not seen.",
 		"Make the tag's src lead to the file.")
 )
@@ -40,7 +40,7 @@ func script(f facts) report.Finding {
 			return scriptDidNotLoad.fixedBy("%s", f.policyFix()).seen("botscent.js %s", scriptTrouble(loaded))
 		}
 		if loaded.State != browser.ScriptLoaded {
-			return scriptDidNotLoad.fixedBy("%s", f.notServed(loaded).fix).seen("botscent.js %s", scriptTrouble(loaded))
+			return scriptDidNotLoad.fixedBy("%s", f.notServed(loaded).Fix).seen("botscent.js %s", scriptTrouble(loaded))
 		}
 	}
 	return pass("botscent.js comes from the page's own origin")

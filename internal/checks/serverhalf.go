@@ -2,44 +2,45 @@ package checks
 
 import (
 	"slices"
+	"strings"
 
 	"botscent/probe"
 	"botscent/report"
 )
 
 var (
-	namesAnother = fault("entry-names-another",
+	namesAnother = fault(report.ServerHalf, "entry-names-another", effect(report.AtHop, "Agents are reported under another name than their own."),
 		"A cache replays the entry of another agent's visit, or a hop replaces the User-Agent header.",
 		"Make every cache honour no-store and purge the page; have proxies pass User-Agent on unchanged.")
-	unreadableEntry = fault("entry-unreadable",
+	unreadableEntry = fault(report.ServerHalf, "entry-unreadable", verdictDropped,
 		"Something other than a current adapter writes the botscent metric, or a hop rewrites Server-Timing.",
 		"Remove any hand-written botscent metric, update the library, and have proxies pass Server-Timing on unchanged.")
-	entryStripped = fault(report.EntryStripped,
+	entryStripped = fault(report.ServerHalf, report.EntryStripped, verdictLost,
 		"A hop between the origin and the public URL removes Server-Timing.",
 		"Have the proxy or CDN pass Server-Timing on.")
 
-	matcherSkips = doubt("no-entry-matcher",
+	matcherSkips = doubt(report.ServerHalf, "no-entry-matcher", serverIdle,
 		"The proxy's config.matcher skips this page, so the server half never sees the request.",
 		widenMatcher)
-	adapterUnreached = doubt("no-entry-adapter-not-run",
+	adapterUnreached = doubt(report.ServerHalf, "no-entry-adapter-not-run", serverIdle,
 		"The project has the adapter, but this page's requests do not pass through it.",
 		"Fix what adapters reports.")
-	prerendered = doubt("no-entry-prerendered",
+	prerendered = remark(report.ServerHalf, "no-entry-prerendered", serverIdle,
 		"Astro prerenders a page unless told otherwise, and no adapter runs for a prerendered one.",
 		"Nothing, if the page half is enough here. For an entry, give the page `export const prerender = false` and the site an Astro server adapter, or put botscent/vercel or botscent/workers in front.")
-	cacheAnswered = doubt("no-entry-cached",
+	cacheAnswered = doubt(report.ServerHalf, "no-entry-cached", serverUnseen,
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
 		"Run again with --deep, which asks for a URL that no cache has seen.")
-	originDead = doubt("no-entry-origin-unreachable",
+	originDead = doubt(report.ServerHalf, "no-entry-origin-unreachable", serverUnseen,
 		"The origin gave no page, so a hop that removes the entry cannot be told from a transport that is off.",
 		"Correct --origin, or run the check from where the origin can be reached.")
-	transportOff = doubt("no-entry-transport-off",
+	transportOff = doubt(report.ServerHalf, "no-entry-transport-off", serverUnseen,
 		"The transport is off, which is the default where a cache may sit in front, or the adapter is not deployed. The application still gets its verdicts.",
 		"If the page should get the server's verdict and no shared cache stores the HTML, turn the transport on.")
-	noServerHalf = doubt("no-entry-not-installed",
+	noServerHalf = doubt(report.ServerHalf, "no-entry-not-installed", serverIdle,
 		"The project imports no server adapter that writes an entry. That is fine for a site with the page half alone.",
 		"To see agents that run no scripts, add the server half.")
-	noEntry = doubt("no-entry",
+	noEntry = doubt(report.ServerHalf, "no-entry", serverUnseen,
 		"The server half is not installed, its transport is off, or a cache or a hop kept the entry back.",
 		"If it is installed and no shared cache stores the HTML, turn its transport on.")
 )
@@ -97,9 +98,9 @@ func withoutEntry(f facts) report.Finding {
 	}
 	line := noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
 	switch line.Code {
-	case cacheAnswered.code:
+	case cacheAnswered.Code:
 		return f.forWantOfDeep(line)
-	case noServerHalf.code:
+	case noServerHalf.Code:
 		return f.offer(line, f.site.ServerHalf())
 	default:
 		return line
@@ -127,4 +128,35 @@ func hitWords(response *probe.Response) string {
 		return " (" + signs[0].String() + ")"
 	}
 	return ""
+}
+
+func (f facts) cachedProblem(latest *probe.Response) Problem {
+	cached := cacheAnswered
+	switch {
+	case latest.Stripped():
+		cached = cached.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.")
+	case !latest.Hit():
+		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
+	}
+	if len(f.Deep.Own) > 0 {
+		return cached.fixedBy("%s", purgeAndRetry)
+	}
+	return cached.fixedBy("%s", f.deepAdvice())
+}
+
+const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
+
+// nextEvidence names the flags, not used yet, that could tell the causes apart.
+func (f facts) nextEvidence() string {
+	var flags []string
+	if !f.Origin.Made() {
+		flags = append(flags, "--origin shows a hop that removes the entry")
+	}
+	if len(f.Deep.Own) == 0 {
+		flags = append(flags, "--deep gets past a cache")
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return " If it is on, " + strings.Join(flags, ", and ") + "."
 }

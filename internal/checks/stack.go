@@ -9,7 +9,7 @@ import (
 	"botscent/report"
 )
 
-var stackUnseen = doubt("stack-not-seen",
+var stackUnseen = remark(report.Stack, "stack-not-seen", effect(report.InChecker, "Nobody is affected. The advice for other problems is more general."),
 	"The site shows no mark of a known framework or platform. That is no fault, but fixes can only be general.",
 	"Run the check in the project's folder, or name it with --project.")
 

@@ -7,23 +7,23 @@ import (
 )
 
 var (
-	transportRejected = fault("transport-rejected",
+	transportRejected = fault(report.Transport, "transport-rejected", verdictDropped,
 		"The document had several entries, a malformed one, or one outside the time window.",
 		"Keep one adapter's transport on, keep caches from storing the entry, and check the server's clock.")
-	transportStripped = fault("transport-stripped",
+	transportStripped = fault(report.Transport, "transport-stripped", verdictLost,
 		"A hop removes Server-Timing from responses to browsers, though not from the plain request's.",
 		"Have the proxy or CDN pass Server-Timing on.")
 
-	transportUnsupported = doubt("transport-unsupported",
+	transportUnsupported = doubt(report.Transport, "transport-unsupported", pageOnItsOwn,
 		"Browsers show Server-Timing to a page only in a secure context.",
 		"Check the site over https, or on localhost.")
-	transportNothingSent = doubt("transport-no-entry",
+	transportNothingSent = remark(report.Transport, "transport-no-entry", pageOnItsOwn,
 		"The server sent no entry, so there was none to receive. The page half works without one.",
 		"Nothing, if the site has the page half alone or its transport is off on purpose. Otherwise see server-half.")
-	transportCached = doubt("transport-cached",
+	transportCached = remark(report.Transport, "transport-cached", pageOnItsOwn,
 		"A cache answered Chrome with a person's copy, which rightly has no entry.",
 		"Nothing is broken. To test the transport, check a page that the cache does not store, or the origin.")
-	transportUnexplained = doubt("transport-absent",
+	transportUnexplained = doubt(report.Transport, "transport-absent", pageOnItsOwn,
 		"Chrome's document is not the response that the plain request got, so the two cannot be compared.",
 		"Check the URL at which Chrome ends.")
 )
@@ -51,7 +51,7 @@ func transport(f facts) report.Finding {
 func rejected(f facts) report.Finding {
 	if document := f.Page.Document; document.Decorated() {
 		if flaw, observed, flawed := f.entryFlaw(document); flawed {
-			return transportRejected.because("%s", flaw.cause).fixedBy("%s", flaw.fix).seen("the page rejected what it got: %s", observed)
+			return transportRejected.because("%s", flaw.Cause).fixedBy("%s", flaw.Fix).seen("the page rejected what it got: %s", observed)
 		}
 	}
 	return transportRejected.seen("the page rejected the entry")
@@ -79,7 +79,7 @@ func absent(f facts) report.Finding {
 	document := f.Page.Document
 	switch {
 	case document.Timing().HiddenBy != "":
-		return withDetail(transportUnexplained.because("%s", hiddenEntry.cause).fixedBy("%s", hiddenEntry.fix).
+		return withDetail(transportUnexplained.because("%s", hiddenEntry.Cause).fixedBy("%s", hiddenEntry.Fix).
 			seen("%s: an earlier metric hides it", observed), "Chrome stops at: "+document.Timing().HiddenBy)
 	case document.Decorated():
 		return transportUnexplained.because("The entry reached Chrome but not the page half: a script hides it, or a service worker remade the response.").

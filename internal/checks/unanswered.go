@@ -9,35 +9,35 @@ import (
 )
 
 var (
-	noSuchHost = fault("dns-failed", "The host name does not resolve from this machine.",
+	noSuchHost = fault(report.Reachable, "dns-failed", noAnswer, "The host name does not resolve from this machine.",
 		"Check the URL's spelling and the DNS record. A new record can take a while: --wait covers that.")
-	connectionRefused = fault("connection-refused", "Nothing listens on that host and port.",
+	connectionRefused = fault(report.Reachable, "connection-refused", noAnswer, "Nothing listens on that host and port.",
 		"Start the server or correct the port. Right after a start or a deploy, --wait gives it time.")
-	connectionReset = fault("connection-reset", "The server, or something in front of it, closed the connection without answering, twice.",
+	connectionReset = fault(report.Reachable, "connection-reset", noAnswer, "The server, or something in front of it, closed the connection without answering, twice.",
 		"Look in the server's log for a crash, and check that the URL's scheme is the one that the port speaks.")
-	requestTimeout = fault("request-timeout", "The server is overloaded or stuck, or a firewall drops the connection.",
+	requestTimeout = fault(report.Reachable, "request-timeout", noAnswer, "The server is overloaded or stuck, or a firewall drops the connection.",
 		"Check that the site answers from this machine. If it is only slow, raise --timeout.")
-	badCertificate = fault("tls-certificate", "The certificate may not be used for this site; the detail says why.",
+	badCertificate = fault(report.Reachable, "tls-certificate", noAnswer, "The certificate may not be used for this site; the detail says why.",
 		"Install a valid certificate. For a self-signed one that you trust, add --insecure.")
-	badHandshake = fault("tls-handshake", "The server and the check share no cipher, or the server wants a client certificate or another host name.",
+	badHandshake = fault(report.Reachable, "tls-handshake", noAnswer, "The server and the check share no cipher, or the server wants a client certificate or another host name.",
 		"Read the server's TLS log, and check the URL's host.")
-	proxyFailed = fault("proxy-failed", "The proxy that HTTP_PROXY, HTTPS_PROXY or ALL_PROXY names is down, or refused the request.",
+	proxyFailed = fault(report.Reachable, "proxy-failed", checkCutShort, "The proxy that HTTP_PROXY, HTTPS_PROXY or ALL_PROXY names is down, or refused the request.",
 		"Correct the variable, or add the site's host to NO_PROXY.")
-	notHTTP = fault("not-http", "The port speaks another protocol, or the server sent a malformed header.",
+	notHTTP = fault(report.Reachable, "not-http", noAnswer, "The port speaks another protocol, or the server sent a malformed header.",
 		"Check the URL's port and scheme, and the headers that the server writes.")
-	headersTooLarge = fault("headers-too-large", "The response has more headers than a browser accepts.",
+	headersTooLarge = fault(report.Reachable, "headers-too-large", noAnswer, "The response has more headers than a browser accepts.",
 		"Find the header that grows, often Set-Cookie or Link, and shorten it.")
-	redirectLoop = fault("redirect-loop", "Redirect rules send the request in a circle.",
+	redirectLoop = fault(report.Reachable, "redirect-loop", noPage, "Redirect rules send the request in a circle.",
 		"Look for two rules that undo each other, such as http and https behind a proxy, www, or a trailing slash.")
-	badRedirect = fault("redirect-invalid", "A redirect leads to something that is not an http or https URL.",
+	badRedirect = fault(report.Reachable, "redirect-invalid", noPage, "A redirect leads to something that is not an http or https URL.",
 		"Correct the redirect, or check a URL that serves a page.")
-	networkError = fault("network-error", "The network gave an error before the server answered.",
+	networkError = fault(report.Reachable, "network-error", noAnswer, "The network gave an error before the server answered.",
 		"Check that this machine can reach the host, for example with curl.")
 
-	chainIncomplete = doubt("tls-chain-incomplete",
+	chainIncomplete = doubt(report.Reachable, "tls-chain-incomplete", checkKeptOut,
 		"The server does not send the intermediate certificate. Chrome fetches it, so people may see no fault, but most other clients and agents fail.",
 		"Have the server send the whole chain, such as fullchain.pem in place of cert.pem. Until then, --insecure lets the check go on.")
-	answerUnreadable = doubt("answer-unreadable",
+	answerUnreadable = doubt(report.Reachable, "answer-unreadable", checkKeptOut,
 		"The answer breaks a rule that browsers forgive and this check's HTTP client does not, so the page may work for people.",
 		"Correct what the detail names: often a line break in a header's value or before the status line, or a Transfer-Encoding that a proxy repeats.")
 )
@@ -46,7 +46,7 @@ const orInsecure = " To check it as it is, add --insecure."
 
 // failures words each way of getting no answer.
 var failures = map[probe.FailureKind]struct {
-	problem problem
+	problem Problem
 	words   string
 }{
 	probe.NoSuchHost:      {noSuchHost, "the host name does not resolve"},
@@ -89,7 +89,7 @@ func unanswered(f facts, failure *probe.Failure) report.Finding {
 	}
 	if file := f.changedProxy(); failure.Kind == probe.RedirectLoop && file != "" {
 		row.problem = row.problem.because("%s has just changed. A guard that now also runs on its own sign-in page sends every request in a circle.", file).
-			fixedBy("Compare %s and its config.matcher with the old version, and keep the sign-in page out of the guard. If that is not it: %s", file, redirectLoop.fix)
+			fixedBy("Compare %s and its config.matcher with the old version, and keep the sign-in page out of the guard. If that is not it: %s", file, redirectLoop.Fix)
 	}
 	return withDetail(row.problem.seen("%s: %s", words, probe.Display(failure.URL)), failure.Reason)
 }

@@ -9,31 +9,31 @@ import (
 )
 
 var (
-	chromeDidNotStart = doubt("chrome-did-not-start",
+	chromeDidNotStart = doubt(report.PageScript, "chrome-did-not-start", checkCutShort,
 		"The browser is damaged, lacks a system library, or is not Chrome.",
 		"Run botscent doctor, or name a working Chrome or Chromium with --chrome.")
-	chromeSandbox = doubt("chrome-no-sandbox",
+	chromeSandbox = doubt(report.PageScript, "chrome-no-sandbox", checkCutShort,
 		"This system does not let Chrome set up its sandbox, as in many containers and with Playwright's build on Ubuntu 24.04.",
 		"Use the system's own Chrome package, or add --no-sandbox for a site that you trust.")
-	chromeNoFolder = doubt("chrome-no-temp-folder",
+	chromeNoFolder = doubt(report.PageScript, "chrome-no-temp-folder", checkCutShort,
 		"Chrome needs a folder for its profile, and the temporary folder is missing, full or read-only.",
 		"Point TMPDIR at a folder that you can write to.")
-	chromeCrashed = doubt("chrome-crashed",
+	chromeCrashed = doubt(report.PageScript, "chrome-crashed", checkCutShort,
 		"The page, or a lack of memory, brought Chrome down.",
 		"Run the check again with more free memory. If it repeats, open the page in Chrome and watch its memory.")
-	visitTimeout = doubt("visit-timeout",
+	visitTimeout = doubt(report.PageScript, "visit-timeout", pageHalfUnseen,
 		"The page is slow to arrive, a script that blocks it never comes, or a script never yields.",
 		"Raise --timeout if the page is only slow; otherwise open it in Chrome and look for what hangs.")
-	visitFailed = doubt("visit-failed",
+	visitFailed = doubt(report.PageScript, "visit-failed", pageHalfUnseen,
 		"Chrome could not load a page that the plain request got: the site treats it differently, or the page leads to an address that fails.",
 		"Open the URL in Chrome on this machine, and check the URL at which it ends.")
-	keptNavigating = doubt("page-kept-navigating",
+	keptNavigating = doubt(report.PageScript, "page-kept-navigating", pageHalfUnseen,
 		"The page reloads or redirects again and again, so no document stayed for two seconds.",
 		"Check the URL at which a visitor ends up, or a page that stays.")
-	visitWall = doubt("visit-wall",
+	visitWall = doubt(report.PageScript, "visit-wall", checkKeptOut,
 		"Protection in front of the site stopped headless Chrome, which says nothing about the install.",
 		"Pass its bypass header with --header-env, or check a preview instead.")
-	visitRefused = doubt("visit-error-page",
+	visitRefused = doubt(report.PageScript, "visit-error-page", checkKeptOut,
 		"The site gave Chrome an error page though the plain request got the real one; some sites refuse headless browsers.",
 		"Let the user agent HeadlessChrome through for the check, or check a preview instead.")
 )

@@ -26,6 +26,7 @@ type command interface {
 var commands = map[string]func() command{
 	"check":      func() command { return &checkCommand{} },
 	"undo":       func() command { return &undoCommand{} },
+	"explain":    func() command { return explainCommand{} },
 	"crawl":      func() command { return &crawlCommand{} },
 	"sweep":      func() command { return &sweepCommand{} },
 	"status":     func() command { return &statusCommand{} },
@@ -35,7 +36,7 @@ var commands = map[string]func() command{
 }
 
 // helpOrder is the order in which a new user needs the commands.
-var helpOrder = []string{"check", "undo", "crawl", "sweep", "status", "doctor", "demo", "completion"}
+var helpOrder = []string{"check", "explain", "undo", "crawl", "sweep", "status", "doctor", "demo", "completion"}
 
 // Run runs the command line and returns its exit code, which means nothing once ctx has ended.
 func Run(ctx context.Context, system System, args []string) report.ExitCode {

@@ -6,14 +6,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
-	"botscent/internal/base/testkit"
 	"botscent/report"
 )
 
@@ -98,23 +93,11 @@ func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 	}
 }
 
-func TestHelpHasExamplesAndTheManualHasEveryFlag(t *testing.T) {
-	pages, _ := filepath.Glob(filepath.Join("..", "..", "docs", "*.md"))
-	var manual string
-	for _, page := range pages {
-		manual += testkit.Read(t, page)
-	}
+func TestHelpHasExamples(t *testing.T) {
 	for name := range commands {
 		exit, help, _ := invoke(t, nil, name, "--help")
 		if _, viaHelp, _ := invoke(t, nil, "help", name); exit != 0 || help != viaHelp || !strings.Contains(help, "Examples:\n  botscent "+name) {
 			t.Errorf("%s --help: exit %d\n%s", name, exit, help)
 		}
-		var cmd cobra.Command
-		commands[name]().define(&cmd)
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if !strings.Contains(manual, "`--"+flag.Name) {
-				t.Errorf("the manual lacks --%s of %s", flag.Name, name)
-			}
-		})
 	}
 }
