@@ -35,10 +35,22 @@ type Visit struct {
 	URL         *url.URL
 	Credentials probe.Credentials
 	Timeout     time.Duration
+	// Detour, which may be nil, gives the URL that the server is asked for in place of a page of the site:
+	// for URL itself and its redirects, and for each navigation, frame, pop-up and prefetch that the page starts.
+	Detour    func(*url.URL) *url.URL
+	DevServer DevServer
 	// RealTime turns off the virtual clock.
 	RealTime bool
 	// OnIdle, which may be nil, is called when the page only waits out its real two seconds. It can be called more than once.
 	OnIdle func()
+}
+
+// DevServer says how to bear with a development server. The zero value takes no server for one.
+type DevServer struct {
+	// Shows reports whether only a page from a development server asks for this script or socket.
+	Shows func(*url.URL) bool
+	// Timeout takes the place of a shorter one of the visit while such a server compiles a script.
+	Timeout time.Duration
 }
 
 // Browser is a Chrome that starts when it is first needed, and again if it dies. It is safe for
@@ -141,21 +153,21 @@ func (p *Pending) Close() {
 	}
 }
 
-// Read visits the page, once more after a transient answer.
+// Read visits the page, once more after a transient answer or one that a development server took back.
 func (p *Pending) Read(ctx context.Context) Page {
 	<-p.ready
 	b := p.browser
 	b.turn.RLock()
 	seen := b.read(ctx, p.visit, p.tab, p.err)
-	if seen.asVisit().AwaitRetry(ctx) {
-		seen = b.readAnew(ctx, p.visit)
+	if (seen.rebundled && !seen.Instance.good()) || seen.asVisit().AwaitRetry(ctx) {
+		seen = b.readAnew(ctx, p.visit).after(seen)
 	}
 	b.turn.RUnlock()
 	if b.options.Shared && seen.Trouble != nil && seen.Trouble.Kind == BrowserDied && ctx.Err() == nil {
 		// Any of the open pages may have done it. Alone, only the guilty one does it again.
 		b.turn.Lock()
 		defer b.turn.Unlock()
-		return b.readAnew(ctx, p.visit)
+		return b.readAnew(ctx, p.visit).after(seen)
 	}
 	return seen
 }
@@ -195,13 +207,19 @@ func (b *Browser) read(ctx context.Context, visit Visit, opened *tab, openErr er
 	opened.close()
 	if errors.Is(err, errUnconfirmed) {
 		visit.RealTime = true
-		return b.readAnew(ctx, visit)
+		return b.readAnew(ctx, visit).after(opened.tracker.page())
 	}
 	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !opened.chrome.answers(ctx) {
 		seen.Trouble = &Trouble{Kind: BrowserDied}
 	}
 	seen.Browser, seen.Declared = opened.chrome.product, strings.Contains(opened.chrome.userAgent, "HeadlessChrome/")
 	return seen
+}
+
+// after puts the loads of an earlier attempt in front.
+func (p Page) after(earlier Page) Page {
+	p.Loads = slices.Concat(earlier.Loads, p.Loads)
+	return p
 }
 
 // asVisit lets the HTTP client's rule decide which answers are worth a retry.

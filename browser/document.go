@@ -3,6 +3,7 @@ package browser
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,10 @@ import (
 
 // document is one navigation of the main frame, and all that the page it led to has asked for.
 type document struct {
-	request   network.RequestID
+	site
+	request network.RequestID
+	// address is what the navigation first asked for.
+	address   string
 	sentAt    time.Time
 	redirects []*probe.Response
 	response  *probe.Response
@@ -36,13 +40,23 @@ type document struct {
 	// framed means that the document has had a frame, whose clock is its own.
 	framed         bool
 	divertedScript *url.URL
-	// devSocket is the socket over which next dev reloads, and devAccepted whether one got through.
-	devSocket   network.RequestID
-	devAccepted bool
+	sockets        []socket
+	// fromDevServer means that it asked for what only a development server has. timedOutScript is a 504.
+	fromDevServer, timedOutScript bool
 }
 
-func newDocument(request network.RequestID) *document {
-	return &document{request: request, sentAt: time.Now(), open: map[network.RequestID]openRequest{}, setCookies: map[int][]string{}}
+// site is what the documents of one visit share. Both parts may be nil.
+type site struct {
+	detour         *detour
+	showsDevServer func(*url.URL) bool
+}
+
+func (d *document) noteDevServer(asked *url.URL) {
+	d.fromDevServer = d.fromDevServer || (d.showsDevServer != nil && d.showsDevServer(asked))
+}
+
+func (s site) newDocument(request network.RequestID, address string) *document {
+	return &document{site: s, request: request, address: address, sentAt: time.Now(), open: map[network.RequestID]openRequest{}, setCookies: map[int][]string{}}
 }
 
 func (d *document) redirected(answer *network.Response) {
@@ -57,7 +71,7 @@ func (d *document) answered(answer *network.Response) {
 }
 
 func (d *document) convert(answer *network.Response) *probe.Response {
-	return &probe.Response{URL: parseURL(answer.URL), Status: int(answer.Status), Header: convertHeaders(answer.Headers), SentAt: d.sentAt, ReceivedAt: time.Now()}
+	return &probe.Response{URL: d.detour.sent(answer.URL), Status: int(answer.Status), Header: convertHeaders(answer.Headers), SentAt: d.sentAt, ReceivedAt: time.Now()}
 }
 
 func convertHeaders(headers network.Headers) http.Header {
@@ -82,6 +96,9 @@ func (d *document) lastAnswer() *probe.Response {
 		return nil
 	}
 	answer := *last
+	if d.response == nil {
+		answer.Redirects = slices.Clone(d.redirects[:len(d.redirects)-1])
+	}
 	answer.Header = last.Header.Clone()
 	answer.Header["Set-Cookie"] = d.setCookies[last.Status]
 	return &answer

@@ -12,7 +12,11 @@ import (
 	"botscent/probe"
 )
 
-const nowhere = "nowhere.invalid"
+const (
+	nowhere = "nowhere.invalid"
+	// languages make the Accept-Language that probe sends, so that a cache has one copy for both.
+	languages = "en-US,en"
+)
 
 // switches leave the web platform as visitors have it, and remove the rest of the browser.
 var switches = []string{
@@ -39,9 +43,15 @@ var disabledFeatures = []string{
 	"MediaRouter", "OptimizationHints", "Translate", "AutofillServerCommunication", "NetworkTimeServiceQuerying",
 	// On macOS a killed Chrome would leave a clone of its whole bundle.
 	"MacAppCodeSignClone",
+	// As with noSpeculation.
+	"Prerender2",
 	// Chrome must ask for the URL that it is given.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 }
+
+// noSpeculation lets no prefetch of a page's speculation rules leave its queue, which the page cannot
+// see. Each would ask for another page as an agent, and Chrome lets nobody pause or change it.
+const noSpeculation = "PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0"
 
 // Sandboxed reports whether Chrome keeps its sandbox. As root it refuses to start with one.
 func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
@@ -54,10 +64,13 @@ func flags(options Options, folders folders) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("no-sandbox", !options.Sandboxed()),
 		chromedp.Flag("ignore-certificate-errors", options.Insecure),
 		chromedp.Flag("password-store", "basic"),
+		// The headless shell would name no language, and full Chrome the machine's.
+		chromedp.Flag("accept-lang", languages),
 		// No switch stops all of Chrome's calls to Google. So the browser itself gets a proxy that
 		// does not exist, and only the contexts of visits get a route.
 		chromedp.ProxyServer("http://" + nowhere),
 		chromedp.Flag("host-resolver-rules", "MAP "+nowhere+" ~NOTFOUND"),
+		chromedp.Flag("enable-features", noSpeculation),
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
 	}
 	for _, name := range switches {

@@ -28,8 +28,7 @@ const (
 var errFound = errors.New("a frame has the page half")
 
 // frameHasInstance looks into frames of any origin. Call it after readErrors, which finds their worlds.
-func (t *tab) frameHasInstance(visit context.Context) bool {
-	deadline, _ := visit.Deadline()
+func (t *tab) frameHasInstance(visit context.Context, deadline time.Time) bool {
 	patient, cancel := context.WithTimeout(t.lifetime, min(framePatience, time.Until(deadline)/2))
 	defer cancel()
 	defer context.AfterFunc(visit, cancel)()

@@ -34,12 +34,13 @@ func (t *tab) addHeaders(requests iter.Seq2[fetch.EventRequestPaused, error], cr
 		if err != nil {
 			return
 		}
-		resume(t.lifetime, t.target, paused, credentials)
+		resume(t.lifetime, t.target, paused, credentials, "")
 	}
 }
 
-func resume(ctx context.Context, session cdp.Session, paused fetch.EventRequestPaused, credentials probe.Credentials) {
-	params := fetch.ContinueRequestParams{RequestID: paused.RequestID}
+// resume lets a request go on, to the URL instead unless that is "".
+func resume(ctx context.Context, session cdp.Session, paused fetch.EventRequestPaused, credentials probe.Credentials, instead string) {
+	params := fetch.ContinueRequestParams{RequestID: paused.RequestID, URL: instead}
 	if supplied := credentials.For(parseURL(paused.Request.URL)); len(supplied) > 0 {
 		params.Headers = mergeHeaders(paused.Request.Headers, supplied)
 	}

@@ -17,6 +17,8 @@ type Page struct {
 	// Trouble is why the page could not be read. Document can be set all the same.
 	Trouble  *Trouble
 	Document *probe.Response
+	// Loads are all the navigations of the main frame in order, those of an earlier attempt included.
+	Loads []Load
 	// FromBrowserCache means that Chrome's own cache or a service worker supplied the document.
 	FromBrowserCache bool
 	// Unsettled means that the page was read while it could still run scripts that it had asked for.
@@ -37,13 +39,27 @@ type Page struct {
 	DivertedScript *url.URL
 	// InFrame means that a frame has the page half. DevHostRefused means that next dev refused the page's socket.
 	InFrame, DevHostRefused bool
-	Violations              []Violation
+	// RefusedSockets are the WebSockets that no server accepted, as the http and https URLs of their handshakes.
+	RefusedSockets []*url.URL
+	// SocketLackedHeaders means that one of those is the site's, and went without the supplied headers.
+	SocketLackedHeaders bool
+	Violations          []Violation
 	// Errors is filled only when the page half is not in a good state.
 	Errors Errors
 	// Cookies are values to keep out of every output.
 	Cookies []string
 	// Addresses holds the queries and fragments that the page has been at, when Errors could quote one.
 	Addresses []*url.URL
+
+	// rebundled means that a development server took back a script, as it does while it bundles again.
+	rebundled bool
+}
+
+// Load is one navigation of the main frame. Its URLs are those that the server was asked for.
+type Load struct {
+	URL *url.URL
+	// Response is the last answer, and nil when none came.
+	Response *probe.Response
 }
 
 // TroubleKind is the way in which a visit ended without a reading.

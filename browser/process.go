@@ -33,8 +33,8 @@ type process struct {
 	// diedStarting means that it ended by itself, for no reason that would hold the next time too.
 	diedStarting bool
 
-	workers workers
-	stop    func() error
+	gate gate
+	stop func() error
 }
 
 // start returns at once; Chrome comes up in the background.

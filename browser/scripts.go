@@ -42,6 +42,7 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 	request, redirected := d.open[event.RequestID]
 	if event.Type == network.ResourceTypeScript && d.response != nil {
 		source := parseURL(event.Request.URL)
+		d.noteDevServer(source)
 		request.diverted = request.diverted || (redirected && request.ofSite())
 		request.isScript, request.ownOrigin = true, probe.OriginOf(source) == probe.OriginOf(d.response.URL)
 		switch request.source = source; {
@@ -73,6 +74,7 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 	if request.ofSite() && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests) {
 		d.refusedScript = answer
 	}
+	d.timedOutScript = d.timedOutScript || answer.Status == http.StatusGatewayTimeout
 	if request.diverted && event.MimeType == "text/html" {
 		d.divertedScript = answer.URL
 	}

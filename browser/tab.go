@@ -9,6 +9,8 @@ import (
 	"github.com/chromedp/cdproto/audits"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -24,6 +26,9 @@ type tab struct {
 	target  *chromedp.Target
 	profile cdp.BrowserContextID
 	tracker *tracker
+	// detour is nil for a visit that has none.
+	detour      *detour
+	credentials probe.Credentials
 	// lifetime ends when the tab is closed.
 	lifetime context.Context
 	release  context.CancelFunc
@@ -33,7 +38,7 @@ type tab struct {
 func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, error) {
 	// The Runtime domain stays off until errors are wanted, so a console flood costs nothing.
 	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(route(chrome.options.Proxy)), chromedp.WithRuntimeDisabled())
-	t := &tab{chrome: chrome, lifetime: lifetime, release: release}
+	t := &tab{chrome: chrome, detour: newDetour(visit), credentials: visit.Credentials, lifetime: lifetime, release: release}
 	defer context.AfterFunc(ctx, release)()
 	if err := t.prepare(visit); err != nil {
 		t.close()
@@ -48,33 +53,38 @@ func (t *tab) prepare(visit Visit) error {
 	}
 	session := chromedp.FromContext(t.lifetime)
 	t.target, t.profile = session.Target, session.BrowserContextID
-	t.tracker = newTracker(cdp.FrameID(t.target.TargetID))
+	t.tracker = newTracker(cdp.FrameID(t.target.TargetID), site{t.detour, visit.DevServer.Shows})
 	if err := chromedp.Listen(t.lifetime, t.tracker.handle); err != nil {
 		return err
 	}
 	go t.dismissDialogs(cdp.Events(t.lifetime, t.target, page.JavascriptDialogOpening))
+	source := watchCookiesScript
+	if !visit.RealTime {
+		source += watchRealTimeScript
+	}
 	var calls errgroup.Group
-	calls.Go(func() error {
-		_, err := cdp.Call(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
-		})
-		return err
-	})
-	calls.Go(func() error {
-		_, err := cdp.Call(t.lifetime, t.target, audits.Enable, cdp.Empty{})
-		return err
-	})
-	calls.Go(func() error {
-		source := watchCookiesScript
-		if !visit.RealTime {
-			source += watchRealTimeScript
-		}
-		_, err := cdp.Call(t.lifetime, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
-		return err
-	})
+	calls.Go(calling(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
+	}))
+	calls.Go(calling(t.lifetime, t.target, audits.Enable, cdp.Empty{}))
+	calls.Go(calling(t.lifetime, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}))
+	// The headless shell sends the flag's languages without their weights.
+	calls.Go(calling(t.lifetime, t.target, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{AcceptLanguage: languages}))
+	if t.detour != nil {
+		// A service worker can have Chrome preload each navigation, which nobody may pause.
+		calls.Go(calling(t.lifetime, t.target, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
+	}
 	calls.Go(func() error { return t.intercept(visit.Credentials, t.chrome.options.Proxy) })
-	calls.Go(func() error { return t.serveWorkers(visit) })
+	calls.Go(t.joinGate)
 	return calls.Wait()
+}
+
+// calling makes a command whose answer is not wanted into a function.
+func calling[Params, Result any](ctx context.Context, session cdp.Session, command cdp.Command[Params, Result], params Params) func() error {
+	return func() error {
+		_, err := cdp.Call(ctx, session, command, params)
+		return err
+	}
 }
 
 // close returns at once: nothing waits for a tab that hangs.

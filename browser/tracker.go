@@ -1,9 +1,7 @@
 package browser
 
 import (
-	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -19,18 +17,24 @@ import (
 	"botscent/probe"
 )
 
-// maxCookies bounds the values that are remembered beyond those still in the jar at the end.
-const maxCookies = 1000
+const (
+	// maxCookies bounds the values that are remembered beyond those still in the jar at the end.
+	maxCookies = 1000
+	// maxLoads bounds the navigations that are listed: a page can start any number that lead nowhere.
+	maxLoads = 32
+)
 
 // tracker follows a tab's events and keeps the state of its newest document.
 type tracker struct {
 	mainFrame cdp.FrameID
+	site      site
 	// changed holds a token whenever the state may differ from the last progress that was taken.
 	changed chan struct{}
 
 	mu sync.Mutex
 	// current is the document on show; next is a navigation that has not replaced it yet.
 	current, next *document
+	loads         []*document
 	documents     int
 	crashed       bool
 	budgetSpent   bool
@@ -53,12 +57,14 @@ type progress struct {
 	quiet, framed             bool
 	scriptOpen, ownScriptOpen bool
 	// dataOpen means that a script still waits for what it fetched.
-	dataOpen    bool
+	dataOpen bool
+	// compiling means that a development server has yet to deliver a script.
+	compiling   bool
 	budgetSpent bool
 }
 
-func newTracker(mainFrame cdp.FrameID) *tracker {
-	return &tracker{mainFrame: mainFrame, changed: make(chan struct{}, 1), current: newDocument(""), addresses: addresses{seen: map[string]struct{}{}}}
+func newTracker(mainFrame cdp.FrameID, site site) *tracker {
+	return &tracker{mainFrame: mainFrame, site: site, changed: make(chan struct{}, 1), current: site.newDocument("", ""), addresses: addresses{seen: map[string]struct{}{}}}
 }
 
 // handle takes any event, as chromedp delivers them. It must not block.
@@ -122,11 +128,9 @@ func (d *document) notes(event any) bool {
 		d.bodyGrew(event.RequestID)
 		return false // too frequent
 	case *network.EventWebSocketCreated:
-		if strings.Contains(event.URL, "/_next/") && strings.Contains(event.URL, "hmr") {
-			d.devSocket = event.RequestID
-		}
+		d.socketOpened(event)
 	case *network.EventWebSocketHandshakeResponseReceived:
-		d.devAccepted = d.devAccepted || (event.RequestID == d.devSocket && event.Response.Status == http.StatusSwitchingProtocols)
+		d.socketAnswered(event)
 	default:
 		return false
 	}
@@ -150,7 +154,10 @@ func (t *tracker) requested(event *network.EventRequestWillBeSent) {
 	case t.isNext(event.RequestID) && event.RedirectResponse != nil:
 		t.next.redirected(event.RedirectResponse)
 	default:
-		t.next = newDocument(event.RequestID)
+		t.next = t.site.newDocument(event.RequestID, event.Request.URL)
+		if len(t.loads) < maxLoads {
+			t.loads = append(t.loads, t.next)
+		}
 	}
 }
 
@@ -202,7 +209,7 @@ func (t *tracker) navigated(frame *cdp.Frame) {
 		}
 		t.replace(t.next)
 	case t.documents > 0 && string(t.current.request) != string(frame.LoaderID):
-		left := newDocument("")
+		left := t.site.newDocument("", "")
 		left.failure = "the page left for an address that is not http or https"
 		t.replace(left)
 	}
@@ -238,6 +245,7 @@ func (t *tracker) progress() progress {
 		now.scriptOpen, now.ownScriptOpen = now.scriptOpen || request.isScript, now.ownScriptOpen || request.ofSite()
 		now.dataOpen = now.dataOpen || request.bringsData()
 	}
+	now.compiling = t.current.fromDevServer && now.ownScriptOpen
 	if t.current.response != nil {
 		now.status = t.current.response.Status
 	}
@@ -252,11 +260,15 @@ func (t *tracker) page() Page {
 	if t.documents == 0 && t.next != nil {
 		newest = t.next
 	}
+	var loads []Load
+	for _, load := range t.loads {
+		loads = append(loads, Load{t.site.detour.sent(load.address), load.lastAnswer()})
+	}
 	return Page{
-		Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(), Unanswered: newest.unanswered(),
+		Loads: loads, Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(), Unanswered: newest.unanswered(),
 		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, RefusedScript: newest.refusedScript,
 		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies), DivertedScript: newest.divertedScript,
-		InFrame: newest.framesLoadBotscent, DevHostRefused: newest.devSocket != "" && !newest.devAccepted,
+		InFrame: newest.framesLoadBotscent, RefusedSockets: newest.refusedSockets(), rebundled: newest.fromDevServer && newest.timedOutScript,
 	}
 }
 

@@ -54,7 +54,7 @@ func (w *waiting) stretches(now progress, instance *Instance) bool {
 
 func (p progress) awaitsLoad() bool {
 	waited := time.Since(p.committedAt)
-	return (p.ownScriptOpen && waited < scriptPatience) || ((p.scriptOpen || p.dataOpen) && waited < strangerPatience)
+	return p.compiling || (p.ownScriptOpen && waited < scriptPatience) || ((p.scriptOpen || p.dataOpen) && waited < strangerPatience)
 }
 
 func (w *waiting) inRealTime(now progress) bool {

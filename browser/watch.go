@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,8 +20,6 @@ const (
 	settleTime = 2 * time.Second
 	// loadPatience ends the wait for a load event, which one stalled image withholds for ever.
 	loadPatience = 10 * time.Second
-	// readReserve is the end of the timeout, kept for reading a page that never settled.
-	readReserve = time.Second
 	// maxDocuments is more script and meta redirects than any real entry page makes.
 	maxDocuments = 8
 
@@ -43,15 +42,16 @@ func (t *Trouble) Error() string { return t.Reason }
 
 // visit navigates and reads the page. Its only error is errUnconfirmed.
 func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
-	ctx, cancel := context.WithTimeout(ctx, visit.Timeout)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.lifetime, cancel)()
-	readBy := time.Now().Add(visit.Timeout - min(readReserve, visit.Timeout/4))
+	limit := newDeadline(visit, cancel)
+	defer limit.timer.Stop()
 
 	var read reading
 	err := t.navigate(ctx, visit.URL)
 	if err == nil {
-		read, err = t.watch(ctx, readBy, visit)
+		read, err = t.watch(ctx, limit, visit)
 	}
 	if errors.Is(err, errUnconfirmed) {
 		return Page{}, err
@@ -63,9 +63,13 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	}
 	seen.Instance, seen.FastForwarded = read.instance, read.fastForwarded
 	seen.Unsettled = seen.Unsettled || read.early
+	seen.SocketLackedHeaders = lackedHeaders(seen.RefusedSockets, visit.Credentials)
+	seen.DevHostRefused = slices.ContainsFunc(seen.RefusedSockets, func(socket *url.URL) bool {
+		return strings.Contains(socket.Path, "/_next/") && strings.Contains(socket.Path, "hmr")
+	})
 	seen.reconcileScripts()
 	if !seen.Instance.good() {
-		t.investigate(ctx, &seen)
+		t.investigate(ctx, &seen, limit.end)
 	}
 	if seen.Document != nil {
 		seen.Document.Settle()
@@ -97,10 +101,15 @@ func navigationTrouble(chromeError string) *Trouble {
 }
 
 // watch waits until the newest document has had its time after load, and reads it.
-func (t *tab) watch(ctx context.Context, readBy time.Time, visit Visit) (reading, error) {
-	wait := waiting{readBy: readBy, realTime: visit.RealTime}
+func (t *tab) watch(ctx context.Context, limit *deadline, visit Visit) (reading, error) {
+	wait := waiting{realTime: visit.RealTime}
 	for ctx.Err() == nil {
 		now := t.tracker.progress()
+		if now.compiling {
+			limit.postpone()
+		}
+		readBy := limit.readBy()
+		wait.readBy = readBy
 		if trouble := now.trouble(readBy); trouble != nil {
 			return reading{}, trouble
 		}
@@ -181,10 +190,10 @@ func (t *tab) explain(ctx context.Context, err error) *Trouble {
 }
 
 // investigate gathers what can explain a page half that is not well.
-func (t *tab) investigate(ctx context.Context, seen *Page) {
+func (t *tab) investigate(ctx context.Context, seen *Page, end time.Time) {
 	seen.Errors = t.readErrors(ctx)
 	if seen.Document != nil && !seen.Instance.Started() {
 		seen.Document.Body = t.readMarkup(ctx)
-		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().framed && t.frameHasInstance(ctx))
+		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().framed && t.frameHasInstance(ctx, end))
 	}
 }
