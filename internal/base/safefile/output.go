@@ -1,10 +1,12 @@
 package safefile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // maxLinks ends a loop of links, at Linux's limit.
@@ -21,11 +23,12 @@ func Write(path string, data []byte, options Options) error {
 		_, err = file.Write(data)
 		return errors.Join(err, file.Close())
 	}
-	root, name, err := openFolder(path)
+	root, name, err := prepare(path, options)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
+	RemoveDrafts(root, ".")
 	return Replace(root, name, data, options)
 }
 
@@ -34,27 +37,36 @@ func Try(path string, options Options) error {
 	if isStream(path) {
 		return nil // opening a pipe twice would end its reader
 	}
-	root, name, err := openFolder(path)
+	root, name, err := prepare(path, options)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if old, err := root.Stat(name); err == nil {
-		if options.isInput(old) {
-			return ErrIsInput
-		}
-		// Renaming would get round a file's own protection.
-		file, err := root.OpenFile(name, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		_ = file.Close()
-	}
 	draft := draftBeside(name)
 	if err := root.WriteFile(draft, nil, options.Mode); err != nil {
 		return &fs.PathError{Op: "create a file in", Path: filepath.Dir(path), Err: errors.Unwrap(err)}
 	}
-	return root.Remove(draft)
+	_ = root.Remove(draft) // another run may have been quicker
+	return nil
+}
+
+// prepare returns the folder of a file that may be replaced.
+func prepare(path string, options Options) (*os.Root, string, error) {
+	folder, name := filepath.Split(withoutLink(path))
+	if name == "" {
+		return nil, "", errors.New("the path names a folder")
+	}
+	if old, err := os.Stat(path); err == nil && options.isInput(old) {
+		return nil, "", ErrIsInput
+	}
+	// Renaming would get round a file's own protection.
+	if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
+		_ = file.Close()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, "", err
+	}
+	root, err := openFolder(cmp.Or(folder, "."))
+	return root, name, err
 }
 
 // isStream includes /dev/stdout when that is sent to a file, which a rename would take from under the shell.
@@ -66,7 +78,7 @@ func isStream(path string) bool {
 	return !info.Mode().IsRegular() || path == "/dev/stdout" || path == "/dev/stderr" || filepath.Dir(path) == "/dev/fd"
 }
 
-func openFolder(path string) (*os.Root, string, error) {
+func withoutLink(path string) string {
 	for range maxLinks {
 		target, err := os.Readlink(path)
 		if err != nil {
@@ -77,16 +89,28 @@ func openFolder(path string) (*os.Root, string, error) {
 		}
 		path = target
 	}
-	folder, name := filepath.Split(path)
-	if folder == "" {
-		folder = "."
+	return path
+}
+
+// openFolder makes one that is missing.
+func openFolder(path string) (*os.Root, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		return os.OpenRoot(resolved)
 	}
-	if name == "" {
-		return nil, "", errors.New("the path names a folder")
+	above, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if !errors.Is(err, fs.ErrNotExist) || name == "" || name == "." && above == "" {
+		return nil, err
 	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, "", err
+	outer, err := openFolder(cmp.Or(above, "."))
+	if err != nil {
+		return nil, err
 	}
-	root, err := os.OpenRoot(folder)
-	return root, name, err
+	defer outer.Close()
+	if name != ".." {
+		if err := MakeFolders(outer, name); err != nil {
+			return nil, err
+		}
+	}
+	return os.OpenRoot(filepath.Join(outer.Name(), name))
 }

@@ -1,4 +1,6 @@
-// Package ledger writes edits into a project so that each can be taken back. docs/fix.md has its format.
+// Package ledger writes edits into a project so that each can be taken back. ledger.go keeps the
+// runs in the store, project.go reads and writes the project's files, write.go and undo.go go forth
+// and back, and moved.go finds the runs of a project that was moved. docs/fix.md has the format.
 package ledger
 
 import (
@@ -10,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -24,9 +27,11 @@ import (
 
 const (
 	// format is the version of a run's file.
-	format  = 1
-	runFile = "run.json"
-	maxRuns = 100
+	format     = 1
+	runFile    = "run.json"
+	folderName = "ledger"
+	// maxUndone bounds the runs that are only history. One that stands has the only copy of its files, and is never removed.
+	maxUndone = 100
 	// lockPatience outlasts another run's edits, though not its open question.
 	lockPatience = 30 * time.Second
 	lockRetry    = 20 * time.Millisecond
@@ -41,10 +46,11 @@ type Ledger struct {
 
 // Open touches no file. project is the absolute path of the folder that is edited.
 func Open(kept *history.Store, project string) *Ledger {
-	return &Ledger{filepath.Join(kept.Dir(), "ledger"), project, safefile.Replace}
+	return &Ledger{filepath.Join(kept.Dir(), folderName), project, safefile.Replace}
 }
 
-// Lock keeps other runs from editing the project until unlock is called.
+// Lock keeps other runs from editing the project until unlock is called. It first sees to what
+// earlier runs left: at the project's former path, or when they were killed.
 func (l *Ledger) Lock(ctx context.Context) (unlock func(), err error) {
 	if err := os.MkdirAll(l.dir, history.FolderMode); err != nil {
 		return nil, noBackup(err)
@@ -57,8 +63,38 @@ func (l *Ledger) Lock(ctx context.Context) (unlock func(), err error) {
 		return nil, errors.New("another run is editing this project: wait until it has ended")
 	case err != nil:
 		return nil, noBackup(err)
-	default:
-		return func() { _ = lock.Close() }, nil // the lock ends with the process at the latest
+	}
+	unlock = func() { _ = lock.Close() } // the lock ends with the process at the latest
+	if err := l.takeOver(); err != nil {
+		unlock()
+		return nil, noBackup(err)
+	}
+	l.tidy()
+	return unlock, nil
+}
+
+// tidy removes drafts, runs that wrote nothing, and the oldest that were undone. What stays waits for the next time.
+func (l *Ledger) tidy() {
+	runs, _ := l.runs()
+	folders, undone := []string{"."}, 0
+	for _, run := range slices.Backward(runs) {
+		for _, row := range run.Rows {
+			for _, file := range row.Files {
+				folders = append(folders, path.Dir(file.Path))
+			}
+		}
+		if run.isUndone() && len(run.Rows) > 0 {
+			undone++
+		}
+		if len(run.Rows) == 0 || run.isUndone() && undone > maxUndone {
+			_ = os.RemoveAll(run.dir)
+		}
+	}
+	if root, err := os.OpenRoot(l.project); err == nil {
+		defer root.Close()
+		for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+			safefile.RemoveDrafts(root, folder)
+		}
 	}
 }
 
@@ -72,8 +108,13 @@ type Run struct {
 	Rows   []report.LedgerRow `json:"rows"`
 	// Modes has the permissions of each file that was there before.
 	Modes map[string]fs.FileMode `json:"modes,omitempty"`
+	// Owners has the owner of each file that the run removed.
+	Owners map[string]safefile.Owner `json:"owners,omitempty"`
 	// Folders are those that the run made, the outer ones first.
 	Folders []string `json:"folders,omitempty"`
+	// Home and Written, which has each file's time in nanoseconds, know the project again after a move.
+	Home    home             `json:"home,omitzero"`
+	Written map[string]int64 `json:"written,omitempty"`
 
 	ledger *Ledger
 	dir    string // "" until the first row
@@ -81,7 +122,7 @@ type Run struct {
 
 // Begin starts a run, which leaves no trace until it writes.
 func (l *Ledger) Begin() *Run {
-	return &Run{Format: format, Modes: map[string]fs.FileMode{}, ledger: l}
+	return &Run{Format: format, Modes: map[string]fs.FileMode{}, Owners: map[string]safefile.Owner{}, Written: map[string]int64{}, ledger: l}
 }
 
 // numbers returns those of the runs, oldest first.
@@ -98,11 +139,13 @@ func (l *Ledger) numbers() (numbers []int) {
 
 func (l *Ledger) dirOf(number int) string { return filepath.Join(l.dir, fmt.Sprintf("%06d", number)) }
 
+func (l *Ledger) nextDir() string { return l.dirOf(slices.Max(append(l.numbers(), 0)) + 1) }
+
 // read returns a run without rows for one that was killed before its first.
 func (l *Ledger) read(dir string) (*Run, error) {
 	run := &Run{ledger: l, dir: dir}
-	path := filepath.Join(run.dir, runFile)
-	data, err := os.ReadFile(path)
+	file := filepath.Join(run.dir, runFile)
+	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return run, nil
 	}
@@ -111,22 +154,31 @@ func (l *Ledger) read(dir string) (*Run, error) {
 	}
 	switch {
 	case run.Format > format:
-		return nil, fmt.Errorf("%s was not read, since %w: update botscent", path, report.ErrNewer)
+		return nil, fmt.Errorf("%s was not read, since %w: update botscent", file, report.ErrNewer)
 	case err != nil || run.Format != format:
-		return nil, fmt.Errorf("%s is damaged: the old files are beside it; delete the folder once you have what you need", path)
+		return nil, fmt.Errorf("%s is damaged: the old files are beside it; delete the folder once you have what you need", file)
 	default:
 		return run, nil
 	}
 }
 
-// Rows returns every row, oldest first, and names the runs that cannot be read.
-func (l *Ledger) Rows() (rows []report.LedgerRow, unreadable []string) {
+// runs returns them oldest first, and names those that cannot be read.
+func (l *Ledger) runs() (runs []*Run, unreadable []string) {
 	for _, number := range l.numbers() {
 		if run, err := l.read(l.dirOf(number)); err != nil {
 			unreadable = append(unreadable, err.Error())
 		} else {
-			rows = append(rows, run.Rows...)
+			runs = append(runs, run)
 		}
+	}
+	return runs, unreadable
+}
+
+// Rows returns every row, oldest first, and names the runs that cannot be read.
+func (l *Ledger) Rows() (rows []report.LedgerRow, unreadable []string) {
+	runs, unreadable := l.runs()
+	for _, run := range append(runs, l.leftBehind()...) {
+		rows = append(rows, run.Rows...)
 	}
 	return rows, unreadable
 }
@@ -134,16 +186,12 @@ func (l *Ledger) Rows() (rows []report.LedgerRow, unreadable []string) {
 // keep puts a file into the run's folder, and waits for the disk.
 func (r *Run) keep(name string, data []byte) error {
 	if r.dir == "" {
-		numbers := r.ledger.numbers()
-		dir := r.ledger.dirOf(slices.Max(append(numbers, 0)) + 1)
+		dir := r.ledger.nextDir()
 		if err := os.Mkdir(dir, history.FolderMode); err != nil {
 			return err
 		}
 		r.dir = dir
 		syncFolder(r.ledger.dir)
-		for _, old := range numbers[:max(len(numbers)+1-maxRuns, 0)] {
-			_ = os.RemoveAll(r.ledger.dirOf(old)) // the next run tries again
-		}
 	}
 	root, err := os.OpenRoot(r.dir)
 	if err != nil {
@@ -163,6 +211,7 @@ func syncFolder(dir string) {
 }
 
 func (r *Run) save() error {
+	r.Home = r.ledger.home()
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err

@@ -21,14 +21,20 @@ var (
 	original = testkit.Files{"proxy.ts": "old\n", "gone.ts": "removed\n"}
 	row      = report.LedgerRow{Time: time.Date(2026, 12, 1, 12, 0, 0, 0, time.UTC), Version: "0.2.0", Code: "proxy-replaced", State: report.Applied}
 	remedy   = []Change{
-		{"proxy.ts", File{[]byte("old\n"), 0o644}, File{[]byte("new\n"), 0o644}},
+		{"proxy.ts", File{Content: []byte("old\n"), Mode: 0o644}, File{Content: []byte("new\n")}},
 		{"src/deep/new.ts", File{}, File{Content: []byte("made\n")}},
-		{"gone.ts", File{[]byte("removed\n"), 0o644}, File{}},
+		{"gone.ts", File{Content: []byte("removed\n"), Mode: 0o644}, File{}},
 	}
 )
 
+func ledgerIn(t *testing.T, state, key, project string) *Ledger {
+	l := &Ledger{filepath.Join(state, key, folderName), project, safefile.Replace}
+	testkit.Must(t, os.MkdirAll(l.dir, 0o700))
+	return l
+}
+
 func newLedger(t *testing.T) *Ledger {
-	l := &Ledger{t.TempDir(), t.TempDir(), safefile.Replace}
+	l := ledgerIn(t, t.TempDir(), "a", t.TempDir())
 	testkit.Write(t, l.project, original)
 	return l
 }
@@ -63,7 +69,7 @@ func TestFullDiskAtAnyWriteChangesNothing(t *testing.T) {
 		l := newLedger(t)
 		l.failAt(n, func(*os.Root, string) error { return syscall.ENOSPC })
 		err := l.Begin().Write(row, remedy)
-		if rows, unreadable := l.Rows(); !errors.Is(err, syscall.ENOSPC) || !maps.Equal(filesIn(t, l.project), original) || rows != nil || unreadable != nil {
+		if rows, unreadable := l.Rows(); !errors.Is(err, syscall.ENOSPC) || !maps.Equal(filesIn(t, l.project), original) || rows != nil || unreadable != nil || l.numbers() != nil {
 			t.Errorf("write %d: got %v, %q and the rows %v", n, err, filesIn(t, l.project), rows)
 		}
 	}
@@ -113,7 +119,7 @@ func TestUndoGoesBackRunByRunAndKeepsLaterWork(t *testing.T) {
 
 // TestFormatOneOpens keeps the promise: testdata/format-1 is never made again.
 func TestFormatOneOpens(t *testing.T) {
-	l := &Ledger{t.TempDir(), t.TempDir(), safefile.Replace}
+	l := ledgerIn(t, t.TempDir(), "a", t.TempDir())
 	testkit.Must(t, os.CopyFS(l.dir, os.DirFS("testdata/format-1")))
 	testkit.Write(t, l.project, testkit.Files{"proxy.ts": "new\n", "src/deep/new.ts": "made\n"})
 	if rows, _ := l.Rows(); len(rows) != 1 || len(rows[0].Files) != 3 || !rows[0].Time.Equal(row.Time) {
@@ -121,6 +127,48 @@ func TestFormatOneOpens(t *testing.T) {
 	}
 	if _, err := l.Undo(t.Context()); err != nil || !maps.Equal(filesIn(t, l.project), original) {
 		t.Errorf("got %v and %q", err, filesIn(t, l.project))
+	}
+}
+
+// TestLedgerOfTheLastReleaseUndoesWhole has two runs of the real 0.2.0: it restored a proxy, and moved one that the user had misplaced.
+func TestLedgerOfTheLastReleaseUndoesWhole(t *testing.T) {
+	const wrapped = "import { withBotscent } from 'botscent/next'\n\nexport const proxy = withBotscent((request) => request.ok)\n"
+	l := ledgerIn(t, t.TempDir(), "a", t.TempDir())
+	testkit.Must(t, os.CopyFS(l.dir, os.DirFS("testdata/written-by-0.2.0")))
+	testkit.Write(t, l.project, testkit.Files{"src/proxy.ts": wrapped})
+	if rows, _ := l.Rows(); len(rows) != 2 || rows[0].Code != "proxy-replaced" || rows[1].State != report.Fixed || rows[1].Version != "0.2.0" {
+		t.Errorf("got %+v", rows)
+	}
+	_, err := l.Undo(t.Context())
+	if back, _ := l.Read("proxy.ts"); err != nil || back.Mode != 0o640 || !maps.Equal(filesIn(t, l.project), testkit.Files{"src": "", "proxy.ts": wrapped}) {
+		t.Fatalf("got %v and %q", err, filesIn(t, l.project))
+	}
+	testkit.Must(t, os.Rename(l.project+"/proxy.ts", l.project+"/src/proxy.ts"))
+	if _, err := l.Undo(t.Context()); err != nil || testkit.Read(t, l.project, "src/proxy.ts") != "// never committed\nexport { proxy } from 'botscent/next'\n" {
+		t.Errorf("got %v and %q", err, filesIn(t, l.project))
+	}
+}
+
+func TestLaterRunsEvictNoBackup(t *testing.T) {
+	l := newLedger(t)
+	testkit.Must(t, l.Begin().Write(row, remedy))
+	for number := 2; number < maxUndone+10; number++ {
+		testkit.Write(t, l.dirOf(number), testkit.Files{runFile: `{"ledger": 1, "rows": [{"state": "undone"}]}`})
+	}
+	if _, err := l.Undo(t.Context()); err != nil || !maps.Equal(filesIn(t, l.project), original) || len(l.numbers()) != maxUndone+1 {
+		t.Errorf("got %v, and %d runs", err, len(l.numbers()))
+	}
+}
+
+func TestTheNextRunRemovesAKilledRunsDraft(t *testing.T) {
+	l := newLedger(t)
+	testkit.Must(t, l.Begin().Write(row, remedy))
+	before := filesIn(t, l.project)
+	testkit.Write(t, l.project, testkit.Files{"src/deep/" + safefile.DraftPrefix + "A": "half"})
+	unlock, err := l.Lock(t.Context())
+	testkit.Must(t, err)
+	if unlock(); !maps.Equal(filesIn(t, l.project), before) {
+		t.Errorf("got %q", filesIn(t, l.project))
 	}
 }
 

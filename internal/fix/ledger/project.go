@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"botscent/internal/base/safefile"
@@ -19,6 +21,8 @@ type File struct {
 	Content []byte
 	// Mode is 0 for a new file's usual one.
 	Mode fs.FileMode
+	// Owner is nil for a new file's usual one.
+	Owner *safefile.Owner
 }
 
 // Read returns a file that may be edited: one inside the project, with no link on the way to it.
@@ -56,34 +60,54 @@ func read(root *os.Root, name string) (File, error) {
 	if err != nil {
 		return File{}, fmt.Errorf("%s cannot be read (%w)", name, withoutPath(err))
 	}
-	return File{append([]byte{}, content...), info.Mode().Perm()}, nil
+	return File{append([]byte{}, content...), info.Mode().Perm(), new(safefile.OwnerOf(info))}, nil
 }
 
-// put makes a file this version, at once.
-func (l *Ledger) put(root *os.Root, name string, file File) error {
-	if file.Content == nil {
-		if err := root.Remove(name); !errors.Is(err, fs.ErrNotExist) {
-			return err
+// Writable says why a change may not be made, or returns nil. Replacing a file would get round its own protection.
+func (l *Ledger) Writable(change Change) error {
+	info, err := os.Lstat(filepath.Join(l.project, change.Path))
+	switch user := os.Geteuid(); {
+	case err != nil:
+	case info.Mode()&0o222 == 0:
+		return fmt.Errorf("%s is read-only", change.Path)
+	case safefile.HasOtherNames(info):
+		return fmt.Errorf("%s is a hard link, and nothing is written through one: put a copy in its place", change.Path)
+	case change.After.Content == nil && user > 0 && safefile.OwnerOf(info).User != user:
+		return fmt.Errorf("%s is another user's, and could not be given back to them: run the command as its owner", change.Path)
+	}
+	return l.mayWrite(change.Path)
+}
+
+// mayWrite asks for the file, and for the nearest folder above it.
+func (l *Ledger) mayWrite(name string) error {
+	for at := name; ; at = path.Dir(at) {
+		switch err := safefile.MayWrite(filepath.Join(l.project, at)); {
+		case err == nil && at != name:
+			return nil
+		case at == "." || err != nil && !errors.Is(err, fs.ErrNotExist):
+			return fmt.Errorf("%s cannot be written by this user (%w): run the command as one who may write it and its folder", name, err)
 		}
-		return nil
 	}
-	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+}
+
+// put makes a file this version, at once. One that is there keeps its mode and its owner.
+func (l *Ledger) put(root *os.Root, name string, file File) error {
+	_, absent := root.Lstat(name)
+	if file.Content == nil {
+		if errors.Is(absent, fs.ErrNotExist) {
+			return nil
+		}
+		return root.Remove(name)
+	}
+	if err := safefile.MakeFolders(root, path.Dir(name)); err != nil {
 		return err
 	}
-	if file.Mode == 0 {
-		return l.replace(root, name, file.Content, safefile.Options{Mode: 0o666, Durable: true})
-	}
-	if err := l.replace(root, name, file.Content, safefile.Options{Mode: file.Mode, Durable: true}); err != nil {
+	options := safefile.Options{Mode: cmp.Or(file.Mode, 0o666), Durable: true, OnlyThisName: true}
+	if err := l.replace(root, name, file.Content, options); err != nil || absent == nil || file.Mode == 0 {
 		return err
+	}
+	if file.Owner != nil {
+		_ = root.Lchown(name, file.Owner.User, file.Owner.Group) // the content counts for more
 	}
 	return root.Chmod(name, file.Mode) // past the umask
-}
-
-// missingFolders returns those that writing a file would make, the outer ones first.
-func missingFolders(root *os.Root, name string) []string {
-	dir := path.Dir(name)
-	if _, err := root.Lstat(dir); err == nil || dir == "." {
-		return nil
-	}
-	return append(missingFolders(root, dir), dir)
 }

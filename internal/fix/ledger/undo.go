@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
-	"botscent/internal/base/safefile"
 	"botscent/report"
 )
 
 // ErrNothingToUndo says that no run is left whose edits stand.
-var ErrNothingToUndo = errors.New("there is nothing to undo: no --fix has edited this project, or all were taken back")
+var ErrNothingToUndo = errors.New("there is nothing to undo: this project has no --fix that still stands")
 
 func (r *Run) isUndone() bool {
 	return !slices.ContainsFunc(r.Rows, func(row report.LedgerRow) bool { return row.State != report.Undone })
@@ -24,8 +21,8 @@ func (r *Run) isUndone() bool {
 // Undo takes back the last run that stands, and returns what it changed. If any of its files has
 // other content than the run gave it or found, it changes none.
 func (l *Ledger) Undo(ctx context.Context) ([]Change, error) {
-	if len(l.numbers()) == 0 {
-		return nil, ErrNothingToUndo
+	if len(l.numbers()) == 0 && l.leftBehind() == nil {
+		return nil, l.nothingToUndo()
 	}
 	unlock, err := l.Lock(ctx)
 	if err != nil {
@@ -41,7 +38,7 @@ func (l *Ledger) Undo(ctx context.Context) ([]Change, error) {
 			return run.undo()
 		}
 	}
-	return nil, ErrNothingToUndo
+	return nil, l.nothingToUndo()
 }
 
 func (r *Run) undo() ([]Change, error) {
@@ -59,16 +56,8 @@ func (r *Run) undo() ([]Change, error) {
 			return nil, fmt.Errorf("%w: mend that, and run botscent undo again", err)
 		}
 	}
-	for i, row := range r.Rows {
+	for i := range r.Rows {
 		r.Rows[i].State = report.Undone
-		for _, file := range row.Files { // a killed run can leave a draft
-			drafts, _ := fs.ReadDir(root.FS(), path.Dir(file.Path))
-			for _, draft := range drafts {
-				if isDraft, _ := path.Match(safefile.DraftPrefix+"*", draft.Name()); isDraft {
-					_ = root.Remove(path.Join(path.Dir(file.Path), draft.Name()))
-				}
-			}
-		}
 	}
 	removeFolders(root, r.Folders)
 	if err := r.save(); err != nil {
@@ -92,6 +81,9 @@ func (r *Run) reversal(root *os.Root) (changes []Change, problems error) {
 	for _, name := range names {
 		first := versions[name][0]
 		backup, old := filepath.Join(r.dir, filepath.Base(first)), File{Mode: r.Modes[name]}
+		if owner, removed := r.Owners[name]; removed {
+			old.Owner = &owner
+		}
 		where := "--fix made it, so there are no old bytes"
 		if first != "" {
 			content, _ := os.ReadFile(backup) // the hash tells
@@ -106,7 +98,7 @@ func (r *Run) reversal(root *os.Root) (changes []Change, problems error) {
 		case hashOf(old.Content) != first:
 			problems = errors.Join(problems, fmt.Errorf("the backup of %s, %s, is missing or damaged", name, backup))
 		default:
-			changes = append(changes, Change{name, now, old})
+			changes, problems = append(changes, Change{name, now, old}), errors.Join(problems, r.ledger.mayWrite(name))
 		}
 	}
 	if problems != nil {

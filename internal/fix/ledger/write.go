@@ -1,11 +1,14 @@
 package ledger
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 
+	"botscent/internal/base/safefile"
 	"botscent/report"
 )
 
@@ -13,14 +16,6 @@ import (
 type Change struct {
 	Path          string
 	Before, After File
-}
-
-// Writable says why a change cannot be made, or returns nil. Replacing a file would get round its own protection.
-func (c Change) Writable() error {
-	if c.Before.Content != nil && c.Before.Mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", c.Path)
-	}
-	return nil
 }
 
 // Write makes all of the changes or none, and adds the row. The backups and the row reach the disk
@@ -31,35 +26,59 @@ func (r *Run) Write(row report.LedgerRow, changes []Change) error {
 		return withoutPath(err)
 	}
 	defer root.Close()
-	folders := len(r.Folders)
 	for _, change := range changes {
-		if err := errors.Join(change.Writable(), change.isCurrent(root)); err != nil {
-			r.Folders = r.Folders[:folders]
+		if err := cmp.Or(r.ledger.Writable(change), change.isCurrent(root)); err != nil {
 			return err
 		}
-		row.Files = append(row.Files, report.ChangedFile{Path: change.Path, Before: hashOf(change.Before.Content), After: hashOf(change.After.Content)})
-		r.Folders = append(r.Folders, missingFolders(root, change.Path)...)
 	}
-	r.Rows = append(r.Rows, row)
-	forget := func() {
-		removeFolders(root, r.Folders[folders:])
-		r.Rows, r.Folders = r.Rows[:len(r.Rows)-1], r.Folders[:folders]
-	}
-	if err := r.backUp(changes); err != nil {
-		forget()
-		return noBackup(err)
+	forget, err := r.record(root, row, changes)
+	if err != nil {
+		return err
 	}
 	for done, change := range changes {
+		safefile.RemoveDrafts(root, path.Dir(change.Path))
 		if err := r.change(root, change); err != nil {
 			if !r.rollBack(root, changes[:done]) {
 				return fmt.Errorf("%w, and the files before it were not put back: run botscent undo", err)
 			}
 			forget()
-			_ = r.save() // a row whose files are as before undoes to nothing
 			return err
 		}
 	}
+	r.noteTimes(changes)
 	return nil
+}
+
+// record saves the old files and the row. forget takes the row out again, and with its last row the run.
+func (r *Run) record(root *os.Root, row report.LedgerRow, changes []Change) (forget func(), err error) {
+	folders := len(r.Folders)
+	for _, change := range changes {
+		row.Files = append(row.Files, report.ChangedFile{Path: change.Path, Before: hashOf(change.Before.Content), After: hashOf(change.After.Content)})
+		r.Folders = append(r.Folders, safefile.MissingFolders(root, path.Dir(change.Path))...)
+	}
+	r.Rows = append(r.Rows, row)
+	forget = func() {
+		removeFolders(root, r.Folders[folders:])
+		if r.Rows, r.Folders = r.Rows[:len(r.Rows)-1], r.Folders[:folders]; len(r.Rows) > 0 {
+			_ = r.save() // a row whose files are as before undoes to nothing
+		} else if os.RemoveAll(r.dir) == nil {
+			r.dir = ""
+		}
+	}
+	if err := r.backUp(changes); err != nil {
+		forget()
+		return nil, noBackup(err)
+	}
+	return forget, nil
+}
+
+func (r *Run) noteTimes(changes []Change) {
+	for _, change := range changes {
+		if change.After.Content != nil {
+			r.Written[change.Path] = modified(filepath.Join(r.ledger.project, change.Path))
+		}
+	}
+	_ = r.save() // only a move to another disk needs them
 }
 
 func (c Change) isCurrent(root *os.Root) error {
@@ -79,6 +98,9 @@ func (r *Run) backUp(changes []Change) error {
 			return err
 		}
 		r.Modes[change.Path] = change.Before.Mode
+		if change.After.Content == nil && change.Before.Owner != nil {
+			r.Owners[change.Path] = *change.Before.Owner
+		}
 	}
 	return r.save()
 }

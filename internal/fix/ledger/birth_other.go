@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package ledger
+
+func birthOf(string) birth { return birth{} }
