@@ -54,9 +54,6 @@ func (d *draft) put(name string, file ledger.File) error {
 	if err != nil {
 		return err
 	}
-	if file.Mode == 0 {
-		file.Mode = before.Mode
-	}
 	change := ledger.Change{Path: name, Before: before, After: file}
 	if at := d.indexOf(name); at >= 0 {
 		d.changes[at] = change
@@ -92,12 +89,14 @@ func (d *draft) files() map[string]ledger.File {
 }
 
 // overlay returns the project as the draft has it so far.
-func (d *draft) overlay() *projectscan.Project {
+func (d *draft) overlay() *projectscan.Project { return d.project.With(contentOf(d.files())) }
+
+func contentOf(files map[string]ledger.File) projectscan.Changes {
 	changes := projectscan.Changes{}
-	for name, file := range d.files() {
+	for name, file := range files {
 		changes[name] = file.Content
 	}
-	return d.project.With(changes)
+	return changes
 }
 
 func (d *draft) styleOf(in projectscan.Package) javascript.Style {

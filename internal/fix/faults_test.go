@@ -68,3 +68,27 @@ func TestRunsAtOnceEditOnce(t *testing.T) {
 		t.Errorf("the ledger has %+v, and the project %q", rows, w.files())
 	}
 }
+
+func TestNoRemedyDropsAnExportThatIsImported(t *testing.T) {
+	const ready = "export { proxy } from 'botscent/next'\n"
+	for _, c := range []struct {
+		name   string
+		now    testkit.Files
+		reason string
+	}{
+		{"a constant", testkit.Files{"proxy.ts": ready + "export const LOCALES = []", "lib/a.ts": "import { LOCALES } from '@/proxy'"}, "lib/a.ts imports LOCALES from proxy.ts"},
+		{"a type", testkit.Files{"proxy.ts": ready + "export type Role = 1", "a.vue": "<script>import type { Role } from './proxy'</script>"}, "a.vue imports Role"},
+		{"a namespace", testkit.Files{"proxy.ts": ready + "export const A = 1", "a.ts": "export * from './proxy.js'"}, "a.ts imports proxy"},
+		{"a file that moves", testkit.Files{"proxy.ts": "gone\n", "app/page.tsx": "", "src/proxy.ts": "import { withBotscent } from 'botscent/next'\nexport default withBotscent((q) => q.ok)", "a.ts": "import './src/proxy'"}, "a.ts imports the code"},
+		{"an export that stays", testkit.Files{"proxy.ts": ready + "export const A = 1", "a.ts": "import run from './edge'\nimport { B } from './proxy'"}, ""},
+	} {
+		w := replaced(t, "export default (q) => q.ok\nexport const B = 1\n")
+		testkit.Write(t, w.dir, c.now)
+		if c.now["proxy.ts"] == "gone\n" {
+			testkit.Must(t, os.Remove(filepath.Join(w.dir, "proxy.ts")))
+		}
+		if got := w.mend(false)[0]; !strings.Contains(got.Reason, c.reason) || (got.State == report.Applied) != (c.reason == "") {
+			t.Errorf("%s: %s is %s: %s", c.name, got.Code, got.State, got.Reason)
+		}
+	}
+}

@@ -145,8 +145,13 @@ func (d *draft) prove(remedy checks.Remedy, seen checks.Observations) (*projects
 		return nil, errors.New("the project has that edit already, so it is the site that lags: rebuild or deploy it")
 	}
 	for _, change := range d.changes {
-		if err := change.Writable(); err != nil {
+		if err := d.ledger.Writable(change); err != nil {
 			return nil, err
+		}
+	}
+	if plan.Destructive {
+		if lost, found := d.overlay().LostExport(d.ctx, d.project.With(contentOf(d.earlier))); found {
+			return nil, fmt.Errorf("%s imports %s from %s, which would no longer export it: move that to a file of its own first", lost.Importer, lost.Name, lost.File)
 		}
 	}
 	before := seen

@@ -1,12 +1,10 @@
 package imports
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
@@ -122,31 +120,10 @@ func pageIn(node js.INode) (page string, first []byte) {
 // tokens finds imports in code that is no module by itself, such as Astro's
 // front matter with its top-level return, or Flow, or a file in mid-edit.
 func (f *finder) tokens(code string, line int) {
-	lexer := js.NewLexer(parse.NewInputString(code))
-	var last, beforeLast string
-	typesOnly := false
-	for {
-		kind, data := lexer.Next()
-		if (kind == js.DivToken || kind == js.DivEqToken) && (last == "return" || strings.Trim(last, "(,=:[!&|?{;") == "") {
-			kind, data = lexer.RegExp()
+	counted := 0
+	for _, found := range script.Imports(code) {
+		if line, counted = line+strings.Count(code[counted:found.Start], "\n"), found.Start; !found.TypesOnly {
+			f.addModule(found.Specifier, Use{Line: line, Names: []string{Whole}})
 		}
-		switch kind {
-		case js.ErrorToken:
-			return
-		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
-			line += bytes.Count(data, []byte("\n"))
-			continue
-		case js.ImportToken, js.ExportToken:
-			typesOnly = false
-		case js.StringToken, js.TemplateToken:
-			called := last == "(" && (beforeLast == "import" || beforeLast == "require")
-			if called || last == "import" || last == "from" && !typesOnly {
-				f.addModule(script.Unquote(data), Use{Line: line, Names: []string{Whole}})
-			}
-		default:
-			typesOnly = typesOnly || string(data) == "type" && (last == "import" || last == "export")
-		}
-		line += bytes.Count(data, []byte("\n"))
-		last, beforeLast = string(data), last
 	}
 }
