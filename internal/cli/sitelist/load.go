@@ -80,7 +80,7 @@ func parse(data []byte, path string) (List, error) {
 		return List{}, mistakef(at+1, "the line has NUL bytes, as UTF-16 without a byte-order mark and spreadsheet files do; save the list as UTF-8 text or CSV")
 	}
 	var (
-		sites roster
+		sites builder
 		err   error
 	)
 	switch between := separators(path, lines); {

@@ -19,7 +19,3 @@ func noSites(line int) error {
 func unknownWord[Word ~string](line int, kind, typed string, choices []Word) error {
 	return mistakef(line, "%s", redact.Clean(suggest.Unknown(kind, typed, choices), maxShownPath))
 }
-
-func duplicateKey(second field, firstLine int) error {
-	return mistakef(second.line, "duplicate %s, first set on line %d; remove one, or start a new site with -", suggest.Quoted("key", second.key), firstLine)
-}

@@ -6,7 +6,7 @@ import (
 )
 
 // readPlain reads one URL a line.
-func readPlain(lines []string, sites *roster) error {
+func readPlain(lines []string, sites *builder) error {
 	for i, line := range lines {
 		if typed := withoutComment(line); typed != "" {
 			if err := sites.addURL(i+1, typed, ""); err != nil {
@@ -18,7 +18,7 @@ func readPlain(lines []string, sites *roster) error {
 }
 
 // addURL adds a site that has nothing but its URL, and perhaps a name.
-func (r *roster) addURL(line int, typed, name string) error {
+func (b *builder) addURL(line int, typed, name string) error {
 	if strings.ContainsFunc(typed, unicode.IsSpace) {
 		return mistakef(line, "this is not one URL; put one on each line, write a space in it as %%20, and start a comment with #")
 	}
@@ -29,7 +29,7 @@ func (r *roster) addURL(line int, typed, name string) error {
 	if err := site.setURL(line, typed); err != nil {
 		return err
 	}
-	return r.add(site, line)
+	return b.add(site, line)
 }
 
 // withoutComment keeps a # that follows no space, since it starts a URL's fragment.

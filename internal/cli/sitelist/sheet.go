@@ -29,7 +29,7 @@ func opensYAML(line string) bool {
 }
 
 // readSheet reads the URL of each row, and its name if a header says which cell that is.
-func readSheet(lines []string, separators []rune, sites *roster) error {
+func readSheet(lines []string, separators []rune, sites *builder) error {
 	best, err := bestSplit(lines, separators)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func readSheet(lines []string, separators []rune, sites *roster) error {
 			return err
 		}
 	}
-	best.addHashed(sites)
+	best.addCommentRows(sites)
 	return nil
 }
 

@@ -1,4 +1,6 @@
-// Package sitelist reads the list of sites that a sweep checks.
+// Package sitelist reads the list of sites that a sweep checks. load.go tells the three formats
+// apart: plain.go reads one URL a line, sheet*.go a spreadsheet's export, and yaml*.go YAML. Each
+// hands its sites to builder.go, which names them. Every error names its line (mistake.go).
 package sitelist
 
 import "botscent/internal/cli/options"

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"botscent/internal/base/redact"
-	"botscent/internal/cli/options"
 	"botscent/probe"
 )
 
@@ -50,23 +49,4 @@ func readsAsAddress(typed string) bool {
 	}
 	address, err := url.Parse("//" + typed)
 	return err == nil && !redact.LooksLikeToken(typed) && (strings.Contains(address.Hostname(), ".") || probe.IsLoopback(address.Hostname()))
-}
-
-// checkHeader and checkVariable repeat nothing, since this is where a secret gets pasted by mistake.
-func checkHeader(line int, header string) error {
-	if err := probe.CheckHeaderName(header); err != nil {
-		return mistakef(line, "header_env: %v", err)
-	}
-	return nil
-}
-
-func checkVariable(line int, variable string) error {
-	switch {
-	case strings.HasPrefix(variable, "$"):
-		return mistakef(line, "header_env takes a variable's bare name; write it without $ or braces, as in SHOP_BYPASS")
-	case !options.IsVariableName(variable) || redact.LooksLikeToken(variable):
-		return mistakef(line, "header_env takes the name of a variable, not the header's value; put the value in a variable such as SHOP_BYPASS and name it here")
-	default:
-		return nil
-	}
 }

@@ -10,13 +10,13 @@ import (
 
 // yamlList gives the keys of a YAML list their meaning.
 type yamlList struct {
-	tree
+	nodeReader
 	folder  string
 	title   string
 	options []options.Option
 }
 
-func readYAML(lines []string, folder string, sites *roster) error {
+func readYAML(lines []string, folder string, sites *builder) error {
 	root, err := parseDocument(lines)
 	if err != nil {
 		return err

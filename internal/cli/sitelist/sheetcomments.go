@@ -11,12 +11,12 @@ func (r row) isCommentedOut() bool {
 	return strings.IndexFunc(strings.TrimLeft(r.cells[0], "#"), isBlank) == 0
 }
 
-// settleHashed lets the rows that start with # show the columns, where no other row has a URL.
-func (s *sheet) settleHashed() {
+// useCommentsAsRows lets the rows that start with # show the columns, where no other row has a URL.
+func (s *sheet) useCommentsAsRows() {
 	if len(s.rows) > 0 {
 		return
 	}
-	s.hashed = slices.DeleteFunc(s.hashed, func(r row) bool {
+	s.comments = slices.DeleteFunc(s.comments, func(r row) bool {
 		isSite := !r.isCommentedOut() && slices.ContainsFunc(r.cells, isURL)
 		if isSite {
 			s.rows = append(s.rows, r)
@@ -25,10 +25,10 @@ func (s *sheet) settleHashed() {
 	})
 }
 
-// addHashed adds each row that starts with # and has an address in the URL column. One that may be
+// addCommentRows adds each row that starts with # and has an address in the URL column. One that may be
 // commented out is paused: the output names it, nothing is requested, and the list still opens.
-func (s sheet) addHashed(sites *roster) {
-	for _, r := range s.hashed {
+func (s sheet) addCommentRows(sites *builder) {
+	for _, r := range s.comments {
 		typed, name := withoutComment(r.cell(s.url)), r.cell(s.name)
 		if r.line < s.header.line || !isURL(typed) && !readsAsAddress(typed) {
 			continue

@@ -12,15 +12,15 @@ import (
 	"botscent/probe"
 )
 
-// roster collects sites, whichever format they came in, and gives each a unique name.
-type roster struct {
+// builder collects sites, whichever format they came in, and gives each a unique name.
+type builder struct {
 	List
 	lineOfName map[string]int
 }
 
 // add takes a site whose Name is still as typed; nameLine is where that name comes from.
-func (r *roster) add(site Site, nameLine int) error {
-	if len(r.Sites) == maxSites {
+func (b *builder) add(site Site, nameLine int) error {
+	if len(b.Sites) == maxSites {
 		return mistakef(site.Line, "the list has more than %d sites; split it into several files", maxSites)
 	}
 	nextStep := "give each site its own name"
@@ -33,28 +33,28 @@ func (r *roster) add(site Site, nameLine int) error {
 	if site.Name == "" {
 		return mistakef(nameLine, "the name has no visible character; type one, or remove the key")
 	}
-	if first, taken := r.lineOfName[site.Name]; taken {
+	if first, taken := b.lineOfName[site.Name]; taken {
 		return mistakef(nameLine, "duplicate name %q, first used on line %d; %s", site.Name, first, nextStep)
 	}
-	if r.lineOfName == nil {
-		r.lineOfName = map[string]int{}
+	if b.lineOfName == nil {
+		b.lineOfName = map[string]int{}
 	}
-	r.lineOfName[site.Name] = nameLine
-	r.Sites = append(r.Sites, site)
+	b.lineOfName[site.Name] = nameLine
+	b.Sites = append(b.Sites, site)
 	return nil
 }
 
-func (r *roster) setTitle(typed string) { r.Title = strings.TrimSpace(redact.Clean(typed, maxName)) }
+func (b *builder) setTitle(typed string) { b.Title = strings.TrimSpace(redact.Clean(typed, maxName)) }
 
-func (r *roster) finished() List {
+func (b *builder) finished() List {
 	sitesAt := map[string]int{}
-	for _, site := range r.Sites {
+	for _, site := range b.Sites {
 		sitesAt[probe.Display(site.URL)]++
 	}
-	for i, site := range r.Sites {
-		r.Sites[i].SharesURL = sitesAt[probe.Display(site.URL)] > 1
+	for i, site := range b.Sites {
+		b.Sites[i].SharesURL = sitesAt[probe.Display(site.URL)] > 1
 	}
-	return r.List
+	return b.List
 }
 
 // nameOfURL spells a URL as it was typed, not as it is sent: the name finds the site's issues again,

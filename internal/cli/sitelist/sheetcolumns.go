@@ -49,8 +49,8 @@ type sheet struct {
 	// above has the title and the header, and rows starts with the first that has a URL.
 	above, rows []row
 	header      row
-	// hashed has the rows that start with #. Only the columns tell which of them are comments.
-	hashed []row
+	// comments has the rows that start with #. Only the columns tell which of them are comments.
+	comments []row
 	// The columns; name is -1 where there is none.
 	url, name int
 }
@@ -61,7 +61,7 @@ func split(lines []string, separator rune) (s sheet, err error) {
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			s.settleHashed()
+			s.useCommentsAsRows()
 			s.findColumns()
 			return s, nil
 		}
@@ -76,11 +76,11 @@ func split(lines []string, separator rune) (s sheet, err error) {
 				return s, mistakef(next.line, "a quote opens here and takes in the rows below; close it, or remove it")
 			}
 		}
-		isHashed := strings.HasPrefix(cells[0], "#") && next.column(urlHeadings, func(int) bool { return true }) < 0
+		isComment := strings.HasPrefix(cells[0], "#") && next.column(urlHeadings, func(int) bool { return true }) < 0
 		switch {
 		case strings.Join(cells, "") == "":
-		case isHashed:
-			s.hashed = append(s.hashed, next)
+		case isComment:
+			s.comments = append(s.comments, next)
 		case len(s.rows) > 0 || slices.ContainsFunc(cells, isURL):
 			s.rows = append(s.rows, next)
 		default:

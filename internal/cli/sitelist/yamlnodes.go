@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"botscent/internal/base/suggest"
 )
 
 const (
@@ -20,12 +22,12 @@ type field struct {
 	value *yaml.Node
 }
 
-// tree reads a document's nodes by their expected shape.
-type tree struct{ steps int }
+// nodeReader reads a document's nodes by their expected shape.
+type nodeReader struct{ steps int }
 
 // follow resolves an alias, and counts the visit.
-func (t *tree) follow(node *yaml.Node) (*yaml.Node, error) {
-	if t.steps++; t.steps > maxSteps {
+func (n *nodeReader) follow(node *yaml.Node) (*yaml.Node, error) {
+	if n.steps++; n.steps > maxSteps {
 		return nil, mistakef(node.Line, "the aliases expand too far; write the shared keys under defaults instead")
 	}
 	if node.Kind == yaml.AliasNode {
@@ -35,21 +37,21 @@ func (t *tree) follow(node *yaml.Node) (*yaml.Node, error) {
 }
 
 // fields returns a mapping's own fields, then those that it merges and does not set itself.
-func (t *tree) fields(mapping *yaml.Node, depth int) ([]field, error) {
+func (n *nodeReader) fields(mapping *yaml.Node, depth int) ([]field, error) {
 	var own, merged []field
 	lineOfKey := map[string]int{}
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		next, err := t.field(mapping.Content[i], mapping.Content[i+1])
+		next, err := n.field(mapping.Content[i], mapping.Content[i+1])
 		if err != nil {
 			return nil, err
 		}
 		if first, taken := lineOfKey[next.key]; taken {
-			return nil, duplicateKey(next, first)
+			return nil, mistakef(next.line, "duplicate %s, first set on line %d; remove one, or start a new site with -", suggest.Quoted("key", next.key), first)
 		}
 		lineOfKey[next.key] = next.line
 		if next.key != "<<" {
 			own = append(own, next)
-		} else if merged, err = t.merge(next, depth+1); err != nil {
+		} else if merged, err = n.merge(next, depth+1); err != nil {
 			return nil, err
 		}
 	}
@@ -62,9 +64,9 @@ func (t *tree) fields(mapping *yaml.Node, depth int) ([]field, error) {
 	return own, nil
 }
 
-func (t *tree) field(key, value *yaml.Node) (field, error) {
+func (n *nodeReader) field(key, value *yaml.Node) (field, error) {
 	line := key.Line
-	key, err := t.follow(key)
+	key, err := n.follow(key)
 	if err != nil {
 		return field{}, err
 	}
@@ -74,11 +76,11 @@ func (t *tree) field(key, value *yaml.Node) (field, error) {
 	if err := checkText(line, key.Value); err != nil {
 		return field{}, err
 	}
-	value, err = t.follow(value)
+	value, err = n.follow(value)
 	return field{key: strings.TrimFunc(key.Value, isBlank), line: line, value: value}, err
 }
 
-func (t *tree) merge(merge field, depth int) ([]field, error) {
+func (n *nodeReader) merge(merge field, depth int) ([]field, error) {
 	if depth > maxMergeDepth {
 		return nil, mistakef(merge.line, "merges nest more than %d deep or form a loop; write the shared keys under defaults instead", maxMergeDepth)
 	}
@@ -88,14 +90,14 @@ func (t *tree) merge(merge field, depth int) ([]field, error) {
 	}
 	var all []field
 	for _, source := range sources {
-		source, err := t.follow(source)
+		source, err := n.follow(source)
 		if err != nil {
 			return nil, err
 		}
 		if source.Kind != yaml.MappingNode {
 			return nil, mistakef(merge.line, "<< merges only mappings; write <<: *name")
 		}
-		fields, err := t.fields(source, depth)
+		fields, err := n.fields(source, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -105,21 +107,21 @@ func (t *tree) merge(merge field, depth int) ([]field, error) {
 }
 
 // mapping takes a key without a value as an empty mapping. Its example shows the expected shape.
-func (t *tree) mapping(f field, example string) ([]field, error) {
+func (n *nodeReader) mapping(f field, example string) ([]field, error) {
 	if f.value.Kind != yaml.MappingNode && !isEmpty(f.value) {
 		return nil, mistakef(f.line, "%s must hold keys and values; write it as in %s", f.key, example)
 	}
-	return t.fields(f.value, 0)
+	return n.fields(f.value, 0)
 }
 
 // sequence returns the items, each as a field under the sequence's key.
-func (t *tree) sequence(f field, example string) ([]field, error) {
+func (n *nodeReader) sequence(f field, example string) ([]field, error) {
 	if f.value.Kind != yaml.SequenceNode && !isEmpty(f.value) {
 		return nil, mistakef(f.line, "%s must be a list; write it as in %s", f.key, example)
 	}
 	items := make([]field, len(f.value.Content))
 	for i, item := range f.value.Content {
-		value, err := t.follow(item)
+		value, err := n.follow(item)
 		if err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"botscent/internal/base/redact"
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
+	"botscent/probe"
 	"botscent/report"
 )
 
@@ -156,13 +157,18 @@ func (l *yamlList) headerEnv(f field, headers []options.HeaderVariable) ([]optio
 	return headers, nil
 }
 
+// headerVariable's errors repeat nothing, since this is where a secret gets pasted by mistake.
 func headerVariable(pair field) (options.HeaderVariable, error) {
-	if err := checkHeader(pair.line, pair.key); err != nil {
-		return options.HeaderVariable{}, err
+	if err := probe.CheckHeaderName(pair.key); err != nil {
+		return options.HeaderVariable{}, mistakef(pair.line, "header_env: %v", err)
 	}
 	variable, err := field{key: "a variable's name", line: pair.line, value: pair.value}.text()
-	if err != nil {
-		return options.HeaderVariable{}, err
+	switch {
+	case err != nil:
+	case strings.HasPrefix(variable, "$"):
+		err = mistakef(pair.line, "header_env takes a variable's bare name; write it without $ or braces, as in SHOP_BYPASS")
+	case !options.IsVariableName(variable) || redact.LooksLikeToken(variable):
+		err = mistakef(pair.line, "header_env takes the name of a variable, not the header's value; put the value in a variable such as SHOP_BYPASS and name it here")
 	}
-	return options.HeaderVariable{Header: pair.key, Variable: variable}, checkVariable(pair.line, variable)
+	return options.HeaderVariable{Header: pair.key, Variable: variable}, err
 }
