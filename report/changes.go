@@ -1,8 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -87,76 +85,4 @@ func (c Check) codeNotIn(other Check) Code {
 		}
 	}
 	return ""
-}
-
-// Words puts a change in one line.
-func (c Change) Words() string {
-	side := func(value string, code Code) string {
-		if code == "" {
-			return value
-		}
-		return fmt.Sprintf("%s (%s)", value, code)
-	}
-	subject := cmp.Or(map[Subject]string{FinalURL: "the final path", Library: "the library"}[c.ID], string(c.ID))
-	words := fmt.Sprintf("%s went from %s to %s", subject, side(c.From, c.FromCode), side(c.To, c.ToCode))
-	if c.Page != "" {
-		words += " at " + c.Page
-	}
-	if !c.Since.IsZero() {
-		words += ", since it was last tested on " + When(c.Since)
-	}
-	if c.Site != "" {
-		return c.Site + ": " + words
-	}
-	return words
-}
-
-// maxChangeLines keeps a fault on every page of a site from filling the screen.
-const maxChangeLines = 20
-
-func (p Past) heading() string {
-	if p.ComparedWith.IsZero() {
-		return "Changed since the last run:"
-	}
-	return "Changed since " + When(p.ComparedWith) + ":"
-}
-
-// Lines words the changes. The pages that changed alike share a line.
-func (p Past) Lines() (lines []string) {
-	var distinct []Change
-	pages := map[Change]int{}
-	for _, change := range p.Changes {
-		alike := change
-		if alike.Page = ""; pages[alike] == 0 {
-			distinct = append(distinct, change)
-		}
-		pages[alike]++
-	}
-	for _, change := range distinct[:min(len(distinct), maxChangeLines)] {
-		words := change.Words()
-		if change.Page = ""; pages[change] > 1 {
-			words += " and on " + Plural(pages[change]-1, "more page")
-		}
-		lines = append(lines, words)
-	}
-	if more := len(distinct) - len(lines); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
-	}
-	return lines
-}
-
-// markdown is the changes and notes for a step summary.
-func (p Past) markdown(notes []string) string {
-	var text string
-	if len(p.Changes) > 0 {
-		text = "**" + p.heading() + "**\n\n"
-		for _, line := range p.Lines() {
-			text += "- " + MarkdownText(line) + "\n"
-		}
-		text += "\n"
-	}
-	for _, note := range notes {
-		text += "Note: " + MarkdownText(note) + "\n\n"
-	}
-	return text
 }

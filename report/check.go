@@ -1,10 +1,14 @@
-// Package report holds the result of a run and writes it in each output format.
+// Package report is the model of a result: what a run found, as plain data that reads back whole from its JSON.
+//
+// A [Result] (result.go) is fourteen checks (check.go), each with its findings (finding.go), and the visits
+// that they rest on (visit.go). A [Crawl] and a [Sweep] add the pages or the sites, and share one grouping
+// by problem (problem.go). clean.go makes every text safe to show, and json.go writes and reads documents.
+// Each view is a package beneath this one, and reads only these fields.
 package report
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // ID names one of the fourteen checks.
@@ -75,15 +79,6 @@ func (c Check) Lines() []Finding {
 		return []Finding{c.Finding}
 	}
 	return c.Findings
-}
-
-// explanation is everything that a check says, for formats that take a paragraph.
-func (c Check) explanation() string {
-	var paragraphs []string
-	for _, finding := range c.Lines() {
-		paragraphs = append(paragraphs, finding.explanation())
-	}
-	return strings.Join(paragraphs, "\n\n")
 }
 
 func inOrder(a, b Check) int {

@@ -1,25 +1,33 @@
-package report
+package report_test
 
 import (
 	"strings"
 	"testing"
+
+	"botscent/report"
+	"botscent/report/actions"
+	"botscent/report/junit"
+	"botscent/report/markdown"
+	"botscent/report/text"
 )
 
 func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 	for _, complete := range []bool{true, false} {
-		crawl := Crawl{Pages: []CrawledPage{{URL: "http://shop.example/", Verdict: Installed}}, Notes: []string{"A reason."}, Summary: CrawlSummary{Complete: complete}}.Concluded(nil)
-		result := crawl.AsResult()
-		sites := []Site{{Name: "shop", Result: result}}
-		var junit strings.Builder
-		if err := WriteJUnit(&junit, sites); err != nil || !strings.Contains(junit.String(), "A reason.") {
-			t.Errorf("got %s, %v", &junit, err)
+		crawl := report.Crawl{Summary: report.CrawlSummary{Complete: complete}}
+		crawl.Pages, crawl.Notes = []report.CrawledPage{{URL: "http://shop.example/", Verdict: report.Installed}}, []string{"A reason."}
+		crawl = crawl.Concluded(nil)
+		result := crawl.Result
+		sites := []report.Site{{Name: "shop", Result: result}}
+		var xml strings.Builder
+		if err := junit.Write(&xml, sites); err != nil || !strings.Contains(xml.String(), "A reason.") {
+			t.Errorf("got %s, %v", &xml, err)
 		}
-		for view, text := range map[string]string{
-			"text": crawl.Text(Style{}), "block": crawl.Block(), "step summary": crawl.StepSummary(), "annotations": result.Annotations(""),
-			"JUnit": junit.String(), "sweep": Sweep{}.Concluded(sites).Text(Style{}),
+		for view, shown := range map[string]string{
+			"text": text.Crawl(crawl, text.Style{}), "block": markdown.Block(result), "step summary": actions.StepSummary(result), "annotations": actions.Annotations(result, ""),
+			"JUnit": xml.String(), "sweep": text.Sweep(report.Sweep{}.Concluded(sites), text.Style{}),
 		} {
-			if strings.Contains(text, "cut short") == complete {
-				t.Errorf("the %s of a crawl with complete %t:\n%s", view, complete, text)
+			if strings.Contains(shown, "cut short") == complete || strings.Contains(shown, "on 0 of") {
+				t.Errorf("the %s of a crawl with complete %t:\n%s", view, complete, shown)
 			}
 		}
 	}
@@ -27,17 +35,17 @@ func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 
 func TestCrawlThatMissedPagesIsUnverified(t *testing.T) {
 	for _, c := range []struct {
-		page    Verdict
-		summary CrawlSummary
-		want    Verdict
+		page    report.Verdict
+		summary report.CrawlSummary
+		want    report.Verdict
 	}{
-		{Installed, CrawlSummary{Complete: true}, Installed},
-		{Installed, CrawlSummary{Sampled: true}, Installed},
-		{Installed, CrawlSummary{}, Unverified},
-		{Unverified, CrawlSummary{Sampled: true}, Unverified},
-		{Broken, CrawlSummary{}, Broken},
+		{report.Installed, report.CrawlSummary{Complete: true}, report.Installed},
+		{report.Installed, report.CrawlSummary{Sampled: true}, report.Installed},
+		{report.Installed, report.CrawlSummary{}, report.Unverified},
+		{report.Unverified, report.CrawlSummary{Sampled: true}, report.Unverified},
+		{report.Broken, report.CrawlSummary{}, report.Broken},
 	} {
-		if got := (Crawl{Pages: []CrawledPage{{Verdict: c.page}}, Summary: c.summary}).Concluded(nil); got.Verdict != c.want || got.Exit != c.want.Exit() {
+		if got := (report.Crawl{Result: report.Result{Crawled: report.Crawled{Pages: []report.CrawledPage{{Verdict: c.page}}}}, Summary: c.summary}).Concluded(nil); got.Verdict != c.want || got.Exit != c.want.Exit() {
 			t.Errorf("a page that is %s, with %+v: got %s and exit %d", c.page, c.summary, got.Verdict, got.Exit)
 		}
 	}

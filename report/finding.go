@@ -1,9 +1,6 @@
 package report
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 // Code is the stable name of a problem. Every fail and unknown has one.
 type Code string
@@ -78,12 +75,19 @@ func (f Finding) IsProblem() bool { return f.Outcome == Fail || f.Outcome == Unk
 // Fails reports whether this is a failure that nobody accepted.
 func (f Finding) Fails() bool { return f.Outcome == Fail && !f.Accepted }
 
-// WorstFirst orders problems: harm to people, other failures, then unknowns; among equals, the accepted last.
+// NeedsAction reports whether this is a problem that leaves the owner something to do.
+func (f Finding) NeedsAction() bool {
+	return f.Fails() || f.Outcome == Unknown && !f.Accepted && !f.AsksNothing
+}
+
+// WorstFirst orders problems: harm to people, other failures, unknowns, then those that ask nothing; among equals, the accepted last.
 func WorstFirst(a, b Finding) int { return cmp.Compare(a.rank(), b.rank()) }
 
 func (f Finding) rank() int {
 	rank := 4
 	switch {
+	case f.Outcome != Fail && f.AsksNothing:
+		rank = 6
 	case f.Outcome == Fail && f.HarmsPeople && !f.Accepted:
 		rank = 0
 	case f.Outcome == Fail:
@@ -93,14 +97,4 @@ func (f Finding) rank() int {
 		rank++
 	}
 	return rank
-}
-
-func (f Finding) explanation() string {
-	lines := []string{f.Observed}
-	for _, part := range [][2]string{{"Detail", f.Detail}, {"Cause", f.Cause}, {"Fix", f.Fix.String()}} {
-		if part[1] != "" {
-			lines = append(lines, part[0]+": "+part[1])
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -43,6 +43,18 @@ func ReadResult(data []byte) (Result, error) {
 	return result, result.upgrade()
 }
 
+// ReadCrawl reads the JSON of a crawl.
+func ReadCrawl(data []byte) (Crawl, error) {
+	crawl, err := read[Crawl](data, "the result of a crawl")
+	if err == nil && (crawl.Version == "" || crawl.Pages == nil || !slices.Contains([]Verdict{Installed, Broken, Unverified}, crawl.Verdict)) {
+		return Crawl{}, errors.New("it is not the result of a crawl")
+	}
+	for i := range crawl.Problems {
+		crawl.Problems[i].markRequired()
+	}
+	return crawl, err
+}
+
 // ReadSweep reads the JSON of a sweep, as this or any earlier release wrote it.
 func ReadSweep(data []byte) (Sweep, error) {
 	sweep, err := read[Sweep](data, "the result of a sweep")

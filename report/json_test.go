@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/json"
@@ -7,7 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"time"
+
+	"botscent/report"
+	"botscent/report/text"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -44,7 +48,7 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 		v.SetMapIndex(key, item)
 	case reflect.Struct:
 		if v.Type() == reflect.TypeFor[time.Time]() {
-			v.Set(reflect.ValueOf(Timestamp(time.Unix(rapid.Int64Range(1, 1<<32).Draw(t, "time"), 0))))
+			v.Set(reflect.ValueOf(report.Timestamp(time.Unix(rapid.Int64Range(1, 1<<32).Draw(t, "time"), 0))))
 			return
 		}
 		for i := range v.NumField() {
@@ -52,22 +56,23 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 				fill(t, v.Field(i), text)
 			}
 		}
-		if advice, is := reflect.TypeAssert[*Advice](v.Addr()); is { // JSON has its lines, and not their blocks
-			advice.Blocks = []CodeBlock{{Lines: advice.Snippet()}}
+		if advice, is := reflect.TypeAssert[*report.Advice](v.Addr()); is { // JSON has its lines, and not their blocks
+			advice.Blocks = []report.CodeBlock{{Lines: advice.Snippet()}}
 		}
 	default:
 		t.Fatalf("a document has a %s, which this test and perhaps Clean do not know", v.Kind())
 	}
 }
 
-func anySweep(t *rapid.T, text *rapid.Generator[string]) (sweep Sweep) {
+func anySweep(t *rapid.T, text *rapid.Generator[string]) (sweep report.Sweep) {
 	fill(t, reflect.ValueOf(&sweep).Elem(), text)
-	sweep.Format, sweep.Version = Format, "1.2.3"
+	sweep.Format, sweep.Version = report.Format, "1.2.3"
 	for i := range sweep.Sites {
 		site := &sweep.Sites[i]
-		site.Format, site.Version, site.URL, site.Verdict = Format, "1.2.3", "https://shop.example/", Broken
+		site.Crawled = report.Crawled{}
+		site.Format, site.Version, site.URL, site.Verdict = report.Format, "1.2.3", "https://shop.example/", report.Broken
 		for j := range site.Checks {
-			site.Checks[j].ID, site.Checks[j].Outcome = IDs()[j], Fail
+			site.Checks[j].ID, site.Checks[j].Outcome = report.IDs()[j], report.Fail
 		}
 	}
 	return sweep
@@ -75,9 +80,9 @@ func anySweep(t *rapid.T, text *rapid.Generator[string]) (sweep Sweep) {
 
 func TestADocumentReadsBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		sweep := Clean(anySweep(t, rapid.StringN(0, 12, -1)), &redact.Secrets{})
-		readSweep, sweepErr := ReadSweep([]byte(asJSON(t, sweep)))
-		readResult, resultErr := ReadResult([]byte(asJSON(t, sweep.Sites[0].Result)))
+		sweep := report.Clean(anySweep(t, rapid.StringN(0, 12, -1)), &redact.Secrets{})
+		readSweep, sweepErr := report.ReadSweep([]byte(asJSON(t, sweep)))
+		readResult, resultErr := report.ReadResult([]byte(asJSON(t, sweep.Sites[0].Result)))
 		lost := cmp.Diff(sweep, readSweep, cmpopts.EquateEmpty()) + cmp.Diff(sweep.Sites[0].Result, readResult, cmpopts.EquateEmpty())
 		if err := errors.Join(sweepErr, resultErr); err != nil || lost != "" {
 			t.Fatalf("%v\n%s", err, lost)
@@ -87,27 +92,28 @@ func TestADocumentReadsBackWhole(t *testing.T) {
 
 func TestACrawlReadsBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var crawl Crawl
+		var crawl report.Crawl
 		fill(t, reflect.ValueOf(&crawl).Elem(), rapid.StringN(0, 12, -1))
-		crawl.Format, crawl.Version, crawl.Verdict = Format, "1.2.3", Broken
-		crawl = Clean(crawl, &redact.Secrets{})
-		read, err := ReadCrawl([]byte(asJSON(t, crawl)))
+		crawl.Format, crawl.Version, crawl.Verdict = report.Format, "1.2.3", report.Broken
+		crawl.Result.Summary, crawl.Checks = report.Summary{}, []report.Check{}
+		crawl = report.Clean(crawl, &redact.Secrets{})
+		read, err := report.ReadCrawl([]byte(asJSON(t, crawl)))
 		if lost := cmp.Diff(crawl, read, cmpopts.EquateEmpty()); err != nil || lost != "" {
 			t.Fatalf("%v\n%s", err, lost)
 		}
-		if _, err := ReadResult([]byte(asJSON(t, crawl))); err == nil {
+		if _, err := report.ReadResult([]byte(asJSON(t, crawl))); err == nil {
 			t.Fatal("a crawl was read as a check")
 		}
 	})
 }
 
 func TestPatchIsExactInJSONAndHarmlessInText(t *testing.T) {
-	repair := Repair{Diff: "+a\x1b[2J\u202e\r\n ::error::b ##[group]\n"}
-	var read Repair
+	repair := report.Repair{Diff: "+a\x1b[2J\u202e\r\n ::error::b ##[group]\n"}
+	var read report.Repair
 	if err := json.Unmarshal([]byte(asJSON(t, repair)), &read); err != nil || read.Diff != repair.Diff {
 		t.Errorf("got %q, %v", read.Diff, err)
 	}
-	for _, output := range []string{asJSON(t, repair), repair.Card(Style{})} {
+	for _, output := range []string{asJSON(t, repair), text.Card(repair, text.Style{})} {
 		if strings.ContainsAny(output, "\x1b\u202e\r") || strings.Contains(output, "##[") || strings.Contains(strings.ReplaceAll(output, " ", ""), "\n::") {
 			t.Errorf("got %q", output)
 		}
@@ -117,11 +123,11 @@ func TestPatchIsExactInJSONAndHarmlessInText(t *testing.T) {
 func TestEveryTextIsCleanedAndTheOriginalIsKept(t *testing.T) {
 	var secrets redact.Secrets
 	secrets.Add(secret)
-	sweep := rapid.Custom(func(t *rapid.T) Sweep { return anySweep(t, rapid.Just("\x1b"+secret)) }).Example()
+	sweep := rapid.Custom(func(t *rapid.T) report.Sweep { return anySweep(t, rapid.Just("\x1b"+secret)) }).Example()
 	before := asJSON(t, sweep)
 	var shown []string
 	var field string // an item of a list counts for the list
-	for row := range strings.Lines(asJSON(t, Clean(sweep, &secrets))) {
+	for row := range strings.Lines(asJSON(t, report.Clean(sweep, &secrets))) {
 		if name, _, named := strings.Cut(strings.TrimSpace(row), ":"); named {
 			field = name
 		}
@@ -149,12 +155,12 @@ func TestWhatIsNoResultIsRefused(t *testing.T) {
 		good[:len(good)/2]: "not whole JSON",
 		"[1, 2]":           "not the result of a check",
 		"{}":               "not the result of a check",
-		strings.Replace(good, `"broken"`, `"fine"`, 1):                "not the result of a check",
-		strings.Replace(good, `"pass"`, `"fine"`, 1):                  "no known id and outcome",
-		strings.Replace(good, `"format": 2`, `"format": 3`, 1):        "newer release",
-		asJSON(t, Sweep{Version: "1"}.Concluded([]Site{{Name: "a"}})): "not the result of a check",
+		strings.Replace(good, `"broken"`, `"fine"`, 1):                              "not the result of a check",
+		strings.Replace(good, `"pass"`, `"fine"`, 1):                                "no known id and outcome",
+		strings.Replace(good, `"format": 2`, `"format": 3`, 1):                      "newer release",
+		asJSON(t, report.Sweep{Version: "1"}.Concluded([]report.Site{{Name: "a"}})): "not the result of a check",
 	} {
-		if _, err := ReadResult([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := report.ReadResult([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -36,7 +37,7 @@ func (v Verdict) Exit() ExitCode {
 	return map[Verdict]ExitCode{Broken: ExitFailed, Unverified: ExitUnverified}[v]
 }
 
-// Result is one run against one page: the model, the JSON output and what is saved. Its text is
+// Result is one run against one page or, with Crawled, one site: the model, the JSON output and what is saved. Its text is
 // safe to print once it has been through Clean. docs/schema.json describes it.
 type Result struct {
 	Format  int    `json:"format"`
@@ -56,10 +57,9 @@ type Result struct {
 	// Visits has every navigation, in order, and Sources the kinds of evidence that the run had.
 	Visits  []Visit  `json:"visits,omitempty"`
 	Sources []Source `json:"sources,omitempty"`
-	// CutShort marks the checks of a crawl that did not get to every page.
-	CutShort bool `json:"cut_short,omitempty"`
+	Crawled
 	// Notes are sentences about the run that belong to no check.
-	Notes    []string `json:"notes,omitempty" clean:"800"`
+	Notes    []string `json:"notes,omitzero" clean:"800"`
 	Evidence Evidence `json:"evidence,omitzero"`
 	Past
 	// Remedies is there with --fix only.
@@ -97,6 +97,17 @@ func InSeconds(duration time.Duration) Seconds { return Seconds(duration.Millise
 // Timestamp gives a time as outputs do: in UTC, to the second.
 func Timestamp(at time.Time) time.Time { return at.UTC().Truncate(time.Second) }
 
+// When gives a time for people.
+func When(at time.Time) string { return at.UTC().Format("2006-01-02 15:04 UTC") }
+
+// Plural counts a noun that takes an s.
+func Plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(count) + " " + noun + "s"
+}
+
 // Scope is how much of the install a run set out to test.
 type Scope int
 
@@ -117,10 +128,10 @@ func (r Result) Concluded(scope Scope, checks []Check) Result {
 	slices.SortStableFunc(r.Checks, inOrder)
 	r.Summary = Summary{
 		Total: len(checks), Pass: r.Count(Pass), Fail: r.Count(Fail), Unknown: r.Count(Unknown), Skipped: r.Count(Skipped),
-		Accepted: count(checks, func(c Check) bool { return c.Accepted }), Duration: r.Summary.Duration,
+		Accepted: Count(checks, func(c Check) bool { return c.Accepted }), Duration: r.Summary.Duration,
 	}
 	r.Fixes = []Fix{}
-	for _, problem := range r.Problems() {
+	for _, problem := range r.ProblemChecks() {
 		r.Fixes = append(r.Fixes, Fix{problem.ID, problem.Code, problem.Fix, problem.Remedy})
 	}
 	switch scope {
@@ -172,20 +183,21 @@ func (r Result) Check(id ID) Check {
 
 // Count returns how many checks have this outcome.
 func (r Result) Count(outcome Outcome) int {
-	return count(r.Checks, func(c Check) bool { return c.Outcome == outcome })
+	return Count(r.Checks, func(c Check) bool { return c.Outcome == outcome })
 }
 
 // Failures returns how many checks failed and were not accepted.
-func (r Result) Failures() int { return count(r.Checks, Check.Fails) }
+func (r Result) Failures() int { return Count(r.Checks, Check.Fails) }
 
-// Problems returns each fail and unknown that was not accepted, worst first.
-func (r Result) Problems() []Check {
+// ProblemChecks returns each check that failed or could not tell and was not accepted, worst first.
+func (r Result) ProblemChecks() []Check {
 	problems := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return !c.IsProblem() || c.Accepted })
 	slices.SortStableFunc(problems, func(a, b Check) int { return WorstFirst(a.Finding, b.Finding) })
 	return problems
 }
 
-func count[Item any](items []Item, counts func(Item) bool) (total int) {
+// Count returns how many items count.
+func Count[Item any](items []Item, counts func(Item) bool) (total int) {
 	for _, item := range items {
 		if counts(item) {
 			total++

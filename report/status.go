@@ -52,11 +52,11 @@ type SavedResult struct {
 // Concluded returns the status with its exit code. Only a fresh result says anything of the site.
 func (s Status) Concluded() Status {
 	s.Format, s.Results, s.Ledger = Format, append([]SavedResult{}, s.Results...), append([]LedgerRow{}, s.Ledger...)
-	slices.SortStableFunc(s.Results, func(a, b SavedResult) int { return strings.Compare(a.label(), b.label()) })
+	slices.SortStableFunc(s.Results, func(a, b SavedResult) int { return strings.Compare(a.Label(), b.Label()) })
 	switch {
-	case s.fresh(Broken) > 0:
+	case s.Fresh(Broken) > 0:
 		s.Exit = ExitFailed
-	case len(s.Results) > 0 && s.fresh(Installed) == len(s.Results) && len(s.Unreadable) == 0:
+	case len(s.Results) > 0 && s.Fresh(Installed) == len(s.Results) && len(s.Unreadable) == 0:
 		s.Exit = ExitOK
 	default:
 		s.Exit = ExitUnverified
@@ -64,11 +64,13 @@ func (s Status) Concluded() Status {
 	return s
 }
 
-func (s Status) fresh(verdict Verdict) int {
-	return count(s.Results, func(r SavedResult) bool { return !r.Stale && r.Verdict == verdict })
+// Fresh counts the fresh results with this verdict.
+func (s Status) Fresh(verdict Verdict) int {
+	return Count(s.Results, func(r SavedResult) bool { return !r.Stale && r.Verdict == verdict })
 }
 
-func (r SavedResult) label() string {
+// Label tells the result from the project's others.
+func (r SavedResult) Label() string {
 	var marks []string
 	if r.Name != "" {
 		marks = append(marks, r.Name)

@@ -60,7 +60,7 @@ func (s Sweep) Verdict() Verdict {
 
 // Count returns how many sites have this verdict.
 func (s Sweep) Count(verdict Verdict) int {
-	return count(s.Sites, func(site Site) bool { return site.Verdict == verdict })
+	return Count(s.Sites, func(site Site) bool { return site.Verdict == verdict })
 }
 
 // Graded returns how many sites are not paused.

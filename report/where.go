@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,8 @@ import (
 // maxPatterns is as many as a reader takes in at a glance.
 const maxPatterns = 3
 
-const everyPage = "every page"
+// EveryPage is the description of all of a crawl's pages.
+const EveryPage = "every page"
 
 // PathOf returns a page's URL without its origin.
 func PathOf(page string) string {
@@ -35,7 +37,7 @@ func foldersOf(page string) (folders []string) {
 // Where describes some of all the pages in the fewest words.
 func Where(some, all []string) string {
 	if len(some) == len(all) && len(some) > 1 {
-		return everyPage
+		return EveryPage
 	}
 	among := map[string]bool{}
 	for _, page := range some {
@@ -91,7 +93,7 @@ type Section struct {
 
 // Count returns how many of its pages have this verdict.
 func (s Section) Count(verdict Verdict) int {
-	return count(s.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
+	return Count(s.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
 }
 
 // Verdict returns that of its worst page.
@@ -105,7 +107,7 @@ func (s Section) Verdict() Verdict {
 }
 
 // Sections returns at most limit sections, the worst and largest first. The last holds all that are left.
-func (c Crawl) Sections(limit int) (sections []Section) {
+func (c Crawled) Sections(limit int) (sections []Section) {
 	places := map[string]int{}
 	for _, page := range c.Pages {
 		if folders := foldersOf(page.URL); folders != nil && places[folders[0]] == 0 {
@@ -139,4 +141,11 @@ func (c Crawl) Sections(limit int) (sections []Section) {
 		rest.Pages = append(rest.Pages, section.Pages...)
 	}
 	return append(sections[:limit-1], rest)
+}
+
+func pathOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		return parsed.EscapedPath()
+	}
+	return address
 }

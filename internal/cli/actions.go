@@ -9,16 +9,17 @@ import (
 
 	"botscent/projectscan"
 	"botscent/report"
+	"botscent/report/actions"
 )
 
 // tellActions adds annotations and a step summary when the command runs in GitHub Actions.
-func tellActions(system System, result report.Result, summary func() string, project *projectscan.Project) {
+func tellActions(system System, result report.Result, project *projectscan.Project) {
 	if system.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
-	fmt.Fprint(system.Stderr, result.Annotations(projectPath(system, project)))
+	fmt.Fprint(system.Stderr, actions.Annotations(result, projectPath(system, project)))
 	if path := system.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
-		if err := appendTo(path, summary()); err != nil {
+		if err := appendTo(path, actions.StepSummary(result)); err != nil {
 			system.say("warning: the step summary was not written: check GITHUB_STEP_SUMMARY: %v", err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"botscent/internal/base/suggest"
 	"botscent/internal/checks"
 	"botscent/report"
+	"botscent/report/text"
 )
 
 type explainCommand struct{}
@@ -30,7 +31,7 @@ func (explainCommand) run(_ context.Context, system System, operands []string) (
 		return 0, errors.New("explain takes one code or check, as in botscent explain cache-leak")
 	}
 	typed, problems := strings.ToLower(strings.TrimSpace(operand(operands, ""))), checks.Problems()
-	page := &report.Page{Style: system.style()}
+	page := &text.Page{Style: system.style()}
 	switch at := slices.IndexFunc(problems, func(p checks.Problem) bool { return string(p.Code) == typed }); {
 	case at >= 0:
 		explainProblem(page, problems[at])
@@ -64,21 +65,21 @@ func checkOf(problem checks.Problem) string {
 	return string(problem.Check)
 }
 
-func explainProblem(page *report.Page, problem checks.Problem) {
-	page.Row(string(problem.Code), report.Bold)
+func explainProblem(page *text.Page, problem checks.Problem) {
+	page.Row(string(problem.Code), text.Bold)
 	page.Blank()
 	rows := [][2]string{{"check", checkOf(problem)}, {"outcome", string(problem.Outcome)}, {"meaning", problem.Consequence}, {"cause", problem.Cause}, {"fix", problem.Fix}}
 	for _, setting := range problem.HopFixes() {
 		rows = append(rows, [2]string{"", setting + "."})
 	}
 	for _, row := range rows {
-		page.Row(row[1], report.Plain, report.Cell{Width: 2}, report.Cell{Text: row[0], Width: len("outcome  "), Ink: report.Faint})
+		page.Row(row[1], text.Plain, text.Cell{Width: 2}, text.Cell{Text: row[0], Width: len("outcome  "), Ink: text.Faint})
 	}
 	page.Blank()
-	page.Row("A check's own line gives the cause and the fix for your site, where it saw more.", report.Faint)
+	page.Row("A check's own line gives the cause and the fix for your site, where it saw more.", text.Faint)
 }
 
-func listProblems(page *report.Page, problems []checks.Problem) {
+func listProblems(page *text.Page, problems []checks.Problem) {
 	var width int
 	for _, problem := range problems {
 		width = max(width, len(problem.Code))
@@ -86,11 +87,11 @@ func listProblems(page *report.Page, problems []checks.Problem) {
 	for i, problem := range problems {
 		if i == 0 || problem.Check != problems[i-1].Check {
 			page.Gap()
-			page.Row(checkOf(problem), report.Bold)
+			page.Row(checkOf(problem), text.Bold)
 		}
-		page.Row(problem.Cause, report.Plain, report.Cell{Width: 2}, report.Cell{Text: string(problem.Code), Width: width + 2},
-			report.Cell{Text: string(problem.Outcome), Width: len("unknown  "), Ink: report.Faint})
+		page.Row(problem.Cause, text.Plain, text.Cell{Width: 2}, text.Cell{Text: string(problem.Code), Width: width + 2},
+			text.Cell{Text: string(problem.Outcome), Width: len("unknown  "), Ink: text.Faint})
 	}
 	page.Blank()
-	page.Row("botscent explain CODE says what one means, and how to fix it.", report.Faint)
+	page.Row("botscent explain CODE says what one means, and how to fix it.", text.Faint)
 }

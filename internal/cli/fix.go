@@ -13,6 +13,7 @@ import (
 	"botscent/internal/fix/ledger"
 	"botscent/internal/run"
 	"botscent/report"
+	"botscent/report/text"
 )
 
 const writesOff = "BOTSCENT_FIX=0 turns every write to the project off"
@@ -64,7 +65,7 @@ func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON
 		}
 		shown := clean(remedy)
 		shown.Diff = remedy.Diff
-		_ = system.print(shown.Card(system.style())) // printing the result tells of a failure
+		_ = system.print(text.Card(shown, system.style())) // printing the result tells of a failure
 		if !approved && !run.Dry && system.isTerminal() {
 			_ = system.print("Apply it? [y/N] ")
 			answer, _ := interruptibly(ctx, func() (string, error) { return answers.ReadString('\n') })

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"botscent/report"
+	"botscent/report/text"
 )
 
 // The columns of the help.
@@ -40,9 +40,9 @@ func helpText(cmd *cobra.Command) string {
 }
 
 func overview(root *cobra.Command) string {
-	page := report.Page{Style: report.Style{Width: helpWidth}}
+	page := text.Page{Style: text.Style{Width: helpWidth}}
 	row := func(usage, job string) {
-		page.Row(job, report.Plain, report.Cell{Width: 2}, report.Cell{Text: "botscent " + usage + "  ", Width: helpNameWidth + 2})
+		page.Row(job, text.Plain, text.Cell{Width: 2}, text.Cell{Text: "botscent " + usage + "  ", Width: helpNameWidth + 2})
 	}
 	for _, name := range commandNames() {
 		cmd, _, _ := root.Find([]string{name})
@@ -61,7 +61,7 @@ Run botscent <command> --help for a command's flags.
 
 // flagHelp is our own, since pflag's follows every switch with [=true|false].
 func flagHelp(flags *pflag.FlagSet) string {
-	page := report.Page{Style: report.Style{Width: helpWidth}}
+	page := text.Page{Style: text.Style{Width: helpWidth}}
 	flags.VisitAll(func(flag *pflag.Flag) {
 		value, usage := pflag.UnquoteUsage(flag)
 		if flag.NoOptDefVal != "" {
@@ -71,7 +71,7 @@ func flagHelp(flags *pflag.FlagSet) string {
 		if flag.Shorthand != "" && flag.Name != "help" {
 			name += ", -" + flag.Shorthand
 		}
-		page.Row(usage, report.Plain, report.Cell{Width: 2}, report.Cell{Text: strings.TrimSpace(name+" "+value) + " ", Width: helpNameWidth})
+		page.Row(usage, text.Plain, text.Cell{Width: 2}, text.Cell{Text: strings.TrimSpace(name+" "+value) + " ", Width: helpNameWidth})
 	})
 	return page.String()
 }

@@ -70,7 +70,7 @@ func (f *pageFlags) view(ctx context.Context, system System, runner *run.Runner,
 	return site.leave(system)
 }
 
-func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) interactive.Outcome {
+func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) report.Result {
 	v.runner.ForgetScans()
 	job, began := v.job, time.Now()
 	if job.OnStage, job.OnRetry = progress, progress; deep {
@@ -88,17 +88,17 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) in
 			return v.crawled.Exit, v.output.crawl(system, job, v.crawled)
 		}
 	}
-	return interactive.Outcome{Result: v.crawled.AsResult(), Headline: crawled.Conclusion()}
+	return v.crawled.Result
 }
 
-func (v *viewed) concluded(ctx context.Context, result report.Result) interactive.Outcome {
+func (v *viewed) concluded(ctx context.Context, result report.Result) report.Result {
 	if ctx.Err() == nil {
 		result = v.output.pastOfCheck(v.system, v.job, result)
 		v.leave = func(system System) (report.ExitCode, error) {
 			return result.Exit, v.output.result(system, v.job, result)
 		}
 	}
-	return interactive.Outcome{Result: result, Headline: result.Conclusion()}
+	return result
 }
 
 func (v *viewed) Remedy(ctx context.Context, id report.ID) (report.Repair, bool) {
@@ -135,7 +135,7 @@ func (v *viewed) observeProblem(ctx context.Context, id report.ID) bool {
 	return true
 }
 
-func (v *viewed) Apply(ctx context.Context, shown report.Repair, progress func(string)) (interactive.Outcome, report.Repair) {
+func (v *viewed) Apply(ctx context.Context, shown report.Repair, progress func(string)) (report.Result, report.Repair) {
 	run, began := newRepair(v.system, v.job), time.Now()
 	run.Only, run.Approve = shown.ID, func(drafted report.Repair) bool { return drafted.Diff == shown.Diff }
 	v.seenJob.OnStage = progress

@@ -5,12 +5,17 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
+	"botscent/internal/run/sweep"
 	"botscent/report"
+	"botscent/report/junit"
+	"botscent/report/markdown"
+	"botscent/report/text"
 	"botscent/report/webpage"
 )
 
@@ -81,41 +86,40 @@ func (o *output) pastOfCrawl(system System, job run.Job, crawled report.Crawl, e
 }
 
 func (o *output) result(system System, job run.Job, result report.Result) error {
-	if o.block {
-		result.Report = result.Block()
-	}
-	return publish(system, o, job, result, result, webpage.Check)
+	result.Report = o.blockOf(result)
+	return o.publish(system, job, result, func(w io.Writer) error { return webpage.Check(w, result) }, func() error {
+		return show(system, o.json, result, text.Check, result.Report)
+	})
 }
 
 func (o *output) crawl(system System, job run.Job, crawled report.Crawl) error {
-	checks := crawled.AsResult()
-	if o.block {
-		crawled.Report = crawled.Block()
-		checks.Report = crawled.Report
-	}
-	return publish(system, o, job, crawled, checks, webpage.Crawl)
+	crawled.Report = o.blockOf(crawled.Result)
+	return o.publish(system, job, crawled.Result, func(w io.Writer) error { return webpage.Crawl(w, crawled) }, func() error {
+		return show(system, o.json, crawled, text.Crawl, crawled.Report)
+	})
 }
 
-// siteDocument is the result of a check or of a crawl.
-type siteDocument interface {
-	readable
-	StepSummary() string
+// blockOf returns the block of --report, if that was asked for.
+func (o *output) blockOf(result report.Result) string {
+	if !o.block {
+		return ""
+	}
+	return markdown.Block(result)
 }
 
-// publish writes a document to every place that was asked for. checks is the document as fourteen checks.
-func publish[Document siteDocument](system System, o *output, job run.Job, document Document, checks report.Result, asPage func(io.Writer, Document) error) error {
-	sites := []report.Site{{Name: checks.URL, Result: checks}}
-	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, sites) }); err != nil {
+// publish writes a result to every place that was asked for.
+func (o *output) publish(system System, job run.Job, result report.Result, writePage func(io.Writer) error, showIt func() error) error {
+	if err := o.junit.write(func(w io.Writer) error { return junit.Write(w, []report.Site{{Name: result.URL, Result: result}}) }); err != nil {
 		return err
 	}
-	if err := o.html.write(func(w io.Writer) error { return asPage(w, document) }); err != nil {
+	if err := o.html.write(writePage); err != nil {
 		return err
 	}
-	if err := show(system, o.json, document, checks.Report); err != nil {
+	if err := showIt(); err != nil {
 		return err
 	}
 	if o.command != options.Demo {
-		tellActions(system, checks, document.StepSummary, job.Opened)
+		tellActions(system, result, job.Opened)
 	}
 	return nil
 }
@@ -135,17 +139,37 @@ func (o *output) sweepPages(swept report.Sweep) error {
 	return o.html.inside(indexPage).write(func(w io.Writer) error { return webpage.Sweep(w, swept, true) })
 }
 
-// readable is a document that has a text for people.
-type readable interface{ Text(report.Style) string }
-
 // show prints a document as JSON, or as text with its report block, if it has one, below.
-func show[Document readable](system System, asJSON bool, document Document, block string) error {
+func show[Document any](system System, asJSON bool, document Document, asText func(Document, text.Style) string, block string) error {
 	switch {
 	case asJSON:
 		return outputError(report.WriteJSON(system.Stdout, document))
 	case block != "":
-		return system.print(document.Text(system.style()) + "\n" + block)
+		return system.print(asText(document, system.style()) + "\n" + block)
 	default:
-		return system.print(document.Text(system.style()))
+		return system.print(asText(document, system.style()))
 	}
+}
+
+// sweep writes all but the JSON.
+func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) error {
+	*swept = o.past.ofSweep(system, plan, *swept)
+	defer o.past.finish(system)
+	if err := o.junit.write(func(w io.Writer) error { return junit.Write(w, swept.Sites) }); err != nil {
+		return err
+	}
+	if err := o.sweepPages(*swept); err != nil {
+		return err
+	}
+	var blocks []string
+	for i := range swept.Sites {
+		if site := &swept.Sites[i]; o.block && site.Verdict != report.NotGraded {
+			site.Report = markdown.Block(site.Result)
+			blocks = append(blocks, "**"+markdown.Published(site.Name)+"**\n\n"+site.Report)
+		}
+	}
+	if o.json {
+		return nil
+	}
+	return show(system, false, *swept, text.Sweep, strings.Join(blocks, "\n"))
 }

@@ -11,6 +11,7 @@ import (
 	"botscent/internal/cli/options"
 	"botscent/internal/history"
 	"botscent/report"
+	"botscent/report/text"
 )
 
 const defaultMaxAge = 24 * time.Hour
@@ -53,5 +54,5 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 	rows, unreadable := ledgerOf(system, job).Rows()
 	status.Version, status.Ledger, status.Unreadable = Version, rows, append(status.Unreadable, unreadable...)
 	status = report.Clean(status.Concluded(), &redact.Secrets{})
-	return status.Exit, show(system, c.json, status, "")
+	return status.Exit, show(system, c.json, status, text.Status, "")
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
@@ -18,6 +16,7 @@ import (
 	"botscent/internal/run"
 	"botscent/internal/run/sweep"
 	"botscent/report"
+	"botscent/report/text"
 )
 
 const (
@@ -98,32 +97,9 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 		}
 	}
 	if c.output.json && ctx.Err() == nil { // last, since it holds the exit code
-		return swept.Exit, show(system, true, swept, "")
+		return swept.Exit, show(system, true, swept, text.Sweep, "")
 	}
 	return swept.Exit, ctx.Err()
-}
-
-// sweep writes all but the JSON.
-func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) error {
-	*swept = o.past.ofSweep(system, plan, *swept)
-	defer o.past.finish(system)
-	if err := o.junit.write(func(w io.Writer) error { return report.WriteJUnit(w, swept.Sites) }); err != nil {
-		return err
-	}
-	if err := o.sweepPages(*swept); err != nil {
-		return err
-	}
-	var blocks []string
-	for i := range swept.Sites {
-		if site := &swept.Sites[i]; o.block && site.Verdict != report.NotGraded {
-			site.Report = site.Block()
-			blocks = append(blocks, "**"+report.Published(site.Name)+"**\n\n"+site.Report)
-		}
-	}
-	if o.json {
-		return nil
-	}
-	return show(system, false, *swept, strings.Join(blocks, "\n"))
 }
 
 func (c *sweepCommand) openBoard(system System) (*github.Board, error) {

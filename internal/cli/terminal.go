@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"botscent/internal/run"
-	"botscent/report"
+	"botscent/report/text"
 )
 
 // fallbackWidth is for a terminal that does not tell its size.
@@ -34,9 +34,9 @@ func (s System) isTerminal() bool {
 	return isFile && term.IsTerminal(int(keys.Fd())) && terminalWidth(s.Stdout) > 0
 }
 
-func (s System) style() report.Style {
+func (s System) style() text.Style {
 	width := terminalWidth(s.Stdout)
-	return report.Style{Width: width, Colour: width > 0 && s.Getenv("NO_COLOR") == "" && s.Getenv("TERM") != "dumb" && enableColour(underlying(s.Stdout))}
+	return text.Style{Width: width, Colour: width > 0 && s.Getenv("NO_COLOR") == "" && s.Getenv("TERM") != "dumb" && enableColour(underlying(s.Stdout))}
 }
 
 // progressLine is one line on a terminal's stderr that is rewritten in place. It uses no escapes,

@@ -53,7 +53,7 @@ func (r Record) summary() (report.SavedResult, error) {
 	if r.Kind == report.OfCrawl {
 		var runs Runs[report.Crawl]
 		runs, err = Decode(r, report.ReadCrawl)
-		result, saved.Standing = runs.Last.AsResult(), report.StandingFailures(runs.Last, runs.Kept)
+		result, saved.Standing = runs.Last.Result, report.StandingFailures(runs.Last, runs.Kept)
 	} else {
 		var runs Runs[report.Result]
 		runs, err = Decode(r, report.ReadResult)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // grid is sections or sites against the checks. Folded has the rows past the first screenful.
@@ -58,7 +59,7 @@ func siteRow(site report.Site) row {
 		case check.Outcome == "":
 			shown.Cells = append(shown.Cells, cell{report.Skipped, "not run"})
 		case check.Accepted:
-			shown.Cells = append(shown.Cells, cell{report.Skipped, check.OutcomeWords()})
+			shown.Cells = append(shown.Cells, cell{report.Skipped, words.Outcome(check.Finding)})
 		default:
 			shown.Cells = append(shown.Cells, cell{check.Outcome, string(check.Outcome)})
 		}

@@ -13,10 +13,10 @@ func TestTheOpeningTellsOfAcceptedFailures(t *testing.T) {
 	for verdict, half := range map[report.Verdict]report.Outcome{report.Installed: report.Pass, report.Unverified: report.Skipped} {
 		checks := []report.Check{report.NewCheck(report.ServerHalf, report.Finding{Outcome: half}), report.NewCheck(report.Cache, leak)}
 		result := report.Result{}.Concluded(report.WholeInstall, checks)
-		crawl := report.Crawl{
+		crawl := report.Crawl{Summary: report.CrawlSummary{Complete: true}, Result: report.Result{Crawled: report.Crawled{
 			Pages:    []report.CrawledPage{{URL: "https://shop.example/", Verdict: verdict}},
 			Problems: []report.Problem{{ID: report.Cache, Finding: leak, Pages: []string{"https://shop.example/"}}},
-		}.Concluded(checks[:1])
+		}}}.Concluded(checks[:1])
 		sweep := report.Sweep{}.Concluded([]report.Site{{Name: "shop", Result: result}})
 		for kind, write := range map[string]func(io.Writer) error{
 			"check": func(w io.Writer) error { return Check(w, result) },
@@ -36,10 +36,10 @@ func TestTheOpeningTellsOfAcceptedFailures(t *testing.T) {
 }
 
 func TestSectionsMarkAnAcceptedFailureAsTheLegendSays(t *testing.T) {
-	crawl := report.Crawl{
-		Pages:  []report.CrawledPage{{URL: "https://shop.example/", Outcomes: map[report.ID]report.Outcome{report.Reachable: report.Fail}}},
-		Checks: []report.Check{report.NewCheck(report.Reachable, report.Finding{Outcome: report.Fail, Accepted: true})},
-	}
+	crawl := report.Crawl{Result: report.Result{
+		Crawled: report.Crawled{Pages: []report.CrawledPage{{URL: "https://shop.example/", Outcomes: map[report.ID]report.Outcome{report.Reachable: report.Fail}}}},
+		Checks:  []report.Check{report.NewCheck(report.Reachable, report.Finding{Outcome: report.Fail, Accepted: true})},
+	}}
 	if got, want := sectionGrid(crawl).Open[0].Cells[0], (cell{report.Skipped, "fail on 1 of 1, accepted"}); got != want {
 		t.Errorf("got %+v", got)
 	}

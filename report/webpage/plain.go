@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // plainWords say what a problem means and what to do, without a term of the trade.
@@ -76,7 +77,7 @@ func problemsOf(anchor string, checks []report.Check) (problems []problem) {
 
 // matters leaves out a doubt whose own advice is to do nothing.
 func (p problem) matters() bool {
-	return p.Outcome == report.Fail || p.ID != report.Stack && !strings.HasPrefix(p.Fix.Text, "Nothing")
+	return p.Outcome == report.Fail || !p.AsksNothing
 }
 
 func (p problem) needsAction() bool { return !p.Accepted && p.matters() }
@@ -96,7 +97,7 @@ func verdictWords(result report.Result) (headline, summary string) {
 }
 
 func wholeVerdictWords(result report.Result, known knownFaults) (headline, summary string) {
-	switch problems := result.Problems(); result.Verdict {
+	switch problems := result.ProblemChecks(); result.Verdict {
 	case report.Installed:
 		const working = "Botscent is working"
 		switch {
@@ -115,6 +116,9 @@ func wholeVerdictWords(result report.Result, known knownFaults) (headline, summa
 		}
 		return "Botscent is not working as it should", purpose + "Until this is fixed, the site may miss some agents."
 	case report.Unverified:
+		if result.CutShort && result.Half(report.ServerHalf) == report.Confirmed || result.CutShort && result.Half(report.PageScript) == report.Confirmed {
+			return "Botscent could not be confirmed", purpose + "It was seen at work on some pages."
+		}
 		if len(known) > 0 {
 			return "Botscent could not be confirmed", purpose + "The check did not see it at work."
 		}
@@ -122,19 +126,22 @@ func wholeVerdictWords(result report.Result, known knownFaults) (headline, summa
 	case report.NotGraded:
 		return "This site is paused", "It was left out of this run on purpose."
 	default:
-		return "Only some checks were run", result.Conclusion()
+		return "Only some checks were run", words.Conclusion(result)
 	}
 }
 
 func crawlWords(crawl report.Crawl) (headline, summary string) {
 	counts, pages := crawl.Summary, report.Plural(crawl.Summary.Total, "page")
-	result := crawl.AsResult()
+	result := crawl.Result
 	_, summary = verdictWords(result)
 	switch crawl.Verdict {
 	case report.Broken:
 		headline = fmt.Sprintf("Something is broken on %d of %s", counts.Broken, pages)
 	case report.Unverified:
 		headline = fmt.Sprintf("Botscent could not be confirmed on %d of %s", counts.Unverified, pages)
+		if counts.Unverified == 0 {
+			headline = "Only part of the site was checked: " + pages
+		}
 	default:
 		headline = "Botscent is working on " + pages
 	}
@@ -192,7 +199,7 @@ func halvesOf(result report.Result) (halves []half) {
 }
 
 func crawlHalves(crawl report.Crawl) []half {
-	halves := halvesOf(crawl.AsResult())
+	halves := halvesOf(crawl.Result)
 	for i, part := range halfNames {
 		if confirmed := crawl.PagesWith(part.id, report.Pass); confirmed > 0 && confirmed < len(crawl.Pages) {
 			halves[i].State = fmt.Sprintf("confirmed on %d of %d", confirmed, len(crawl.Pages))

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // Mark is near the start of every page, and tells one from a file of the user's.
@@ -38,7 +39,9 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) },
 		"mark":  markOf, "when": report.When, "name": func(id report.ID) string { return plainChecks[id].name },
-		"ids": report.IDs, "path": report.PathOf, "visitNames": report.VisitNames,
+		"ids": report.IDs, "path": report.PathOf, "visitNames": words.VisitNames,
+		"answer": words.Answer, "outcome": words.Outcome, "diagnostics": words.Diagnostics, "explain": words.Explain,
+		"changes": func(changes []report.Change) []string { return words.Changes(changes, words.Change) },
 	}).Parse(layout))
 })
 
@@ -118,12 +121,12 @@ func nameOf(site report.Site) string {
 
 // Crawl writes the page of a crawl.
 func Crawl(w io.Writer, crawl report.Crawl) error {
-	p := ofResult("Botscent check of a whole site", crawl.URL, crawl.AsResult())
+	p := ofResult("Botscent check of a whole site", crawl.URL, crawl.Result)
 	p.Headline, p.Summary = crawlWords(crawl)
 	p.Halves, p.Grid, p.Problems = crawlHalves(crawl), sectionGrid(crawl), nil
 	for i, found := range crawl.Problems {
 		shown := problemOf(fmt.Sprint("problem-", i+1), found.ID, found.Finding)
-		shown.Where, shown.Uneven = found.Extent(), found.UnevenWords()
+		shown.Where, shown.Uneven = found.Extent(), words.Uneven(found)
 		shown.Pages, shown.MorePages = found.Pages[:min(len(found.Pages), maxPagesListed)], max(len(found.Pages)-maxPagesListed, 0)
 		if shown.deservesCard() {
 			p.Problems = append(p.Problems, shown)
@@ -133,7 +136,7 @@ func Crawl(w io.Writer, crawl report.Crawl) error {
 	if p.Way != nil {
 		p.Way.Caption = "This is one page of the site: one with the worst problem, if there is any."
 	}
-	p.Footer += " " + crawl.Effort()
+	p.Footer += " " + words.Effort(crawl)
 	return p.write(w)
 }
 
@@ -179,7 +182,7 @@ func Sweep(w io.Writer, sweep report.Sweep, apart bool) error {
 
 func worstFirst(sites []report.Site) []report.Site {
 	rank := func(site report.Site) int {
-		if problems := site.Problems(); len(problems) > 0 && problems[0].HarmsPeople {
+		if problems := site.ProblemChecks(); len(problems) > 0 && problems[0].HarmsPeople {
 			return -1
 		}
 		return slices.Index([]report.Verdict{report.Broken, report.Unverified, report.Installed, report.NotGraded}, site.Verdict)

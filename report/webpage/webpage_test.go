@@ -28,10 +28,10 @@ func pagesWith(text string) []func(io.Writer) error {
 		Past:     report.Past{Changes: []report.Change{{From: text, To: text, Page: text}}, History: []report.Run{{Verdict: report.Verdict(text)}}},
 	}.Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.Cache, finding)})
 	address := "https://shop.example/a/" + text
-	crawl := report.Crawl{
-		URL: text, Evidence: result.Evidence, Pages: []report.CrawledPage{{URL: address, Verdict: report.Broken}},
+	crawl := report.Crawl{Result: report.Result{URL: text, Evidence: result.Evidence, Crawled: report.Crawled{
+		Pages:    []report.CrawledPage{{URL: address, Verdict: report.Broken}},
 		Problems: []report.Problem{{ID: report.Cache, Finding: finding, Pages: []string{address}}}, LeftOut: []report.LeftOut{{URL: address, To: text}},
-	}.Concluded(nil)
+	}}}.Concluded(nil)
 	sweep := report.Sweep{Title: text}.Concluded([]report.Site{{Name: text, Result: result}})
 	return []func(io.Writer) error{
 		func(w io.Writer) error { return Check(w, result) },

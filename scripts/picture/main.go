@@ -15,7 +15,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
-	"botscent/report"
+	"botscent/report/text"
 )
 
 // The terminal is in characters, and the rest in pixels.
@@ -27,8 +27,8 @@ const (
 
 var arguments = []string{"demo", "replaced-proxy", "--fix"}
 
-var styles = map[report.Ink]string{
-	report.Bold: `font-weight="bold"`, report.Faint: `fill="#99a3b0"`, report.Red: `fill="#ff9a96"`, report.Green: `fill="#6fd396"`, report.Yellow: `fill="#ecc65c"`,
+var styles = map[text.Ink]string{
+	text.Bold: `font-weight="bold"`, text.Faint: `fill="#99a3b0"`, text.Red: `fill="#ff9a96"`, text.Green: `fill="#6fd396"`, text.Yellow: `fill="#ecc65c"`,
 }
 
 func main() {

@@ -7,6 +7,7 @@ import (
 
 	"botscent/internal/alert/github/githubtest"
 	"botscent/report"
+	"botscent/report/markdown"
 )
 
 func TestNewRefusesBadOptions(t *testing.T) {
@@ -38,7 +39,7 @@ func TestLifeOfADrift(t *testing.T) {
 	if filed.Title != "botscent drift: shop · no-store" {
 		t.Errorf("title is %q", filed.Title)
 	}
-	wantIn(t, filed.Body, "what was seen", "why it happens", "what to do", broken("shop").Block())
+	wantIn(t, filed.Body, "what was seen", "why it happens", "what to do", markdown.Block(broken("shop").Result))
 	wantIn(t, f.lastReport(), "**1 of 2 healthy**", "| shop | broken | `no-store` fails #1 (new) |", "| blog | installed |", "| old | paused |")
 
 	f.sweep(broken("shop"))

@@ -7,6 +7,7 @@ import (
 
 	"botscent/internal/base/redact"
 	"botscent/report"
+	"botscent/report/markdown"
 )
 
 const (
@@ -41,7 +42,7 @@ func isTitleOf(about key, title string) bool {
 
 func driftText(d *drift, ranAt time.Time) string {
 	opening := fmt.Sprintf("The `%s` check of %s failed in two runs in a row on %s, with the code `%s`.",
-		d.check.ID, report.MarkdownText(d.site.Name), when(ranAt), d.check.Code)
+		d.check.ID, markdown.Text(d.site.Name), when(ranAt), d.check.Code)
 	ending := "The sweep closes this issue when the check passes or the site is paused."
 	if isLeakCheck(d.check.ID) {
 		ending += " A warm cache hides a leak, so a pass counts only from a run that saw an entry or used `--deep`."
@@ -51,7 +52,7 @@ func driftText(d *drift, ranAt time.Time) string {
 
 func changeText(d *drift, ranAt time.Time) string {
 	return failureText(d, fmt.Sprintf("The problem has changed. On %s the check failed with the code `%s`; before, it was %s.",
-		when(ranAt), d.check.Code, report.MarkdownText(redact.Clean(string(d.issues[0].code), maxServerText))))
+		when(ranAt), d.check.Code, markdown.Text(redact.Clean(string(d.issues[0].code), maxServerText))))
 }
 
 func closingText(d *drift, ranAt time.Time) string {
@@ -78,17 +79,17 @@ func failureText(d *drift, opening string) string {
 			lines = append(lines, redact.Anonymous(line))
 		}
 		if lines != nil {
-			paragraphs = append(paragraphs, report.MarkdownCode(lines))
+			paragraphs = append(paragraphs, markdown.Code(lines))
 		}
 	}
-	return fit(append(paragraphs, d.site.Block())...)
+	return fit(append(paragraphs, markdown.Block(d.site.Result))...)
 }
 
 func labelled(label, text string) string {
 	if text == "" {
 		return ""
 	}
-	return "**" + label + ":** " + report.Published(text)
+	return "**" + label + ":** " + markdown.Published(text)
 }
 
 // fit joins paragraphs. One that has no room is left out whole, since a cut could fall inside an escape.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"botscent/report"
+	"botscent/report/markdown"
 )
 
 // maxCauses is how many different reasons for failed writes the report spells out.
@@ -70,7 +71,7 @@ func writeFailures(drifts []*drift) string {
 			continue
 		}
 		count++
-		if cause := "- " + report.Published(d.err.Error()) + "\n"; len(causes) < maxCauses && !slices.Contains(causes, cause) {
+		if cause := "- " + markdown.Published(d.err.Error()) + "\n"; len(causes) < maxCauses && !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
 	}
@@ -88,13 +89,13 @@ func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
 	rows := make([]siteRow, len(sweep.Sites))
 	for i, site := range sweep.Sites {
 		said := notes[site.Name]
-		if problems := site.Problems(); site.Verdict == report.Unverified && len(problems) > 0 {
+		if problems := site.ProblemChecks(); site.Verdict == report.Unverified && len(problems) > 0 {
 			said = append(said, fmt.Sprintf("`%s` is unknown (`%s`)", problems[0].ID, problems[0].Code))
 		}
 		if site.CutShort {
 			said = append(said, "the crawl was cut short")
 		}
-		rows[i] = siteRow{report.MarkdownText(site.Name), site.Verdict, site.Halves(), report.MarkdownText(site.Library), strings.Join(said, "; ")}
+		rows[i] = siteRow{markdown.Text(site.Name), site.Verdict, site.Halves(), markdown.Text(site.Library), strings.Join(said, "; ")}
 	}
 	return rows
 }

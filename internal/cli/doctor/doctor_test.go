@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"botscent/browser"
-	"botscent/report"
+	"botscent/report/text"
 )
 
 func TestFreeSpace(t *testing.T) {
@@ -40,7 +40,7 @@ func TestBareMachine(t *testing.T) {
 	if !slices.Equal(got, want) || !strings.Contains(findings.recommendations()[0], "TMPDIR") {
 		t.Errorf("got %v, recommending %v", got, findings.recommendations())
 	}
-	if text := findings.Text(report.Style{}); strings.Contains(text, "\x1b") || !strings.HasSuffix(text, "not ready: 2 errors, 4 warnings.\n") {
-		t.Errorf("got:\n%s", text)
+	if shown := findings.Text(text.Style{}); strings.Contains(shown, "\x1b") || !strings.HasSuffix(shown, "not ready: 2 errors, 4 warnings.\n") {
+		t.Errorf("got:\n%s", shown)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"botscent/report"
+	"botscent/report/text"
 )
 
 type findingsJSON struct {
@@ -31,27 +32,27 @@ func (f Findings) WriteJSON(w io.Writer) error {
 }
 
 // Text returns the findings for a person.
-func (f Findings) Text(style report.Style) string {
-	page := &report.Page{Style: style}
-	inks := map[Status]report.Ink{OK: report.Green, Warn: report.Yellow, Error: report.Red}
+func (f Findings) Text(style text.Style) string {
+	page := &text.Page{Style: style}
+	inks := map[Status]text.Ink{OK: text.Green, Warn: text.Yellow, Error: text.Red}
 	idWidth := 0
 	for _, row := range f.Rows {
 		idWidth = max(idWidth, len(row.ID)+2)
 	}
-	margin := report.Cell{Width: 2}
+	margin := text.Cell{Width: 2}
 	for _, row := range f.Rows {
-		status := report.Cell{Text: string(row.Status), Width: len("error  "), Ink: inks[row.Status]}
-		page.Row(row.Evidence, report.Plain, margin, status, report.Cell{Text: string(row.ID), Width: idWidth})
+		status := text.Cell{Text: string(row.Status), Width: len("error  "), Ink: inks[row.Status]}
+		page.Row(row.Evidence, text.Plain, margin, status, text.Cell{Text: string(row.ID), Width: idWidth})
 		if row.Recommendation != "" {
-			page.Row(row.Recommendation, report.Plain, margin, report.Cell{Width: status.Width}, report.Cell{Text: "fix:", Width: idWidth, Ink: report.Faint})
+			page.Row(row.Recommendation, text.Plain, margin, text.Cell{Width: status.Width}, text.Cell{Text: "fix:", Width: idWidth, Ink: text.Faint})
 		}
 	}
 	page.Blank()
 	counts := fmt.Sprintf("%s, %s.", report.Plural(f.Count(Error), "error"), report.Plural(f.Count(Warn), "warning"))
 	if f.Count(Error) > 0 {
-		page.Row("This machine is not ready: "+counts, report.Red)
+		page.Row("This machine is not ready: "+counts, text.Red)
 	} else {
-		page.Row("This machine can run a check: "+counts, report.Green)
+		page.Row("This machine can run a check: "+counts, text.Green)
 	}
 	return page.String()
 }

@@ -11,22 +11,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"botscent/report"
+	"botscent/report/text"
 )
-
-// Outcome is a finished run: of a check, or of a crawl as its fourteen checks.
-type Outcome struct {
-	report.Result
-	// Headline is the verdict in a sentence.
-	Headline string
-}
 
 // Site is what the view shows. Its methods take their time, one at a time, and tell how far they are.
 type Site interface {
-	Check(ctx context.Context, deep bool, progress func(string)) Outcome
+	Check(ctx context.Context, deep bool, progress func(string)) report.Result
 	// Remedy drafts that of a check, and writes nothing.
 	Remedy(ctx context.Context, id report.ID) (report.Repair, bool)
 	// Apply writes a remedy, if it is still the one that was shown, and checks again.
-	Apply(ctx context.Context, shown report.Repair, progress func(string)) (Outcome, report.Repair)
+	Apply(ctx context.Context, shown report.Repair, progress func(string)) (report.Result, report.Repair)
 }
 
 // Terminal is where the view runs.
@@ -62,7 +56,7 @@ type model struct {
 	colour bool
 
 	width, height int
-	outcome       *Outcome
+	outcome       *report.Result
 	selected      int
 	open          map[report.ID]bool
 	// top is the first line of the list that shows, and cardTop that of the card.
@@ -75,13 +69,13 @@ type model struct {
 // The messages of the site's work.
 type (
 	progressed string
-	checked    Outcome
+	checked    report.Result
 	drafted    struct {
 		report.Repair
 		found bool
 	}
 	applied struct {
-		Outcome
+		report.Result
 		report.Repair
 	}
 )
@@ -116,14 +110,14 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 			m.busy = string(message)
 		}
 	case checked:
-		m.show(Outcome(message))
+		m.show(report.Result(message))
 	case drafted:
 		if m.busy, m.notice = "", "This check has no remedy. Press Enter for its fix."; message.found {
 			m.card, m.cardTop, m.notice = &message.Repair, 0, ""
 		}
 	case applied:
-		m.show(message.Outcome)
-		m.notice = string(message.State) + ": " + message.StateWords()
+		m.show(message.Result)
+		m.notice = string(message.State) + ": " + text.RepairState(message.Repair)
 	case tea.MouseWheelMsg:
 		return m, m.press(map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[message.Button])
 	case tea.KeyPressMsg:
@@ -133,8 +127,8 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 // show selects the worst row of the first result, and keeps the user's place after that.
-func (m *model) show(outcome Outcome) {
-	if problems := outcome.Problems(); m.outcome == nil && len(problems) > 0 {
+func (m *model) show(outcome report.Result) {
+	if problems := outcome.ProblemChecks(); m.outcome == nil && len(problems) > 0 && problems[0].NeedsAction() {
 		m.selected = slices.IndexFunc(outcome.Checks, func(check report.Check) bool { return check.ID == problems[0].ID })
 	}
 	m.outcome, m.busy = &outcome, ""

@@ -9,6 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"botscent/report"
+	"botscent/report/text"
+	"botscent/report/words"
 )
 
 const (
@@ -20,19 +22,19 @@ const (
 	maxChanges = 2
 )
 
-func (m *model) style() report.Style { return report.Style{Width: m.width, Colour: m.colour} }
+func (m *model) style() text.Style { return text.Style{Width: m.width, Colour: m.colour} }
 
-func linesOf(text string) []string { return strings.Split(strings.TrimSuffix(text, "\n"), "\n") }
+func linesOf(shown string) []string { return strings.Split(strings.TrimSuffix(shown, "\n"), "\n") }
 
 func (m *model) head() []string {
-	page := &report.Page{Style: m.style()}
-	page.Row(ansi.Truncate(m.title, m.width, "…"), report.Bold)
+	page := &text.Page{Style: m.style()}
+	page.Row(ansi.Truncate(m.title, m.width, "…"), text.Bold)
 	if m.outcome != nil {
-		counts, changes := m.outcome.Summary, m.outcome.Lines()
-		page.Row(m.outcome.Headline, m.outcome.Exit.Ink())
-		page.Row(fmt.Sprintf("%d pass, %d fail, %d unknown, %d skipped", counts.Pass, counts.Fail, counts.Unknown, counts.Skipped), report.Faint)
+		counts, changes := m.outcome.Summary, words.Changes(m.outcome.Changes, words.Change)
+		page.Row(words.Conclusion(*m.outcome), text.InkOf(m.outcome.Exit))
+		page.Row(fmt.Sprintf("%d pass, %d fail, %d unknown, %d skipped", counts.Pass, counts.Fail, counts.Unknown, counts.Skipped), text.Faint)
 		for _, change := range changes[:min(len(changes), maxChanges)] {
-			page.Row(ansi.Truncate("changed: "+change, m.width, "…"), report.Faint)
+			page.Row(ansi.Truncate("changed: "+change, m.width, "…"), text.Faint)
 		}
 	}
 	if m.height >= roomy {
@@ -43,21 +45,21 @@ func (m *model) head() []string {
 }
 
 func (m *model) foot() []string {
-	page, legend := &report.Page{Style: m.style()}, listLegend
+	page, legend := &text.Page{Style: m.style()}, listLegend
 	switch {
 	case m.busy != "":
-		page.Row(ansi.Truncate(m.busy+"...", m.width, "…"), report.Yellow)
+		page.Row(ansi.Truncate(m.busy+"...", m.width, "…"), text.Yellow)
 	case m.card != nil && m.card.State == report.Refused:
 		legend = "n close  ↑↓ scroll"
 		page.Blank()
 	case m.card != nil:
 		legend = cardLegend
-		page.Row(m.card.Question(), report.Yellow)
+		page.Row(text.Question(*m.card), text.Yellow)
 	default:
-		page.Row(m.notice, report.Bold)
+		page.Row(m.notice, text.Bold)
 	}
 	if m.height >= roomy && ansi.StringWidth(legend) <= m.width {
-		page.Row(legend, report.Faint)
+		page.Row(legend, text.Faint)
 	}
 	return linesOf(page.String())
 }
@@ -69,9 +71,9 @@ func (m *model) room() int { return max(m.height-len(m.head())-len(m.foot()), 1)
 func (m *model) list() (lines []string, starts []int) {
 	for i, check := range m.outcome.Checks {
 		starts = append(starts, len(lines))
-		lines = append(lines, ansi.Truncate(check.Row(m.colour, i == m.selected), m.width, "…"))
+		lines = append(lines, ansi.Truncate(text.CheckRow(check, m.colour, i == m.selected), m.width, "…"))
 		if m.open[check.ID] {
-			lines = append(lines, linesOf(check.Details(m.style(), m.outcome.Evidence))...)
+			lines = append(lines, linesOf(text.CheckDetails(check, *m.outcome, m.style()))...)
 		}
 	}
 	return lines, append(starts, len(lines))
@@ -79,7 +81,7 @@ func (m *model) list() (lines []string, starts []int) {
 
 // cardLines wraps a long line of the diff, since consent is to all of it.
 func (m *model) cardLines() []string {
-	return linesOf(ansi.Hardwrap(strings.ReplaceAll(m.card.Card(m.style()), "\t", "    "), m.width, true))
+	return linesOf(ansi.Hardwrap(strings.ReplaceAll(text.Card(*m.card, m.style()), "\t", "    "), m.width, true))
 }
 
 func (m *model) View() tea.View {

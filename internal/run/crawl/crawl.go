@@ -170,10 +170,11 @@ func (c *crawl) noteEnd(ctx, asking context.Context) {
 
 func (c *crawl) result(job run.Job, began time.Time) report.Crawl {
 	secrets := c.runner.Secrets(job, checks.Observations{})
-	head := report.Crawl{Version: c.runner.Config().Version, URL: probe.Display(job.URL), RanAt: began, Summary: report.CrawlSummary{
+	head := report.Crawl{Result: report.Result{Version: c.runner.Config().Version, URL: probe.Display(job.URL), RanAt: began}, Summary: report.CrawlSummary{
 		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !c.incomplete.Load() && !c.sampled,
 		Sampled: c.sampled && !c.incomplete.Load(),
 	}}
+	head.Narrowed = len(job.Reach.Include)+len(job.Reach.Exclude) > 0 || job.Reach.Sitemap != nil
 	if project := c.project(); project != nil {
 		head.Head = project.Head
 	}

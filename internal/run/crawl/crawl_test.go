@@ -18,6 +18,7 @@ import (
 	"botscent/internal/run"
 	"botscent/probe"
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // site is a shop with some routes of its own, which remembers what it was asked.
@@ -231,8 +232,8 @@ func TestChangesNameThePageAndAGuardThatIsGone(t *testing.T) {
 	after := crawled(t, shop(3, routes{"/docs/": samplesite.Page(samplesite.ScriptTag)}), nil)
 	saved, err := report.ReadCrawl(before.ForStore())
 	testkit.Must(t, err)
-	lines := after.Since(saved).Lines()
-	if len(lines) != 4 || !strings.Contains(lines[0], "from / to /blog/1") || !strings.HasSuffix(lines[1], "/docs/0 and on 2 more pages") {
+	lines := words.Changes(after.Since(saved).Changes, words.Change)
+	if len(lines) != 4 || !strings.Contains(lines[0], "from / to /blog/1") || !strings.HasSuffix(lines[1], "/docs/0 and 2 more pages") {
 		t.Errorf("got %q", lines)
 	}
 	if problem := after.Problems[0]; problem.Where != "/docs/*" || !problem.Uneven {

@@ -62,7 +62,7 @@ func (t Task) run(ctx context.Context, runner *run.Runner) report.Result {
 	case t.Obstacle != nil:
 		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error()))
 	case t.Job.Crawl:
-		return crawl.Crawler{Runner: runner}.Run(ctx, t.Job).AsResult()
+		return crawl.Crawler{Runner: runner}.Run(ctx, t.Job).Result
 	default:
 		return runner.Check(ctx, t.Job)
 	}

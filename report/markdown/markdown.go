@@ -1,17 +1,20 @@
-package report
+// Package markdown writes for GitHub: markdown.go escapes outside text, and block.go is the block to paste into an issue.
+package markdown
 
 import (
 	"strings"
 	"unicode"
+
+	"botscent/internal/base/redact"
 )
 
 // noMention is a zero-width space. GitHub finds mentions and references after it has decoded
 // escapes, so only a character in between stops them.
 const noMention = "&#8203;"
 
-// MarkdownText escapes one line of cleaned text so that GitHub shows it as it is, in a paragraph
+// Text escapes one line of cleaned text so that GitHub shows it as it is, in a paragraph
 // or a table cell: no markup, link, mention or issue reference.
-func MarkdownText(text string) string {
+func Text(text string) string {
 	runes := []rune(text)
 	var out strings.Builder
 	for i, r := range runes {
@@ -65,10 +68,13 @@ func isMarkup(runes []rune, i int) bool {
 	}
 }
 
+// Published escapes cleaned text for an issue, where it must hold no IP address and no absolute path.
+func Published(text string) string { return Text(redact.Anonymous(text)) }
+
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// MarkdownCode shows lines of cleaned text as a code block that none of them can end.
-func MarkdownCode(lines []string) string {
+// Code shows lines of cleaned text as a code block that none of them can end.
+func Code(lines []string) string {
 	text := strings.Join(lines, "\n")
 	fence := "```"
 	for strings.Contains(text, fence) {
@@ -78,8 +84,8 @@ func MarkdownCode(lines []string) string {
 	return fence + "\n" + strings.ReplaceAll(text, "@", "@\u200b") + "\n" + fence + "\n"
 }
 
-// markdownTable takes cells that are already escaped.
-func markdownTable(header []string, rows [][]string) string {
+// Table takes cells that are already escaped.
+func Table(header []string, rows [][]string) string {
 	var out strings.Builder
 	line := func(cells []string) { out.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 	line(header)

@@ -1,4 +1,6 @@
-package report
+// Package text writes results for a person at a terminal. layout.go has the page of aligned, wrapped rows;
+// each other file lays out one kind of document on it, and rows.go the pieces of the interactive view.
+package text
 
 import (
 	"strings"
@@ -40,8 +42,6 @@ type Cell struct {
 type Page struct {
 	Style Style
 	out   strings.Builder
-	// repairWith words the command that takes these flags; it is nil where no command is to be named.
-	repairWith func(flags string) string
 }
 
 func (p *Page) String() string { return p.out.String() }

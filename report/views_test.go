@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/json"
@@ -9,8 +9,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
 	"unicode"
 	"unicode/utf8"
+
+	"botscent/report"
+	"botscent/report/actions"
+	"botscent/report/junit"
+	"botscent/report/markdown"
+	"botscent/report/text"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -40,19 +47,19 @@ var outsideText = rapid.Custom(func(t *rapid.T) string {
 })
 
 // filled puts text in every field that the outside can reach.
-func filled(text string) Result {
-	result := sample(NewCheck(Adapters, Finding{
-		Outcome: Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: Advice{text, []CodeBlock{{Lines: []string{text}}}}, Location: Location{File: text},
+func filled(text string) report.Result {
+	result := sample(report.NewCheck(report.Adapters, report.Finding{
+		Outcome: report.Fail, Code: "a", Observed: text, Detail: "detail-only " + text, Cause: text, Fix: report.Advice{Text: text, Blocks: []report.CodeBlock{{Lines: []string{text}}}}, Location: report.Location{File: text},
 	}))
 	result.URL, result.Notes = text, []string{text}
-	result.Evidence = Evidence{
-		Browser: text, Diagnostics: &Diagnostics{Version: text}, Stack: []string{text}, Adapters: []string{text},
-		Visits: []EvidenceVisit{{Visitor: AsOwn, Target: AtPage, Answer: Answer{Status: 200, Entries: []SeenEntry{{Value: text}}, CacheSigns: []CacheSign{{Header: "Age", Value: text}}}}},
+	result.Evidence = report.Evidence{
+		Browser: text, Diagnostics: &report.Diagnostics{Version: text}, Stack: []string{text}, Adapters: []string{text},
+		Visits: []report.EvidenceVisit{{Visitor: report.AsOwn, Target: report.AtPage, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, CacheSigns: []report.CacheSign{{Header: "Age", Value: text}}}}},
 	}
 	var secrets redact.Secrets
 	secrets.Add(secret)
-	result = Clean(result, &secrets)
-	result.Report = result.Block()
+	result = report.Clean(result, &secrets)
+	result.Report = markdown.Block(result)
 	return result
 }
 
@@ -60,13 +67,13 @@ func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
 	command := regexp.MustCompile(`(?m)^\s*::|##\[`)
 	rapid.Check(t, func(t *rapid.T) {
 		result := filled(outsideText.Draw(t, "text"))
-		sweep := Sweep{Sites: []Site{{result.URL, result}}}
-		style := Style{Width: rapid.SampledFrom([]int{0, 30, 47, 80}).Draw(t, "width")}
-		annotation, isCommand := strings.CutPrefix(result.Annotations(""), "::error ")
+		sweep := report.Sweep{Sites: []report.Site{{Name: result.URL, Result: result}}}
+		style := text.Style{Width: rapid.SampledFrom([]int{0, 30, 47, 80}).Draw(t, "width")}
+		annotation, isCommand := strings.CutPrefix(actions.Annotations(result, ""), "::error ")
 		outputs := map[string]string{
-			"text": result.Text(style), "sweep": sweep.Text(style), "block": result.Block(), "summary": result.StepSummary(), "annotation": "-" + annotation,
+			"text": text.Check(result, style), "sweep": text.Sweep(sweep, style), "block": markdown.Block(result), "summary": actions.StepSummary(result), "annotation": "-" + annotation,
 			"json":  asJSON(t, result),
-			"junit": written(t, func(w io.Writer) error { return WriteJUnit(w, sweep.Sites) }),
+			"junit": written(t, func(w io.Writer) error { return junit.Write(w, sweep.Sites) }),
 		}
 		for name, output := range outputs {
 			hidden := func(r rune) bool { return r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
@@ -75,7 +82,7 @@ func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
 				t.Fatalf("%s:\n%q", name, output)
 			}
 		}
-		if !isCommand || strings.Count(annotation, "\n") != 1 || !json.Valid([]byte(outputs["json"])) || xml.Unmarshal([]byte(outputs["junit"]), &junitFile{}) != nil {
+		if !isCommand || strings.Count(annotation, "\n") != 1 || !json.Valid([]byte(outputs["json"])) || xml.Unmarshal([]byte(outputs["junit"]), new(struct{})) != nil {
 			t.Fatalf("an output lost its form: %q", outputs)
 		}
 		for _, private := range []string{"detail-only", "192.0.2.1", "2001", "/home/dev"} {
@@ -87,8 +94,8 @@ func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
 }
 
 // structure lists the nodes of a Markdown document that are not plain text.
-func structure(markdown string) (kinds []string) {
-	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(gmtext.NewReader([]byte(markdown)))
+func structure(source string) (kinds []string) {
+	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(gmtext.NewReader([]byte(source)))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && node.Kind() != ast.KindText {
 			kinds = append(kinds, node.Kind().String())
@@ -103,13 +110,13 @@ func TestOutsideTextMakesNoMarkdown(t *testing.T) {
 	plain := filled("a")
 	rapid.Check(t, func(t *rapid.T) {
 		result := filled("a " + outsideText.Draw(t, "text"))
-		for got, want := range map[string]string{result.Block(): plain.Block(), result.StepSummary(): plain.StepSummary()} {
+		for got, want := range map[string]string{markdown.Block(result): markdown.Block(plain), actions.StepSummary(result): actions.StepSummary(plain)} {
 			if !slices.Equal(structure(got), structure(want)) {
 				t.Fatalf("%v in:\n%s", structure(got), got)
 			}
 		}
-		if reference.MatchString(result.Block()) {
-			t.Fatalf("a mention or a reference in:\n%s", result.Block())
+		if reference.MatchString(markdown.Block(result)) {
+			t.Fatalf("a mention or a reference in:\n%s", markdown.Block(result))
 		}
 	})
 }

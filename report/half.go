@@ -1,0 +1,47 @@
+package report
+
+import "strings"
+
+// Confirmation is how far one half of the install was shown to work.
+type Confirmation string
+
+// The confirmations, worded to follow "server half".
+const (
+	Confirmed    Confirmation = "confirmed"
+	NotConfirmed Confirmation = "not confirmed"
+	NotTested    Confirmation = "not tested"
+)
+
+// Half takes ServerHalf or PageScript. A stale entry shows that a server half ran once, not that one runs now.
+func (r Result) Half(id ID) Confirmation {
+	switch check := r.Check(id); {
+	case id == ServerHalf && r.Check(Entry).Code == EntryStale:
+		return NotConfirmed
+	case check.Outcome == Pass:
+		return Confirmed
+	case check.Outcome == "" || check.Outcome == Skipped || check.Code == RequiredNotTested:
+		return NotTested
+	default:
+		return NotConfirmed
+	}
+}
+
+// Halves names the halves that were confirmed.
+func (r Result) Halves() string {
+	var halves []string
+	if r.Half(ServerHalf) == Confirmed {
+		halves = append(halves, "server")
+	}
+	if r.Half(PageScript) == Confirmed {
+		halves = append(halves, "page")
+	}
+	return strings.Join(halves, ", ")
+}
+
+// EndedAt returns the path of the page that was judged, when it is not the one that was asked for.
+func (r Result) EndedAt() string {
+	if final := pathOf(r.FinalURL); r.FinalURL != "" && final != pathOf(r.URL) {
+		return final
+	}
+	return ""
+}

@@ -1,0 +1,128 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"botscent/internal/base/redact"
+	"botscent/report"
+)
+
+// Card returns a remedy for a person who is about to get it: the fault, the diff, and a warning if it is destructive.
+func Card(r report.Repair, style Style) string {
+	page := &Page{Style: style}
+	page.Row(fmt.Sprintf("%s: %s", r.Code, r.Observed), Red)
+	page.Row(r.Title+":", Bold)
+	if r.Diff != "" {
+		page.patch(r.Diff)
+	}
+	switch {
+	case r.State == report.Refused:
+		page.Row("Refused: "+r.Reason+".", Yellow)
+	case r.Destructive:
+		page.Row("This replaces or removes what is in "+strings.Join(r.Files, ", ")+" now. botscent undo gives it back.", Yellow)
+	}
+	return page.String()
+}
+
+// RepairState says what a repair's state means for the user.
+func RepairState(r report.Repair) string {
+	words := r.Title + " (" + strings.Join(r.Files, ", ") + ")"
+	switch r.State {
+	case report.Refused:
+		return words + ": " + r.Reason + ". Follow the fix of " + string(r.ID) + " by hand."
+	case report.NeedsYes:
+		return words + ": it replaces or removes something, so add --yes."
+	case report.Applied:
+		return words + ": written, and the site does not show it yet. Rebuild or deploy, and check again."
+	case report.Planned:
+		return words + ": nothing was written."
+	case report.Fixed:
+		return words + whereFixed(r)
+	default:
+		return words
+	}
+}
+
+// whereFixed keeps a repair that only the scan confirmed from being taken for one that visitors have.
+func whereFixed(r report.Repair) string {
+	const inProject = ": in the project. A built site has it once you rebuild or deploy"
+	switch {
+	case r.Code == report.ProxyReplaced:
+		return inProject + ", and lacks the old code until then. --guarded PATH tries a guard on the site."
+	case r.ID == report.Adapters:
+		return inProject + "."
+	default:
+		return ""
+	}
+}
+
+// answers reports whether a finding only waits for this repair to be written, or to reach the site.
+func answers(r report.Repair, finding report.Finding) bool {
+	return r.State != report.Refused && r.State != report.Fixed && (r.Code == finding.Code || finding.Remedy != nil || r.Code == report.ProxyReplaced && finding.Code == report.GuardOpen)
+}
+
+// repairs ends the text of --fix: what became of each remedy, and what only the owner can do.
+func (p *Page) repairs(r report.Result) {
+	p.Gap()
+	if len(r.Remedies) == 0 {
+		p.Row("--fix had nothing to repair.", Plain)
+	} else {
+		p.Row("Repairs:", Bold)
+	}
+	inks := map[report.RepairState]Ink{report.Fixed: Green, report.Applied: Yellow, report.Refused: Red, report.NeedsYes: Yellow}
+	for _, repair := range r.Remedies {
+		p.Row(RepairState(repair), Plain, margin, Cell{string(repair.State), len("needs-yes  "), inks[repair.State]})
+	}
+	if slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return repair.State == report.Fixed || repair.State == report.Applied }) {
+		p.Row("botscent undo takes this run's edits back.", Faint, margin)
+	}
+	var left []string
+	for _, problem := range r.AllProblems() {
+		underWay := slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return answers(repair, problem.Finding) })
+		if underWay || !problem.NeedsAction() || slices.Contains(left, problem.Fix.String()) {
+			continue
+		}
+		if left = append(left, problem.Fix.String()); len(left) == 1 {
+			p.Row("Left for you:", Bold)
+		}
+		p.Row(problem.Fix.Text, Plain, margin, Cell{Text: string(problem.ID), Width: idWidth})
+		p.blocks(2*marginWidth+idWidth, problem.Fix.Blocks)
+	}
+}
+
+// remedyWords names the command that would make a finding's edits. With a URL it is for the commands that have
+// no --fix of their own. Without one it spells out none, since that would lose --project, --header and the rest.
+func remedyWords(remedy *report.Remedy, url string) string {
+	if remedy == nil {
+		return ""
+	}
+	flags := "--fix"
+	if remedy.Destructive {
+		flags += " --yes"
+	}
+	command := "Run this command again with `" + flags + "`"
+	if url != "" {
+		command = "Run `botscent check " + url + " " + flags + "`, with this site's project and options,"
+	}
+	return command + " to have " + strings.Join(remedy.Files, ", ") + " edited for you."
+}
+
+// maxPatchLines shows any edit whole, and not all of a copied script.
+const maxPatchLines = 400
+
+func (p *Page) patch(patch report.Patch) {
+	lines := strings.Split(strings.TrimSuffix(string(patch), "\n"), "\n")
+	for _, line := range lines[:min(len(lines), maxPatchLines)] {
+		ink := map[string]Ink{"+": Green, "-": Red, "@": Faint}[line[:min(len(line), 1)]]
+		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
+			ink = Bold
+		}
+		// The bar keeps a line of the source from starting a line of the log.
+		p.verbatim(marginWidth, p.paint("│ ", Faint)+p.paint(redact.Code(line), ink))
+	}
+	if more := len(lines) - maxPatchLines; more > 0 {
+		p.Row(fmt.Sprintf("and %d more lines, which --dry --json shows", more), Faint, margin)
+	}
+}
