@@ -60,7 +60,7 @@ With --github: 0 once the report is posted, else 1.`
 }
 
 func (c *sweepCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	issues, err := c.openBoard(system)
+	issues, err := c.openRepository(system)
 	if err != nil {
 		return 0, err
 	}
@@ -79,11 +79,11 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	sites := sweep.Runner{Pipeline: runner, Jobs: c.jobs, OnProgress: func(done, total int) {
 		progress.show(fmt.Sprintf("checked %d of %s", done, report.Plural(total, "site")))
 	}}
-	sweeper := func(ctx context.Context, plan sweep.Plan) report.Sweep {
+	checkSites := func(ctx context.Context, plan sweep.Plan) report.Sweep {
 		defer progress.show("")
 		return sites.Run(ctx, plan)
 	}
-	swept := sweeper(ctx, plan)
+	swept := checkSites(ctx, plan)
 	if swept.Title = list.Title; ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
@@ -91,8 +91,13 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 		return 0, err
 	}
 	if issues != nil {
-		again := func(ctx context.Context, names []string) []report.Site { return sweeper(ctx, plan.Only(names)).Sites }
-		if swept.Exit, err = issues.Settle(ctx, swept, len(list.Sites), again); err != nil && ctx.Err() == nil {
+		recheck := func(ctx context.Context, names []string) []report.Site {
+			return checkSites(ctx, plan.Only(names)).Sites
+		}
+		// A broken site has its issue, so a red scheduled run means that nobody was told.
+		swept.Exit = report.ExitOK
+		if err := issues.Publish(ctx, swept, len(list.Sites), recheck); err != nil && ctx.Err() == nil {
+			swept.Exit = report.ExitFailed
 			system.say("%v", err)
 		}
 	}
@@ -102,7 +107,7 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	return swept.Exit, ctx.Err()
 }
 
-func (c *sweepCommand) openBoard(system System) (*github.Board, error) {
+func (c *sweepCommand) openRepository(system System) (*github.Repository, error) {
 	if c.repo == "" {
 		if c.dry {
 			return nil, errors.New("--dry shows what --github would write: add --github OWNER/REPO")

@@ -37,8 +37,8 @@ type drift struct {
 // tracked is an issue with what its comments add: code is the latest one announced.
 type tracked struct {
 	issue
-	// saidClosing is true when an earlier run stopped between its closing comment and the close.
-	saidClosing bool
+	// hasClosingComment is true when an earlier run stopped between its closing comment and the close.
+	hasClosingComment bool
 }
 
 // findDrifts looks only at the sweep's sites, so the issues of any other site stay as they are.
@@ -92,7 +92,7 @@ func (t *tracked) replay(ours []comment) {
 		if said.kind == changedComment {
 			t.code = said.code
 		}
-		t.saidClosing = said.kind == closingComment && !t.reopened
+		t.hasClosingComment = said.kind == closingComment && !t.reopened
 	}
 }
 

@@ -113,7 +113,7 @@ func TestRefusalsNameTheNextStep(t *testing.T) {
 		if said := err.Error() + f.log.String(); strings.Contains(said, githubtest.Token) || strings.Contains(said, "\x1b") {
 			t.Errorf("%d: the server's echo was printed: %q", status, said)
 		}
-		if writes := len(f.Writes()); writes > (maxOutages+1)*maxAttempts {
+		if writes := len(f.Writes()); writes > (maxServerErrors+1)*maxAttempts {
 			t.Errorf("%d: kept trying for %d writes", status, writes)
 		}
 	}
@@ -238,13 +238,13 @@ func TestAMassFailureStaysWithinTheCreationLimits(t *testing.T) {
 
 func TestInterruptStopsTheWrites(t *testing.T) {
 	f := newFixture(t)
-	board, err := New(f.options)
+	repository, err := New(f.options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	sites := manyBroken(3)
-	err = board.Publish(ctx, report.Sweep{Sites: sites}, 0, func(context.Context, []string) []report.Site {
+	err = repository.Publish(ctx, report.Sweep{Sites: sites}, 0, func(context.Context, []string) []report.Site {
 		interrupt()
 		return sites
 	})

@@ -32,7 +32,7 @@ func (c *fakeClock) sleep(ctx context.Context, d time.Duration) error {
 	return ctx.Err()
 }
 
-// fixture runs sweeps against one stand-in, each with a new Board as a new process would.
+// fixture runs sweeps against one stand-in, each with a new Repository as a new process would.
 type fixture struct {
 	*githubtest.Server
 	t       *testing.T
@@ -54,16 +54,16 @@ func newFixture(t *testing.T) *fixture {
 
 func (f *fixture) try(sites ...report.Site) error {
 	f.t.Helper()
-	board, err := New(f.options)
+	repository, err := New(f.options)
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	board.api.pace.clock = f.clock
+	repository.api.limiter.clock = f.clock
 	if err := f.clock.sleep(f.t.Context(), time.Hour); err != nil { // runs are far apart
 		f.t.Fatal(err)
 	}
 	sweep := report.Sweep{Sites: sites, RanAt: f.clock.now()}
-	return board.Publish(f.t.Context(), sweep, f.listed, func(_ context.Context, names []string) []report.Site {
+	return repository.Publish(f.t.Context(), sweep, f.listed, func(_ context.Context, names []string) []report.Site {
 		f.rechecked = append(f.rechecked, names)
 		if f.secondRun != nil {
 			return f.secondRun
@@ -99,11 +99,11 @@ func (f *fixture) wantComments(number, count int) {
 
 func (f *fixture) lastReport() string {
 	f.t.Helper()
-	standing := f.Open(reportTitle)
-	if len(standing) != 1 || len(standing[0].Comments) == 0 {
-		f.t.Fatalf("want one report issue with a comment, got %v", standing)
+	reports := f.Open(reportTitle)
+	if len(reports) != 1 || len(reports[0].Comments) == 0 {
+		f.t.Fatalf("want one report issue with a comment, got %v", reports)
 	}
-	return standing[0].Comments[len(standing[0].Comments)-1].Body
+	return reports[0].Comments[len(reports[0].Comments)-1].Body
 }
 
 // onWrite puts a fault in front of the writes, which it numbers from 1.

@@ -20,7 +20,7 @@ const (
 	maxText = 65000
 )
 
-const standingText = "`botscent sweep` comments here after each run, with the state of every site. " +
+const reportIssueText = "`botscent sweep` comments here after each run, with the state of every site. " +
 	"Subscribe to follow the runs. If this issue is closed, the next run files a new one.\n"
 
 // driftTitle breaks up mentions and references with a zero-width space, since a title has no escapes.

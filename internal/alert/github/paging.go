@@ -22,7 +22,7 @@ func readPages[Item any](ctx context.Context, a *api, path string, visit func(*I
 			return err
 		}
 		if page == nil {
-			return notTheAPI()
+			return badAnswer()
 		}
 		for _, item := range page {
 			visit(item)
@@ -32,12 +32,12 @@ func readPages[Item any](ctx context.Context, a *api, path string, visit func(*I
 			return nil
 		}
 		next, err := response.Request.URL.Parse(link)
-		if err != nil || !a.isHome(next) {
-			return &failure{kind: final, cause: "the next page is at another address, which gets no token", nextStep: "set GITHUB_API_URL to the address that the server uses for itself"}
+		if err != nil || !a.isSameOrigin(next) {
+			return &apiError{kind: final, cause: "the next page is at another address, which gets no token", nextStep: "set GITHUB_API_URL to the address that the server uses for itself"}
 		}
 		path = next.String()
 	}
-	return &failure{kind: final, cause: "the pages of a list do not end", nextStep: "check GITHUB_API_URL and any proxy in between"}
+	return &apiError{kind: final, cause: "the pages of a list do not end", nextStep: "check GITHUB_API_URL and any proxy in between"}
 }
 
 // nextLink returns the whole address, since GitHub pages by number on some routes and by cursor on others.

@@ -10,8 +10,8 @@ import (
 const (
 	// maxDriftCreations leaves room for the report under GitHub's 500 creations an hour.
 	maxDriftCreations = 450
-	// maxOutages is how many drifts in a row may meet a failing server before the rest are left.
-	maxOutages = 3
+	// maxServerErrors is how many drifts in a row may meet a failing server before the rest are left.
+	maxServerErrors = 3
 	// GitHub refuses comments past commentLimit. The rest of the way there is left to people.
 	commentLimit      = 2500
 	maxReportComments = 2400
@@ -19,10 +19,10 @@ const (
 
 // eachDrift does step for the drifts with one of the actions, and records each failure on its drift.
 // It stops trying once a failure shows that the others would fail too.
-func (r *run) eachDrift(drifts []*drift, actions []action, step func(*drift) error) {
+func (p *publisher) eachDrift(drifts []*drift, actions []action, step func(*drift) error) {
 	var (
-		halt          error
-		outages, left int
+		halt               error
+		serverErrors, left int
 	)
 	for _, d := range drifts {
 		if d.err != nil || !slices.Contains(actions, d.action) {
@@ -34,41 +34,41 @@ func (r *run) eachDrift(drifts []*drift, actions []action, step func(*drift) err
 			continue
 		}
 		if d.err = step(d); d.err == nil {
-			outages = 0
+			serverErrors = 0
 			continue
 		}
-		r.api.logf("could not write %q: %v", driftTitle(d.site.Name, d.check.ID), d.err)
-		failed, _ := errors.AsType[*failure](d.err)
+		p.api.logf("could not write %q: %v", driftTitle(d.site.Name, d.check.ID), d.err)
+		failed, _ := errors.AsType[*apiError](d.err)
 		if failed != nil && failed.kind == uncertain {
-			outages++
+			serverErrors++
 		}
-		if failed == nil || failed.kind == final || outages == maxOutages || (d.action == fileIssue && failed.deniesAccess()) {
+		if failed == nil || failed.kind == final || serverErrors == maxServerErrors || (d.action == fileIssue && failed.deniesAccess()) {
 			halt = d.err
 		}
 	}
 	if left > 0 {
-		r.api.logf("left %d more for the next run", left)
+		p.api.logf("left %d more for the next run", left)
 	}
 }
 
-// readHistories reads the comments of each issue that may get another.
-func (r *run) readHistories(ctx context.Context, drifts []*drift) {
-	r.eachDrift(drifts, []action{commentChange, closeIssues}, func(d *drift) error {
+// readComments reads the comments of each issue that may get another.
+func (p *publisher) readComments(ctx context.Context, drifts []*drift) {
+	p.eachDrift(drifts, []action{commentChange, closeIssues}, func(d *drift) error {
 		for i := range d.issues {
 			filed := &d.issues[i]
 			if filed.uncommented {
 				continue
 			}
-			comments, err := r.markedComments(ctx, filed.number)
+			comments, err := p.markedComments(ctx, filed.number)
 			if err != nil {
 				return err
 			}
 			if slices.ContainsFunc(comments, func(c comment) bool { return !c.author.isBot }) {
-				if err := r.learnAccount(ctx, filed.author); err != nil {
+				if err := p.learnAccount(ctx, filed.author); err != nil {
 					return err
 				}
 			}
-			filed.replay(slices.DeleteFunc(comments, func(c comment) bool { return !r.isOurs(c.author) }))
+			filed.replay(slices.DeleteFunc(comments, func(c comment) bool { return !p.isOurs(c.author) }))
 		}
 		if d.action == commentChange && d.issues[0].code == d.check.Code {
 			d.action = keepOpen
@@ -77,26 +77,26 @@ func (r *run) readHistories(ctx context.Context, drifts []*drift) {
 	})
 }
 
-func (r *run) writeDrifts(ctx context.Context, drifts []*drift) {
-	r.eachDrift(drifts, []action{fileIssue, commentChange, closeIssues}, func(d *drift) error {
-		if r.creations >= maxDriftCreations {
+func (p *publisher) writeDrifts(ctx context.Context, drifts []*drift) {
+	p.eachDrift(drifts, []action{fileIssue, commentChange, closeIssues}, func(d *drift) error {
+		if p.creations >= maxDriftCreations {
 			return fmt.Errorf("one run makes at most %d issues and comments, to stay under GitHub's hourly limit; run again in an hour", maxDriftCreations)
 		}
 		switch d.action {
 		case fileIssue:
-			return r.fileDrift(ctx, d)
+			return p.fileDrift(ctx, d)
 		case commentChange:
-			mark := marker{key: key{kind: changedComment}, code: d.check.Code, run: r.id}
-			return r.comment(ctx, d.issues[0].number, mark, changeText(d, r.sweep.RanAt))
+			mark := marker{key: key{kind: changedComment}, code: d.check.Code, run: p.id}
+			return p.comment(ctx, d.issues[0].number, mark, changeText(d, p.sweep.RanAt))
 		default:
-			return r.closeDrift(ctx, d)
+			return p.closeDrift(ctx, d)
 		}
 	})
 }
 
-func (r *run) fileDrift(ctx context.Context, d *drift) error {
+func (p *publisher) fileDrift(ctx context.Context, d *drift) error {
 	mark := marker{key: driftKey(d.site.Name, d.check.ID), code: d.check.Code}
-	number, err := r.file(ctx, driftTitle(d.site.Name, d.check.ID), mark, driftText(d, r.sweep.RanAt))
+	number, err := p.file(ctx, driftTitle(d.site.Name, d.check.ID), mark, driftText(d, p.sweep.RanAt))
 	if err == nil {
 		d.issues = []tracked{{issue: issue{number: number}}}
 	}
@@ -104,44 +104,44 @@ func (r *run) fileDrift(ctx context.Context, d *drift) error {
 }
 
 // closeDrift comments first: a crash in between then leaves an open issue, which the next run finds.
-func (r *run) closeDrift(ctx context.Context, d *drift) error {
+func (p *publisher) closeDrift(ctx context.Context, d *drift) error {
 	for _, filed := range d.issues {
-		if !filed.saidClosing {
-			mark := marker{key: key{kind: closingComment}, run: r.id}
-			if err := r.comment(ctx, filed.number, mark, closingText(d, r.sweep.RanAt)); err != nil {
+		if !filed.hasClosingComment {
+			mark := marker{key: key{kind: closingComment}, run: p.id}
+			if err := p.comment(ctx, filed.number, mark, closingText(d, p.sweep.RanAt)); err != nil {
 				return err
 			}
 		}
-		if err := r.close(ctx, filed.number, d.closeReason()); err != nil {
+		if err := p.close(ctx, filed.number, d.closeReason()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *run) fileReport(ctx context.Context) (int, error) {
-	return r.file(ctx, reportTitle, marker{key: reportKey()}, standingText)
+func (p *publisher) fileReport(ctx context.Context) (int, error) {
+	return p.file(ctx, reportTitle, marker{key: reportKey()}, reportIssueText)
 }
 
 // postReport moves on to a new report issue before the old one is full. It closes the old one last,
 // so that a run which stops in between leaves two, and the next run finishes the move.
-func (r *run) postReport(ctx context.Context, standing []issue, drifts []*drift, listed int) (err error) {
+func (p *publisher) postReport(ctx context.Context, reports []issue, drifts []*drift, listed int) (err error) {
 	var number int
-	if at := slices.IndexFunc(standing, func(i issue) bool { return !i.isFull() }); at >= 0 {
-		number = standing[at].number
-	} else if number, err = r.fileReport(ctx); err != nil {
+	if at := slices.IndexFunc(reports, func(i issue) bool { return !i.isFull() }); at >= 0 {
+		number = reports[at].number
+	} else if number, err = p.fileReport(ctx); err != nil {
 		return err
 	}
-	mark := marker{key: key{kind: reportComment}, run: r.id}
-	if err := r.comment(ctx, number, mark, reportText(r.sweep, drifts, listed)); err != nil {
+	mark := marker{key: key{kind: reportComment}, run: p.id}
+	if err := p.comment(ctx, number, mark, reportText(p.sweep, drifts, listed)); err != nil {
 		return err
 	}
-	for _, old := range standing {
+	for _, old := range reports {
 		if !old.isFull() {
 			continue
 		}
-		if err := r.retireReport(ctx, old, number); err != nil {
-			r.api.logf("could not close the full report issue %s: %v", reference(old.number), err)
+		if err := p.closeFullReport(ctx, old, number); err != nil {
+			p.api.logf("could not close the full report issue %s: %v", reference(old.number), err)
 		}
 	}
 	return nil
@@ -149,12 +149,12 @@ func (r *run) postReport(ctx context.Context, standing []issue, drifts []*drift,
 
 func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxReportComments }
 
-func (r *run) retireReport(ctx context.Context, old issue, successor int) error {
+func (p *publisher) closeFullReport(ctx context.Context, old issue, successor int) error {
 	if old.comments < commentLimit {
 		text := fmt.Sprintf("This issue is near GitHub's limit of comments. The reports go on in %s: subscribe there.\n", reference(successor))
-		if err := r.comment(ctx, old.number, marker{key: key{kind: closingComment}, run: r.id}, text); err != nil {
+		if err := p.comment(ctx, old.number, marker{key: key{kind: closingComment}, run: p.id}, text); err != nil {
 			return err
 		}
 	}
-	return r.close(ctx, old.number, "completed")
+	return p.close(ctx, old.number, "completed")
 }

@@ -13,50 +13,50 @@ import (
 )
 
 // file creates an issue and returns its number, which is 0 in a dry run.
-func (r *run) file(ctx context.Context, title string, mark marker, text string) (int, error) {
+func (p *publisher) file(ctx context.Context, title string, mark marker, text string) (int, error) {
 	body := withMarker(mark, text)
-	r.creations++
-	if r.dry {
-		r.preview("would file "+title, body)
+	p.creations++
+	if p.dry {
+		p.preview("would file "+title, body)
 		return 0, nil
 	}
 	var number int
-	err := r.api.create(ctx, func() error {
+	err := p.api.create(ctx, func() error {
 		var created github.Issue
-		_, err := r.api.send(ctx, http.MethodPost, r.api.issuesPath(), github.CreateIssueRequest{Title: title, Body: &body}, &created)
+		_, err := p.api.send(ctx, http.MethodPost, p.api.issuesPath(), github.CreateIssueRequest{Title: title, Body: &body}, &created)
 		if number = created.GetNumber(); err == nil && number == 0 {
-			return notTheAPI()
+			return badAnswer()
 		}
 		return err
 	}, func() (bool, error) {
-		open, err := r.openIssues(ctx)
+		open, err := p.openIssues(ctx)
 		if found := slices.DeleteFunc(open[mark.key], issue.isFull); len(found) > 0 {
 			number = found[0].number
 		}
 		return number != 0, err
 	})
 	if err == nil {
-		r.api.logf("filed %s%s: %s", r.api.repo, reference(number), title)
+		p.api.logf("filed %s%s: %s", p.api.repo, reference(number), title)
 	}
 	return number, err
 }
 
-func (r *run) comment(ctx context.Context, number int, mark marker, text string) error {
+func (p *publisher) comment(ctx context.Context, number int, mark marker, text string) error {
 	body := withMarker(mark, text)
-	r.creations++
-	if r.dry {
-		r.preview("would comment on "+reference(number), body)
+	p.creations++
+	if p.dry {
+		p.preview("would comment on "+reference(number), body)
 		return nil
 	}
-	err := r.api.create(ctx, func() error {
-		_, err := r.api.send(ctx, http.MethodPost, r.api.commentsPath(number), github.IssueCommentRequest{Body: body}, new(github.IssueComment))
+	err := p.api.create(ctx, func() error {
+		_, err := p.api.send(ctx, http.MethodPost, p.api.commentsPath(number), github.IssueCommentRequest{Body: body}, new(github.IssueComment))
 		return err
 	}, func() (bool, error) {
-		comments, err := r.markedComments(ctx, number)
+		comments, err := p.markedComments(ctx, number)
 		return slices.ContainsFunc(comments, func(c comment) bool { return c.marker == mark }), err
 	})
 	if err == nil {
-		r.api.logf("commented on %s%s (%s)", r.api.repo, reference(number), mark.kind)
+		p.api.logf("commented on %s%s (%s)", p.api.repo, reference(number), mark.kind)
 	}
 	return err
 }
@@ -71,26 +71,26 @@ func (d *drift) closeReason() closeReason {
 	return "completed"
 }
 
-func (r *run) close(ctx context.Context, number int, reason closeReason) error {
-	if r.dry {
-		r.preview("would close "+reference(number), "")
+func (p *publisher) close(ctx context.Context, number int, reason closeReason) error {
+	if p.dry {
+		p.preview("would close "+reference(number), "")
 		return nil
 	}
 	change := github.UpdateIssueRequest{State: new("closed"), StateReason: new(string(reason))}
-	err := r.api.repeat(ctx, func() error {
-		_, err := r.api.send(ctx, http.MethodPatch, r.api.issuePath(number), change, new(github.Issue))
+	err := p.api.repeat(ctx, func() error {
+		_, err := p.api.send(ctx, http.MethodPatch, p.api.issuePath(number), change, new(github.Issue))
 		return err
 	})
 	if err == nil {
-		r.api.logf("closed %s%s", r.api.repo, reference(number))
+		p.api.logf("closed %s%s", p.api.repo, reference(number))
 	}
 	return err
 }
 
-func (r *run) preview(write, body string) {
-	r.api.logf("%s", write)
+func (p *publisher) preview(write, body string) {
+	p.api.logf("%s", write)
 	for line := range strings.Lines(body) {
-		r.api.logf("%s", strings.TrimRight("  | "+line, " \n"))
+		p.api.logf("%s", strings.TrimRight("  | "+line, " \n"))
 	}
 }
 

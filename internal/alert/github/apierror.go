@@ -13,52 +13,52 @@ import (
 	"botscent/internal/base/redact"
 )
 
-type failureKind int
+type errorKind int
 
 const (
 	// refused: this request changed nothing, and would be refused again.
-	refused failureKind = iota
+	refused errorKind = iota
 	// uncertain: the request may or may not have taken effect.
 	uncertain
 	// final: no later request of this run will fare better.
 	final
 )
 
-// failure is a request that did not succeed. Its text is cleaned and never holds the token.
-type failure struct {
-	kind failureKind
+// apiError is a request that did not succeed. Its text is cleaned and never holds the token.
+type apiError struct {
+	kind errorKind
 	// status is 0 when there was no answer.
 	status   int
 	cause    string
 	nextStep string
 }
 
-func (f *failure) Error() string { return f.cause + "; " + f.nextStep }
+func (e *apiError) Error() string { return e.cause + "; " + e.nextStep }
 
-func (f *failure) deniesAccess() bool {
-	return f.status == http.StatusForbidden || f.status == http.StatusNotFound || f.status == http.StatusGone
+func (e *apiError) deniesAccess() bool {
+	return e.status == http.StatusForbidden || e.status == http.StatusNotFound || e.status == http.StatusGone
 }
 
-func notTheAPI() *failure {
-	return &failure{kind: uncertain, cause: "the answer is cut short or is not GitHub's", nextStep: "check GITHUB_API_URL and any proxy in between"}
+func badAnswer() *apiError {
+	return &apiError{kind: uncertain, cause: "the answer is cut short or is not GitHub's", nextStep: "check GITHUB_API_URL and any proxy in between"}
 }
 
-func (a *api) explain(response *github.Response, err error) *failure {
+func (a *api) explain(response *github.Response, err error) *apiError {
 	if response == nil {
 		return a.noAnswer(err)
 	}
 	status := response.StatusCode
 	if status < http.StatusMultipleChoices {
-		return notTheAPI()
+		return badAnswer()
 	}
-	failed := &failure{status: status, cause: fmt.Sprintf("GitHub answered %d", status)}
+	failed := &apiError{status: status, cause: fmt.Sprintf("GitHub answered %d", status)}
 	if message := a.clean(serverMessage(err)); message != "" {
 		failed.cause += " (" + message + ")"
 	}
 	switch {
 	case status == http.StatusUnprocessableEntity && isSpamAnswer(err):
-		a.silenced = &failure{kind: final, status: status, cause: failed.cause, nextStep: "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"}
-		return a.silenced
+		a.spamError = &apiError{kind: final, status: status, cause: failed.cause, nextStep: "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"}
+		return a.spamError
 	case status == http.StatusUnauthorized:
 		failed.kind, failed.nextStep = final, "GITHUB_TOKEN is wrong or has expired, so set it to a valid token"
 	case status == http.StatusForbidden:
@@ -77,14 +77,14 @@ func (a *api) explain(response *github.Response, err error) *failure {
 	return failed
 }
 
-func (a *api) noAnswer(err error) *failure {
+func (a *api) noAnswer(err error) *apiError {
 	reason := err.Error()
 	if request, ok := errors.AsType[*url.Error](err); ok && request.Timeout() {
 		reason = "timed out"
 	} else if ok {
 		reason = request.Err.Error()
 	}
-	return &failure{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", a.clean(a.base.Host), a.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
+	return &apiError{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", a.clean(a.base.Host), a.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
 }
 
 func isSpamAnswer(err error) bool {

@@ -42,8 +42,8 @@ func (systemClock) sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// pace decides when the next request may go.
-type pace struct {
+// rateLimiter decides when the next request may go.
+type rateLimiter struct {
 	clock        clock
 	nextWrite    time.Time
 	limitedUntil time.Time
@@ -53,32 +53,32 @@ type pace struct {
 }
 
 // wait calls announce before it waits for a rate limit, which can take minutes.
-func (p *pace) wait(ctx context.Context, isWrite bool, announce func(time.Duration)) error {
-	if left := p.limitedUntil.Sub(p.clock.now()); left > 0 {
-		if left > maxLimitWait-p.waited {
-			return &failure{
+func (l *rateLimiter) wait(ctx context.Context, isWrite bool, announce func(time.Duration)) error {
+	if left := l.limitedUntil.Sub(l.clock.now()); left > 0 {
+		if left > maxLimitWait-l.waited {
+			return &apiError{
 				kind:     final,
 				cause:    fmt.Sprintf("GitHub's rate limit lasts another %s, and a run waits %.0f minutes at most", left.Round(time.Second), maxLimitWait.Minutes()),
 				nextStep: "run again after that",
 			}
 		}
-		p.waited += left
+		l.waited += left
 		announce(left.Round(time.Second))
-		if err := p.clock.sleep(ctx, left); err != nil {
+		if err := l.clock.sleep(ctx, left); err != nil {
 			return err
 		}
 	}
-	if left := p.nextWrite.Sub(p.clock.now()); isWrite && left > 0 {
-		return p.clock.sleep(ctx, left)
+	if left := l.nextWrite.Sub(l.clock.now()); isWrite && left > 0 {
+		return l.clock.sleep(ctx, left)
 	}
 	return ctx.Err()
 }
 
 // record notes an answer, and reports whether a rate limit refused the request.
-func (p *pace) record(isWrite bool, response *github.Response, err error) (isLimited bool) {
-	now := p.clock.now()
+func (l *rateLimiter) record(isWrite bool, response *github.Response, err error) (isLimited bool) {
+	now := l.clock.now()
 	if isWrite {
-		p.nextWrite = now.Add(writeGap)
+		l.nextWrite = now.Add(writeGap)
 	}
 	if response == nil {
 		return false
@@ -92,14 +92,14 @@ func (p *pace) record(isWrite bool, response *github.Response, err error) (isLim
 	}
 	switch {
 	case !isLimited:
-		p.refusals = 0
+		l.refusals = 0
 	case stated:
-		wait, p.refusals = max(wait, time.Second<<p.refusals), p.refusals+1
+		wait, l.refusals = max(wait, time.Second<<l.refusals), l.refusals+1
 	default:
-		wait, p.refusals = unstatedLimitWait<<p.refusals, p.refusals+1
+		wait, l.refusals = unstatedLimitWait<<l.refusals, l.refusals+1
 	}
 	// An answer that used up the allowance delays the next request too.
-	p.limitedUntil = now.Add(wait)
+	l.limitedUntil = now.Add(wait)
 	return isLimited
 }
 

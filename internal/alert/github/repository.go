@@ -1,4 +1,6 @@
-// Package github keeps a repository's GitHub issues in line with a sweep. The issues are its only state.
+// Package github keeps a repository's GitHub issues in line with a sweep. ownissues.go finds those that
+// a sweep filed, by their marker; drift.go decides what each needs; publish.go and write.go do it, with
+// the words of issuetext.go and reporttext.go; api.go makes the requests.
 package github
 
 import (
@@ -8,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"strings"
 
 	"botscent/probe"
@@ -32,14 +33,14 @@ type Options struct {
 	Log io.Writer
 }
 
-// Board is the issues of one repository.
-type Board struct {
+// Repository is the issues of one repository.
+type Repository struct {
 	api *api
 	dry bool
 }
 
 // New checks the options without making a request. Its errors are usage errors.
-func New(options Options) (*Board, error) {
+func New(options Options) (*Repository, error) {
 	if !isRepo(options.Repo) {
 		return nil, errors.New("--github takes OWNER/REPO, as in acme/sites: give the two names alone, not a URL")
 	}
@@ -54,11 +55,11 @@ func New(options Options) (*Board, error) {
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("GITHUB_TOKEN holds a space or a character that no token has: set it to the token alone")
 	}
-	api, err := newAPI(withSlash(base), options.Repo, token, cmp.Or(options.Log, io.Discard))
+	api, err := newAPI(base.JoinPath("/"), options.Repo, token, cmp.Or(options.Log, io.Discard))
 	if err != nil {
 		return nil, err
 	}
-	return &Board{api: api, dry: options.Dry}, nil
+	return &Repository{api: api, dry: options.Dry}, nil
 }
 
 func isRepo(repo string) bool {
@@ -70,35 +71,31 @@ func isRepo(repo string) bool {
 	return isName(owner) && isName(name)
 }
 
-func withSlash(base *url.URL) *url.URL {
-	return &url.URL{Scheme: base.Scheme, Host: base.Host, Path: strings.TrimRight(base.Path, "/") + "/"}
-}
-
 // Publish files, updates and closes drift issues, then comments on the report issue. It returns nil
 // once that comment is posted; a drift issue that could not be written is named there and in the log.
 //
 // listed counts the sites in the list, of which the sweep may have only some. recheck runs the named
 // sites again. It is called at most once, with the sites whose failure would cause a write.
-func (b *Board) Publish(ctx context.Context, sweep report.Sweep, listed int, recheck func(ctx context.Context, names []string) []report.Site) error {
-	run := &run{api: b.api, dry: b.dry, id: rand.Text(), sweep: sweep}
-	open, err := run.ourIssues(ctx)
+func (repo *Repository) Publish(ctx context.Context, sweep report.Sweep, listed int, recheck func(ctx context.Context, names []string) []report.Site) error {
+	p := &publisher{api: repo.api, dry: repo.dry, id: rand.Text(), sweep: sweep}
+	open, err := p.ourIssues(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot read the issues of %s: %w", b.api.repo, err)
+		return fmt.Errorf("cannot read the issues of %s: %w", repo.api.repo, err)
 	}
 	drifts := findDrifts(sweep, open)
-	run.readHistories(ctx, drifts)
+	p.readComments(ctx, drifts)
 	if names := toConfirm(drifts); len(names) > 0 {
 		confirm(drifts, recheck(ctx, names))
 	}
-	run.writeDrifts(ctx, drifts)
-	if err := run.postReport(ctx, open[reportKey()], drifts, listed); err != nil {
-		return fmt.Errorf("cannot post the report to %s: %w", b.api.repo, err)
+	p.writeDrifts(ctx, drifts)
+	if err := p.postReport(ctx, open[reportKey()], drifts, listed); err != nil {
+		return fmt.Errorf("cannot post the report to %s: %w", repo.api.repo, err)
 	}
 	return nil
 }
 
-// run is the state of one Publish.
-type run struct {
+// publisher is the state of one Publish.
+type publisher struct {
 	api   *api
 	dry   bool
 	sweep report.Sweep

@@ -53,27 +53,27 @@ func markedIssue(listed *github.Issue) (issue, bool) {
 }
 
 // ourIssues does not act on a guess that no report issue supports. It files that issue first, which shows the account.
-func (r *run) ourIssues(ctx context.Context) (map[key][]issue, error) {
-	open, err := r.openIssues(ctx)
-	if err != nil || !r.guessedAccount || len(open[reportKey()]) > 0 || r.dry {
+func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
+	open, err := p.openIssues(ctx)
+	if err != nil || !p.guessedAccount || len(open[reportKey()]) > 0 || p.dry {
 		return open, err
 	}
-	r.account = nil
-	number, err := r.fileReport(ctx)
+	p.account = nil
+	number, err := p.fileReport(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the report issue, which shows whose they are, cannot be filed: %w", err)
 	}
-	r.account = nil // a retry may have guessed again
-	if open, err = r.openIssues(ctx); err == nil {
+	p.account = nil // a retry may have guessed again
+	if open, err = p.openIssues(ctx); err == nil {
 		open[reportKey()] = []issue{{number: number}} // even if the list lags behind
 	}
 	return open, err
 }
 
 // openIssues reads every page and returns our issues, oldest first under each key.
-func (r *run) openIssues(ctx context.Context) (map[key][]issue, error) {
+func (p *publisher) openIssues(ctx context.Context) (map[key][]issue, error) {
 	byNumber := map[int]issue{} // an issue filed meanwhile moves another onto two pages
-	err := readPages(ctx, r.api, r.api.issuesPath()+"?state=open&per_page=100", func(listed *github.Issue) {
+	err := readPages(ctx, p.api, p.api.issuesPath()+"?state=open&per_page=100", func(listed *github.Issue) {
 		if marked, ok := markedIssue(listed); ok {
 			byNumber[marked.number] = marked
 		}
@@ -84,18 +84,18 @@ func (r *run) openIssues(ctx context.Context) (map[key][]issue, error) {
 	marked := slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.number, b.number) })
 	if slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
 		// An original is older than its copies, and the report issue outlives the others.
-		standing := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle && i.kind == reportIssue })
-		if standing < 0 {
-			standing = max(0, slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle }))
+		oldest := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle && i.kind == reportIssue })
+		if oldest < 0 {
+			oldest = max(0, slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle }))
 		}
-		if err := r.learnAccount(ctx, marked[standing].author); err != nil {
+		if err := p.learnAccount(ctx, marked[oldest].author); err != nil {
 			return nil, err
 		}
 	}
 	ours := map[key][]issue{}
 	for _, next := range marked {
 		// Two sweeps at once can file twins. A later issue under another title is a person's copy.
-		if r.isOurs(next.author) && (next.hasOurTitle || len(ours[next.key]) == 0) {
+		if p.isOurs(next.author) && (next.hasOurTitle || len(ours[next.key]) == 0) {
 			ours[next.key] = append(ours[next.key], next)
 		}
 	}
@@ -104,26 +104,26 @@ func (r *run) openIssues(ctx context.Context) (map[key][]issue, error) {
 
 // isOurs keeps a person's copy of a marker from counting. Any bot does, since an app's token
 // cannot ask for its own name.
-func (r *run) isOurs(who author) bool {
-	return who.isBot || (r.account != nil && who.login == *r.account)
+func (p *publisher) isOurs(who author) bool {
+	return who.isBot || (p.account != nil && who.login == *p.account)
 }
 
 // learnAccount asks once whom the token acts as. likely stands in where the server cannot say.
-func (r *run) learnAccount(ctx context.Context, likely author) error {
-	if r.account != nil {
+func (p *publisher) learnAccount(ctx context.Context, likely author) error {
+	if p.account != nil {
 		return nil
 	}
 	var user github.User
-	_, err := r.api.read(ctx, "user", &user)
-	switch failed, _ := errors.AsType[*failure](err); {
+	_, err := p.api.read(ctx, "user", &user)
+	switch failed, _ := errors.AsType[*apiError](err); {
 	case err == nil:
-		r.account = new(authorOf(&user).login)
+		p.account = new(authorOf(&user).login)
 	case failed == nil || failed.kind != refused:
 		return err
 	case failed.status == http.StatusForbidden: // an app's token acts as no person
-		r.account = new(login(""))
+		p.account = new(login(""))
 	default: // a gateway that serves the repository alone
-		r.account, r.guessedAccount = &likely.login, true
+		p.account, p.guessedAccount = &likely.login, true
 	}
 	return nil
 }
@@ -135,9 +135,9 @@ type comment struct {
 }
 
 // markedComments returns an issue's marked comments, oldest first.
-func (r *run) markedComments(ctx context.Context, number int) ([]comment, error) {
+func (p *publisher) markedComments(ctx context.Context, number int) ([]comment, error) {
 	var comments []comment
-	err := readPages(ctx, r.api, r.api.commentsPath(number)+"?per_page=100", func(listed *github.IssueComment) {
+	err := readPages(ctx, p.api, p.api.commentsPath(number)+"?per_page=100", func(listed *github.IssueComment) {
 		if found, leads, ok := findMarker(listed.GetBody()); ok && leads {
 			comments = append(comments, comment{marker: found, author: authorOf(listed.GetUser())})
 		}

@@ -93,10 +93,10 @@ func TestCopiesAreLeftAlone(t *testing.T) {
 			f.ActAs(c.account)
 			f.Intercept(c.gateway)
 			f.sweep(broken("shop"))
-			ours, standing := f.Issues()[0], f.Issues()[1]
+			ours, reports := f.Issues()[0], f.Issues()[1]
 			for _, other := range []githubtest.Issue{
 				{Title: ours.Title, Body: ours.Body, Author: "visitor"},
-				{Title: standing.Title, Body: standing.Body, Author: "visitor"},
+				{Title: reports.Title, Body: reports.Body, Author: "visitor"},
 				{Title: ours.Title, Body: ours.Body, Author: c.account, PullRequest: true},
 				{Title: ours.Title, Body: "Filed by hand.", Author: c.account},
 				{Title: ours.Title, Body: "> " + strings.ReplaceAll(ours.Body, "\n", "\n> "), Author: c.account},
