@@ -2,98 +2,168 @@ package probe
 
 import (
 	"bytes"
-	"iter"
+	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 )
 
-// element is a start tag. text is set for elements that hold raw text, such as title and script.
+const (
+	// maxTokens bounds the time for a page, maxAttributes what is kept of it, and maxTagAttributes the tokenizer's work for each later tag.
+	maxTokens        = 500_000
+	maxAttributes    = 200_000
+	maxTagAttributes = 1000
+	// maxLabel is enough of an element's text to tell what it does.
+	maxLabel = 100
+)
+
+// element is one that a browser would act on: none from a comment, noscript or template.
 type element struct {
+	// name has a colon before it in SVG and MathML, whose script and title are not HTML's.
 	name       string
 	attributes []html.Attribute
-	text       string
+	// text is all that a title, script or iframe holds, and the start of what a link or an element with an id shows.
+	text string
 	// hidden says that the markup hides it, or an element around it.
 	hidden bool
 }
 
-func (e element) attribute(name string) string {
+func (e *element) lookup(name string) (value string, has bool) {
 	for _, attribute := range e.attributes {
 		if attribute.Key == name {
-			return attribute.Val
+			return attribute.Val, true
 		}
 	}
-	return ""
+	return "", false
 }
 
-// elements yields the elements that a browser would act on: none from comments, noscript or template.
-func elements(body []byte) iter.Seq[element] {
-	return func(yield func(element) bool) {
-		tokens := html.NewTokenizer(bytes.NewReader(body))
-		templates, veil := 0, veil{}
-		for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-			if kind != html.StartTagToken && kind != html.SelfClosingTagToken && kind != html.EndTagToken {
-				continue
-			}
-			token := tokens.Token()
-			hidden := veil.covers(token)
-			switch {
-			case token.Data == "template" && kind == html.EndTagToken:
-				templates = max(0, templates-1)
-			case token.Data == "template":
-				templates++
-			case kind == html.EndTagToken || templates > 0:
-			case !yield(element{token.Data, token.Attr, rawText(tokens, token.Data), hidden}):
-				return
-			}
+func (e *element) attribute(name string) string {
+	value, _ := e.lookup(name)
+	return value
+}
+
+func (e *element) has(name string) bool {
+	_, has := e.lookup(name)
+	return has
+}
+
+// isHeader reports whether this is a meta tag that stands for the HTTP header of that name.
+func (e *element) isHeader(name string) bool {
+	return e.name == "meta" && strings.EqualFold(e.attribute("http-equiv"), name)
+}
+
+func (e *element) isLink() bool { return e.name == "a" || e.name == ":a" || e.name == "area" }
+
+// addLabel takes nil, for text that is in no link.
+func (e *element) addLabel(text string) {
+	if e != nil && len(e.text) < maxLabel && text != "" {
+		e.text += text[:min(len(text), maxLabel)] + " "
+	}
+}
+
+// markup reads a page's elements once, and only as far as they are asked for. It builds no tree: html.Parse
+// refuses a page that is nested 512 deep, and can copy hundreds of elements for each tag.
+type markup struct {
+	encoding encoding.Encoding
+
+	mu       sync.Mutex
+	tokens   *html.Tokenizer
+	open     openElements
+	elements []*element
+	// offset counts the bytes that were read.
+	offset, tokenCount, attributes int
+	cut                            bool
+}
+
+func newMarkup(r *Response) *markup {
+	declared, _, _ := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
+	return &markup{encoding: declared, tokens: html.NewTokenizer(declared.NewDecoder().Reader(bytes.NewReader(r.Body)))}
+}
+
+func (r *Response) markup() *markup {
+	if r.read != nil {
+		return r.read.markup
+	}
+	return newMarkup(r)
+}
+
+// elements returns the page's titles, scripts and frames, and every other element that has an attribute.
+func (r *Response) elements() []*element { return r.markup().readTo(math.MaxInt) }
+
+// MarkupHas reports whether a tag or an inline script holds text. What the page merely says does not count.
+func (r *Response) MarkupHas(text string) bool {
+	return bytes.Contains(r.Body, []byte(text)) && slices.ContainsFunc(r.elements(), func(tag *element) bool {
+		return tag.name == "script" && strings.Contains(tag.text, text) || slices.ContainsFunc(tag.attributes, func(a html.Attribute) bool {
+			return strings.Contains(a.Key, text) || strings.Contains(a.Val, text)
+		})
+	})
+}
+
+// MarkupCut reports whether a limit of size or time left a part of the page unread.
+func (r *Response) MarkupCut() bool {
+	whole := r.markup()
+	whole.readTo(math.MaxInt)
+	return whole.cut || r.BodyCut && (len(r.Body) >= maxBodyBytes || !bytes.Contains(r.Body, []byte("</html>")))
+}
+
+func (m *markup) readTo(offset int) []*element {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for m.offset < offset && !m.cut && m.tokens.Err() == nil {
+		m.tokens.AllowCDATA(m.open.innermost().isForeign())
+		kind := m.tokens.Next()
+		m.offset, m.tokenCount = m.offset+len(m.tokens.Raw()), m.tokenCount+1
+		m.cut = m.tokenCount > maxTokens
+		switch kind {
+		case html.StartTagToken, html.SelfClosingTagToken:
+			m.start(m.tokens.Token())
+		case html.EndTagToken:
+			name, _ := m.tokens.TagName()
+			m.open.end(string(name))
+		case html.TextToken:
+			m.addText()
+		default:
 		}
 	}
+	return m.elements
 }
 
-// veil is the outermost open element that is hidden, with the depth of its namesakes.
-type veil struct {
-	name  string
-	depth int
-}
-
-// containers always have an end tag.
-var containers = []string{"dialog", "div", "form", "section", "aside", "nav", "fieldset"}
-
-// covers takes each tag in turn.
-func (v *veil) covers(tag html.Token) bool {
-	switch {
-	case v.depth > 0 && tag.Data == v.name && tag.Type == html.EndTagToken:
-		v.depth--
-	case v.depth > 0 && tag.Data == v.name:
-		v.depth++
-	case v.depth > 0:
-	case tag.Type == html.EndTagToken || !hides(tag):
-		return false
-	case slices.Contains(containers, tag.Data):
-		*v = veil{tag.Data, 1}
+func (m *markup) start(token html.Token) {
+	if m.attributes += len(token.Attr); m.attributes > maxAttributes || len(token.Attr) > maxTagAttributes {
+		m.cut = true
+		return
 	}
-	return true
+	tag := &element{name: token.Data, attributes: token.Attr}
+	place := m.open.start(tag, token.Type == html.SelfClosingTagToken)
+	if place.isForeign() {
+		m.tokens.NextIsNotRawText()
+	}
+	if tag.hidden = place.hidden; place.inTemplate || len(tag.attributes) == 0 && !holdsText(tag.name) {
+		return
+	}
+	m.elements = append(m.elements, tag)
+	if place.link != tag {
+		place.link.addLabel(tag.attribute("alt"))
+		place.link.addLabel(tag.attribute("aria-label"))
+		place.link.addLabel(tag.attribute("title"))
+	}
 }
 
-func hides(tag html.Token) bool {
-	closed := tag.Data == "dialog"
-	for _, attribute := range tag.Attr {
-		switch key, value := attribute.Key, attribute.Val; {
-		case key == "open":
-			closed = false
-		case key == "hidden", key == "popover", key == "aria-hidden" && value == "true",
-			key == "style" && strings.Contains(strings.ReplaceAll(value, " ", ""), "display:none"):
-			return true
+func holdsText(name string) bool { return name == "title" || name == "script" || name == "iframe" }
+
+func (m *markup) addText() {
+	switch place := m.open.innermost(); {
+	case place.inTemplate || place.name == "style" || place.name == ":style" || place.name == "noscript":
+	case holdsText(place.name):
+		place.text = string(m.tokens.Text())
+	case place.link != nil || place.identified != nil:
+		text := string(bytes.TrimSpace(m.tokens.Text()))
+		if place.link.addLabel(text); place.identified != place.link {
+			place.identified.addLabel(text)
 		}
 	}
-	return closed
-}
-
-// rawText consumes the token after a raw-text element's start tag, which is its text or its end tag.
-func rawText(tokens *html.Tokenizer, name string) string {
-	if (name == "title" || name == "script" || name == "iframe") && tokens.Next() == html.TextToken {
-		return string(tokens.Text())
-	}
-	return ""
 }

@@ -18,8 +18,8 @@ func (r *Response) Policies() (policies []Policy) {
 	for _, text := range members(r.Header.Values("Content-Security-Policy")) {
 		policies = append(policies, Policy{Text: text})
 	}
-	for tag := range elements(r.Body) {
-		if tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "Content-Security-Policy") {
+	for _, tag := range r.elements() {
+		if tag.isHeader("Content-Security-Policy") {
 			policies = append(policies, Policy{tag.attribute("content"), true})
 		}
 	}

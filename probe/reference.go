@@ -27,7 +27,7 @@ func (r Resolver) Resolve(reference string) (*url.URL, error) {
 		return nil, err
 	}
 	// Chrome also encodes these two.
-	path := strings.NewReplacer("|", "%7C", "^", "%5E").Replace(parsed.Pathname())
+	path := strings.ReplaceAll(strings.ReplaceAll(parsed.Pathname(), "|", "%7C"), "^", "%5E")
 	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), Path: unescaped(path), RawQuery: parsed.Query(), Fragment: unescaped(parsed.Fragment())}
 	if u.EscapedPath() != path {
 		u.RawPath = path

@@ -32,13 +32,14 @@ type Response struct {
 type reading struct {
 	timing Timing
 	wall   *hop.Wall
+	markup *markup
 }
 
-// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again.
-// Call it when the headers and the body are final.
+// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again, and keeps
+// what is read of its markup. Call it when the headers and the body are final.
 func (r *Response) Settle() {
 	r.read = nil
-	r.read = &reading{timing: r.Timing()}
+	r.read = &reading{timing: r.Timing(), markup: newMarkup(r)}
 	r.read.wall = r.markedWall()
 }
 

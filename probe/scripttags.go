@@ -28,7 +28,7 @@ func (r *Response) ScriptTags() (scripts []*url.URL) {
 		return nil
 	}
 	base := documentBase{Resolver: NewResolver(r.URL)}
-	for tag := range elements(r.Body) {
+	for _, tag := range r.elements() {
 		if base.take(tag); tag.name != "script" || !runsAsScript(tag.attribute("type")) || !namesScriptBuild(tag.attribute("src")) {
 			continue
 		}
@@ -42,24 +42,6 @@ func (r *Response) ScriptTags() (scripts []*url.URL) {
 	return scripts
 }
 
-// maxBase is Chrome's limit for a URL that it displays. A longer base would make each link as costly.
-const maxBase = 32 << 10
-
-// documentBase resolves references against the page's first base tag, once it has seen one.
-type documentBase struct {
-	Resolver
-	declared bool
-}
-
-func (b *documentBase) take(tag element) {
-	if href := tag.attribute("href"); tag.name == "base" && href != "" && !b.declared {
-		b.declared = true
-		if u, err := b.Resolve(href[:min(len(href), maxBase)]); err == nil {
-			b.Resolver = NewResolver(u)
-		}
-	}
-}
-
 // HeldTag is a tag for the script build that a browser does not run as it stands.
 type HeldTag struct {
 	// Attribute holds the address, and Type is the tag's own.
@@ -68,7 +50,7 @@ type HeldTag struct {
 
 // HeldScript finds a tag that a consent tool or an optimiser has rewritten.
 func (r *Response) HeldScript() (HeldTag, bool) {
-	for tag := range elements(r.Body) {
+	for _, tag := range r.elements() {
 		for _, attribute := range tag.attributes {
 			if tag.name == "script" && namesScriptBuild(attribute.Val) && (attribute.Key != "src" || !runsAsScript(tag.attribute("type"))) {
 				return HeldTag{attribute.Key, tag.attribute("type")}, true
@@ -93,5 +75,5 @@ func IsScriptType(mediaType string) bool {
 // IsDevServer reports whether the page comes from a framework's development server, which reloads after an edit.
 func (r *Response) IsDevServer() bool {
 	return slices.ContainsFunc([]string{"/@vite/client", "/_next/static/development/", "hmr-client", "next-devtools", "react-refresh", "webpack.js?v=", "webpack-dev-server"},
-		func(mark string) bool { return markupHas(r.Body, mark) })
+		r.MarkupHas)
 }

@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"bytes"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,9 +14,9 @@ const maxRefreshDelay = 5
 // Refresh returns where the page sends a browser at once, by its header or its meta tag, or nil.
 func (r *Response) Refresh() *url.URL {
 	value := r.Header.Get("Refresh")
-	for tag := range elements(r.Body) {
-		if value == "" && tag.name == "meta" && strings.EqualFold(tag.attribute("http-equiv"), "refresh") {
-			value = tag.attribute("content")
+	if value == "" && mentionsRefresh(r.Body) {
+		if at := slices.IndexFunc(r.elements(), func(tag *element) bool { return tag.isHeader("Refresh") }); at >= 0 {
+			value = r.elements()[at].attribute("content")
 		}
 	}
 	value = strings.TrimSpace(value)
@@ -33,6 +35,11 @@ func (r *Response) Refresh() *url.URL {
 	return nil
 }
 
+// mentionsRefresh spares a plain check the reading of the whole page.
+func mentionsRefresh(body []byte) bool {
+	return bytes.Contains(body, []byte("efresh")) || bytes.Contains(body, []byte("EFRESH"))
+}
+
 // Passwords counts a page's fields for a password.
 type Passwords struct {
 	// Asked are in view and empty. New are those of them for choosing one.
@@ -43,7 +50,7 @@ type Passwords struct {
 
 // Passwords reads the markup alone: a style sheet may hide more, and a script may show more.
 func (r *Response) Passwords() (fields Passwords) {
-	for tag := range elements(r.Body) {
+	for _, tag := range r.elements() {
 		switch {
 		case tag.name != "input" || !strings.EqualFold(tag.attribute("type"), "password"):
 		case tag.hidden || tag.attribute("value") != "":

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -43,7 +42,7 @@ var markupMarks = []struct {
 func (r *Response) Stack() []tech.Name {
 	var stack []tech.Name
 	for _, mark := range markupMarks {
-		if !slices.Contains(stack, mark.technology) && markupHas(r.Body, mark.text) {
+		if !slices.Contains(stack, mark.technology) && r.MarkupHas(mark.text) {
 			stack = append(stack, mark.technology)
 		}
 	}
@@ -64,21 +63,4 @@ func (r *Response) withHeaderMarks(stack []tech.Name) []tech.Name {
 		stack = append(stack, tech.Name(seen.Name))
 	}
 	return stack
-}
-
-func markupHas(body []byte, text string) bool {
-	if !bytes.Contains(body, []byte(text)) {
-		return false
-	}
-	for tag := range elements(body) {
-		if tag.name == "script" && strings.Contains(tag.text, text) {
-			return true
-		}
-		for _, attribute := range tag.attributes {
-			if strings.Contains(attribute.Key, text) || strings.Contains(attribute.Val, text) {
-				return true
-			}
-		}
-	}
-	return false
 }

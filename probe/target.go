@@ -1,4 +1,3 @@
-// Package probe makes the HTTP requests of a check and reads their answers. It returns facts, never outcomes.
 package probe
 
 import (

@@ -29,7 +29,7 @@ func (r *Response) Wall() *hop.Wall {
 func (r *Response) markedWall() *hop.Wall {
 	m := hop.Answer{Status: r.Status, Header: r.Header, PlainHTML: r.Content() == HTML && !r.Decorated(), Start: r.Body[:min(len(r.Body), MaxWallBytes)]}
 	m.Location, _ = r.Location() // an unreadable one leads to no login
-	for tag := range elements(m.Start) {
+	for _, tag := range r.markup().readTo(MaxWallBytes) {
 		switch {
 		case tag.name == "title" && m.Title == "":
 			m.Title = strings.Join(strings.Fields(tag.text), " ")
