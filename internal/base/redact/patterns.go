@@ -9,6 +9,8 @@ import (
 
 var (
 	credentials = lazy.Regexp(`(://)[^/?#\s]*@`)
+	// Servers put a session's id in the path for a client without cookies: Java after a semicolon, ASP.NET in brackets.
+	sessionInPath = lazy.Regexp(`(?i)(;(?:jsessionid|phpsessid|sessionid|sid)=)[\w.!%+:~-]*\w|(/\((?:[a-z]\(\w+\))*?[sf]\()[\w-]{16,}`)
 	// A query ends at a space, less the punctuation of the sentence around it.
 	absoluteQuery = lazy.Regexp(`(://[^\s?]*)\?\S*[^\s"'),.:;]`)
 	relativeQuery = lazy.Regexp(`\?[\w%.&\[\]-]+=(?:\S*[^\s"'),.:;])?`)
@@ -22,6 +24,9 @@ var (
 )
 
 func withoutURLSecrets(text string) string {
+	if strings.Contains(text, ";") && strings.Contains(strings.ToLower(text), "id=") || strings.Contains(text, "/(") {
+		text = sessionInPath().ReplaceAllString(text, "${1}${2}"+Placeholder)
+	}
 	if strings.Contains(text, "@") {
 		text = credentials().ReplaceAllString(text, "$1")
 	}

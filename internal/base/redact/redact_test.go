@@ -69,3 +69,28 @@ func TestAnonymous(t *testing.T) {
 		}
 	}
 }
+
+func TestShortPasswords(t *testing.T) {
+	var secrets Secrets
+	for _, address := range []string{"https://ann:hunter2@shop.example/?a=short", "http://bob:a%20bc@proxy/", "http://eve:xyz@proxy/"} {
+		u, _ := url.Parse(address)
+		secrets.AddURL(u)
+	}
+	secrets.AddHeaders(http.Header{"Authorization": {"Basic Y2k6czNjcg=="}, "X-Site-Password": {"opens"}, "X-Tier": {"gold"}})
+	if got, want := secrets.Clean("hunter2 a%20bc s3cr opens ann short xyz gold", 100), strings.Repeat(Placeholder+" ", 4)+"ann short xyz gold"; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSessionInAPathNeedsNoCookie(t *testing.T) {
+	for text, want := range map[string]string{
+		"at /home;jsessionid=5E1A0C7B.node1/a.": "at /home;jsessionid=(redacted)/a.",
+		"/(S(lit3py55t21z5v55vlm25s55))/a.aspx": "/(S((redacted)))/a.aspx",
+		"/home;jsessionid=(redacted)":           "/home;jsessionid=(redacted)",
+		"/(shop)/a;id=7":                        "/(shop)/a;id=7",
+	} {
+		if got := Clean(text, 100); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}

@@ -12,13 +12,16 @@ import (
 const (
 	// minSecret spares values such as "1" or "en", which occur in any text by chance.
 	minSecret = 8
+	// minPassword is lower, since people choose short ones.
+	minPassword = 4
 	// Placeholder stands where a secret was.
 	Placeholder = "(redacted)"
 )
 
 // Secrets is a set of values that no output may show. The zero value is an empty set.
 type Secrets struct {
-	spellings map[string]struct{}
+	// spellings has the sets of those that start alike, so that a text is cleaned in one pass however many a crawl has met.
+	spellings map[string]map[string]bool
 	public    []string
 }
 
@@ -27,37 +30,49 @@ type Secrets struct {
 func (s *Secrets) Allow(texts ...string) { s.public = append(s.public, texts...) }
 
 // Add records values, also in the spellings that a URL or a JSON string gives them.
-func (s *Secrets) Add(values ...string) {
+func (s *Secrets) Add(values ...string) { s.add(minSecret, values...) }
+
+func (s *Secrets) add(shortest int, values ...string) {
 	for _, value := range values {
-		if len(value) < minSecret {
+		if len(value) < shortest {
 			continue
 		}
-		s.addSpellings(value)
+		s.addSpellings(shortest, value)
 		// They differ over a plus sign, as URLSearchParams and decodeURIComponent do.
 		for _, unescape := range []func(string) (string, error){url.QueryUnescape, url.PathUnescape} {
 			if plain, err := unescape(value); err == nil && plain != value {
-				s.addSpellings(plain)
+				s.addSpellings(shortest, plain)
 			}
 		}
 	}
 }
 
-func (s *Secrets) addSpellings(value string) {
+func (s *Secrets) addSpellings(shortest int, value string) {
 	quoted, _ := json.Marshal(value) // a string always encodes
 	escaped := url.QueryEscape(value)
-	s.remember(value, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(value), string(quoted[1:len(quoted)-1]))
-}
-
-func (s *Secrets) remember(spellings ...string) {
-	if s.spellings == nil {
-		s.spellings = map[string]struct{}{}
-	}
-	for _, spelling := range spellings {
+	for _, spelling := range []string{value, escaped, strings.ReplaceAll(escaped, "+", "%20"), url.PathEscape(value), string(quoted[1 : len(quoted)-1])} {
 		spelling = strings.TrimSpace(visible(spelling))
-		if len(spelling) >= minSecret && !slices.ContainsFunc(s.public, func(text string) bool { return strings.Contains(text, spelling) }) {
-			s.spellings[spelling] = struct{}{}
+		if len(spelling) >= shortest && !slices.ContainsFunc(s.public, func(text string) bool { return strings.Contains(text, spelling) }) {
+			s.remember(spelling)
 		}
 	}
+}
+
+func (s *Secrets) remember(spelling string) {
+	if s.spellings == nil {
+		s.spellings = map[string]map[string]bool{}
+	}
+	start := spelling[:minPassword]
+	if s.spellings[start] == nil {
+		s.spellings[start] = map[string]bool{}
+	}
+	s.spellings[start][spelling] = true
+}
+
+func (s *Secrets) addLogin(user, password string) {
+	pair := user + ":" + password
+	s.Add(user, pair, base64.StdEncoding.EncodeToString([]byte(pair)))
+	s.add(minPassword, password)
 }
 
 // AddURL records a URL's credentials, and the values of its query and fragment.
@@ -67,8 +82,7 @@ func (s *Secrets) AddURL(u *url.URL) {
 	}
 	if u.User != nil {
 		password, _ := u.User.Password()
-		pair := u.User.Username() + ":" + password
-		s.Add(u.User.Username(), password, pair, base64.StdEncoding.EncodeToString([]byte(pair)))
+		s.addLogin(u.User.Username(), password)
 	}
 	for _, parameters := range []string{u.RawQuery, u.EscapedFragment(), u.Fragment} {
 		s.Add(parameters)
@@ -88,9 +102,11 @@ func (s *Secrets) AddURL(u *url.URL) {
 // AddHeaders records the values of headers, and the parts that a page may echo alone: the token
 // after a scheme such as Bearer, the user and password after Basic, and each cookie of a Cookie header.
 func (s *Secrets) AddHeaders(headers http.Header) {
-	for _, values := range headers {
+	for name, values := range headers {
 		for _, value := range values {
-			s.Add(value)
+			if s.Add(value); strings.Contains(strings.ToLower(name), "password") {
+				s.add(minPassword, value)
+			}
 			s.addBasic(value)
 			for _, part := range strings.FieldsFunc(value, func(r rune) bool { return r == ' ' || r == ';' }) {
 				_, afterName, _ := strings.Cut(part, "=")
@@ -104,7 +120,7 @@ func (s *Secrets) addBasic(value string) {
 	scheme, encoded, _ := strings.Cut(value, " ")
 	if pair, err := base64.RawStdEncoding.DecodeString(strings.Trim(encoded, " =")); err == nil && strings.EqualFold(scheme, "Basic") {
 		user, password, _ := strings.Cut(string(pair), ":")
-		s.Add(user, password, string(pair))
+		s.addLogin(user, password)
 	}
 }
 
@@ -134,8 +150,12 @@ func (s *Secrets) scrub(text string) string {
 		return text
 	}
 	hidden := make([]bool, len(text))
-	for secret := range s.spellings {
-		markSecret(hidden, text, secret)
+	for from := range len(text) - minPassword + 1 {
+		for secret := range s.spellings[text[from:from+minPassword]] {
+			for i := range lengthAtStart(text[from:], secret) {
+				hidden[from+i] = true
+			}
+		}
 	}
 	var out strings.Builder
 	for i := range len(text) {
@@ -149,22 +169,14 @@ func (s *Secrets) scrub(text string) string {
 	return out.String()
 }
 
-// markSecret also marks the start of a secret that an earlier cut ended with an ellipsis.
-func markSecret(hidden []bool, text, secret string) {
-	for from := 0; ; from++ {
-		offset := strings.Index(text[from:], secret[:minSecret])
-		if offset < 0 {
-			return
-		}
-		from += offset
-		same := minSecret
-		for same < len(secret) && from+same < len(text) && text[from+same] == secret[same] {
-			same++
-		}
-		if same == len(secret) || strings.HasPrefix(text[from+same:], ellipsis) {
-			for i := range same {
-				hidden[from+i] = true
-			}
-		}
+// lengthAtStart returns how much of text is this secret, or else its start that an earlier cut ended with an ellipsis.
+func lengthAtStart(text, secret string) int {
+	same := 0
+	for same < len(secret) && same < len(text) && text[same] == secret[same] {
+		same++
 	}
+	if same == len(secret) || same >= minSecret && strings.HasPrefix(text[same:], ellipsis) {
+		return same
+	}
+	return 0
 }
