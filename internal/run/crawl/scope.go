@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"botscent/internal/run/crawl/action"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -16,22 +16,8 @@ import (
 // maxPath is the length past which a URL is a trap or a mistake.
 const maxPath = 2000
 
-// signOutWords end a session when a link with them is followed.
-var signOutWords = []string{"logout", "signout", "logoff", "signoff", "abmelden", "ausloggen", "deconnexion", "déconnexion", "cerrarsesion", "cerrarsesión", "uitloggen"}
-
 // fileExtensions are those of what is never a page, and may be large.
 var fileExtensions = strings.Fields(".png .jpg .jpeg .gif .webp .avif .svg .ico .pdf .zip .gz .tgz .dmg .exe .iso .mp3 .mp4 .webm .mov .woff2 .docx .xlsx .pptx")
-
-// signsOut takes a path's segment or a link's text. A longer title is an article about signing out.
-func signsOut(text string) bool {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	for i := range words {
-		if pair := strings.Join(words[i:min(i+2, len(words))], ""); slices.Contains(signOutWords, pair) && len(words) <= 3 || slices.Contains(signOutWords, words[i]) && len(words) <= 2 {
-			return true
-		}
-	}
-	return false
-}
 
 // matchesAny takes a glob without a leading slash at any depth, as .gitignore does a name.
 func matchesAny(globs []string, urlPath string) bool {
@@ -71,7 +57,7 @@ func (c *crawl) mayAsk(page *url.URL) bool {
 		return false
 	case !c.isIncluded(page) || matchesAny(reach.Exclude, page.Path):
 		return false
-	case slices.ContainsFunc(strings.Split(page.Path, "/"), signsOut):
+	case c.judge().URLActs(page):
 		return false
 	case !c.robots.Allow(pathOf(page)):
 		if c.frontier.isNew(pathOf(page)) {
@@ -108,12 +94,14 @@ func (c *crawl) offer(page *url.URL) {
 }
 
 func (c *crawl) offerLinks(page *probe.Response) {
-	for _, link := range page.Links() {
-		if !signsOut(link.Label) {
+	for link := range page.Links() {
+		if _, isDownload := link.Attribute("download"); !isDownload && !link.HasRel("nofollow") && !action.IsButton(link) && !c.judge().LinkActs(link) {
 			c.offer(bare(link.URL))
 		}
 	}
 }
+
+func (c *crawl) judge() action.Judge { return action.Judge{SignedIn: len(c.job.Supplied) > 0} }
 
 func bare(link *url.URL) *url.URL {
 	return &url.URL{Scheme: link.Scheme, Host: link.Host, Path: link.Path, RawPath: link.RawPath}

@@ -1,0 +1,147 @@
+// Package action tells a URL or a link that acts when it is requested (it signs out, deletes, cancels or asks to
+// confirm) from one that leads to a page, such as an article about those things. action.go weighs what surrounds
+// the words that words.go reads.
+package action
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"botscent/probe"
+)
+
+const (
+	// librarySections hold pages for reading.
+	librarySections vocabulary = " article articles blog blogs category docs documentation faq glossary guide guides help kb learn manual news" +
+		" reference support tag tags tutorials wiki "
+	// actionParameters say what a script is to do, and forgeryParameters guard what it does.
+	actionParameters  vocabulary = " _action _method a act action cmd command do func function method mode module op operation r task "
+	forgeryParameters vocabulary = " _csrf _csrf_token _token _wpnonce authenticity_token csrf csrf_token csrfkey csrfmiddlewaretoken sesskey "
+	scriptExtensions  vocabulary = " .action .ashx .asp .aspx .cfm .cgi .do .htm .html .jsf .json .jsp .php .pl "
+
+	// The most words that we do not know in a doubtful command. A label can hold a name, as in "Sign out Ann Lee".
+	unknownInPath, unknownInLabel = 1, 4
+)
+
+// Judge decides for one crawl.
+type Judge struct {
+	// SignedIn says that requests carry the user's credentials, so that what is doubtful is taken to act.
+	SignedIn bool
+}
+
+// URLActs judges a URL by its path and its query.
+func (j Judge) URLActs(u *url.URL) bool {
+	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
+	for at, segment := range segments {
+		segment, _, _ = strings.Cut(segment, ";")
+		if extension := path.Ext(segment); scriptExtensions.has(strings.ToLower(extension)) {
+			segment = strings.TrimSuffix(segment, extension)
+		}
+		hasID := slices.ContainsFunc(segments[max(at-1, 0):min(at+2, len(segments))], isID) && !slices.ContainsFunc(segments, isYear) || isID(u.Query().Get("id"))
+		if j.acts(read(wordsOf(segment), unknownInPath), u, hasID) {
+			return true
+		}
+	}
+	return QueryActs(u)
+}
+
+// QueryActs judges a URL by its query alone.
+func QueryActs(u *url.URL) bool {
+	for name, values := range u.Query() {
+		if forgeryParameters.has(strings.ToLower(name)) || read(wordsOf(name), 0) >= phrase {
+			return true
+		}
+		for _, value := range values {
+			// Any other parameter may hold what a visitor searched for.
+			words := wordsOf(path.Base(value))
+			if actionParameters.has(strings.ToLower(name)) && read(words, unknownInPath) >= doubtful ||
+				read(words, 0) == command && (probe.NamesContent(name) || signOutVerbs.has(strings.Join(words, ""))) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// LinkActs judges a link by its attributes and by what it is called.
+func (j Judge) LinkActs(link probe.Link) bool {
+	for _, attribute := range link.Attributes {
+		switch name, value := attribute.Key, attribute.Val; {
+		case strings.Contains(name, "confirm"), strings.Contains(name, "click") && strings.Contains(strings.ToLower(value), "confirm"):
+			return true
+		case name == "class" || name == "id" || name == "data-action" || name == "data-testid":
+			if !isInLibrary(link.URL) && slices.ContainsFunc(strings.Fields(value), func(class string) bool { return read(wordsOf(class), 0) >= phrase }) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(link.Labels, func(label string) bool { return j.labelActs(label, link.URL) })
+}
+
+func (j Judge) labelActs(label string, target *url.URL) bool {
+	label, _, _ = strings.Cut(label, "(") // it names the user
+	words := wordsOf(label)
+	found := read(words, unknownInLabel)
+	switch {
+	case found == doubtful && read(wordsOf(path.Base(target.Path)), len(words)) == doubtful:
+		return false // its slug says the same, and is judged with the URL
+	case found == doubtful && slices.ContainsFunc(words, signOutVerbs.has):
+		found = phrase
+	}
+	return j.acts(found, target, false)
+}
+
+// IsButton reports whether a link is not to be followed, though its URL may be an ordinary page's: a script sends
+// it with another method, or it is the Cancel of a form, which leads back.
+func IsButton(link probe.Link) bool {
+	if slices.ContainsFunc(link.Labels, func(label string) bool { return strings.EqualFold(strings.TrimSpace(label), "cancel") }) {
+		return true
+	}
+	for _, attribute := range link.Attributes {
+		switch name := strings.TrimPrefix(attribute.Key, "data-"); name {
+		case "method", "turbo-method", "ajax-method":
+			if !strings.EqualFold(attribute.Val, "get") {
+				return true
+			}
+		case "hx-post", "hx-put", "hx-patch", "hx-delete":
+			return true
+		case "onclick":
+			if strings.Contains(attribute.Val, ".submit(") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// acts settles a reading by where it leads. hasID says that a record's number stands next to the words.
+func (j Judge) acts(found reading, target *url.URL, hasID bool) bool {
+	switch found {
+	case command:
+		return true
+	case phrase:
+		return hasID || !isInLibrary(target)
+	case doubtful:
+		return hasID || j.SignedIn && !isInLibrary(target)
+	default:
+		return false
+	}
+}
+
+func isInLibrary(u *url.URL) bool {
+	folders := strings.Split(path.Dir(strings.TrimSuffix(strings.ToLower(u.Path), "/")), "/")
+	return !slices.Contains(folders, "admin") && slices.ContainsFunc(folders, func(folder string) bool { return librarySections.has(folder) || isYear(folder) })
+}
+
+// isID takes a number, a UUID or a hash.
+func isID(segment string) bool {
+	return strings.ContainsAny(segment, "0123456789") && strings.Trim(segment, "0123456789abcdef-") == ""
+}
+
+func isYear(segment string) bool {
+	year, err := strconv.Atoi(segment)
+	return err == nil && year >= 1990 && year < 2050
+}
