@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -128,6 +129,7 @@ func navigationHeaders(u *url.URL, navigation Navigation, cookies jar) http.Head
 	for name, values := range navigation.Credentials.For(u) {
 		header[name] = values
 	}
+	maps.Copy(header, navigation.Header)
 	if pairs := slices.Concat(header["Cookie"], cookies.pairs(u)); len(pairs) > 0 {
 		header.Set("Cookie", strings.Join(pairs, "; "))
 	}

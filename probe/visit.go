@@ -3,8 +3,10 @@ package probe
 import (
 	"context"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,18 +34,24 @@ type Navigation struct {
 	URL         *url.URL
 	UserAgent   string
 	Credentials Credentials
+	// Header has more headers, for every hop of the visit.
+	Header http.Header
 	// Awaited is text for which a slow body is worth the whole timeout.
 	Awaited string
 	// MarksOnly keeps just enough of the body to tell a wall.
 	MarksOnly bool
 	// Follows decides about each redirect; nil follows all.
 	Follows func(next *url.URL) bool
+	// Detour, unless nil, changes each redirect's target before it is followed.
+	Detour func(next *url.URL) *url.URL
 }
 
 // Visit is the end of a navigation: a Response or a Failure. Both are nil when it was not made.
 type Visit struct {
 	Response *Response
 	Failure  *Failure
+	// Connected says that a failure came after a connection was made.
+	Connected bool
 }
 
 // Made reports whether the visit was tried at all.
@@ -66,15 +74,6 @@ func (v Visit) Answers() []*Response {
 
 // Decorated reports whether the visit ended at a response with an entry.
 func (v Visit) Decorated() bool { return v.Response != nil && v.Response.Decorated() }
-
-// Visit navigates, and once more after an answer that is likely to pass.
-func (c *Client) Visit(ctx context.Context, navigation Navigation) Visit {
-	visit := c.VisitOnce(ctx, navigation)
-	if visit.AwaitRetry(ctx) {
-		return c.VisitOnce(ctx, navigation)
-	}
-	return visit
-}
 
 // AwaitRetry reports whether the visit deserves a second try, after pausing for as long as that needs.
 func (v Visit) AwaitRetry(ctx context.Context) bool {
@@ -104,12 +103,14 @@ func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 func (c *Client) follow(ctx context.Context, navigation Navigation, get func(context.Context, *url.URL, jar) (*Response, error)) Visit {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	cookies := newJar()
 	var redirects []*Response
 	for u := navigation.URL; ; {
 		response, err := get(ctx, u, cookies)
 		if err != nil {
-			return Visit{Failure: &Failure{classify(err), u, err.Error(), redirects}}
+			return Visit{Failure: &Failure{classify(err), u, err.Error(), redirects}, Connected: connected.Load()}
 		}
 		next, err := response.Location()
 		switch {
@@ -117,15 +118,27 @@ func (c *Client) follow(ctx context.Context, navigation Navigation, get func(con
 			response.Redirects = redirects
 			return Visit{Response: response}
 		case err != nil || !IsWeb(next):
-			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location"), append(redirects, response)}}
-		case navigation.Follows != nil && !navigation.Follows(next):
+			return Visit{Failure: &Failure{BadRedirect, u, "Location: " + response.Header.Get("Location"), append(redirects, response)}, Connected: true}
+		case navigation.Follows != nil && !navigation.Follows(next), navigation.detoursBack(append(redirects, response), next):
 			response.Redirects, response.Unfollowed = redirects, next
 			return Visit{Response: response}
 		case len(redirects) == maxRedirects:
-			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u, Redirects: append(redirects, response)}}
+			return Visit{Failure: &Failure{Kind: RedirectLoop, URL: u, Redirects: append(redirects, response)}, Connected: true}
 		}
-		redirects, u = append(redirects, response), next
+		if redirects, u = append(redirects, response), next; navigation.Detour != nil {
+			u = navigation.Detour(next)
+		}
 	}
+}
+
+// detoursBack reports whether Detour would lead to a URL that was asked for, as when a site redirects
+// unknown queries away. After a cookie the answer may differ, so that earns one more try.
+func (n Navigation) detoursBack(redirects []*Response, next *url.URL) bool {
+	if n.Detour == nil {
+		return false
+	}
+	asked := slices.DeleteFunc(slices.Clone(redirects), func(r *Response) bool { return r.URL.String() != n.Detour(next).String() })
+	return len(asked) > 1 || len(asked) == 1 && !slices.ContainsFunc(redirects, func(r *Response) bool { return r.Header.Get("Set-Cookie") != "" })
 }
 
 func (v Visit) transient() bool {

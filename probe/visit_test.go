@@ -35,7 +35,10 @@ func visit(t *testing.T, navigation Navigation) Visit {
 	t.Helper()
 	client := NewClient(Options{Timeout: time.Minute})
 	defer client.Close()
-	return client.Visit(t.Context(), navigation)
+	if first := client.VisitOnce(t.Context(), navigation); !first.AwaitRetry(t.Context()) {
+		return first
+	}
+	return client.VisitOnce(t.Context(), navigation)
 }
 
 func TestFailureKinds(t *testing.T) {
@@ -83,7 +86,7 @@ func TestRetries(t *testing.T) {
 func TestTimeoutIsNotRetried(t *testing.T) {
 	var requests atomic.Int32
 	u := serve(t, func(_ http.ResponseWriter, r *http.Request) { requests.Add(1); <-r.Context().Done() })
-	got := NewClient(Options{Timeout: 200 * time.Millisecond}).Visit(t.Context(), Navigation{URL: u})
+	got := NewClient(Options{Timeout: 200 * time.Millisecond}).VisitOnce(t.Context(), Navigation{URL: u})
 	if got.Failure == nil || got.Failure.Kind != Timeout || requests.Load() > 1 {
 		t.Errorf("%+v after %d requests", got.Failure, requests.Load())
 	}
@@ -116,7 +119,7 @@ func TestTwentyRedirectsWithAJarPerVisit(t *testing.T) {
 	client := NewClient(Options{Timeout: time.Minute})
 	for _, hops := range []int{20, 20, 21} {
 		u.RawQuery = strconv.Itoa(hops)
-		got := client.Visit(t.Context(), Navigation{URL: u})
+		got := client.VisitOnce(t.Context(), Navigation{URL: u})
 		if arrived := got.Response != nil && len(got.Response.Redirects) == hops; arrived != (hops == 20) {
 			t.Errorf("%d redirects: %+v", hops, got)
 		}

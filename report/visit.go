@@ -43,3 +43,18 @@ type Answer struct {
 	// Hops are the platforms, proxies and caches that left a mark on the answer.
 	Hops []string `json:"hops,omitempty"`
 }
+
+// ForEvidence returns the visit in the words that evidence has for it.
+func (v Visit) ForEvidence() EvidenceVisit {
+	seen := EvidenceVisit{Visitor: v.As, Target: AtPage, Answer: v.Answer}
+	if v.As == AsCheck {
+		seen.Visitor = AsOwn
+	}
+	switch {
+	case v.Origin:
+		seen.Target = AtOrigin
+	case v.Unused:
+		seen.Target = AtUnused
+	}
+	return seen
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"botscent/internal/catalog/hop"
 	"botscent/probe"
@@ -43,15 +44,42 @@ func (f facts) cacheBehind(stored *probe.Response) *hop.Hop {
 
 // cacheFix names the setting of the cache that served a stored entry.
 func (f facts) cacheFix(stored *probe.Response) string {
-	const otherwise = " Then purge the page. If the cache cannot be changed, turn the adapter's transport off."
-	if f.decorated != nil && !f.decorated.NoStore() {
-		return f.noStoreFix() + otherwise
-	}
-	fix := f.cacheBehind(stored).Honour + "."
-	if header := f.overrideHeader(); header != "" {
+	cache := f.cacheBehind(stored)
+	fix := cache.Honour + "."
+	switch header := f.overrideHeader(); {
+	case f.decorated != nil && !f.decorated.NoStore():
+		fix = f.noStoreFix()
+	case f.mergedOnRevalidation():
+		fix = cmp.Or(cache.NoRevalidation, "Keep the cache from sending If-Modified-Since and If-None-Match to the origin for HTML") + "."
+	case header != "":
 		fix = fmt.Sprintf("Leave %s off responses that have an entry. %s", header, fix)
 	}
-	return fix + otherwise
+	if f.needsPurge() {
+		fix += " Then purge the page" + strings.TrimSuffix(", by "+cache.Purge, ", by ") + "."
+	}
+	return fix + " If the cache cannot be changed, turn the adapter's transport off."
+}
+
+// requestFix says how to get these headers of a visitor to the origin.
+func (f facts) requestFix(headers string) string {
+	fix := "Have the proxy or CDN pass " + headers + " on to the origin unchanged."
+	if setting := adviceOf(f.hops(), func(h *hop.Hop) string { return h.PassRequest }); setting != "" {
+		fix += " " + setting + "."
+	}
+	return fix
+}
+
+// agentHider returns a hop that by default keeps an agent's headers from the origin, or nil.
+func (f facts) agentHider() *hop.Hop {
+	return append(slices.DeleteFunc(f.hops(), func(h *hop.Hop) bool { return !h.HidesAgents }), nil)[0]
+}
+
+// hiddenAgentsFix is for a page that may send no-store of its own.
+func (f facts) hiddenAgentsFix() string {
+	if f.agentHider() == nil {
+		return ""
+	}
+	return " If it does, the origin is not told who asks. " + f.requestFix(agentHeaders)
 }
 
 func (f facts) stripFix() string {
@@ -87,6 +115,7 @@ func (p Problem) HopFixes() (fixes []string) {
 		byCode := map[report.Code]string{
 			cacheLeak.Code: h.Honour, personGotStored.Code: h.Honour, noStoreMissing.Code: h.KeepNoStore,
 			entryStripped.Code: h.PassTiming, transportStripped.Code: h.PassTiming,
+			agentHeadersDropped.Code: h.PassRequest, signatureDropped.Code: h.PassRequest,
 		}
 		if fix := byCode[p.Code]; fix != "" {
 			fixes = append(fixes, fix)

@@ -8,112 +8,105 @@ import (
 var (
 	cacheLeak = fault(report.Cache, report.CacheLeak, peopleMarked,
 		"A shared cache stored an agent's response in spite of no-store, and serves it to people.",
-		"Make the cache honour no-store, then purge the page.")
+		"Make the cache honour no-store, then purge any page that holds an entry.")
 	cachePersonRefused = doubt(report.Cache, "cache-person-refused", leakUntested,
-		"Only a person's response can show a leak, and many firewalls refuse a request without a user agent.",
-		"Run again with --deep, which also asks as an ordinary desktop browser.")
+		"Only a person's response can show a leak, and the site's protection refused the check's requests as one.",
+		letPeopleThrough)
 	cacheWarm = doubt(report.Cache, "cache-warm", leakUntested,
 		"The cache already held a copy without an entry, which hides what it would do with an agent's response.",
-		"Run again with --deep, which asks for a URL that no cache has seen.")
+		"Let the user agent botscent-check and an unknown query parameter through, then run the check again.")
 	cacheIgnoresQueries = doubt(report.Cache, "cache-ignores-queries", leakUntested,
 		"The cache leaves the query out of its key, so no request can get past its stored copy.",
 		purgeAndRetry)
-	cacheDeepRedirected = doubt(report.Cache, "cache-deep-redirected", leakUntested,
+	cacheSkipsQueries = doubt(report.Cache, "cache-skips-queries", leakUntested,
+		"The cache holds a person's copy of the page, ignores a reload, and does not store an agent's answer to a URL with a query. So nothing showed what it does with an entry.",
+		purgeAndRetry)
+	cacheQueryRedirected = doubt(report.Cache, "cache-deep-redirected", leakUntested,
 		"The site redirects an unknown query away, so no request can get past a stored copy.",
 		purgeAndRetry)
 	cacheOverride = doubt(report.Cache, "cache-override-header", leakPossible,
-		"That header takes precedence over no-store at a CDN, which may then store the entry. No leak was seen yet.",
-		"Leave the header off responses that have an entry. --deep tests whether a cache obeys it.")
+		"A header on the response with the entry takes precedence over no-store at a CDN, which may then store the entry. No leak was seen yet.",
+		"Leave the header off responses that have an entry.")
 )
 
 // cache: the harm to guard against is a stored entry in a person's copy.
 func cache(f facts) report.Finding {
-	if !f.reached {
+	switch leak := f.leak.Response; {
+	case leak != nil:
+		return f.leakCause().fixedBy("%s", f.cacheFix(leak)).seen("a person got %s%s%s", f.storedSign(leak), f.via(leak), f.leakAftermath())
+	case !f.reached:
 		return notReached()
-	}
-	if leak := f.leak(); leak != nil {
-		return f.leakCause().fixedBy("%s", f.cacheFix(leak)).seen("a person got %s%s", f.storedSign(leak), f.via(leak))
-	}
-	switch {
-	case len(f.Deep.Own) == 0:
-		return plainCache(f)
-	case !f.deepGotThrough():
-		return despiteDeep(f, plainCache(f))
-	case f.decorated == nil && f.Asked.OriginLeaks:
-		return cacheIgnoresQueries.because("Another page of this site leaks. Either its cache leaves the query out of its key and answered with a person's copy, or the server half skips this page.").
-			fixedBy("Correct the cache that leaks, then check this page again.").seen("even a new URL got no entry, so that tested nothing")
+	case !f.Visits.Has(ByPerson, f.GotSamePage):
+		return f.unserved(cachePersonRefused)
 	case f.decorated == nil:
-		return pass("no entry reached a person; even a new URL had none to store%s", f.deepMark())
+		return cacheWithoutEntry(f)
+	case f.decorated.NoStoreOverride() != "":
+		return cacheOverride.seen("the response with the entry also has %s", f.decorated.NoStoreOverride())
+	case f.personFollowed(f.Visits.First(ToPage, GotEntry, func(v Visit) bool { return !ByPerson(v) })):
+		return pass("the check's entry did not reach the next visitor")
 	default:
-		return pass("an entry was offered to the cache, and did not reach the next visitor%s", f.deepMark())
+		return cacheAtUnusedURL(f)
 	}
 }
 
-// plainCache judges by the two plain requests, in which no leak showed.
-func plainCache(f facts) report.Finding {
+// personFollowed reports whether a person got the page after this visit, at the same kind of URL.
+func (f facts) personFollowed(agent Visit) bool {
+	return f.Visits.After(agent.Response).Has(ByPerson, f.GotSamePage, func(v Visit) bool { return v.At == agent.At })
+}
+
+// cacheAtUnusedURL is for a page at which no agent got an entry. The unused URL stands for it only if the cache treats both alike.
+func cacheAtUnusedURL(f facts) report.Finding {
+	switch {
+	case !f.personFollowed(f.Visits.First(ByCheck, ToUnused, GotEntry)):
+		return f.unserved(cachePersonRefused)
+	case f.skipsQueries():
+		return cacheSkipsQueries.seen("a cache holds the page, and steps aside for an agent at an unused URL, so nothing was tested")
+	case f.Asked.Known.SkipsQueries || f.Asked.Known.IgnoresQueries:
+		return cacheSkipsQueries.because("On another page of this site an unused URL did not show what the cache does with an entry, and no agent asks for the page itself.").
+			fixedBy("Correct any leak that was found. Otherwise purge this page, and check it alone with botscent check.").seen("an unused URL does not test this cache")
+	case !f.Asked.PeopleOnly && !f.GotSamePage(f.control()):
+		return cacheWarm.seen("a cache holds the page, and was not seen to store an unused URL: %s", refusal(f.control()))
+	default:
+		return pass("an entry was offered to the cache, and did not reach the next visitor%s", f.via(f.decorated))
+	}
+}
+
+// cacheWithoutEntry is for a run in which the check got no entry. That is fine unless a cache may be why.
+func cacheWithoutEntry(f facts) report.Finding {
 	own := f.Own.Response
 	switch {
-	case !f.gotSamePage(f.Person):
-		return f.unserved(cachePersonRefused)
-	case !own.Decorated() && f.storedWithoutEntry(own):
-		return f.forWantOfDeep(cacheWarm.fixedBy("%s", f.deepAdvice()).seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own)))
-	case f.Asked.Sparing:
-		return cacheWarm.because("The check's own request did not get the page, so no entry was offered to a cache.").seen("nothing was tested")
-	case !own.Decorated():
+	case f.ignoresQueries():
+		return cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so that tested nothing", hitWords(f.fresh))
+	case f.Asked.Known.IgnoresQueries:
+		return cacheIgnoresQueries.seen("the cache of this site ignores queries, so nothing was tested")
+	case f.Asked.Known.Leaks:
+		return cacheIgnoresQueries.because("Another page of this site leaks. Either its cache leaves the query out of its key and answered with a person's copy, or the server half skips this page.").
+			fixedBy("Correct the cache that leaks, then check this page again.").seen("even a new URL got no entry, so that tested nothing")
+	case f.fresh != nil:
+		return pass("no entry reached a person; even a new URL had none to store")
+	case ByCheck(f.Own) && !f.storedWithoutEntry(own):
 		return pass("no entry reached a person; the check's own response had none to store")
-	case own.NoStoreOverride() != "":
-		return cacheOverride.seen("the response with the entry also has %s", own.NoStoreOverride())
+	case f.queryRedirected():
+		return cacheQueryRedirected.seen("a redirect dropped the new query, so that tested nothing")
+	case !ByCheck(f.Own):
+		return f.leftOutByNoDeep(cacheWarm.because("The check's own request did not get the page, so no entry was offered to a cache.").seen("nothing was tested"))
 	default:
-		return pass("the check's entry did not reach the next visitor")
+		return f.leftOutByNoDeep(cacheWarm.seen("a cache answered the check with no entry%s, so nothing was tested", hitWords(own)))
 	}
 }
 
-// storedWithoutEntry also knows a silent cache, by the entry that the same site gave elsewhere.
-func (f facts) storedWithoutEntry(bare *probe.Response) bool {
-	return bare.HitInFront() || f.decorated != nil || (f.originDecorated() && (!bare.NoStore() || f.fresh == nil))
-}
-
-// deepGotThrough reports whether --deep reached the server half, and then asked as a person.
-func (f facts) deepGotThrough() bool {
-	return f.fresh != nil && (f.fresh.Decorated() || !f.storedWithoutEntry(f.fresh)) && f.gotSamePage(f.Deep.Person)
-}
-
-// despiteDeep says why --deep added nothing. Only a plain request that saw an entry still counts.
-func despiteDeep(f facts, plain report.Finding) report.Finding {
-	var untested report.Finding
-	switch {
-	case f.fresh != nil && !f.fresh.Decorated() && f.storedWithoutEntry(f.fresh):
-		untested = cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so that tested nothing", hitWords(f.fresh))
-	case f.queryDropped():
-		untested = cacheDeepRedirected.seen("a redirect dropped the new query, so that tested nothing")
-	default:
-		plain.Observed += "; the requests for an unused URL did not get the page"
-		if plain.IsProblem() && plain.Code != cachePersonRefused.Code {
-			plain.Fix.Text = "Let an unknown query parameter and a desktop browser through, then run the check again."
-		}
-		return plain
-	}
-	if !f.Own.Decorated() || f.Asked.Sparing || plain.Code == cachePersonRefused.Code {
-		return untested
-	}
-	plain.Observed += "; " + untested.Observed
-	if plain.IsProblem() {
-		plain.Fix.Text = "Leave the header off responses that have an entry."
-	}
-	return plain
-}
-
-func (f facts) queryDropped() bool {
-	first := f.Deep.Own[0]
+// queryRedirected reports whether the unused URL led back to itself, or to another page.
+func (f facts) queryRedirected() bool {
+	first := f.Visits.First(ByCheck, ToUnused)
 	return f.fresh == nil && first.Response != nil && (first.GotPage() || first.Response.Unfollowed != nil)
 }
 
 func (f facts) leakCause() Problem {
 	switch {
-	case f.decorated == nil:
-		return cacheLeak
-	case !f.decorated.NoStore():
+	case f.decorated != nil && !f.decorated.NoStore():
 		return cacheLeak.because("The agent's response has lost its no-store, so a shared cache stored it and serves it to people.")
+	case f.mergedOnRevalidation():
+		return cacheLeak.because("When an agent's request makes the cache ask whether its copy is current, the origin answers 304 with the agent's entry. The cache merges that into its copy, and serves it to people.")
 	case f.overrideHeader() != "":
 		return cacheLeak.because("The %s header overrides no-store, so a shared cache stored an agent's response and serves it to people.", f.overrideHeader())
 	default:
@@ -121,12 +114,24 @@ func (f facts) leakCause() Problem {
 	}
 }
 
-func (f facts) overrideHeader() string {
-	if f.decorated != nil && f.decorated.NoStoreOverride() != "" {
-		return f.decorated.NoStoreOverride()
+// leakAftermath says how the run left the page that people get.
+func (f facts) leakAftermath() string {
+	switch {
+	case f.needsPurge():
+		return "; the page itself still has one"
+	case f.Visits.Has(ToPage, f.IsLeak):
+		return "; a forced reload removed it from the page"
+	default:
+		return ""
 	}
-	if f.originDecorated() { // most caches consume the header, so only the origin shows it
-		return f.Origin.Response.NoStoreOverride()
+}
+
+func (f facts) overrideHeader() string {
+	// Most caches consume the header, so that only the origin shows it.
+	for _, response := range []*probe.Response{f.decorated, f.Origin.Response} {
+		if response != nil && response.Decorated() && response.NoStoreOverride() != "" {
+			return response.NoStoreOverride()
+		}
 	}
 	return ""
 }

@@ -1,4 +1,9 @@
 // Package checks turns observations into the outcomes of the fourteen checks. It does no I/O.
+//
+// Observations (observations.go) hold a run's list of visits (visits.go) and the project's facts.
+// Judge (checks.go) works out what the rules share (facts.go, leak.go), runs each rule, and notes what
+// each finding rests on (basis.go). A rule's file is named after its check, and declares the problems
+// that it can find (problem.go, effects.go). The advice files word a fix for the site at hand.
 package checks
 
 import (
@@ -80,8 +85,13 @@ func (s Selection) Scope() report.Scope {
 func Judge(o Observations, selection Selection) ([]report.Check, report.Evidence) {
 	f := derive(o)
 	var decided []report.Check
+	lesser := o.withoutEachSource()
 	for _, id := range selection.IDs() {
-		decided = append(decided, selection.weigh(id, rules[id].decide(f)))
+		check := selection.weigh(id, f.based(id, rules[id].decide(f), lesser))
+		if id == report.Adapters && f.reached {
+			check.Subjects = o.Asked.Guarded
+		}
+		decided = append(decided, check)
 	}
 	return decided, f.evidence()
 }

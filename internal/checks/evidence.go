@@ -17,34 +17,16 @@ const maxEntriesKept = 20
 func (f facts) evidence() report.Evidence {
 	evidence := report.Evidence{
 		Stack:      f.stackNames(),
-		LeakTested: f.decorated != nil || f.deepGotThrough(),
+		LeakTested: f.decorated != nil && cache(f).Outcome != report.Unknown || f.decorated == nil && f.fresh != nil && cache(f).Outcome == report.Pass,
 	}
-	add := func(visitor report.Visitor, target report.Target, visits ...probe.Visit) {
-		for _, visit := range visits {
-			if visit.Made() {
-				evidence.Visits = append(evidence.Visits, visitEvidence(visitor, target, visit.Response))
-			}
-		}
+	for _, visit := range (Observations{Visits: f.Visits.Where(func(v Visit) bool { return v.At != AtGuard })}).record() {
+		evidence.Visits = append(evidence.Visits, visit.ForEvidence())
 	}
-	if f.Asked.Sparing {
-		add(report.AsPerson, report.AtPage, f.Own)
-	} else {
-		add(report.AsOwn, report.AtPage, f.Own)
-		add(report.AsPerson, report.AtPage, f.Person)
-	}
-	add(report.AsOwn, report.AtOrigin, f.Origin)
-	add(report.AsOwn, report.AtUnused, f.Deep.Own...)
-	add(report.AsPerson, report.AtUnused, f.Deep.Person, f.Unpurged)
 	if f.Page != nil {
 		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.FastForwarded
-		evidence.Visits = append(evidence.Visits, browserEvidence(f.Page.Document))
-		if f.FreshPage != nil {
-			evidence.Visits = append(evidence.Visits, browserEvidence(f.FreshPage.Document))
-		}
-		add(report.AsPerson, report.AtPage, f.AfterChrome)
-		if f.pageRead {
-			evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
-		}
+	}
+	if f.pageRead {
+		evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
 	}
 	if f.Project != nil {
 		for _, found := range f.Project.Imports {
@@ -56,15 +38,21 @@ func (f facts) evidence() report.Evidence {
 	return evidence
 }
 
-func browserEvidence(document *probe.Response) report.EvidenceVisit {
-	if document != nil && IsUnused(document.URL) {
-		return visitEvidence(report.AsBrowser, report.AtUnused, document)
+// Record returns the visits as a result lists them, and the sources that the run had.
+func (o Observations) Record() ([]report.Visit, []report.Source) { return o.record(), o.sources() }
+
+func (o Observations) record() (visits []report.Visit) {
+	for _, visit := range o.Visits {
+		as := map[Identity]report.Visitor{AsCheck: report.AsCheck, AsChrome: report.AsBrowser}[visit.As]
+		visits = append(visits, report.Visit{
+			As: cmp.Or(as, report.AsPerson), Step: visit.Step, Path: probe.SentPath(visit.URL), Unused: IsUnused(visit.URL), Origin: ToOrigin(visit),
+			Answer: answerEvidence(visit.Response),
+		})
 	}
-	return visitEvidence(report.AsBrowser, report.AtPage, document)
+	return visits
 }
 
-func visitEvidence(visitor report.Visitor, target report.Target, response *probe.Response) report.EvidenceVisit {
-	seen := report.EvidenceVisit{Visitor: visitor, Target: target}
+func answerEvidence(response *probe.Response) (seen report.Answer) {
 	if response == nil {
 		return seen
 	}

@@ -24,12 +24,6 @@ const seeWhich = "Open it in a private window to see what it is, and give --guar
 
 var signInPath = lazy.Regexp(`(?i)/(log|sign)[-_]?in(\.\w+)?/?$`)
 
-// Guard is a signed-out person's visit to a path of --guarded.
-type Guard struct {
-	Path string
-	probe.Visit
-}
-
 // IsSamePage reports whether next is the guarded page still: a slash, a locale, a host or a path beneath it makes no other.
 func IsSamePage(guarded string, next *url.URL) bool {
 	segments := func(path string) []string {
@@ -64,16 +58,18 @@ func (f facts) guards() (findings []report.Finding) {
 		return []report.Finding{guardUntested.because("The site was not reached, so a refusal would prove no guard.").
 			fixedBy("Fix reachable first.").seen("%s was not tried", strings.Join(f.Asked.Guarded, ", "))}
 	}
-	for _, guard := range f.Guards {
-		findings = append(findings, f.guard(guard))
+	for _, path := range f.Asked.Guarded {
+		finding := f.guard(f.Visits.Last(func(v Visit) bool { return v.Guarded == path }))
+		finding.Subject = path
+		findings = append(findings, finding)
 	}
 	return findings
 }
 
-func (f facts) guard(g Guard) report.Finding {
+func (f facts) guard(g Visit) report.Finding {
 	answer := g.Response
 	if answer == nil {
-		return guardUntested.fixedBy("Open the path in a private window, and run the check again.").seen("%s was not tested: %s", g.Path, refusal(g.Visit))
+		return guardUntested.fixedBy("Open the path in a private window, and run the check again.").seen("%s was not tested: %s", g.Guarded, refusal(g))
 	}
 	next := answer.Unfollowed
 	if next == nil && answer.IsPage() {
@@ -82,28 +78,28 @@ func (f facts) guard(g Guard) report.Finding {
 	switch passwords := answer.Passwords(); {
 	case answer.Wall() != nil:
 		return guardUntested.because("Protection in front of the site answered in the guard's place.").fixedBy("%s", f.wayThrough(answer.Wall())).
-			seen("%s was not tested: %s", g.Path, refusal(g.Visit))
+			seen("%s was not tested: %s", g.Guarded, refusal(g))
 	case answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden:
-		return pass("%s is guarded: %s", g.Path, status(answer))
-	case next != nil && !IsSamePage(g.Path, next):
-		return pass("%s is guarded: it leads to %s", g.Path, probe.SentPath(next))
+		return pass("%s is guarded: %s", g.Guarded, status(answer))
+	case next != nil && !IsSamePage(g.Guarded, next):
+		return pass("%s is guarded: it leads to %s", g.Guarded, probe.SentPath(next))
 	case next != nil || answer.Status >= http.StatusMultipleChoices:
-		return guardUntested.seen("%s was not tested: %s", g.Path, status(answer))
+		return guardUntested.seen("%s was not tested: %s", g.Guarded, status(answer))
 	case passwords.Asked > 1 || passwords.New > 0:
 		return guardUntested.because("A page that asks for a new password, or for several, may be a sign-up form or an open account page.").
-			fixedBy(seeWhich).seen("%s asks for more than a sign-in does", g.Path)
+			fixedBy(seeWhich).seen("%s asks for more than a sign-in does", g.Guarded)
 	case passwords.Asked == 1:
-		return pass("%s is guarded: it asks for a password", g.Path)
+		return pass("%s is guarded: it asks for a password", g.Guarded)
 	case passwords.Idle > 0:
 		return guardUntested.because("A password field that is hidden or filled in may belong to a sign-in, or to an open page.").
-			fixedBy(seeWhich).seen("%s has a password field, but does not plainly ask for one", g.Path)
-	case signInPath().MatchString(answer.URL.Path) && !signInPath().MatchString(g.Path):
+			fixedBy(seeWhich).seen("%s has a password field, but does not plainly ask for one", g.Guarded)
+	case signInPath().MatchString(answer.URL.Path) && !signInPath().MatchString(g.Guarded):
 		return guardUntested.because("It leads to a page beneath it that is named like a sign-in, and asks for no password.").
-			fixedBy(seeWhich).seen("%s leads to %s", g.Path, probe.SentPath(answer.URL))
+			fixedBy(seeWhich).seen("%s leads to %s", g.Guarded, probe.SentPath(answer.URL))
 	case answer.BodyCut:
-		return guardUntested.because("The page did not end, and a sign-in form may be in the part that was not read.").seen("%s was not read to its end", g.Path)
+		return guardUntested.because("The page did not end, and a sign-in form may be in the part that was not read.").seen("%s was not read to its end", g.Guarded)
 	default:
-		return f.openGuard(g.Path).seen("a signed-out person gets %s: %s", probe.SentPath(answer.URL), status(answer))
+		return f.openGuard(g.Guarded).seen("a signed-out person gets %s: %s", probe.SentPath(answer.URL), status(answer))
 	}
 }
 

@@ -13,7 +13,11 @@ func init() { moreCases = append(moreCases, guardCases) }
 
 func guardCases() []ruleCase {
 	guarded := func(visit probe.Visit, more ...change) Observations {
-		return healthy(append(more, func(o *Observations) { o.Asked.Guarded, o.Guards = []string{"/account"}, []Guard{{"/account", visit}} })...)
+		return healthy(append(more, func(o *scene) {
+			guard := made(AsDesktop, AtGuard, visit)
+			guard.Guarded, o.Asked.Guarded = "/account", []string{"/account"}
+			o.Later = Visits{guard}
+		})...)
 	}
 	page := func(html string) probe.Visit {
 		visit := served()

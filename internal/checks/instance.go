@@ -16,6 +16,9 @@ var (
 		"The page breaks a built-in that the library needs, or has changed the instance.",
 		"Call verdict() in the browser's console to see the error, and update the library.")
 
+	everyoneIsAgent = fault(report.PageVerdict, "verdict-from-page-content", Effect{report.InPage, peopleMarked.Consequence, true},
+		"The page itself holds what an agent's browser leaves in a page, as when markup was pasted from one. The page half then finds it for every visitor.",
+		"Remove that markup or script from the page and its templates. Elements with an id that starts with claude- or chatgpt- are the usual ones.")
 	probeFailed = fault(report.Probes, "probe-failed", pageHalfWeak,
 		"A script on the page removes or wraps a browser API so that the probe throws; that detection is off.",
 		"Look for a polyfill, privacy or anti-bot script that patches the API, and update the library.")
@@ -35,6 +38,8 @@ func pageVerdict(f facts) report.Finding {
 	switch verdict := f.Page.Instance.Verdict; {
 	case verdict == nil:
 		return withDetail(verdictUnreadable.seen("verdict() threw or gave nonsense"), errorWords(f.Page.Errors))
+	case contentReason(verdict.Reasons) != "":
+		return everyoneIsAgent.seen("every visitor is an agent, for %s", contentReason(verdict.Reasons))
 	case verdict.SeesAutomation():
 		return pass("agent, with %s", browser.WebdriverReason)
 	case verdict.Agent:
@@ -42,6 +47,19 @@ func pageVerdict(f facts) report.Finding {
 	default:
 		return automationUnseen.seen("not an agent, though Chrome is under automation")
 	}
+}
+
+// contentReason returns a reason that only the page can have caused, since our browser is none of those agents.
+func contentReason(reasons []string) string {
+	for _, reason := range reasons {
+		switch {
+		case reason == "claude.marker.active" || reason == "chatgpt.badge.active":
+			return reason
+		case strings.HasPrefix(reason, "instinct."):
+			return "instinct.*" // the rest is the page's own text
+		}
+	}
+	return ""
 }
 
 // probes never lists names, since they change between the library's releases.

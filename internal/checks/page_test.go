@@ -36,7 +36,7 @@ func scriptIs(url string, state browser.ScriptState, status int) change {
 
 var (
 	noPageHalf = onPage(func(p *browser.Page) { p.Instance, p.Scripts = nil, nil })
-	unvisited  = func(o *Observations) { o.Page, o.NoBrowser = nil, BrowserDeclined }
+	unvisited  = func(o *scene) { o.Page, o.NoBrowser = nil, BrowserDeclined }
 )
 
 func visitCases() []ruleCase {
@@ -46,7 +46,7 @@ func visitCases() []ruleCase {
 	}
 	cases := []ruleCase{
 		{"turned off", id, healthy(unvisited), report.Skipped, "", "--no-browser"},
-		{"no browser", id, healthy(func(o *Observations) { o.Page, o.NoBrowser = nil, BrowserNotFound }), report.Skipped, "", "apt install chromium"},
+		{"no browser", id, healthy(func(o *scene) { o.Page, o.NoBrowser = nil, BrowserNotFound }), report.Skipped, "", "apt install chromium"},
 		{"JSON", id, healthy(own(served("Content-Type: application/json"))), report.Skipped, "", "not HTML"},
 		{"a download", id, trouble(browser.NothingToShow), report.Skipped, "", "download"},
 		{"a wall", id, healthy(document(answer(403, "X-Dd-B: 1")), noPageHalf), report.Unknown, "visit-wall", "DataDome"},
@@ -68,6 +68,19 @@ func visitCases() []ruleCase {
 	return cases
 }
 
+func withReason(reason string) change {
+	return onPage(func(p *browser.Page) { p.Instance.Verdict.Reasons = append(p.Instance.Verdict.Reasons, reason) })
+}
+
+func verdictCases() []ruleCase {
+	return []ruleCase{
+		{"a socket without the header", report.PageScript, healthy(onPage(func(p *browser.Page) { p.Instance, p.Scripts, p.SocketLackedHeaders = nil, nil, true })), report.Unknown, "socket-lacks-headers", "without the header"},
+		{"pasted markup", report.PageVerdict, healthy(withReason("claude.marker.active")), report.Fail, "verdict-from-page-content", "claude.marker.active"},
+		{"a reason with the page's text", report.PageVerdict, healthy(withReason("instinct.@all")), report.Fail, "verdict-from-page-content", "for instinct.*"},
+		{"our own browser's reason", report.PageVerdict, healthy(withReason("ua.headless-chrome")), report.Pass, "", ""},
+	}
+}
+
 func pageCases() []ruleCase {
 	const id, ownScript, cdnScript = report.PageScript, "https://shop.example/botscent.js", "https://cdn.example/botscent.js"
 	threw := onPage(func(p *browser.Page) { p.Errors = browser.Errors{Messages: []string{"kaboom"}, Uncaught: 3} })
@@ -78,7 +91,7 @@ func pageCases() []ruleCase {
 		return healthy(noPageHalf, document(served("Content-Security-Policy: "+policy)), violation(browser.BlockedBotscent, "script-src-elem"), scriptIs(script, browser.ScriptBlockedByPolicy, 0))
 	}
 	absent := transportIs(browser.TransportAbsent)
-	plainHTTP := func(o *Observations) {
+	plainHTTP := func(o *scene) {
 		o.Own.Response.URL, o.Page.Document.URL = address("http://shop.example/"), address("http://shop.example/")
 	}
 	return []ruleCase{
@@ -149,7 +162,7 @@ func pageCases() []ruleCase {
 }
 
 func fresh(visit probe.Visit) change {
-	return func(o *Observations) {
-		o.FreshPage = &browser.Page{Document: redirectedTo("https://shop.example/?"+DeepParameter+"=new", visit).Response}
+	return func(o *scene) {
+		o.Last = Visits{opened(AtUnused, &browser.Page{Document: visit.Response})}
 	}
 }

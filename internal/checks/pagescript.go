@@ -46,6 +46,9 @@ var (
 		"Only a frame of this page has the page half, and a frame gets neither the page's entry nor its events.",
 		"Add the page half to the outer page too, or check the frame's own URL.")
 
+	socketLackedHeaders = doubt(report.PageScript, "socket-lacks-headers", checkKeptOut,
+		"The site refused a WebSocket of the page, to which Chrome cannot add the supplied headers. The page half may be waiting for it.",
+		"Let the socket's path through without the header, or check a deployment that needs none.")
 	devHostRefused = doubt(report.PageScript, "dev-host-refused", pageHalfUnseen,
 		"next dev does not hydrate a page for a host outside allowedDevOrigins, such as 127.0.0.1 when it was started on localhost.",
 		"Check the URL that next dev prints, or add this host to allowedDevOrigins in the Next.js config.")
@@ -97,6 +100,8 @@ func notRunning(f facts) report.Finding {
 	case page.Instance == nil && broken >= 0:
 		unserved := page.Scripts[broken]
 		return f.offer(f.notServed(unserved).seen("%s: botscent.js %s", observed, scriptTrouble(unserved)), f.copyPlan(unserved))
+	case page.SocketLackedHeaders && len(page.Scripts) == 0:
+		return socketLackedHeaders.seen("%s, and a socket of the page was refused", observed)
 	case page.Unsettled:
 		return stillLoading.seen("%s, and the page had not finished loading", observed)
 	case page.Instance != nil && page.Errors.Uncaught > 0:

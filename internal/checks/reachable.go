@@ -78,7 +78,7 @@ func reachability(f facts) report.Finding {
 		return statusProblem(f, own).seen("%s", answer)
 	case f.endsElsewhere():
 		return endsElsewhere.seen("%s, but it ends at %s, not at %s", status(own), probe.SentPath(f.landing()), f.Asked.EndsAt)
-	case IsUnseen(f.Unpurged) && f.Unpurged.Response.Contains(f.Asked.Expect):
+	case f.fresh != nil && f.fresh.Contains(f.Asked.Expect):
 		return storedDeploy.seen("%s without %q%s, which the page has under an unused URL", answer, f.Asked.Expect, hitWords(own))
 	case own.BodyCut:
 		return expectedUnread.seen("%s, but no header contains %q, nor the part of the HTML that was read", answer, f.Asked.Expect)
@@ -132,7 +132,7 @@ func status(response *probe.Response) string {
 }
 
 // refusal words a visit that did not get the page.
-func refusal(visit probe.Visit) string {
+func refusal(visit Visit) string {
 	switch {
 	case visit.Failure != nil:
 		return failures[visit.Failure.Kind].words

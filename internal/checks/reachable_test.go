@@ -15,10 +15,10 @@ func redirectedTo(url string, visit probe.Visit) probe.Visit {
 	return visit
 }
 
-func asked(apply func(*Asked)) change { return func(o *Observations) { apply(&o.Asked) } }
+func asked(apply func(*Asked)) change { return func(o *scene) { apply(&o.Asked) } }
 
 func chromeAt(path string) change {
-	return func(o *Observations) { o.Page.Document.URL = address("https://shop.example" + path) }
+	return func(o *scene) { o.Page.Document.URL = address("https://shop.example" + path) }
 }
 
 func badRequest(title string) probe.Visit {
@@ -47,10 +47,10 @@ func reachableCases() []ruleCase {
 		{"Vercel's login", id, healthy(own(answer(302, "Location: https://vercel.example/sso-api?x"))), report.Unknown, "deployment-login", "x-vercel-protection-bypass"},
 		{"Cloudflare's login", id, healthy(own(answer(302, "Location: https://team.cloudflareaccess.com/"))), report.Unknown, "deployment-login", "CF-Access-Client-Id"},
 		{"the expected text", id, healthy(asked(func(a *Asked) { a.Expect = "Shop" })), report.Pass, "", "200"},
-		{"a copy that was not purged", id, healthy(func(o *Observations) {
-			o.Asked.Expect, o.Unpurged = "c0ffee", redirectedTo("https://shop.example/?"+DeepParameter+"=new", served("X-Build: c0ffee"))
+		{"a copy that was not purged", id, healthy(func(o *scene) {
+			o.Asked.Expect, o.Rehearsal = "c0ffee", Visits{made(AsCheck, AtUnused, served("X-Build: c0ffee"))}
 		}), report.Fail, "expected-text-cached", "Purge"},
-		{"a page that was cut", id, healthy(func(o *Observations) { o.Asked.Expect, o.Own.Response.BodyCut = "c0ffee", true }), report.Unknown, "expected-text-unread", "8 MiB"},
+		{"a page that was cut", id, healthy(func(o *scene) { o.Asked.Expect, o.Own.Response.BodyCut = "c0ffee", true }), report.Unknown, "expected-text-unread", "8 MiB"},
 		{"ends at the path", id, healthy(own(redirectedTo("https://shop.example/en/", served())), chromeAt("/en/"), asked(func(a *Asked) { a.EndsAt = "/en" })), report.Pass, "", "200"},
 		{"a refresh leads elsewhere", id, healthy(own(served("Refresh: 0;url=/login")), asked(func(a *Asked) { a.EndsAt = "/" })), report.Fail, "ends-elsewhere", "ends at /login"},
 		{"a script leads elsewhere", id, healthy(chromeAt("/login"), asked(func(a *Asked) { a.EndsAt = "/" })), report.Fail, "ends-elsewhere", "Chrome ends at /login"},

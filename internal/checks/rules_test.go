@@ -22,7 +22,7 @@ type ruleCase struct {
 var moreCases []func() []ruleCase
 
 func allCases() []ruleCase {
-	all := slices.Concat(reachableCases(), serverCases(), peopleCases(), visitCases(), pageCases(), adaptersCases())
+	all := slices.Concat(reachableCases(), serverCases(), peopleCases(), visitCases(), pageCases(), verdictCases(), adaptersCases())
 	for _, cases := range moreCases {
 		all = append(all, cases()...)
 	}

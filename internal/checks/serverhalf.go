@@ -1,11 +1,19 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"botscent/probe"
 	"botscent/report"
+)
+
+const (
+	signatureHeaders = "Signature, Signature-Input and Signature-Agent"
+	agentHeaders     = "User-Agent, Sec-Fetch-Dest, " + signatureHeaders
+	hopIsAgent       = "A hop sends the origin a User-Agent of its own, which is an HTTP client's, so the server half takes every visitor for that agent."
+	purgeAndRetry    = "Purge the page from the cache, then run the check before anyone else visits it."
 )
 
 var (
@@ -19,6 +27,14 @@ var (
 		"A hop between the origin and the public URL removes Server-Timing.",
 		"Have the proxy or CDN pass Server-Timing on.")
 
+	agentHeadersDropped = fault(report.ServerHalf, "agent-headers-dropped",
+		effect(report.AtHop, "The server never learns who is asking, so it takes every agent for a person. People are not affected."),
+		"A hop sends the origin a User-Agent of its own, and not the visitor's.",
+		"Have the proxy or CDN pass "+agentHeaders+" on to the origin unchanged.")
+	signatureDropped = fault(report.ServerHalf, "signature-headers-dropped",
+		effect(report.AtHop, "Agents that drive an ordinary browser and only sign their requests are taken for people. People are not affected."),
+		"A hop keeps the Web Bot Auth signature of a request from the origin.",
+		"Have the proxy or CDN pass "+signatureHeaders+" on to the origin unchanged.")
 	matcherSkips = doubt(report.ServerHalf, "no-entry-matcher", serverIdle,
 		"The proxy's config.matcher skips this page, so the server half never sees the request.",
 		widenMatcher)
@@ -30,7 +46,7 @@ var (
 		"Nothing, if the page half is enough here. For an entry, give the page `export const prerender = false` and the site an Astro server adapter, or put botscent/vercel or botscent/workers in front.")
 	cacheAnswered = doubt(report.ServerHalf, "no-entry-cached", serverUnseen,
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
-		"Run again with --deep, which asks for a URL that no cache has seen.")
+		purgeAndRetry)
 	originDead = doubt(report.ServerHalf, "no-entry-origin-unreachable", serverUnseen,
 		"The origin gave no page, so a hop that removes the entry cannot be told from a transport that is off.",
 		"Correct --origin, or run the check from where the origin can be reached.")
@@ -55,6 +71,9 @@ func serverHalf(f facts) report.Finding {
 	}
 	entries := f.decorated.Timing().Entries
 	if slices.ContainsFunc(entries, func(e probe.Entry) bool { return e.Name == probe.AgentName }) {
+		if f.dropsSignatures() {
+			return signatureDropped.fixedBy("%s", f.requestFix(signatureHeaders)).seen("the origin's entry names the signer of a signed request, and the public URL's does not")
+		}
 		return pass("the entry names %s%s", probe.AgentName, f.via(f.decorated))
 	}
 	other := slices.IndexFunc(entries, probe.Entry.WellFormed)
@@ -62,10 +81,23 @@ func serverHalf(f facts) report.Finding {
 		return unreadableEntry.seen("the entry %s%s", entries[0].Flaw, f.via(f.decorated))
 	}
 	wrong := namesAnother
-	if f.replayed(f.decorated) {
+	switch {
+	case f.replayed(f.decorated):
 		wrong = wrong.because("A cache replays the entry of another agent's visit.").fixedBy("%s", f.cacheFix(f.decorated))
+	case f.Visits.Has(ByPerson, GotEntry):
+		wrong = wrong.because(hopIsAgent).fixedBy("%s", f.requestFix("User-Agent"))
 	}
 	return wrong.seen("the entry names %s, not %s%s", agent(entries[other]), probe.AgentName, f.via(f.decorated))
+}
+
+// dropsSignatures holds only against a public entry that was made for the signed request.
+func (f facts) dropsSignatures() bool {
+	isSigned := func(v Visit) bool { return v.Signed && GotEntry(v) && v.Response.Timing().Entries[0].WellFormed() }
+	namesSigner := func(v Visit) bool {
+		return slices.ContainsFunc(v.Response.Timing().Entries[0].Reasons, func(reason string) bool { return strings.HasPrefix(reason, "signer.") })
+	}
+	public := f.Visits.First(isSigned, ToUnused)
+	return f.Visits.Has(isSigned, ToOrigin, namesSigner) && public.Made() && !namesSigner(public) && f.isNew(public.Response)
 }
 
 func agent(entry probe.Entry) string {
@@ -77,15 +109,16 @@ func agent(entry probe.Entry) string {
 
 // withoutEntry tries the causes from the best proved to the least.
 func withoutEntry(f facts) report.Finding {
-	latest := f.Own.Response
-	if f.fresh != nil {
-		latest = f.fresh
-	}
-	if f.Asked.Sparing && f.fresh == nil {
+	latest := cmp.Or(f.fresh, f.Own.Response)
+	switch {
+	case f.fresh == nil && !ByCheck(f.Own):
 		return f.agentUnserved()
-	}
-	if f.originDecorated() && f.fresh != nil && f.fresh.Stripped() {
-		return entryStripped.fixedBy("%s", f.stripFix()).seen("the origin sends an entry; the public URL has its no-store but not the entry%s", f.via(latest))
+	case f.fresh == nil || !f.originDecorated():
+	case f.fresh.Stripped() && !f.hitBeforeAdapter(f.fresh):
+		return entryStripped.fixedBy("%s%s", f.stripFix(), f.hiddenAgentsFix()).seen("the origin sends an entry; the public URL has its no-store but not the entry%s", f.via(latest))
+	case f.fresh.Missed():
+		return agentHeadersDropped.fixedBy("%s", f.requestFix(agentHeaders)).
+			seen("the origin sends an entry; the public URL reports a miss, and has neither the entry nor its no-store%s", f.via(latest))
 	}
 	observed := "no entry in the response"
 	switch {
@@ -96,10 +129,17 @@ func withoutEntry(f facts) report.Finding {
 	case f.Origin.Made():
 		observed += "; --origin gave no page: " + refusal(f.Origin)
 	}
-	line := noEntryCause(f, latest).seen("%s%s", observed, hitWords(latest))
-	switch line.Code {
+	cause := noEntryCause(f, latest)
+	if f.hitBeforeAdapter(latest) && cause.Code == noEntry.Code {
+		cause = f.cachedProblem(latest)
+	}
+	if hider := f.agentHider(); hider != nil && !f.Origin.GotPage() && (cause.Code == noEntry.Code || cause.Code == cacheAnswered.Code) {
+		cause = cause.because("By default %s keeps the visitor's User-Agent from the origin, so the server half sees no agent. Otherwise: %s", hider.Name, cause.Cause).
+			fixedBy("%s %s", f.requestFix(agentHeaders), cause.Fix)
+	}
+	switch line := cause.seen("%s%s", observed, hitWords(latest)); line.Code {
 	case cacheAnswered.Code:
-		return f.forWantOfDeep(line)
+		return f.leftOutByNoDeep(line)
 	case noServerHalf.Code:
 		return f.offer(line, f.site.ServerHalf())
 	default:
@@ -110,16 +150,16 @@ func withoutEntry(f facts) report.Finding {
 // agentUnserved is for a page that a person got, and the check under an unused URL did not.
 func (f facts) agentUnserved() report.Finding {
 	const checkAlone = "Check this page alone with botscent check, which also asks for the page itself as an agent."
-	switch {
-	case len(f.Deep.Own) == 0:
+	switch first := f.Visits.First(ByCheck, ToUnused); {
+	case !first.Made():
 		return cacheAnswered.because("A cache here leaves the query out of its key, so a request as an agent could have put an entry into the page.").
 			fixedBy(checkAlone).seen("the page was not asked for as an agent")
-	case f.queryDropped():
+	case f.queryRedirected():
 		return noEntry.because("The site redirects an unknown query away, and following that as an agent could put an entry into the page.").
 			fixedBy(checkAlone).seen("a redirect dropped the unused query")
 	default:
 		return noEntry.because("The site refuses the check's user agent, or a query that it does not know.").
-			fixedBy("Let the user agent botscent-check and its query parameter through.").seen("the check's own request did not get the page: %s", refusal(f.Deep.Own[0]))
+			fixedBy("Let the user agent botscent-check and its query parameter through.").seen("the check's own request did not get the page: %s", refusal(first))
 	}
 }
 
@@ -138,25 +178,13 @@ func (f facts) cachedProblem(latest *probe.Response) Problem {
 	case !latest.Hit():
 		cached = cached.because("The response has neither the entry nor its no-store, so a cache that shows no sign of a hit most likely answered.")
 	}
-	if len(f.Deep.Own) > 0 {
-		return cached.fixedBy("%s", purgeAndRetry)
-	}
-	return cached.fixedBy("%s", f.deepAdvice())
+	return cached
 }
 
-const purgeAndRetry = "Purge the page from the cache, then run the check before anyone else visits it."
-
-// nextEvidence names the flags, not used yet, that could tell the causes apart.
+// nextEvidence names the flag, if it was not used yet, that could tell the causes apart.
 func (f facts) nextEvidence() string {
-	var flags []string
-	if !f.Origin.Made() {
-		flags = append(flags, "--origin shows a hop that removes the entry")
-	}
-	if len(f.Deep.Own) == 0 {
-		flags = append(flags, "--deep gets past a cache")
-	}
-	if len(flags) == 0 {
+	if f.Origin.Made() {
 		return ""
 	}
-	return " If it is on, " + strings.Join(flags, ", and ") + "."
+	return " If it is on, --origin shows a hop that removes the entry."
 }

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"strings"
 	"time"
 
 	"botscent/internal/tech"
@@ -9,6 +10,20 @@ import (
 	"botscent/projectscan/proxy"
 	"botscent/report"
 )
+
+// signed adds the two signed requests, and says which of their entries name the signer.
+func signed(atOrigin, inPublic bool) change {
+	visit := func(at Target, names bool, after time.Duration) Visit {
+		line := entryLine(probe.AgentName, after)
+		if names {
+			line = strings.Replace(line, ";ua.", ";signer.web-bot-auth.declared,ua.", 1)
+		}
+		answered := made(AsCheck, at, served(line, noStoreLine))
+		answered.Signed = true
+		return answered
+	}
+	return later(visit(AtOrigin, atOrigin, time.Millisecond), visit(AtUnused, inPublic, 2*time.Millisecond))
+}
 
 func serverCases() []ruleCase {
 	const id = report.ServerHalf
@@ -26,18 +41,26 @@ func serverCases() []ruleCase {
 	signIn.Response.URL, signIn.Response.Redirects = address("https://shop.example/login"), []*probe.Response{{URL: address("https://shop.example/admin")}}
 	return []ruleCase{
 		{"named", id, healthy(), report.Pass, "", "names botscent-check"},
-		{"named by --deep", id, healthy(warm, deep(decorated, served())), report.Pass, "", "with --deep"},
+		{"named at an unused URL", id, healthy(warm, rehearsed(decorated, served())), report.Pass, "", "under an unused URL"},
 		{"another agent", id, healthy(own(served(entryLine("gptbot", 0)))), report.Fail, "entry-names-another", "gptbot"},
 		{"another agent, from Varnish", id, healthy(own(served(entryLine("gptbot", 0), noStoreLine, "X-Varnish: 5 3"))), report.Fail, "entry-names-another", "In Varnish"},
 		{"unreadable", id, malformed, report.Fail, "entry-unreadable", "version;name;time;reasons"},
-		{"stripped", id, healthy(own(served(noStoreLine, "Server: nginx")), origin(decorated), deep(served(noStoreLine), served())), report.Fail, "entry-stripped", "proxy_hide_header"},
+		{"stripped", id, healthy(own(served(noStoreLine, "Server: nginx")), origin(decorated), rehearsed(served(noStoreLine))), report.Fail, "entry-stripped", "proxy_hide_header"},
 		{"the page's own no-store proves nothing", id, healthy(own(served(noStoreLine)), origin(decorated)), report.Unknown, "no-entry-cached", "no-store of its own"},
 		{"Vercel's cache is behind the proxy", id, healthy(own(served("X-Vercel-Cache: HIT", "Age: 9")), importing("botscent/auto")), report.Unknown, "no-entry-not-installed", ""},
 		{"behind a metric", report.Entry, healthy(own(served("Server-Timing: /api/cart;dur=5", ownEntry()))), report.Fail, "entry-hidden", "/api/cart"},
-		{"stripped behind a warm cache", id, healthy(warm, origin(decorated), deep(served(noStoreLine), served())), report.Fail, "entry-stripped", "with --deep"},
-		{"a hit is not stripped", id, healthy(own(served(noStoreLine, "Age: 9")), origin(decorated)), report.Unknown, "no-entry-cached", "--deep"},
+		{"stripped behind a warm cache", id, healthy(warm, origin(decorated), rehearsed(served(noStoreLine))), report.Fail, "entry-stripped", "under an unused URL"},
+		{"a hit is not stripped", id, healthy(noDeep, own(served(noStoreLine, "Age: 9")), origin(decorated)), report.Unknown, "no-entry-cached", "--no-deep"},
 		{"a silent cache is not stripping", id, healthy(bare, origin(decorated)), report.Unknown, "no-entry-cached", "no sign of a hit"},
-		{"cached even with --deep", id, healthy(warm, deep(served("Age: 30"), served())), report.Unknown, "no-entry-cached", "Purge"},
+		{"cached even at an unused URL", id, healthy(warm, rehearsed(served("Age: 30"))), report.Unknown, "no-entry-cached", "Purge"},
+		{"a miss without no-store", id, healthy(bare, origin(decorated), rehearsed(served("X-Cache: Miss from cloudfront"))), report.Fail, "agent-headers-dropped", "origin request policy"},
+		{"no miss, so a cache may have answered", id, healthy(bare, origin(decorated), rehearsed(served())), report.Unknown, "no-entry-cached", "no sign of a hit"},
+		{"a vendor that hides agents", id, healthy(own(served("X-Amz-Cf-Id: 1"))), report.Unknown, "no-entry", "By default CloudFront"},
+		{"that vendor, and a transport that is off", id, healthy(own(served("X-Amz-Cf-Id: 1")), importing("botscent/express")), report.Unknown, "no-entry-transport-off", ""},
+		{"a hop that is an agent", id, healthy(own(served(entryLine("node", 0))), asPerson(served(entryLine("node", time.Millisecond)))), report.Fail, "entry-names-another", "of its own"},
+		{"a signature that is dropped", id, healthy(signed(true, false)), report.Fail, "signature-headers-dropped", "Signature-Input"},
+		{"a signature that arrives", id, healthy(signed(true, true)), report.Pass, "", ""},
+		{"a signature that the origin does not report", id, healthy(signed(false, false)), report.Pass, "", ""},
 		{"dead origin", id, healthy(bare, origin(failed(probe.Refused))), report.Unknown, "no-entry-origin-unreachable", "refused"},
 		{"none at the origin either", id, healthy(bare, origin(served())), report.Unknown, "no-entry", "origin writes no entry"},
 		{"transport off", id, healthy(bare, importing("botscent.django")), report.Unknown, "no-entry-transport-off", "BOTSCENT_TRANSPORT"},

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"botscent/internal/tech"
-	"botscent/probe"
 	"botscent/report"
 )
 
@@ -48,8 +47,8 @@ func (f facts) seenStack() []tech.Name {
 	}
 	found := f.Own.Response.Stack()
 	// A cache may name itself on a hit only, and the origin shows what the hops hide.
-	for _, visit := range []probe.Visit{f.Person, f.Deep.Person, f.Origin} {
-		if visit.GotPage() {
+	for _, visit := range f.Visits {
+		if visit.GotPage() && visit.At != AtGuard && !ByChrome(visit) {
 			found = append(found, visit.Response.HeaderStack()...)
 		}
 	}

@@ -69,14 +69,9 @@ func (f facts) seemsStripped() bool {
 	return f.decorated != nil && document.Stripped() && f.sameURL() && f.Page.Declared && !f.Page.FromBrowserCache && probe.IsSecureContext(document.URL)
 }
 
-func (f facts) freshDocumentStripped() bool {
-	document := f.FreshPage.Document
-	return IsUnseen(probe.Visit{Response: document}) && document.Stripped()
-}
-
 func absent(f facts) report.Finding {
 	const observed = "the page got no entry"
-	document := f.Page.Document
+	document, atUnused := f.Page.Document, f.Visits.First(ByChrome, ToUnused)
 	switch {
 	case document.Timing().HiddenBy != "":
 		return withDetail(transportUnexplained.because("%s", hiddenEntry.Cause).fixedBy("%s", hiddenEntry.Fix).
@@ -96,10 +91,10 @@ func absent(f facts) report.Finding {
 			fixedBy("Use Chrome or Chromium, with --chrome.").seen(observed)
 	case f.Page.FromBrowserCache:
 		return transportCached.because("A service worker or Chrome's own cache supplied the document.").seen(observed)
-	case f.seemsStripped() && f.FreshPage == nil:
-		return f.forWantOfDeep(transportUnexplained.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.").
-			fixedBy("%s", f.deepAdvice()).seen("%s, though the check's own request got one", observed))
-	case f.seemsStripped() && f.freshDocumentStripped():
+	case f.seemsStripped() && !atUnused.Made():
+		return f.leftOutByNoDeep(transportUnexplained.because("A hop removed the entry, or a cache that shows no sign of a hit stored a page that sends no-store of its own.").
+			seen("%s, though the check's own request got one", observed))
+	case f.seemsStripped() && atUnused.GotPage() && IsUnused(atUnused.Response.URL) && atUnused.Response.Stripped():
 		return transportStripped.fixedBy("%s", f.stripFix()).seen("Chrome's document has no-store but no entry, though the check's own request got one")
 	default:
 		return transportCached.seen("%s: Chrome got a person's copy%s", observed, hitWords(document))

@@ -113,7 +113,7 @@ func troubleLine(f facts, trouble browser.Trouble) report.Finding {
 func (f facts) sameURL() bool {
 	document, own := f.Page.Document.URL, f.Own.Response.URL
 	query := document.Query()
-	query.Del(DeepParameter)
+	query.Del(unusedParameter)
 	return probe.OriginOf(document) == probe.OriginOf(own) && document.Path == own.Path && query.Encode() == own.Query().Encode()
 }
 

@@ -128,7 +128,7 @@ func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner
 		return runner.Check(ctx, job)
 	}
 	began := time.Now()
-	seen := runner.Observe(ctx, job, run.CheckPlan(job))
+	seen := runner.Observe(ctx, job)
 	run := f.fix.start(ctx, system, job, f.output.json, func(remedy report.Repair) report.Repair {
 		progress.show("")
 		return report.Clean(remedy, runner.Secrets(job, seen))

@@ -77,7 +77,7 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) re
 		job.Depth = options.DeepAlways
 	}
 	if v.crawler == nil {
-		v.seen, v.seenJob = v.runner.Observe(ctx, job, run.CheckPlan(job)), job
+		v.seen, v.seenJob = v.runner.Observe(ctx, job), job
 		return v.concluded(ctx, v.runner.Conclude(job, v.seen, began))
 	}
 	v.crawler.OnProgress = func(now crawl.Progress) { progress(progressWords(now)) }
@@ -130,8 +130,8 @@ func (v *viewed) observeProblem(ctx context.Context, id report.ID) bool {
 		return false
 	}
 	job := v.job
-	job.URL, job.Supplied, job.Sparing, job.Expect, job.EndsAt, job.Origin = page, job.Credentials().For(page), true, "", "", nil
-	v.seen, v.seenJob = v.runner.Observe(ctx, job, run.CheckPlan(job)), job
+	job.URL, job.Supplied, job.PeopleOnly, job.Expect, job.EndsAt, job.Origin = page, job.Credentials().For(page), true, "", "", nil
+	v.seen, v.seenJob = v.runner.Observe(ctx, job), job
 	return true
 }
 

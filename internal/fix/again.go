@@ -28,7 +28,7 @@ func (r *Run) Fix(ctx context.Context, runner *run.Runner, job run.Job, seen che
 		}
 		job.Wait, job.OnRetry = 0, nil
 		for deadline := time.Now().Add(patience); ctx.Err() == nil; {
-			seen = runner.Observe(ctx, job, run.CheckPlan(job))
+			seen = runner.Observe(ctx, job)
 			if r.showsEdits(before, seen, selection) || time.Now().Add(pause).After(deadline) {
 				break
 			}
@@ -48,7 +48,7 @@ func patienceFor(job run.Job, seen checks.Observations) time.Duration {
 	switch {
 	case job.Wait > 0:
 		return job.Wait
-	case seen.Own.Response != nil && seen.Own.Response.IsDevServer():
+	case seen.PageVisit().Response != nil && seen.PageVisit().Response.IsDevServer():
 		return devServerPatience
 	case job.URL != nil && probe.IsLoopback(job.URL.Hostname()):
 		return loopbackPatience

@@ -10,9 +10,12 @@ import (
 
 func TestRemedyIsFixedOnlyOnceTheSiteShowsAllOfIt(t *testing.T) {
 	asBuilt := func(*checks.Observations) {}
-	guardOpen := func(o *checks.Observations) { o.Guards = []checks.Guard{{Path: "/admin", Visit: o.Person}} }
+	guardOpen := func(o *checks.Observations) {
+		o.Asked.Guarded = []string{"/admin"}
+		o.Visits = append(o.Visits, checks.Visit{Request: checks.Request{As: checks.AsDesktop, At: checks.AtGuard, URL: o.PageVisit().URL, Guarded: "/admin"}, Visit: o.PageVisit().Visit})
+	}
 	pageHalfRuns := func(o *checks.Observations) {
-		o.Page.Instance = &browser.Instance{Diagnostics: &browser.Diagnostics{Started: true}}
+		o.Visits.First(checks.ByChrome).Page.Instance = &browser.Instance{Diagnostics: &browser.Diagnostics{Started: true}}
 	}
 	for _, c := range []struct {
 		name, project string

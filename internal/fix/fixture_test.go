@@ -66,7 +66,12 @@ func fromArchive(t testing.TB, path string) workshop {
 // seen is a site with neither half, beside the project as it is now.
 func (w workshop) seen() checks.Observations {
 	page := &probe.Response{URL: &url.URL{Scheme: "https", Host: "shop.example", Path: "/"}, Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/html"}}}
-	return checks.Observations{Own: probe.Visit{Response: page}, Person: probe.Visit{Response: page}, Page: &browser.Page{Document: page}, Project: new(w.project.Scan(w.Context()))}
+	var visits checks.Visits
+	for _, as := range []checks.Identity{checks.AsCheck, checks.AsAnonymous, checks.AsChrome} {
+		visits = append(visits, checks.Visit{Request: checks.Request{As: as, URL: page.URL}, Visit: probe.Visit{Response: page}})
+	}
+	visits[2].Page = &browser.Page{Document: page}
+	return checks.Observations{Visits: visits, Project: new(w.project.Scan(w.Context()))}
 }
 
 func (w workshop) run(dry bool) *Run {

@@ -19,8 +19,9 @@ func (r *Runner) Conclude(job Job, seen checks.Observations, began time.Time) re
 	result := r.blank(job, began)
 	result.Evidence, result.Evidence.Platform = evidence, Platform
 	result.Notes = checks.AcceptanceNotes(job.Accept, decided, began)
-	if seen.Own.Response != nil {
-		result.FinalURL = probe.Display(seen.Own.Response.URL)
+	result.Visits, result.Sources = seen.Record()
+	if page := seen.PageVisit().Response; page != nil {
+		result.FinalURL = probe.Display(page.URL)
 	}
 	if evidence.Diagnostics != nil {
 		result.Library = evidence.Diagnostics.Version

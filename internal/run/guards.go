@@ -1,9 +1,6 @@
 package run
 
 import (
-	"context"
-	"net/url"
-
 	"botscent/internal/checks"
 	"botscent/probe"
 )
@@ -11,22 +8,25 @@ import (
 // maxRefreshes ends a page that refreshes to itself.
 const maxRefreshes = 3
 
-// tryGuard visits a path as a signed-out person, until something leads away from it.
-func (r *Runner) tryGuard(ctx context.Context, job Job, path string) checks.Guard {
-	job.stage("trying the guard")
-	credentials := job.Credentials()
-	credentials.Header.Del("Cookie")
-	stays := func(next *url.URL) bool { return checks.IsSamePage(path, next) }
-	guard := checks.Guard{Path: path}
-	next, _ := probe.ParseURL(job.URL.Scheme + "://" + job.URL.Host + path) // options has read the path
-	for range maxRefreshes {
-		guard.Visit = r.Navigate(ctx, job, probe.Navigation{URL: next, UserAgent: probe.DesktopUserAgent, Credentials: credentials, Follows: stays})
-		if !guard.GotPage() {
-			break
-		}
-		if next = guard.Response.Refresh(); next == nil || !stays(next) {
-			break
-		}
+// TryGuards visits each path of --guarded as a signed-out person, until something leads away from it.
+var TryGuards = Step{"guard", "trying the guard", "", func(p Progress) *Request {
+	if !p.Reached() {
+		return nil
 	}
-	return guard
-}
+	for _, path := range p.Job.Guarded {
+		made := p.Made.Where(func(v checks.Visit) bool { return v.Guarded == path })
+		next, _ := probe.ParseURL(p.Job.URL.Scheme + "://" + p.Job.URL.Host + path) // options has read the path
+		if last := made.Last(); last.Made() {
+			if !last.GotPage() || len(made) == maxRefreshes {
+				continue
+			}
+			if next = last.Response.Refresh(); next == nil || !checks.IsSamePage(path, next) {
+				continue
+			}
+		}
+		guard := ask(checks.AsDesktop, checks.AtGuard, next)
+		guard.Guarded, guard.WholeBody = path, true
+		return guard
+	}
+	return nil
+}}

@@ -1,5 +1,8 @@
-// Package run has the runner of a command, and the steps that a caller combines: asking over
-// HTTP, opening the page, scanning the project, and concluding.
+// Package run makes the visits of a check. A Runner (runner.go) owns a command's HTTP client, browser and
+// scans. Observe (check.go) takes the steps in order, and Conclude (conclude.go) has the rules judge what they saw.
+//
+// A step (step.go) is a function from the visits so far to the next request. Those that test the cache
+// are in steps.go, and the others in wait.go, origin.go, guards.go and chrome.go. requests.go sends them.
 package run
 
 import (
@@ -71,11 +74,10 @@ type Job struct {
 	Supplied http.Header
 	// Opened is the site's project, or nil.
 	Opened *projectscan.Project
-	// Sparing keeps the check and Chrome away from the page's own URL, where a leaking cache would
-	// give their entry to people.
-	Sparing bool
-	// OriginLeaks is as in checks.Asked.
-	OriginLeaks bool
+	// PeopleOnly keeps the check and Chrome away from the page's own URL, where a leaking cache would
+	// give their entry to people. Known is what other pages of the origin have shown of that cache.
+	PeopleOnly bool
+	Known      checks.CacheTraits
 	// Follows decides about each redirect, and Pace when a request starts. Both may be nil.
 	Follows func(next *url.URL) bool
 	Pace    Pace
@@ -83,6 +85,9 @@ type Job struct {
 	OnIdle func()
 	// OnStage is told what the run is doing, and OnRetry each answer that --wait does not accept. Both may be nil.
 	OnStage, OnRetry func(string)
+
+	// tab is open for URL, and not read yet.
+	tab *browser.Pending
 }
 
 // Pace decides when a navigation may start, from the answers so far.
@@ -140,15 +145,4 @@ func (r *Runner) ForgetScans() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.scans = nil
-}
-
-// UsesBrowser reports whether the job's page is to be opened in Chrome.
-func (r *Runner) UsesBrowser(job Job) bool {
-	return r.browser != nil && !job.NoBrowser && job.URL != nil && checks.Selection{Only: job.Only}.Needs(checks.ByBrowser)
-}
-
-// Tab starts Chrome if need be, and opens a blank tab for this URL of the job's site in the
-// background. The site sees nothing until the tab is read. Call it only if UsesBrowser, and close the result.
-func (r *Runner) Tab(ctx context.Context, job Job, page *url.URL) *browser.Pending {
-	return r.browser.Prepare(ctx, browser.Visit{URL: page, Credentials: job.Credentials(), Timeout: r.config.Timeout, RealTime: r.config.RealTime, OnIdle: job.OnIdle})
 }

@@ -2,7 +2,6 @@ package run
 
 import (
 	"net/url"
-	"slices"
 
 	"botscent/browser"
 	"botscent/internal/base/redact"
@@ -14,17 +13,12 @@ import (
 
 // Secrets gathers every value that the page or an error could echo and no output may show.
 func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
-	visits := append([]probe.Visit{seen.Own, seen.Person, seen.Origin, seen.Deep.Person, seen.Unpurged}, seen.Deep.Own...)
-	pages := slices.DeleteFunc([]*browser.Page{seen.Page, seen.FreshPage}, func(page *browser.Page) bool { return page == nil })
-	for _, page := range pages {
-		visits = append(visits, probe.Visit{Response: page.Document})
-	}
-	for _, guard := range seen.Guards {
-		visits = append(visits, guard.Visit)
-	}
 	var answers []*probe.Response
-	for _, visit := range visits {
-		answers = append(answers, visit.Answers()...)
+	var pages []*browser.Page
+	for _, visit := range seen.Visits {
+		if answers = append(answers, visit.Answers()...); visit.Page != nil {
+			pages = append(pages, visit.Page)
+		}
 	}
 
 	var secrets redact.Secrets
@@ -37,8 +31,8 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	if job.URL != nil {
 		secrets.Allow(probe.Display(job.URL))
 	}
-	if seen.Own.Response != nil {
-		secrets.Allow(home(seen.Own.Response.URL))
+	if page := seen.PageVisit().Response; page != nil {
+		secrets.Allow(home(page.URL))
 	}
 	for _, u := range []*url.URL{job.URL, job.Origin, r.config.Proxy.HTTP, r.config.Proxy.HTTPS} {
 		secrets.AddURL(u)

@@ -1,12 +1,10 @@
 package run
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"botscent/internal/checks"
-	"botscent/probe"
 )
 
 // The pause between tries starts short for a local server and levels off for a long deploy.
@@ -15,27 +13,22 @@ const (
 	longestPause = 5 * time.Second
 )
 
-// await repeats the check's own request until it gets the page, and returns that very answer.
-// Whatever else is wrong with the page is left for the checks to find.
-func (r *Runner) await(ctx context.Context, job Job, own probe.Navigation, asked checks.Asked) probe.Visit {
-	if asked.Wait == 0 {
-		return r.Navigate(ctx, job, own)
+// Wait asks for the page as a person until it is reached, for as long as --wait says. Whatever else
+// is wrong with the page is left for the checks to find.
+var Wait = Step{"wait", "waiting for the page", "", func(p Progress) *Request {
+	next := ask(checks.AsDesktop, checks.AtPage, p.Job.URL)
+	next.WholeBody, next.Polls = true, true
+	left := p.Job.Wait - time.Since(p.Began)
+	switch last := p.Made.Last(); {
+	case p.Job.Wait == 0 || last.Made() && (p.Reached() || left <= 0):
+		return nil
+	case last.Made():
+		if p.Job.OnRetry != nil {
+			p.Job.OnRetry(fmt.Sprintf("waiting for the page: %s; %s left", p.Obstacle(), left.Round(time.Second)))
+		}
+		requested, _ := last.RetryAfter()
+		// A pause as long as the wait so far doubles it with each try.
+		next.Repeats, next.Pause = true, min(max(min(time.Since(p.Began), longestPause), firstPause, requested), left)
 	}
-	deadline := time.Now().Add(asked.Wait)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		seen := checks.Observations{Asked: asked, Own: pacedOnce(ctx, job, func() probe.Visit { return r.client.VisitOnce(ctx, own) })}
-		left := time.Until(deadline)
-		if seen.Reached() || left <= 0 || ctx.Err() != nil {
-			return seen.Own
-		}
-		if job.OnRetry != nil {
-			job.OnRetry(fmt.Sprintf("waiting for the page: %s; %s left", seen.Obstacle(), left.Round(time.Second)))
-		}
-		requested, _ := seen.Own.RetryAfter()
-		select {
-		case <-ctx.Done():
-			return seen.Own
-		case <-time.After(min(max(pause, requested), left)):
-		}
-	}
-}
+	return next
+}}

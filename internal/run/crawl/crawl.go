@@ -47,13 +47,16 @@ type crawl struct {
 	origin     probe.Origin
 	robots     robots.Rules
 	project    func() *projectscan.Result
-	guards     []checks.Guard
+	guards     checks.Visits
 	onProgress func(Progress)
+	// startWasHeld says that a cache held the start page, whether or not it shows its hits.
+	startWasHeld bool
+	// spoiled says that an unused URL has put an entry into a page, so that no agent may ask again.
+	spoiled atomic.Bool
 
 	pace     *pace
 	frontier *frontier
 	targets  targets
-	exposure *exposure
 	kinds    *kinds
 	tally    *tally
 	toOpen   chan *page
@@ -73,7 +76,7 @@ type crawl struct {
 func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
 	c := &crawl{
-		runner: cr.Runner, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, kinds: newKinds(), exposure: &exposure{asked: map[string]bool{}},
+		runner: cr.Runner, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, kinds: newKinds(),
 		frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs), tally: newTally(job, began), toOpen: make(chan *page, maxAwaitingTab),
 	}
 	asking, halt := context.WithCancel(ctx)
@@ -102,7 +105,6 @@ func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	}
 	close(c.toOpen)
 	tabs.Wait()
-	c.noteExposure()
 	c.noteEnd(ctx, asking)
 	c.noteUnusedGlobs()
 	return c.result(job, began)
@@ -110,21 +112,20 @@ func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 
 // start checks the start page, whatever it is, and reports whether there is a site behind it.
 func (c *crawl) start(ctx, asking context.Context, job run.Job) bool {
-	job.Sparing = true
-	first := &page{job: job, seen: c.runner.Begin(job), shown: probe.Display(job.URL), isStart: true}
 	// The pace starts after this: a deploy that --wait is waiting for may answer 503.
-	c.runner.Ask(ctx, job, append(run.PersonsPlan(job), run.GuardPlan()...), &first.seen)
-	c.pace.Heard(probe.Visit{})
+	job.Depth = options.DeepAlways
+	first := &page{job: job, seen: c.checkStart(ctx, job), shown: probe.Display(job.URL), isStart: true}
 	c.followRefreshes(ctx, first)
 	if !first.seen.Reached() {
 		c.incomplete.Store(true)
 		c.record(ctx, first)
 		return false
 	}
-	final := first.seen.Own.Response
-	c.guards, c.origin, c.home = first.seen.Guards, probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
+	final := first.seen.PageVisit().Response
+	c.guards, c.origin, c.home = first.seen.Visits.Where(isGuard), probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
 	c.job = jobAt(final.URL, job, job.Credentials())
-	c.job.Pace = c.pace
+	c.job.Pace, c.job.PeopleOnly, c.job.Known = c.pace, true, first.seen.CacheTraits()
+	c.startWasHeld = first.seen.Visits.Has(checks.IsReload)
 	first.job, first.shown = c.job, probe.Display(final.URL)
 	c.frontier.isNew(pathOf(bare(final.URL)))
 	c.frontier.isNew(pathOf(final.URL))
@@ -180,3 +181,15 @@ func (c *crawl) result(job run.Job, began time.Time) report.Crawl {
 	}
 	return c.tally.conclude(head, secrets)
 }
+
+// checkStart takes the steps of a single check, before anything has warmed the page.
+func (c *crawl) checkStart(ctx context.Context, job run.Job) checks.Observations {
+	seen := c.runner.Begin(job)
+	c.runner.Take(ctx, job, &seen, append(run.BeforeChrome(job), run.CleanUp)...)
+	for range seen.Visits {
+		c.pace.Heard(probe.Visit{})
+	}
+	return seen
+}
+
+func isGuard(visit checks.Visit) bool { return visit.At == checks.AtGuard }

@@ -98,14 +98,14 @@ func wantNote(t *testing.T, crawl report.Crawl, complete bool, words string) {
 	}
 }
 
-func TestAgentNeverAsksForARealURLAndAPageCostsThreeRequests(t *testing.T) {
+func TestAgentAsksForNoRealURLButTheFirstAndAPageCostsThreeRequests(t *testing.T) {
 	s := shop(50, nil)
 	crawl := crawled(t, s, nil)
 	exposed := s.count(func(r *http.Request) bool {
-		return strings.Contains(r.UserAgent(), probe.AgentName) && r.URL.RawQuery == ""
+		return strings.Contains(r.UserAgent(), probe.AgentName) && r.URL.RawQuery == "" && r.URL.Path != "/"
 	})
-	// Each kind's first page costs four more, and robots.txt and the sitemap one each.
-	if want := 101*3 + 3*4 + 2; exposed > 0 || s.total() != want || crawl.Summary.Requests != want || crawl.Summary.Installed != 101 || crawl.Summary.Kinds != 3 {
+	// The start page costs three more, each other kind's first page four, and robots.txt and the sitemap one each.
+	if want := 101*3 + 3 + 2*4 + 2; exposed > 0 || s.total() != want || crawl.Summary.Requests != want || crawl.Summary.Installed != 101 || crawl.Summary.Kinds != 3 {
 		t.Errorf("%d exposed; %d requests, want %d; %+v", exposed, s.total(), want, crawl.Summary)
 	}
 }

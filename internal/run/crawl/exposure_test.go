@@ -1,17 +1,14 @@
 package crawl
 
 import (
-	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"botscent/internal/cli/samplesite"
-	"botscent/probe"
 	"botscent/report"
 )
 
@@ -80,27 +77,10 @@ func TestSectionWhoseCacheIgnoresQueriesGetsNoEntry(t *testing.T) {
 	}
 }
 
-func TestPurgeNoteNamesEachPageThatWasAskedForAsAnAgent(t *testing.T) {
-	s := shop(5, routes{"/blog/": newLateCache(4, true), "/docs/": newLateCache(4, true)})
-	crawl := crawled(t, s, nil)
-	wantNote(t, crawl, false, "Purge each page")
-	_, list, _ := strings.Cut(strings.Join(crawl.Notes, ""), "as an agent: ")
-	named := strings.Split(strings.TrimSuffix(list, "."), ", ")
-	if missing := s.count(func(r *http.Request) bool {
-		return strings.Contains(r.UserAgent(), probe.AgentName) && !slices.Contains(named, r.URL.Path)
-	}); missing > 0 || crawl.Verdict != report.Broken {
-		t.Errorf("%s; %d requests were for other pages than %q", crawl.Verdict, missing, named)
-	}
-}
-
-func TestPurgeListWidensInsteadOfLeavingOut(t *testing.T) {
-	for format, want := range map[string]string{"/blog/%d": "/, /blog/*", "/%d/page": "the whole site"} {
-		paths := []string{"/"}
-		for number := range 200 {
-			paths = append(paths, fmt.Sprintf(format, number))
-		}
-		if got := purgeList(paths); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
+func TestNoAgentAsksOnceAnUnusedURLHasSpoiledAPage(t *testing.T) {
+	cache := newLateCache(4, true)
+	crawl := crawled(t, shop(5, routes{"/blog/": cache, "/docs/": cache}), nil)
+	if found := crawl.Check(report.Cache); len(cache.withEntry()) != 1 || found.Code != report.CacheLeak || !strings.Contains(found.Fix.Text, "purge") {
+		t.Errorf("people get an entry at %q, and the crawl says %s: %s", cache.withEntry(), found.Code, found.Fix.Text)
 	}
 }

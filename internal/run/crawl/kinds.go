@@ -3,16 +3,16 @@ package crawl
 import (
 	"sync"
 
+	"botscent/internal/checks"
 	"botscent/probe"
 )
 
 // family is the pages of one shape behind the same caches. Its first page is tested in full before any other is asked for as
 // an agent, and what that shows of the cache decides how the others are.
 type family struct {
-	// tested is closed once the fields below are set.
+	// tested is closed once cache is set.
 	tested chan struct{}
-	// leaks means that only the full test may show it. ignoresQueries means that no URL is unused.
-	leaks, ignoresQueries bool
+	cache  checks.CacheTraits
 	// mayBeStored means that a cache which shows no sign of a hit may have answered the agent.
 	mayBeStored bool
 }

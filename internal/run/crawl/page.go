@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"slices"
 
 	"botscent/internal/base/redact"
 	"botscent/internal/checks"
@@ -41,11 +40,11 @@ func (c *crawl) visit(ctx context.Context, path string) {
 	p.seen = c.askAsPerson(ctx, p.job)
 	left, isLeftOut := c.omission(p)
 	if !isLeftOut && p.seen.Reached() {
-		c.offerLinks(p.seen.Own.Response)
+		c.offerLinks(p.seen.PageVisit().Response)
 	}
 	c.frontier.read(!isLeftOut)
 	switch {
-	case ctx.Err() != nil && isThrottled(p.seen.Own): // its answer may be what ended the crawl
+	case ctx.Err() != nil && isThrottled(p.seen.PageVisit().Visit): // its answer may be what ended the crawl
 		p.seen.Asked.Guarded = nil
 		c.record(context.WithoutCancel(ctx), p)
 		return
@@ -54,23 +53,23 @@ func (c *crawl) visit(ctx context.Context, path string) {
 	case isLeftOut:
 		c.tally.leaveOut(left)
 	case p.seen.Reached():
-		p.seen.Guards = c.guards
+		p.seen.Visits = append(p.seen.Visits, c.guards...)
 		c.test(ctx, p)
 	default:
 		p.seen.Asked.Guarded = nil
 		c.record(ctx, p)
 	}
-	c.countRefusal(ctx, p.seen.Own)
+	c.countRefusal(ctx, p.seen.PageVisit().Visit)
 }
 
 // omission says why a URL is no page of the site. A wall or a server's error is a page that has a problem.
 func (c *crawl) omission(p *page) (report.LeftOut, bool) {
-	left, answer := report.LeftOut{URL: p.shown}, p.seen.Own.Response
+	left, answer := report.LeftOut{URL: p.shown}, p.seen.PageVisit().Response
 	switch {
 	case answer == nil:
 		left.Reason = report.LeadsToOtherSite
-		return left, p.seen.Own.Failure.Kind == probe.BadRedirect
-	case answer.Wall() != nil || isThrottled(p.seen.Own):
+		return left, p.seen.PageVisit().Failure.Kind == probe.BadRedirect
+	case answer.Wall() != nil || isThrottled(p.seen.PageVisit().Visit):
 		return left, false
 	case answer.Unfollowed != nil:
 		left = c.redirect(p.shown, answer.Unfollowed)
@@ -97,17 +96,19 @@ func (c *crawl) omission(p *page) (report.LeftOut, bool) {
 
 // test adds the agent's side to a page that a person has got, always under a URL that no one uses.
 func (c *crawl) test(ctx context.Context, p *page) {
-	own := p.seen.Own.Response
+	own := p.seen.PageVisit().Response
 	shape := own.Shape()
 	family, isFirst := c.kinds.familyOf(familyKey{shape, own.Caching()})
-	if !isFirst {
+	if isFirst {
+		family.cache = c.job.Known
+	} else {
 		<-family.tested
 	}
-	inFull := isFirst || family.leaks || c.job.Reach.EveryPage
-	c.askAsAgent(ctx, p, family, inFull)
+	if !p.isStart {
+		c.askAsAgent(ctx, p, family, isFirst)
+	}
 	if isFirst {
-		family.leaks, family.ignoresQueries = p.seen.Leaks(), p.seen.IgnoresQueries()
-		family.mayBeStored = !p.seen.GetsEntry() && len(own.Hops()) > 0
+		family.cache, family.mayBeStored = p.seen.CacheTraits(), !p.seen.GetsEntry() && len(own.Hops()) > 0
 		close(family.tested)
 	}
 	if own.Content() != probe.HTML {
@@ -116,9 +117,6 @@ func (c *crawl) test(ctx context.Context, p *page) {
 	}
 	p.kind = &kind{shape, p.seen.GetsEntry()}
 	standsForKind := c.kinds.isFirst(*p.kind)
-	if standsForKind && !inFull {
-		c.askAsAgent(ctx, p, family, true)
-	}
 	switch usesBrowser := c.runner.UsesBrowser(p.job); {
 	case ctx.Err() != nil:
 	case usesBrowser && (standsForKind || c.job.Reach.EveryPage):
@@ -131,44 +129,38 @@ func (c *crawl) test(ctx context.Context, p *page) {
 
 func (c *crawl) askAsPerson(ctx context.Context, job run.Job) checks.Observations {
 	seen := c.runner.Begin(job)
-	c.runner.Ask(ctx, job, run.PersonsPlan(job), &seen)
+	c.runner.Take(ctx, job, &seen, run.AskAsPerson)
 	return seen
 }
 
-func (c *crawl) askAsAgent(ctx context.Context, p *page, of *family, inFull bool) {
-	var plan run.Plan
-	switch {
-	case inFull:
-		plan = append(run.WarmingPlan(), run.FullPlan(p.job)...)
-	case of.ignoresQueries:
-	case of.mayBeStored:
-		plan = append(run.WarmingPlan(), run.QuickPlan(p.job)...)
-	default:
-		plan = run.QuickPlan(p.job)
+func (c *crawl) askAsAgent(ctx context.Context, p *page, of *family, isFirst bool) {
+	rehearse, asPerson := run.RehearseOnce, p.seen.Visits
+	if isFirst || of.cache.Leaks || c.job.Reach.EveryPage {
+		rehearse = run.Rehearse
 	}
-	if plan != nil && ctx.Err() == nil {
-		c.exposure.update(func() { c.exposure.asked[probe.SentPath(p.job.URL)] = true })
-	}
+	control := run.Control.If(func(run.Progress) bool { return isFirst && (c.startWasHeld || p.seen.PageVisit().Response.Hit()) })
+	known := of.cache
+	known.IgnoresQueries = known.IgnoresQueries || c.spoiled.Load()
+	warm := run.Warm.If(func(run.Progress) bool { return (isFirst || of.mayBeStored) && !known.IgnoresQueries })
+	p.job.Known, p.seen.Asked.Known = known, known
 	for range 2 { // once more if a rate limit got in the way
-		p.seen.Deep = checks.Deep{}
-		if c.runner.Ask(ctx, p.job, plan, &p.seen); !isThrottled(p.seen.Deep.Person) && !slices.ContainsFunc(p.seen.Deep.Own, isThrottled) {
+		p.seen.Visits = asPerson
+		c.runner.Take(ctx, p.job, &p.seen, warm, rehearse, run.LookAfterLeak, run.CleanUp, control, run.AskOrigin)
+		if p.seen.Leaks() || !p.seen.Visits.Has(checks.ToUnused, func(v checks.Visit) bool { return isThrottled(v.Visit) }) {
 			break
 		}
 	}
-	if p.seen.Leaks() && !p.seen.Own.Decorated() {
-		c.confirmUnspoiled(ctx, p)
+	if p.seen.Leaks() && p.seen.CacheTraits().IgnoresQueries {
+		c.spoiled.Store(true)
 	}
 }
 
 func (c *crawl) open(ctx context.Context, p *page) {
-	if c.pace.Wait(ctx); ctx.Err() == nil {
-		if p.seen.Leaks() {
-			c.exposure.update(func() { c.exposure.openedLeaking = true })
-		}
-		c.runner.Open(ctx, p.job, nil, &p.seen)
-	}
+	before := p.seen.Visits
+	c.pace.Wait(ctx)
+	c.runner.Take(ctx, p.job, &p.seen, run.WithChrome()...)
 	if p.opened = ctx.Err() == nil; !p.opened {
-		p.seen.Page, p.seen.FreshPage, p.awaitsKind = nil, nil, true
+		p.seen.Visits, p.awaitsKind = before, true
 	}
 	c.record(context.WithoutCancel(ctx), p)
 }

@@ -28,14 +28,12 @@ func refreshOf(answer *probe.Response) *url.URL {
 func (c *crawl) followRefreshes(ctx context.Context, first *page) {
 	named := first.job.Credentials()
 	for hops := 0; hops < maxRefreshes && first.seen.Reached(); hops++ {
-		next, guards := refreshOf(first.seen.Own.Response), first.seen.Guards
+		next := refreshOf(first.seen.PageVisit().Response)
 		if next == nil {
 			return
 		}
 		first.job = jobAt(next, first.job, named)
-		first.seen, first.shown = c.askAsPerson(ctx, first.job), probe.Display(next)
-		c.pace.Heard(probe.Visit{})
-		first.seen.Guards = guards
+		first.seen, first.shown = c.checkStart(ctx, first.job), probe.Display(next)
 	}
 }
 

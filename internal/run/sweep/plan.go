@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
@@ -53,17 +54,20 @@ func (t Task) origins() []probe.Origin {
 	return []probe.Origin{probe.OriginOf(t.Job.URL)}
 }
 
-func (t Task) run(ctx context.Context, runner *run.Runner) report.Result {
+// run also returns what the site showed of its cache.
+func (t Task) run(ctx context.Context, runner *run.Runner) (result report.Result, cache checks.CacheTraits) {
 	switch unusable, isVariable := errors.AsType[*options.VariableError](t.Obstacle); {
 	case t.Paused:
-		return runner.NotRun(t.Job, report.Paused, nil)
+		return runner.NotRun(t.Job, report.Paused, nil), cache
 	case isVariable:
-		return runner.NotRun(t.Job, report.WholeInstall, checks.VariableUnusable(unusable.Shown(), unusable.State))
+		return runner.NotRun(t.Job, report.WholeInstall, checks.VariableUnusable(unusable.Shown(), unusable.State)), cache
 	case t.Obstacle != nil:
-		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error()))
+		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error())), cache
 	case t.Job.Crawl:
-		return crawl.Crawler{Runner: runner}.Run(ctx, t.Job).Result
+		result = crawl.Crawler{Runner: runner}.Run(ctx, t.Job).Result
+		return result, checks.CacheTraits{Leaks: result.Check(report.Cache).Code == report.CacheLeak}
 	default:
-		return runner.Check(ctx, t.Job)
+		began, seen := time.Now(), runner.Observe(ctx, t.Job)
+		return runner.Conclude(t.Job, seen, began), seen.CacheTraits()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"botscent/internal/checks"
 	"botscent/internal/run"
 	"botscent/probe"
 	"botscent/report"
@@ -28,13 +29,14 @@ type Runner struct {
 	OnProgress func(done, total int)
 
 	// leaking has the origins on which a leak was seen, also in an earlier Run.
-	leaking map[probe.Origin]bool
+	leaking map[probe.Origin]checks.CacheTraits
 }
 
 // event is a site that has become idle, or is done.
 type event struct {
-	site int
-	done bool
+	site  int
+	done  bool
+	cache checks.CacheTraits
 }
 
 // Run checks every site of the plan. The result means nothing if ctx ended.
@@ -51,8 +53,9 @@ func (r *Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 			task := r.prepared(plan[i], func() { events <- event{site: i} })
 			working[i], open = true, open+1
 			go func() {
-				sites[i] = report.Site{Name: task.Name, Result: task.run(ctx, r.Pipeline)}
-				events <- event{i, true}
+				result, cache := task.run(ctx, r.Pipeline)
+				sites[i] = report.Site{Name: task.Name, Result: result}
+				events <- event{i, true, cache}
 			}()
 		}
 		if open == 0 {
@@ -63,7 +66,7 @@ func (r *Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 		}
 		next := <-events
 		if delete(working, next.site); next.done {
-			r.noteLeak(plan[next.site], sites[next.site].Result)
+			r.noteLeak(plan[next.site], sites[next.site].Result, next.cache)
 			turns.release(next.site)
 			open, done = open-1, done+1
 		}
@@ -73,24 +76,23 @@ func (r *Runner) Run(ctx context.Context, plan Plan) report.Sweep {
 }
 
 func (r *Runner) prepared(task Task, onIdle func()) Task {
-	task.Job.OriginLeaks = r.leaking[probe.OriginOf(task.Job.URL)]
-	task.Job.Sparing = task.Job.OriginLeaks
+	task.Job.Known, task.Job.PeopleOnly = r.leaking[probe.OriginOf(task.Job.URL)]
 	if r.Jobs == 0 && !task.Job.Crawl {
 		task.Job.OnIdle = onIdle
 	}
 	return task
 }
 
-func (r *Runner) noteLeak(task Task, result report.Result) {
-	if result.Check(report.Cache).Code != report.CacheLeak {
+func (r *Runner) noteLeak(task Task, result report.Result, cache checks.CacheTraits) {
+	if !cache.Leaks {
 		return
 	}
 	if r.leaking == nil {
-		r.leaking = map[probe.Origin]bool{}
+		r.leaking = map[probe.Origin]checks.CacheTraits{}
 	}
-	r.leaking[probe.OriginOf(task.Job.URL)] = true
+	r.leaking[probe.OriginOf(task.Job.URL)] = cache
 	if final, err := probe.ParseURL(result.FinalURL); err == nil {
-		r.leaking[probe.OriginOf(final)] = true
+		r.leaking[probe.OriginOf(final)] = cache
 	}
 }
 

@@ -1,0 +1,150 @@
+package checks
+
+import (
+	"slices"
+	"time"
+
+	"botscent/internal/tech"
+	"botscent/probe"
+)
+
+// clockSlack allows for servers behind one address whose clocks differ.
+const clockSlack = 2 * time.Second
+
+// CacheTraits is what one page's visits show of the cache in front of its origin.
+type CacheTraits struct {
+	// Leaks says that a person got a stored entry.
+	Leaks bool
+	// IgnoresQueries says that an unused URL is the page itself to the cache, and SkipsQueries that it
+	// stores no agent's answer there. Either way, an unused URL tests nothing.
+	IgnoresQueries, SkipsQueries bool
+}
+
+// CacheTraits returns what these visits show, with what was known before.
+func (o Observations) CacheTraits() CacheTraits {
+	f, known := derive(o), o.Asked.Known
+	leaksAtUnused := o.Visits.Has(ToUnused, o.IsLeak)
+	return CacheTraits{
+		Leaks:          known.Leaks || f.leak.Made(),
+		IgnoresQueries: known.IgnoresQueries || f.ignoresQueries(),
+		SkipsQueries:   known.SkipsQueries || f.skipsQueries() || f.leak.Made() && !leaksAtUnused && f.fresh != nil,
+	}
+}
+
+// Leaks reports whether a person got a stored entry.
+func (o Observations) Leaks() bool { return o.Visits.Has(o.IsLeak) }
+
+// IsLeak reports whether this is a person's visit that got a stored entry.
+func (o Observations) IsLeak(v Visit) bool {
+	return ByPerson(v) && v.Decorated() && o.storedSign(v.Response) != ""
+}
+
+// storedSign says how a person's entry shows that it was stored, and is "" for a fresh one.
+func (o Observations) storedSign(response *probe.Response) string {
+	entries := response.Timing().Entries
+	named := slices.IndexFunc(entries, func(e probe.Entry) bool { return e.Name != "" })
+	switch source := o.Visits.First(sharesEntryWith(response), func(v Visit) bool { return !ByPerson(v) }); {
+	case ByChrome(source):
+		return "the very entry that Chrome got" + hitWords(response)
+	case source.Made():
+		return "the very entry that the check got" + hitWords(response)
+	case o.Visits.Has(sharesEntryWith(response)):
+		return "the same entry twice" + hitWords(response)
+	case o.isNew(response):
+		return ""
+	case named >= 0:
+		return "an entry made for " + entries[named].Name + hitWords(response)
+	case response.Hit() || o.isOld(response):
+		return "an entry in a stored copy" + hitWords(response)
+	default:
+		return ""
+	}
+}
+
+// sharesEntryWith returns a test for the other visits that got an entry of this response.
+func sharesEntryWith(response *probe.Response) func(Visit) bool {
+	entries := response.Timing().Entries
+	return func(v Visit) bool {
+		return v.Response != nil && v.Response != response && slices.ContainsFunc(v.Response.Timing().Entries, func(theirs probe.Entry) bool {
+			return slices.ContainsFunc(entries, func(ours probe.Entry) bool { return ours.Raw == theirs.Raw })
+		})
+	}
+}
+
+// isNew reports whether an entry was written for its own request: no other visit has it, and it is
+// named like the check's first, as when a hop speaks for every visitor.
+func (o Observations) isNew(response *probe.Response) bool {
+	first := o.Visits.First(ByCheck, GotEntry)
+	if !first.Made() || o.Visits.Has(sharesEntryWith(response)) || o.isOld(response) {
+		return false
+	}
+	this := response.Timing().Entries[0]
+	return this.WellFormed() && this.Name == first.Response.Timing().Entries[0].Name
+}
+
+// isOld reports whether an entry was written before its request, by the server's clock as the check's first entry shows it.
+func (o Observations) isOld(response *probe.Response) bool {
+	first := o.Visits.First(ByCheck, GotEntry).Response
+	if first == nil || !first.Timing().Entries[0].WellFormed() || !response.Timing().Entries[0].WellFormed() {
+		return false
+	}
+	serverAhead := first.Timing().Entries[0].Time.Sub(first.ReceivedAt)
+	return offset(response) < serverAhead-clockSlack
+}
+
+// replayed reports whether a response to an agent looks like a stored copy, entry and all.
+func (f facts) replayed(response *probe.Response) bool {
+	// An edge adapter adds a fresh entry to a stored page; then a person's copy is a hit without one.
+	edge := f.Visits.Has(ByPerson, func(v Visit) bool { return v.GotPage() && v.Response.Hit() && !v.Decorated() })
+	renewed := f.Visits.Has(ByPerson, GotEntry, func(v Visit) bool { return f.isNew(v.Response) })
+	return f.Visits.Has(ByPerson, sharesEntryWith(response)) || response.Hit() && !edge && !renewed
+}
+
+// needsPurge is false only when each page at which a person got an entry gave the last person none.
+func (f facts) needsPurge() bool {
+	return !f.leak.Made() || f.Visits.Has(ToPage, f.IsLeak, func(leak Visit) bool {
+		last := f.Visits.Last(ByPerson, ToPage, func(v Visit) bool { return v.Response != nil && *v.Response.URL == *leak.Response.URL })
+		return last.Decorated() || !last.GotPage() || last.CacheControl != ""
+	})
+}
+
+// mergedOnRevalidation reports whether the leak is of an entry that came with a 304: the reload got a stored body with it.
+func (f facts) mergedOnRevalidation() bool {
+	reload := f.Visits.First(IsReload, GotEntry)
+	return reload.Made() && reload.Response.Hit() && f.leak.Made() && sharesEntryWith(f.leak.Response)(reload)
+}
+
+// ignoresQueries: even an unused URL got a stored copy, or the page got the entry of one.
+func (f facts) ignoresQueries() bool {
+	if f.fresh != nil && !f.fresh.Decorated() {
+		return f.storedWithoutEntry(f.fresh)
+	}
+	return f.fresh != nil && f.Visits.Has(ByPerson, ToPage, sharesEntryWith(f.fresh))
+}
+
+// control returns the check's visit to an unused URL after a person's there.
+func (f facts) control() Visit {
+	return f.Visits.After(f.Visits.First(ByPerson, ToUnused).Response).First(ByCheck, ToUnused)
+}
+
+// skipsQueries: the control got an entry again, or a reload was ignored by a cache that only a reload can test.
+func (f facts) skipsQueries() bool {
+	reload := f.Visits.First(IsReload)
+	ignored := reload.GotPage() && !reload.Decorated() && (reload.Response.Hit() || reload.Response.Header.Get("Age") != "")
+	return !f.leak.Made() && (GotEntry(f.control()) || ignored && f.cacheBehind(reload.Response).NeedsReload)
+}
+
+// storedWithoutEntry also knows a cache that shows no hit, by the entry that the same site gave elsewhere.
+func (f facts) storedWithoutEntry(bare *probe.Response) bool {
+	return f.hitBeforeAdapter(bare) || f.decorated != nil || f.originDecorated() && !bare.Missed() && (!bare.NoStore() || f.fresh == nil)
+}
+
+// hitBeforeAdapter reports whether a cache answered before the server half could. A platform's
+// own does so for an application that runs as a function, and not for its middleware.
+func (f facts) hitBeforeAdapter(response *probe.Response) bool {
+	if response.HitInFront() || !response.Hit() || f.Project == nil {
+		return response.HitInFront()
+	}
+	adapter, _, imported := f.serverAdapter()
+	return imported && !adapter.alwaysOn && adapter.onAt != tech.Vercel
+}

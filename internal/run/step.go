@@ -1,0 +1,99 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"botscent/internal/checks"
+	"botscent/report"
+)
+
+// Step is one reason to visit the site.
+type Step struct {
+	// Name is what a result calls its visits, and Doing what a terminal shows meanwhile.
+	Name  report.Step
+	Doing string
+	// Source is what a run needs to take the step; it is empty for the steps of every run.
+	Source report.Source
+	// Next returns the step's next request, or nil when it has none.
+	Next func(Progress) *Request
+}
+
+// Progress is what a step decides from.
+type Progress struct {
+	Job Job
+	checks.Observations
+	// Made has the visits that the step has made so far, and Began when it did.
+	Made  checks.Visits
+	Began time.Time
+}
+
+// Request is a navigation, with how to make it.
+type Request struct {
+	checks.Request
+	// Pause comes before it.
+	Pause time.Duration
+	// WholeBody is for an answer whose markup or text a rule reads.
+	WholeBody bool
+	// Repeats supersedes the step's last visit. Polls leaves a transient answer to the step, which asks again.
+	Repeats, Polls bool
+}
+
+// If returns the step for when a condition holds as it begins.
+func (s Step) If(holds func(Progress) bool) Step {
+	next := s.Next
+	s.Next = func(p Progress) *Request {
+		if len(p.Made) == 0 && !holds(p) {
+			return nil
+		}
+		return next(p)
+	}
+	return s
+}
+
+// Take takes the steps in order, and adds their visits to seen.
+func (r *Runner) Take(ctx context.Context, job Job, seen *checks.Observations, steps ...Step) {
+	for _, step := range steps {
+		if step.Source == report.FromUnusedURL && seen.Asked.NoDeep {
+			continue
+		}
+		progress, from := Progress{Job: job, Began: time.Now()}, len(seen.Visits)
+		for ctx.Err() == nil || len(seen.Visits) == 0 { // a run that has ended still has a failed visit
+			progress.Observations, progress.Made = *seen, seen.Visits[from:].Where()
+			request := step.Next(progress)
+			if request == nil {
+				break
+			}
+			if request.Repeats {
+				seen.Visits[len(seen.Visits)-1].Superseded = true
+			}
+			job.stage(step.Doing)
+			pause(ctx, max(request.Pause, entrySpacing(*seen)))
+			for _, visit := range r.make(ctx, job, *request) {
+				visit.Step, visit.Source = step.Name, step.Source
+				seen.Visits = append(slices.Clip(seen.Visits), visit)
+			}
+		}
+	}
+}
+
+// entrySpacing keeps two new entries from having the same millisecond, and so from looking like one
+// stored copy. Only a site that writes entries for others than the check needs it.
+func entrySpacing(seen checks.Observations) time.Duration {
+	if seen.Visits.Has(checks.ByPerson, checks.GotEntry) || seen.Visits.Has(checks.ByCheck, namesAnother) {
+		return nextMillisecond
+	}
+	return 0
+}
+
+const nextMillisecond = 2 * time.Millisecond
+
+func pause(ctx context.Context, length time.Duration) {
+	if length > 0 {
+		select {
+		case <-ctx.Done():
+		case <-time.After(length):
+		}
+	}
+}
