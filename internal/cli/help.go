@@ -52,7 +52,7 @@ func overview(root *cobra.Command) string {
 	return "botscent verifies a Botscent install from outside.\n\nUsage:\n" + page.String() + `
 Examples:
   botscent check http://localhost:3000/
-  botscent check https://shop.example/ --deep --report
+  botscent check https://shop.example/ --report
   botscent demo leaking-cache
 
 Run botscent <command> --help for a command's flags.

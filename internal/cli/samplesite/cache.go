@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"net/http"
+	"net/url"
 	"sync"
 )
 
@@ -35,5 +36,16 @@ func LeakingCache(next http.Handler) http.Handler {
 		w.Header().Set("X-Cache-Status", state)
 		w.WriteHeader(stored.status)
 		_, _ = w.Write(stored.body.Bytes()) // a client may hang up
+	})
+}
+
+// Warmed is a cache whose home page a person has visited just before its first request.
+func Warmed(cache http.Handler) http.Handler {
+	var once sync.Once
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		once.Do(func() {
+			cache.ServeHTTP(&storedCopy{header: http.Header{}}, &http.Request{Method: http.MethodGet, URL: &url.URL{Path: "/"}, RequestURI: "/"})
+		})
+		cache.ServeHTTP(w, r)
 	})
 }

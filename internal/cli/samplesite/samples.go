@@ -25,6 +25,7 @@ func Samples() []Sample {
 	return []Sample{
 		{NoFault, "both halves are installed correctly", Healthy(), wrappedProxy},
 		{"leaking-cache", "a cache ignores no-store and gives people an agent's entry", LeakingCache(Healthy()), wrappedProxy},
+		{"warm-leak", "such a cache holds a person's copy, which hides the leak until it expires", Warmed(LeakingCache(Healthy())), wrappedProxy},
 		{"blocking-policy", "the Content Security Policy blocks botscent.js", WithHeader("Content-Security-Policy", "script-src 'none'", Healthy()), wrappedProxy},
 		{"replaced-proxy", "the install overwrote the proxy that guarded /admin", Healthy(), replacedProxy},
 		{"missing-script", "botscent.js was never copied into the site", without("/botscent.js", Healthy()), wrappedProxy},

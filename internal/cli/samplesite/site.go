@@ -39,6 +39,9 @@ func Page(head string) http.Handler {
 func ServerHalf(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if name, reason := recognise(r.UserAgent()); reason != "" && r.Header.Get("Sec-Fetch-Dest") == "document" {
+			if r.Header.Get("Signature") != "" && strings.Contains(r.Header.Get("Signature-Input"), `tag="web-bot-auth"`) {
+				reason = "signer.web-bot-auth.declared," + reason
+			}
 			w.Header().Add("Server-Timing", fmt.Sprintf(`botscent;desc="1;%s;%d;%s"`, name, time.Now().UnixMilli(), reason))
 			w.Header().Set("Cache-Control", "no-store")
 		}
