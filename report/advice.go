@@ -11,9 +11,9 @@ type Advice struct {
 // CodeBlock is lines to copy whole, so they are never wrapped.
 type CodeBlock struct {
 	// Shell marks commands. Other lines are code, which goes into File if that is known.
-	Shell bool
-	File  string
-	Lines []string
+	Shell bool     `json:"shell,omitempty"`
+	File  string   `json:"file,omitempty"`
+	Lines []string `json:"lines"`
 }
 
 // Snippet returns the lines of all the blocks.

@@ -1,24 +1,23 @@
 package report
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
-// Subject is what changed: a check's id, or one of the constants below.
-type Subject string
+// Changed is what changed: a check's id, or one of the constants below.
+type Changed string
 
-// The subjects that are no check.
+// What can change beside a check.
 const (
-	FinalURL Subject = "final_url"
-	Library  Subject = "library"
+	FinalURL Changed = "final_url"
+	Library  Changed = "library"
 )
 
-func (Subject) isOurWord() {}
+func (Changed) isOurWord() {}
 
 // Change is one difference from an earlier result. Wording is never one.
 type Change struct {
-	ID Subject `json:"id"`
+	ID Changed `json:"id"`
+	// Subject is as in Finding.
+	Subject string `json:"subject,omitempty" clean:"2000"`
 	// From and To are outcomes, paths or versions.
 	From     string `json:"from" clean:"public"`
 	To       string `json:"to" clean:"public"`
@@ -44,45 +43,4 @@ type Past struct {
 type Run struct {
 	RanAt   time.Time `json:"ran_at"`
 	Verdict Verdict   `json:"verdict"`
-}
-
-// Since returns the result with what differs from an earlier one or, where that tested less, from those kept before it.
-func (r Result) Since(earlier Result, kept ...Kept[Result]) Result {
-	r.ComparedWith, r.Changes = earlier.RanAt, nil
-	now, before := r.survey(), timelineOf(earlier, kept)
-	for _, check := range r.Checks {
-		if change, changed := before.change(now, pageCheck{id: check.ID}); changed {
-			r.Changes = append(r.Changes, change)
-		}
-	}
-	if from, to := pathOf(earlier.FinalURL), pathOf(r.FinalURL); from != "" && to != "" && from != to {
-		r.Changes = append(r.Changes, Change{ID: FinalURL, From: from, To: to})
-	}
-	if change, changed := before.libraryChange(now); changed {
-		r.Changes = append(r.Changes, change)
-	}
-	return r
-}
-
-// since names the first code that came or went, since a check's worst finding can stay while another changes.
-func (c Check) since(before Check) (Change, bool) {
-	change := Change{ID: Subject(c.ID), From: string(before.Outcome), To: string(c.Outcome), FromCode: before.Code, ToCode: c.Code}
-	switch gone, added := before.codeNotIn(c), c.codeNotIn(before); {
-	case before.Outcome == "" || before.Untested || c.Untested || slices.Equal(before.marks(), c.marks()):
-		return change, false
-	case before.Outcome != c.Outcome || before.Code != c.Code:
-		return change, true
-	default:
-		change.FromCode, change.ToCode = gone, added
-		return change, gone != "" || added != ""
-	}
-}
-
-func (c Check) codeNotIn(other Check) Code {
-	for _, finding := range c.Findings {
-		if !slices.ContainsFunc(other.Findings, func(f Finding) bool { return f.Code == finding.Code }) {
-			return finding.Code
-		}
-	}
-	return ""
 }

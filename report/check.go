@@ -37,6 +37,11 @@ func IDs() []ID {
 	return []ID{Reachable, ServerHalf, Entry, NoStore, Person, Cache, PageScript, PageVerdict, Transport, Probes, CSP, Script, Stack, Adapters}
 }
 
+// IsOfBrowser reports whether the check is about what runs in the page.
+func (id ID) IsOfBrowser() bool {
+	return slices.Contains([]ID{PageScript, PageVerdict, Transport, Probes, CSP, Script}, id)
+}
+
 // Outcome is what a check concluded.
 type Outcome string
 
@@ -63,6 +68,9 @@ func NewCheck(id ID, findings ...Finding) Check {
 	problems := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return !f.IsProblem() })
 	if len(problems) == 0 {
 		return Check{ID: id, Finding: findings[0]}
+	}
+	for i := range problems {
+		problems[i].FixBlocks = problems[i].Fix.Blocks
 	}
 	slices.SortStableFunc(problems, WorstFirst)
 	check := Check{ID: id, Finding: problems[0], Findings: problems}

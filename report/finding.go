@@ -21,6 +21,8 @@ const (
 	ScriptNotLoaded Code = "script-not-loaded"
 	EntryStripped   Code = "entry-stripped"
 	EndsElsewhere   Code = "ends-elsewhere"
+	// AgentHeadersDropped is the code of a hop that keeps an agent's headers from the origin.
+	AgentHeadersDropped Code = "agent-headers-dropped"
 	// ProxyComposed, ProxyWrapsOther and ProxyOtherEntry are the codes of a proxy that was edited.
 	ProxyComposed   Code = "proxy-composed"
 	ProxyWrapsOther Code = "proxy-wraps-other"
@@ -41,6 +43,8 @@ type Finding struct {
 	Detail string `json:"detail,omitempty" clean:"1000"`
 	Cause  string `json:"cause,omitempty" clean:"800"`
 	Fix    Advice `json:"fix,omitzero"`
+	// FixBlocks carries the blocks of Fix through the JSON, whose fix is one text. Read Fix.Blocks.
+	FixBlocks []CodeBlock `json:"fix_blocks,omitempty"`
 	Location
 	// Subject is the path or file that the finding is about, where its check can have several.
 	Subject string `json:"subject,omitempty" clean:"2000"`

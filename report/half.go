@@ -40,8 +40,16 @@ func (r Result) Halves() string {
 
 // EndedAt returns the path of the page that was judged, when it is not the one that was asked for.
 func (r Result) EndedAt() string {
-	if final := pathOf(r.FinalURL); r.FinalURL != "" && final != pathOf(r.URL) {
+	if final := r.FinalPath(); final != PathOf(r.URL) {
 		return final
 	}
 	return ""
+}
+
+// FinalPath returns the path at which the redirects ended, or "" if nothing answered.
+func (r Result) FinalPath() string {
+	if r.FinalURL == "" {
+		return ""
+	}
+	return PathOf(r.FinalURL)
 }

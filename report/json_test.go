@@ -56,8 +56,11 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 				fill(t, v.Field(i), text)
 			}
 		}
-		if advice, is := reflect.TypeAssert[*report.Advice](v.Addr()); is { // JSON has its lines, and not their blocks
-			advice.Blocks = []report.CodeBlock{{Lines: advice.Snippet()}}
+		switch filled := v.Addr().Interface().(type) {
+		case *report.Finding:
+			filled.FixBlocks = filled.Fix.Blocks
+		case *report.Fix: // its blocks are those of its check
+			filled.Fix.Blocks = nil
 		}
 	default:
 		t.Fatalf("a document has a %s, which this test and perhaps Clean do not know", v.Kind())
@@ -95,14 +98,15 @@ func TestACrawlReadsBackWhole(t *testing.T) {
 		var crawl report.Crawl
 		fill(t, reflect.ValueOf(&crawl).Elem(), rapid.StringN(0, 12, -1))
 		crawl.Format, crawl.Version, crawl.Verdict = report.Format, "1.2.3", report.Broken
-		crawl.Result.Summary, crawl.Checks = report.Summary{}, []report.Check{}
+		crawl.URL, crawl.Checks, crawl.Fixes, crawl.CutShort = "https://shop.example/", nil, nil, !crawl.Summary.Complete
+		crawl.Checks, crawl.Result.Summary = []report.Check{}, report.Summary{Duration: crawl.Summary.Duration}
 		crawl = report.Clean(crawl, &redact.Secrets{})
 		read, err := report.ReadCrawl([]byte(asJSON(t, crawl)))
 		if lost := cmp.Diff(crawl, read, cmpopts.EquateEmpty()); err != nil || lost != "" {
 			t.Fatalf("%v\n%s", err, lost)
 		}
-		if _, err := report.ReadResult([]byte(asJSON(t, crawl))); err == nil {
-			t.Fatal("a crawl was read as a check")
+		if result, err := report.ReadResult([]byte(asJSON(t, crawl))); err != nil || !result.IsCrawl() {
+			t.Fatalf("a crawl was read as a check: %v", err)
 		}
 	})
 }
@@ -157,7 +161,7 @@ func TestWhatIsNoResultIsRefused(t *testing.T) {
 		"{}":               "not the result of a check",
 		strings.Replace(good, `"broken"`, `"fine"`, 1):                              "not the result of a check",
 		strings.Replace(good, `"pass"`, `"fine"`, 1):                                "no known id and outcome",
-		strings.Replace(good, `"format": 2`, `"format": 3`, 1):                      "newer release",
+		strings.Replace(good, `"format": 3`, `"format": 4`, 1):                      "newer release",
 		asJSON(t, report.Sweep{Version: "1"}.Concluded([]report.Site{{Name: "a"}})): "not the result of a check",
 	} {
 		if _, err := report.ReadResult([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -7,7 +7,7 @@ import (
 )
 
 // Format is the version of the documents that this release writes. The first release wrote no number.
-const Format = 2
+const Format = 3
 
 // Verdict is the judgement on the whole install.
 type Verdict string

@@ -30,11 +30,13 @@ func (Kind) isOurWord() {}
 
 // SavedResult is the last run for one URL.
 type SavedResult struct {
-	URL  string `json:"url" clean:"2000"`
-	Kind Kind   `json:"kind"`
+	URL string `json:"url" clean:"2000"`
+	// Query has the parameters that name content, with a digest in place of each value that could be a secret.
+	Query string `json:"query,omitempty" clean:"public"`
+	Kind  Kind   `json:"kind"`
 	// Credentials says that the run sent headers of the user's.
 	Credentials bool `json:"credentials,omitempty"`
-	// Name tells apart the sites of one list that have the same URL.
+	// Name is that of a listed site.
 	Name        string    `json:"name,omitempty"`
 	Verdict     Verdict   `json:"verdict"`
 	RanAt       time.Time `json:"ran_at"`
@@ -47,6 +49,16 @@ type SavedResult struct {
 	Standing []StandingFailure `json:"standing,omitempty"`
 	// History ends with this run.
 	History []Run `json:"history"`
+}
+
+// StandingFailure is a failure of an earlier run, whose subject no later run has tested.
+type StandingFailure struct {
+	ID      ID        `json:"id"`
+	Code    Code      `json:"code,omitempty"`
+	Subject string    `json:"subject,omitempty" clean:"2000"`
+	RanAt   time.Time `json:"ran_at"`
+	Head    string    `json:"head,omitempty"`
+	Stale   bool      `json:"stale"`
 }
 
 // Concluded returns the status with its exit code. Only a fresh result says anything of the site.
@@ -71,18 +83,15 @@ func (s Status) Fresh(verdict Verdict) int {
 
 // Label tells the result from the project's others.
 func (r SavedResult) Label() string {
-	var marks []string
-	if r.Name != "" {
-		marks = append(marks, r.Name)
+	label := strings.TrimSuffix(r.URL+"?"+r.Query, "?")
+	if r.Name != "" && r.Name != r.URL {
+		label = r.Name + ": " + label
 	}
 	if r.Kind == OfCrawl {
-		marks = append(marks, "crawl")
+		label += " (crawl)"
 	}
 	if r.Credentials {
-		marks = append(marks, "with credentials")
+		label += " (with credentials)"
 	}
-	if marks == nil {
-		return r.URL
-	}
-	return r.URL + " (" + strings.Join(marks, ", ") + ")"
+	return label
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 )
@@ -141,11 +140,4 @@ func (c Crawled) Sections(limit int) (sections []Section) {
 		rest.Pages = append(rest.Pages, section.Pages...)
 	}
 	return append(sections[:limit-1], rest)
-}
-
-func pathOf(address string) string {
-	if parsed, err := url.Parse(address); err == nil {
-		return parsed.EscapedPath()
-	}
-	return address
 }

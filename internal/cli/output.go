@@ -73,7 +73,7 @@ func (o *output) pastOfCheck(system System, job run.Job, result report.Result) r
 		return result
 	}
 	defer o.past.finish(system)
-	return o.past.ofSite(system, keyOf(job, report.OfCheck, result.URL), job, report.Site{Result: result})
+	return o.past.of(system, pastRun{job: job, key: keyOf(job, report.OfCheck, result.URL)}, result)
 }
 
 // pastOfCrawl saves only a crawl that has ended by itself.
@@ -82,7 +82,8 @@ func (o *output) pastOfCrawl(system System, job run.Job, crawled report.Crawl, e
 		return crawled
 	}
 	defer o.past.finish(system)
-	return o.past.ofCrawl(system, job, crawled, ended)
+	crawled.Result = o.past.of(system, pastRun{job: job, key: keyOf(job, report.OfCrawl, crawled.URL), unfinished: !ended}, crawled.Result)
+	return crawled
 }
 
 func (o *output) result(system System, job run.Job, result report.Result) error {

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +19,7 @@ import (
 	"botscent/internal/run/sweep"
 	"botscent/probe"
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // maxCompared is several times the JSON of the largest crawl or sweep.
@@ -29,13 +28,13 @@ const maxCompared = 256 << 20
 // past sets a run beside the earlier ones: those of the store, or the file of --compare. It also saves the run.
 type past struct {
 	file string
-	// sites are the results in that file; a check's has one, without a name.
+	// sites are the results in that file; that of a check or a crawl has one, without a name.
 	sites []report.Site
-	crawl report.Crawl
 
-	// early is the saved result of earlyKey, which is read while the requests run.
-	early    func() recalled[report.Result]
-	earlyKey history.Key
+	// list is the file of a sweep's sites, if it can be read again.
+	list string
+	// early waits for a store that has read a record while the requests ran.
+	early func() *history.Store
 
 	grown  map[string]*history.Store
 	unsaid error
@@ -78,18 +77,27 @@ func (p *past) read(data []byte, command options.Commands) error {
 		p.sites = earlier.Sites
 		return err
 	}
-	if command == options.Crawl {
-		var err error
-		p.crawl, err = report.ReadCrawl(data)
-		return err
-	}
 	earlier, err := report.ReadResult(data)
-	p.sites = []report.Site{{Result: earlier}}
+	if p.sites = []report.Site{{Result: earlier}}; err == nil && earlier.IsCrawl() != (command == options.Crawl) {
+		return errors.New("it is the result of " + words.Command(earlier))
+	}
 	return err
 }
 
 func keyOf(job run.Job, kind report.Kind, shownURL string) history.Key {
-	return history.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
+	key := history.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
+	if job.URL != nil {
+		key.Query = history.QueryOf(job.URL)
+	}
+	return key
+}
+
+// keyNameOf keeps a listed site apart from the other runs of its URL, where they would not test the same.
+func keyNameOf(name string, sharesURL, crawled bool) string {
+	if sharesURL || crawled {
+		return name
+	}
+	return ""
 }
 
 // askedOf takes the flags from the job, since a crawl's evidence is that of one page, which may not show them.
@@ -106,131 +114,80 @@ func storeOf(system System, job run.Job) *history.Store {
 
 // readEarly takes the reading of the store off the end of a check, of which it is a tenth without a browser.
 func (p *past) readEarly(system System, job run.Job) {
-	key := keyOf(job, report.OfCheck, probe.Display(job.URL))
-	early := sync.OnceValue(func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) })
-	p.early, p.earlyKey = early, key
-	go early()
+	p.early = sync.OnceValue(func() *history.Store {
+		store := storeOf(system, job)
+		_, _ = store.Load(keyOf(job, report.OfCheck, probe.Display(job.URL))) // the store remembers it, and the next Load tells of a fault
+		return store
+	})
+	go p.early()
 }
 
-// ofSite returns the result with its changes and history, and saves it if it has a verdict.
-func (p *past) ofSite(system System, key history.Key, job run.Job, site report.Site) report.Result {
-	if p.early == nil || p.earlyKey != key {
-		p.early = func() recalled[report.Result] { return recall(storeOf(system, job), key, report.ReadResult) }
+// pastRun is a result with its place in the store.
+type pastRun struct {
+	job     run.Job
+	key     history.Key
+	listing history.Listing
+	// unfinished keeps the result from being saved.
+	unfinished bool
+}
+
+// of returns the result with its changes and history, and saves it if it has a verdict.
+func (p *past) of(system System, at pastRun, result report.Result) report.Result {
+	open := p.early
+	if p.early = nil; open == nil {
+		open = func() *history.Store { return storeOf(system, at.job) }
 	}
-	last, result := p.early(), site.Result
-	result.Evidence.Asked = askedOf(job)
-	earlier, runs, found := last.told(system)
-	p.early = nil
-	if p.file != "" {
-		at := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == site.Name })
-		if found = at >= 0; found {
-			earlier = history.Runs[report.Result]{Last: p.sites[at].Result}
-		}
+	store := open()
+	result.Evidence.Asked = askedOf(at.job)
+	record, err := store.Load(at.key)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		system.say("warning: %v", err)
 	}
-	if found {
-		result = result.Since(earlier.Last, earlier.Kept...)
+	if result.Scope() == report.WholeInstall && !at.unfinished {
+		p.save(system, store, at, result)
 	}
-	if result.Scope() == report.WholeInstall {
-		p.save(system, last.from, key, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}, result.ForStore(), last.keeping(result))
+	if inFile := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == at.listing.Name }); inFile >= 0 {
+		result = history.Compare(result, p.sites[inFile].Result, history.Kept{})
+	} else if err == nil && p.file == "" {
+		result = history.Compare(result, record.Last, record.Kept)
 	}
-	result.History = runs
+	result.History = record.History
 	return result
-}
-
-func (p *past) ofCrawl(system System, job run.Job, crawled report.Crawl, save bool) report.Crawl {
-	kept, key := storeOf(system, job), keyOf(job, report.OfCrawl, crawled.URL)
-	last := recall(kept, key, report.ReadCrawl)
-	earlier, runs, found := last.told(system)
-	crawled.Evidence.Asked = askedOf(job)
-	if p.file != "" {
-		earlier, found = history.Runs[report.Crawl]{Last: p.crawl}, true
-	}
-	if found {
-		crawled = crawled.Since(earlier.Last, earlier.Kept...)
-	}
-	if save {
-		p.save(system, kept, key, report.Run{RanAt: crawled.RanAt, Verdict: crawled.Verdict}, crawled.ForStore(), last.keeping(crawled))
-	}
-	crawled.History = runs
-	return crawled
 }
 
 func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) report.Sweep {
 	for i, task := range plan {
-		site := &swept.Sites[i]
-		if key := keyOf(task.Job, report.OfCheck, site.URL); !task.Paused {
-			// A crawled site is saved as its fourteen checks, which no other run of that URL is.
-			if task.SharesURL || task.Job.Crawl {
-				key.Name = task.Name
+		if site := &swept.Sites[i]; !task.Paused {
+			at := pastRun{job: task.Job, key: keyOf(task.Job, report.OfCheck, site.URL), listing: history.Listing{Name: task.Name}}
+			if at.key.Name = keyNameOf(task.Name, task.SharesURL, task.Job.Crawl); p.list != "" {
+				at.listing.List, at.listing.Entry = p.list, history.EntryOf(task.Job.URL, at.key.Name)
 			}
-			site.Result = p.ofSite(system, key, task.Job, *site)
+			site.Result = p.of(system, at, site.Result)
 		}
 	}
 	return swept.Concluded(swept.Sites)
 }
 
-// recalled is a key's saved runs.
-type recalled[Document report.Comparable] struct {
-	from    *history.Store
-	read    func([]byte) (Document, error)
-	record  history.Record
-	earlier history.Runs[Document]
-	err     error
-}
-
-func recall[Document report.Comparable](kept *history.Store, key history.Key, read func([]byte) (Document, error)) recalled[Document] {
-	last := recalled[Document]{from: kept, read: read}
-	if last.record, last.err = kept.Load(key); last.err != nil {
-		return last
-	}
-	if last.earlier, last.err = history.Decode(last.record, read); last.err != nil {
-		last.err = &history.FileError{Path: last.record.Path, Err: last.err}
-	}
-	return last
-}
-
-// keeping decodes the record again only if another run has saved meanwhile.
-func (r recalled[Document]) keeping(now Document) func(history.Record) history.Kept {
-	return func(record history.Record) history.Kept {
-		earlier, err := r.earlier, r.err
-		if !bytes.Equal(record.Document, r.record.Document) {
-			earlier, err = history.Decode(record, r.read)
-		}
-		if err != nil {
-			return nil
-		}
-		return earlier.KeptAfter(now)
-	}
-}
-
-// told names a file that cannot be trusted, which counts as none.
-func (r recalled[Document]) told(system System) (earlier history.Runs[Document], runs []report.Run, found bool) {
-	if r.err != nil && !errors.Is(r.err, fs.ErrNotExist) {
-		system.say("warning: %v", r.err)
-	}
-	return r.earlier, r.record.History, r.err == nil
-}
-
 // save never fails a run: finish says once what went wrong.
-func (p *past) save(system System, kept *history.Store, key history.Key, run report.Run, document json.RawMessage, keep func(history.Record) history.Kept) {
+func (p *past) save(system System, store *history.Store, at pastRun, result report.Result) {
 	if system.Getenv("BOTSCENT_SAVE") == "0" || p.unsaid != nil {
 		return
 	}
-	added, err := kept.Save(context.Background(), key, run, document, keep)
-	if !errors.Is(err, report.ErrNewer) { // recall has named that file
+	added, err := store.Save(context.Background(), at.key, at.listing, result)
+	if !errors.Is(err, report.ErrNewer) { // that file has been named
 		p.unsaid = err
 	}
 	if added {
 		if p.grown == nil {
 			p.grown = map[string]*history.Store{}
 		}
-		p.grown[kept.Dir()] = kept
+		p.grown[store.Dir()] = store
 	}
 }
 
 func (p *past) finish(system System) {
-	for _, kept := range p.grown {
-		kept.Prune()
+	for _, store := range p.grown {
+		store.Prune()
 	}
 	if p.unsaid != nil {
 		system.say("warning: the result was not saved: point BOTSCENT_STATE_DIR at a folder that you can write to, or set BOTSCENT_SAVE=0: %v", p.unsaid)

@@ -65,21 +65,26 @@ func leaves(t *testing.T, text string) []string {
 }
 
 func TestReleasedResultsReadBackWhole(t *testing.T) {
-	for _, name := range []string{"check.json", "check-no-browser.json", "check-only.json", "sweep.json"} {
+	for _, name := range []string{"check.json", "check-no-browser.json", "check-only.json", "sweep.json", "0.2.0/check.json", "0.2.0/crawl.json", "0.2.0/sweep.json"} {
 		stored := testkit.Read(t, released, name)
 		var again bytes.Buffer
-		if name == "sweep.json" {
+		switch filepath.Base(name) {
+		case "sweep.json":
 			sweep, err := report.ReadSweep([]byte(stored))
 			testkit.Must(t, err)
 			testkit.Must(t, report.WriteJSON(&again, sweep))
-		} else {
+		case "crawl.json":
+			crawl, err := report.ReadCrawl([]byte(stored))
+			testkit.Must(t, err)
+			testkit.Must(t, report.WriteJSON(&again, crawl))
+		default:
 			result, err := report.ReadResult([]byte(stored))
 			testkit.Must(t, err)
 			testkit.Must(t, report.WriteJSON(&again, result))
 		}
 		now := leaves(t, again.String())
 		for _, leaf := range leaves(t, stored) {
-			if !slices.Contains(now, leaf) && !strings.HasPrefix(leaf, ".report=") { // the block is a view, made anew
+			if !slices.Contains(now, leaf) && !strings.HasPrefix(leaf, ".report=") && !strings.HasSuffix(leaf, ".format=2") { // the block is a view, made anew
 				t.Errorf("%s lost %s", name, leaf)
 			}
 		}

@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"botscent/internal/base/redact"
 	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
 	"botscent/internal/history"
 	"botscent/report"
 	"botscent/report/text"
@@ -46,7 +48,7 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 	if err != nil {
 		return 0, err
 	}
-	present := history.Present{Time: time.Now(), MaxAge: c.maxAge}
+	present := history.Present{Time: time.Now(), MaxAge: c.maxAge, Listed: activeSites}
 	if job.Opened != nil {
 		present.Head = job.Opened.Head(ctx)
 	}
@@ -55,4 +57,27 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 	status.Version, status.Ledger, status.Unreadable = Version, rows, append(status.Unreadable, unreadable...)
 	status = report.Clean(status.Concluded(), &redact.Secrets{})
 	return status.Exit, show(system, c.json, status, text.Status, "")
+}
+
+// activeSites is history.Present's Listed.
+func activeSites(path string) map[string]string {
+	if !isRegular(path) {
+		return nil
+	}
+	list, err := sitelist.Load(path, nil)
+	if err != nil {
+		return nil
+	}
+	names := map[string]string{}
+	for _, site := range list.Sites {
+		if !site.Paused {
+			names[history.EntryOf(site.URL, keyNameOf(site.Name, site.SharesURL, site.Crawl))] = site.Name
+		}
+	}
+	return names
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -1,39 +1,137 @@
 package history
 
 import (
-	"encoding/json"
+	"slices"
+	"time"
 
 	"botscent/report"
 )
 
-// Kept is the runs before a key's last that tested some check further than any run since, newest first.
-type Kept = []report.Kept[json.RawMessage]
+// Bounds on what is kept of earlier runs: far more than a run with each flag leaves, and than anyone looks back.
+const (
+	maxKept    = 200
+	maxKeptAge = 90 * 24 * time.Hour
+)
 
-// Runs is what a record holds, decoded.
-type Runs[Document report.Comparable] struct {
-	Last Document
-	Kept []report.Kept[Document]
+// Kept is what the runs before the last one saw, and no run since has tested again.
+type Kept struct {
+	// Sightings are newest first.
+	Sightings []sighting `json:"sightings,omitempty"`
+	// Library is the last version that a browser saw, at LibraryAt.
+	Library   string    `json:"library,omitempty"`
+	LibraryAt time.Time `json:"library_at,omitzero"`
 }
 
-// Decode reads a record's documents with report.ReadResult or report.ReadCrawl.
-func Decode[Document report.Comparable](record Record, read func([]byte) (Document, error)) (runs Runs[Document], err error) {
-	if runs.Last, err = read(record.Document); err != nil {
-		return Runs[Document]{}, err
+// with puts a run's own sightings before those that were kept for it.
+func (k Kept) with(last report.Result) Kept {
+	if k.Sightings = append(sightingsOf(last), k.Sightings...); last.Library != "" {
+		k.Library, k.LibraryAt = last.Library, last.RanAt
 	}
-	for _, run := range record.Kept {
-		document, err := read(run.Document)
-		if err != nil {
-			return Runs[Document]{}, err
+	return k
+}
+
+// without returns what a new run leaves open.
+func (k Kept) without(result report.Result) (open Kept) {
+	if result.Library == "" {
+		open.Library, open.LibraryAt = k.Library, k.LibraryAt
+	}
+	now := latestOf(result)
+	for _, earlier := range k.Sightings {
+		if result.RanAt.Sub(earlier.RanAt) > maxKeptAge {
+			continue
 		}
-		runs.Kept = append(runs.Kept, report.Kept[Document]{Checks: run.Checks, Document: document})
+		// Pages are seen again one by one, and the marks of a page too.
+		var order []*sighting
+		pages := map[*sighting][]string{}
+		for _, page := range earlier.Pages {
+			if again := now.of[topic{earlier.ID, page, earlier.Guard}]; !now.gone[page] {
+				if pages[again] = append(pages[again], page); len(pages[again]) == 1 {
+					order = append(order, again)
+				}
+			}
+		}
+		for _, again := range order {
+			left := earlier
+			left.Pages, left.Marks = pages[again], slices.DeleteFunc(slices.Clone(earlier.Marks), again.replaces)
+			if len(left.Marks) > 0 && len(open.Sightings) < maxKept {
+				open.Sightings = append(open.Sightings, left)
+			}
+		}
 	}
-	return runs, nil
+	return open
 }
 
-// KeptAfter returns what to keep of these runs once a new one is the last.
-func (r Runs[Document]) KeptAfter(now Document) (kept Kept) {
-	for _, run := range report.StillKept(now, r.Last, r.Kept) {
-		kept = append(kept, report.Kept[json.RawMessage]{Checks: run.Checks, Document: run.Document.ForStore()})
+// replaces reports whether this sighting, which may be nil, is now the last word on an earlier mark. A doubt is none on a failure.
+func (s *sighting) replaces(earlier mark) bool {
+	switch {
+	case s == nil:
+		return false
+	case s.has(earlier):
+		return true
+	default:
+		return s.couldSee(earlier) && (!earlier.isFailure() || !s.doubts(earlier.Subject))
 	}
-	return kept
+}
+
+
+func (s *sighting) has(other mark) bool {
+	return slices.ContainsFunc(s.Marks, func(m mark) bool {
+		if !other.isProblem() {
+			return m.seen() == other.seen() && s.couldSee(other)
+		}
+		return m.seen() == other.seen() && m.Code == other.Code && m.Subject == other.Subject
+	})
+}
+
+func (s *sighting) doubts(subject string) bool {
+	return slices.ContainsFunc(s.Marks, func(m mark) bool {
+		return m.seen() == report.Unknown && !m.AsksNothing && (m.Subject == subject || m.Subject == "")
+	})
+}
+
+// standing returns each failure that is kept, once.
+func (k Kept) standing() (failures []report.StandingFailure) {
+	for _, seen := range k.Sightings {
+		for _, m := range seen.Marks {
+			failure := report.StandingFailure{ID: seen.ID, Code: m.Code, Subject: m.Subject, RanAt: seen.RanAt, Head: seen.Head}
+			if m.isFailure() && !slices.Contains(failures, failure) {
+				failures = append(failures, failure)
+			}
+		}
+	}
+	return failures
+}
+
+// Settled reports whether a later result has tested an earlier problem's subject again, and shows it to be over.
+// A site that was not reached, an unknown, a flag that left it out, another guarded path and a crawl that did not get
+// to the page settle nothing. It reads the problem's ID, Code, Subject, Basis and Pages, of which all but ID may be empty.
+func Settled(earlier report.Problem, later report.Result) bool {
+	now, was := latestOf(later), markOf(earlier.Finding)
+	was.Outcome = report.Fail
+	topics := []topic{{earlier.ID, "", guardOf(earlier.Subject)}}
+	switch {
+	case earlier.Code == report.GuardOpen && earlier.Subject == "": // any of the paths may be the one
+		for _, guard := range later.Check(report.Adapters).Subjects {
+			topics = append(topics, topic{earlier.ID, "", guard})
+		}
+		topics = topics[1:]
+	case earlier.ID != report.Adapters && len(earlier.Pages) > 0:
+		topics = nil
+		for _, page := range earlier.Pages {
+			topics = append(topics, topic{id: earlier.ID, page: report.PathOf(page)})
+		}
+	}
+	half := map[bool]report.ID{false: report.ServerHalf, true: report.PageScript}[earlier.ID.IsOfBrowser()]
+	return len(topics) > 0 && !slices.ContainsFunc(topics, func(at topic) bool {
+		again := now.of[at]
+		if again == nil {
+			return !now.gone[at.page] && (at.page == "" || !isWholeCrawl(later) || now.urls[at.page] != "") // a page that a whole crawl no longer finds is gone
+		}
+		return !again.couldSee(was) || slices.ContainsFunc(again.Marks, func(m mark) bool {
+			same := m.Subject == was.Subject || m.Subject == "" || was.Subject == "" && (m.Code == was.Code || was.Needs == nil)
+			// With nothing left to test a problem is over, unless that is because its half is gone.
+			lost := m.seen() == report.Skipped && later.Half(half) != report.Confirmed
+			return lost || same && (m.seen() == report.Unknown || m.seen() == report.Fail && (m.Code == was.Code || was.Code == ""))
+		})
+	})
 }

@@ -6,44 +6,45 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"botscent/probe"
 	"botscent/report"
 )
 
-// format is the version of a record's file.
-const format = 1
-
-// Key says which runs are the same, so that one replaces the other.
-type Key struct {
-	Kind report.Kind `json:"kind"`
-	// URL is as outputs show it, without credentials, query or fragment.
-	URL         string `json:"url"`
-	Credentials bool   `json:"credentials,omitempty"`
-	// Name tells apart the sites of one list whose keys would be equal.
-	Name string `json:"name,omitempty"`
-}
-
-func (k Key) fileName() string {
-	return digest(fmt.Sprintf("%s\n%s\n%t\n%s", k.Kind, k.URL, k.Credentials, k.Name)) + ".json"
-}
+// format is the version of a record's file. The first kept whole earlier documents, where the second has sightings.
+const format = 2
 
 // Record is the last run of a key.
 type Record struct {
 	Format int `json:"store"`
 	Key
+	// Listing is there when a list has named the site.
+	Listing Listing `json:"listing,omitzero"`
 	// History ends with the last run.
-	History []report.Run `json:"history"`
-	// Document is that run's result, for report.ReadResult or report.ReadCrawl.
-	Document json.RawMessage `json:"document"`
-	Kept     Kept            `json:"kept,omitempty"`
+	History []report.Run  `json:"history"`
+	Last    report.Result `json:"document"`
+	Kept    Kept          `json:"untested_since,omitzero"`
 	// Path is the file that it was read from.
 	Path string `json:"-"`
+}
+
+// Listing is a site's place in a list.
+type Listing struct {
+	Name string `json:"name"`
+	// List is the file, and Entry a digest that finds the site in it. Both are empty for a list that cannot be
+	// read again, and once the site has been checked by itself.
+	List  string `json:"list,omitempty"`
+	Entry string `json:"entry,omitempty"`
+}
+
+// EntryOf returns the Entry of a listed site, whose key has this Name.
+func EntryOf(page *url.URL, keyName string) string {
+	return digest(probe.Display(page) + "?" + QueryOf(page) + "\n" + keyName)
 }
 
 // FileError is a file of the store that cannot be trusted.
@@ -99,22 +100,63 @@ func (s *Store) readRecord(path string) (Record, error) {
 	if path == s.loaded.Path && bytes.Equal(data, s.loadedFrom) {
 		return s.loaded, nil
 	}
-	record := Record{Path: path}
-	err = json.Unmarshal(data, &record) // it reads on past a field of another type
-	switch {
-	case record.Format > format || gjson.GetBytes(record.Document, "format").Int() > report.Format:
-		return Record{}, &FileError{path, report.ErrNewer}
-	case err != nil || record.Format != format || record.fileName() != filepath.Base(path) || !wellFormed(record.History):
-		return Record{}, &FileError{path, errors.New("it is not a whole record")}
-	default:
-		record.History = slices.Clip(record.History) // so that no two callers append to one array
-		s.loaded, s.loadedFrom = record, data
-		return record, nil
+	record, err := decode(data)
+	if err == nil && record.fileName() != filepath.Base(path) {
+		err = errors.New("it is the record of another URL")
 	}
+	if err != nil {
+		return Record{}, &FileError{path, err}
+	}
+	record.Path, record.History = path, slices.Clip(record.History) // so that no two callers append to one array
+	s.loaded, s.loadedFrom = record, data
+	return record, nil
 }
 
-func wellFormed(history []report.Run) bool {
-	return len(history) > 0 && !slices.ContainsFunc(history, func(run report.Run) bool {
+// decode reads all of a record of either format, so that a damaged one never shows as good.
+func decode(data []byte) (Record, error) {
+	var file struct {
+		Record
+		Document json.RawMessage `json:"document"`
+		// KeptRuns are the first format's, newest first, each with the checks that it was kept for.
+		KeptRuns []struct {
+			Checks   []report.ID     `json:"checks"`
+			Document json.RawMessage `json:"document"`
+		} `json:"kept"`
+	}
+	err := json.Unmarshal(data, &file) // it reads on past a field of another type
+	if file.Format > format {
+		return Record{}, report.ErrNewer
+	}
+	if err != nil || file.Format < 1 || !file.isWellFormed() {
+		return Record{}, errors.New("it is not a whole record")
+	}
+	record := file.Record
+	if record.Last, err = report.ReadResult(file.Document); err != nil {
+		return Record{}, err
+	}
+	if record.Last.Verdict != record.History[len(record.History)-1].Verdict {
+		return Record{}, errors.New("its verdict is not that of its last run")
+	}
+	for _, run := range slices.Backward(file.KeptRuns) {
+		earlier, err := report.ReadResult(run.Document)
+		if err != nil {
+			return Record{}, err
+		}
+		record.Kept = record.Kept.without(earlier).with(earlier)
+		record.Kept.Sightings = slices.DeleteFunc(record.Kept.Sightings, func(s sighting) bool {
+			return s.RanAt.Equal(earlier.RanAt) && slices.Equal(s.Sources, runOf(earlier).Sources) && !slices.Contains(run.Checks, s.ID)
+		})
+	}
+	if file.KeptRuns != nil {
+		record.Kept = record.Kept.without(record.Last)
+	}
+	return record, nil
+}
+
+func (r Record) isWellFormed() bool {
+	isOdd := func(run report.Run) bool {
 		return !slices.Contains([]report.Verdict{report.Installed, report.Broken, report.Unverified}, run.Verdict)
-	})
+	}
+	return len(r.History) > 0 && !slices.ContainsFunc(r.History, isOdd) &&
+		!slices.ContainsFunc(r.Kept.Sightings, func(s sighting) bool { return len(s.Marks) == 0 })
 }

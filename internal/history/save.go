@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,9 +32,9 @@ const (
 
 // Save makes this run the key's last. It leaves a newer release's file alone, and replaces a damaged
 // one. It does not wait for the disk: a result that a crash loses comes back with the next run.
-// keep chooses from the record that is replaced, under the lock, so that runs at once lose nothing.
+// It reads the record that it replaces under the lock, so that runs at once lose nothing.
 // added says that the store has grown, so that it is time to Prune.
-func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json.RawMessage, keep func(Record) Kept) (added bool, err error) {
+func (s *Store) Save(ctx context.Context, key Key, listing Listing, result report.Result) (added bool, err error) {
 	if err := os.MkdirAll(s.results(), FolderMode); err != nil {
 		return false, err
 	}
@@ -49,9 +50,12 @@ func (s *Store) Save(ctx context.Context, key Key, run report.Run, document json
 	if errors.Is(loadErr, report.ErrNewer) {
 		return false, loadErr
 	}
-	record := Record{Format: format, Key: key, History: append(earlier.History, run), Document: document}
-	if loadErr == nil {
-		record.Kept = keep(earlier)
+	// Repairs hold the user's source code, and the rest can be made again.
+	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
+	listing.Name = cmp.Or(listing.Name, earlier.Listing.Name)
+	record := Record{
+		Format: format, Key: key, Listing: listing, History: append(earlier.History, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}),
+		Last: result, Kept: earlier.Kept.with(earlier.Last).without(result),
 	}
 	record.History = record.History[max(len(record.History)-maxHistory, 0):]
 	data, err := json.Marshal(record)

@@ -1,7 +1,7 @@
 package history
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"time"
 
@@ -17,16 +17,18 @@ type Present struct {
 	MaxAge time.Duration
 	// Head is the project's commit, or "" if it has none.
 	Head string
+	// Listed returns the names of a list's sites that are not paused, by their Entry. It is nil for a list that cannot be read.
+	Listed func(list string) map[string]string
 }
 
 // Status returns the saved results, and names the files that cannot be trusted.
 func (s *Store) Status(now Present) (status report.Status) {
 	records, unreadable := s.Records()
-	for _, record := range records {
-		saved, err := record.summary()
-		if err != nil {
-			unreadable = append(unreadable, &FileError{record.Path, err})
-			continue
+	for _, record := range stillListed(records, now.Listed) {
+		last := record.Last
+		saved := report.SavedResult{
+			URL: record.URL, Query: record.Query, Kind: record.Kind, Credentials: record.Credentials, Name: cmp.Or(record.Listing.Name, record.Name),
+			Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort, Standing: record.Kept.standing(), History: record.History,
 		}
 		saved.StaleReason = now.staleness(saved.RanAt, saved.Head)
 		saved.Stale = saved.StaleReason != ""
@@ -43,27 +45,29 @@ func (s *Store) Status(now Present) (status report.Status) {
 	return status
 }
 
-// summary reads the whole document, so that a damaged one never shows as good.
-func (r Record) summary() (report.SavedResult, error) {
-	saved := report.SavedResult{URL: r.URL, Kind: r.Kind, Credentials: r.Credentials, Name: r.Name, History: r.History}
-	var (
-		result report.Result
-		err    error
-	)
-	if r.Kind == report.OfCrawl {
-		var runs Runs[report.Crawl]
-		runs, err = Decode(r, report.ReadCrawl)
-		result, saved.Standing = runs.Last.Result, report.StandingFailures(runs.Last, runs.Kept)
-	} else {
-		var runs Runs[report.Result]
-		runs, err = Decode(r, report.ReadResult)
-		result, saved.Standing = runs.Last, report.StandingFailures(runs.Last, runs.Kept)
+// stillListed leaves out the sites that were paused or have left their list, and gives the others their present names.
+func stillListed(records []Record, listed func(list string) map[string]string) (counted []Record) {
+	lists, places := map[string]map[string]string{"": nil}, map[Listing]int{}
+	for _, record := range records {
+		listing := &record.Listing
+		if _, read := lists[listing.List]; !read {
+			lists[listing.List] = listed(listing.List)
+		}
+		if names := lists[listing.List]; names != nil {
+			if listing.Name = names[listing.Entry]; listing.Name == "" {
+				continue
+			}
+			if at, twice := places[*listing]; twice { // it has gained or lost its credentials
+				if record.Last.RanAt.After(counted[at].Last.RanAt) {
+					counted[at] = record
+				}
+				continue
+			}
+			places[*listing] = len(counted)
+		}
+		counted = append(counted, record)
 	}
-	saved.Verdict, saved.RanAt, saved.Head, saved.CutShort = result.Verdict, result.RanAt, result.Head, result.CutShort
-	if err == nil && saved.Verdict != r.History[len(r.History)-1].Verdict {
-		err = errors.New("its verdict is not that of its last run")
-	}
-	return saved, err
+	return counted
 }
 
 func (now Present) staleness(ranAt time.Time, head string) string {

@@ -1,4 +1,8 @@
-// Package history keeps each project's last results, outside the project. docs/results.md has the format.
+// Package history keeps each project's last results, outside the project, and compares a run with those before it.
+//
+// A Store (store.go) has a file for each Key (key.go), which holds a Record (record.go, save.go). Runs are
+// compared as sightings (sighting.go): what a run saw of one subject, with the sources that it had. From them come
+// the changes (changes.go), and what is kept because no later run tested it again (kept.go). status.go sums a store up.
 package history
 
 import (

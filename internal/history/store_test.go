@@ -1,15 +1,21 @@
 package history
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"botscent/internal/base/testkit"
 	"botscent/report"
@@ -25,9 +31,7 @@ func open(state, project string) *Store { return Open(func(string) string { retu
 
 func save(t *testing.T, s *Store, key Key) error {
 	t.Helper()
-	result := report.Result{Version: "1.2.3", URL: key.URL, RanAt: ranAt, Head: today.Head}.
-		Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Pass})})
-	_, err := s.Save(t.Context(), key, report.Run{RanAt: ranAt, Verdict: result.Verdict}, result.ForStore(), func(Record) Kept { return nil })
+	_, err := s.Save(t.Context(), key, Listing{}, ran())
 	return err
 }
 
@@ -36,6 +40,56 @@ func TestAStoreOfFormatOneStillOpens(t *testing.T) {
 	status := s.Status(today).Concluded()
 	if _, err := s.Load(shop); err != nil || status.Exit != report.ExitOK || len(status.Results[0].History) != 2 {
 		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestAStoreOfTheSecondReleaseOpensWholeAndGoesOn(t *testing.T) {
+	released := filepath.Join("..", "..", "testdata", "released", "0.2.0")
+	var want report.Status
+	testkit.Must(t, json.Unmarshal([]byte(testkit.Read(t, released, "status.json")), &want))
+	s, now := &Store{dir: t.TempDir()}, Present{Time: want.Results[0].RanAt.Add(time.Hour), MaxAge: 24 * time.Hour}
+	testkit.Must(t, os.CopyFS(s.dir, os.DirFS(filepath.Join(released, "store"))))
+	got := s.Status(now).Concluded()
+	if diff := cmp.Diff(want.Concluded().Results, got.Results, cmpopts.IgnoreFields(report.StandingFailure{}, "Subject")); diff != "" || got.Unreadable != nil {
+		t.Fatalf("%s\n%q", diff, got.Unreadable)
+	}
+
+	kept := got.Results[slices.IndexFunc(got.Results, func(r report.SavedResult) bool { return r.Standing != nil })]
+	key, mended := Key{Kind: kept.Kind, URL: kept.URL}, ran(guards("/admin"))
+	mended.RanAt = now.Time
+	record, err := s.Load(key)
+	if changes := shown(Compare(mended, record.Last, record.Kept).Changes); err != nil || changes != "adapters /admin fail guard-open > pass" {
+		t.Errorf("got %q, %v", changes, err)
+	}
+	_, err = s.Save(t.Context(), key, Listing{}, mended)
+	testkit.Must(t, err)
+	record, _ = s.Load(key)
+	if standing := record.Kept.standing(); len(record.History) != 3 || len(standing) != 1 || standing[0].ID != report.PageScript {
+		t.Errorf("%d runs, and standing are %+v", len(record.History), standing)
+	}
+}
+
+func TestAnUntestedFailureCountsWhileItIsFresh(t *testing.T) {
+	s := open(t.TempDir(), ".")
+	for hours, page := range []report.Finding{fail("page-half-absent"), leftOut} {
+		result := ran(saw(report.PageScript, page))
+		result.RanAt = ranAt.Add(time.Duration(hours) * time.Hour)
+		_, err := s.Save(t.Context(), shop, Listing{}, result)
+		testkit.Must(t, err)
+	}
+	for maxAge, want := range map[time.Duration]report.ExitCode{time.Hour: report.ExitFailed, time.Minute: report.ExitOK} {
+		status := s.Status(Present{Time: today.Time, MaxAge: maxAge, Head: today.Head}).Concluded()
+		if standing := status.Results[0].Standing; status.Exit != want || len(standing) != 1 || standing[0].Stale != (want == report.ExitOK) {
+			t.Errorf("within %s: got %+v", maxAge, status)
+		}
+	}
+}
+
+func TestOnlyContentTellsURLsApartAndNoLongValueIsKept(t *testing.T) {
+	for query, want := range map[string]string{"": "", "utm_source=a&token=b": "", "p=12&lang=pt-BR&s=a": "lang=pt-BR&p=12", "id=a-secret": "id=~" + digest("a-secret")[:8]} {
+		if got := QueryOf(&url.URL{RawQuery: query}); got != want || (Key{Query: got}.fileName() == Key{}.fileName()) != (want == "") {
+			t.Errorf("%s: got %q", query, got)
+		}
 	}
 }
 
@@ -75,8 +129,8 @@ func TestUntrustedFilesAreNamedAndNeverGood(t *testing.T) {
 		"empty":            {func(string) string { return "" }, "is damaged", true},
 		"another URL's":    {func(s string) string { return strings.Replace(s, "shop.example", "blog.example", 1) }, "is damaged", true},
 		"changed verdict":  {func(s string) string { return strings.Replace(s, `"installed"`, `"broken"`, 1) }, "is damaged", true},
-		"a newer store's":  {func(string) string { return `{"store": 2, "history": {}}` }, "newer release", false},
-		"a newer document": {func(s string) string { return strings.Replace(s, `"format":2`, `"format":3`, 1) }, "newer release", false},
+		"a newer store's":  {func(string) string { return `{"store": 3, "history": {}}` }, "newer release", false},
+		"a newer document": {func(s string) string { return strings.Replace(s, `"format":3`, `"format":4`, 1) }, "newer release", false},
 	} {
 		s := open(t.TempDir(), ".")
 		testkit.Must(t, save(t, s, shop))
@@ -99,9 +153,9 @@ func TestStaleness(t *testing.T) {
 	testkit.Must(t, save(t, s, shop))
 	for want, now := range map[string]Present{
 		"":                                       today,
-		"HEAD has moved from c0ffee0 to decaf00": {today.Time, today.MaxAge, "decaf000"},
-		"HEAD has moved from c0ffee0 to no commit": {today.Time, today.MaxAge, ""},
-		"it is 3 days old, more than --max-age":    {ranAt.AddDate(0, 0, 3), today.MaxAge, today.Head},
+		"HEAD has moved from c0ffee0 to decaf00": {Time: today.Time, MaxAge: today.MaxAge, Head: "decaf000"},
+		"HEAD has moved from c0ffee0 to no commit": {Time: today.Time, MaxAge: today.MaxAge, Head: ""},
+		"it is 3 days old, more than --max-age":    {Time: ranAt.AddDate(0, 0, 3), MaxAge: today.MaxAge, Head: today.Head},
 	} {
 		if got := s.Status(now).Results[0]; got.StaleReason != want || got.Stale != (want != "") {
 			t.Errorf("got %+v, want %q", got, want)

@@ -52,7 +52,8 @@ func Status(s report.Status, style Style) string {
 }
 
 func standingWords(f report.StandingFailure) string {
-	words := fmt.Sprintf("%s failed (%s) on %s, and no run since has tested that", f.ID, f.Code, report.When(f.RanAt))
+	words := fmt.Sprintf("%s failed on %s, and no run since has settled that (botscent explain %s)",
+		strings.TrimSuffix(string(f.ID)+" for "+f.Subject, " for "), report.When(f.RanAt), f.Code)
 	if f.Stale {
 		return words + "; it is stale, and does not count"
 	}

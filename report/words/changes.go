@@ -26,7 +26,10 @@ func Change(c report.Change) string {
 		}
 		return fmt.Sprintf("%s (%s)", value, code)
 	}
-	what := cmp.Or(map[report.Subject]string{report.FinalURL: "the final path", report.Library: "the library"}[c.ID], string(c.ID))
+	what := cmp.Or(map[report.Changed]string{report.FinalURL: "the final path", report.Library: "the library"}[c.ID], string(c.ID))
+	if c.Subject != "" {
+		what += " for " + c.Subject
+	}
 	return fmt.Sprintf("%s went from %s to %s", what, side(c.From, c.FromCode), side(c.To, c.ToCode))
 }
 
