@@ -96,6 +96,7 @@ func (c Crawl) Concluded(lines []Check) Crawl {
 	}
 	for i := range c.Problems {
 		problem := &c.Problems[i]
+		problem.Basis.Visits = nil // the crawl lists those of one page only
 		problem.Where = Where(problem.Pages, all)
 		problem.Uneven = (problem.ID == ServerHalf || problem.ID == PageScript) && c.PagesWith(problem.ID, Pass) > 0
 	}
@@ -131,6 +132,7 @@ func (c Crawl) worstChecks(lines []Check) []Check {
 		for _, outcome := range []Outcome{Pass, Skipped} {
 			if at := slices.IndexFunc(lines, func(line Check) bool { return line.ID == id && line.Outcome == outcome }); at >= 0 {
 				line := lines[at].Finding
+				line.Basis.Visits = nil
 				line.Observed = fmt.Sprintf("%d of %s: %s", c.PagesWith(id, outcome), Plural(len(c.Pages), "page"), line.Observed)
 				findings = append(findings, line)
 			}

@@ -24,13 +24,12 @@ func sample(checks ...report.Check) report.Result {
 		Version: "1.2.3", URL: "https://shop.example/", RanAt: ranAt, Summary: report.Summary{Duration: 0.412}, Head: strings.Repeat("c0ffee00", 5),
 		Evidence: report.Evidence{
 			Platform: "linux/amd64", Browser: "Chrome/156.0.8078.73", Stack: []string{"Next.js", "nginx"}, Adapters: []string{"botscent/next"},
-			Visits: []report.EvidenceVisit{
-				{
-					Visitor: report.AsOwn, Target: report.AtPage, Answer: report.Answer{Status: 200, Redirects: 1, Entries: []report.SeenEntry{{Value: "1;botscent-check;1;a"}},
-						OtherMetrics: 2, NoStore: true, CacheSigns: []report.CacheSign{{Header: "Age", Value: "3"}}},
-				},
-				{Visitor: report.AsOwn, Target: report.AtOrigin},
-			},
+		},
+		Visits: []report.Visit{
+			{As: report.AsCheck, Step: "pair", Path: "/", Answer: report.Answer{
+				Status: 200, Redirects: 1, Entries: []report.SeenEntry{{Value: "1;botscent-check;1;a"}}, OtherMetrics: 2, NoStore: true, CacheSigns: []report.CacheSign{{Header: "Age", Value: "3"}},
+			}},
+			{As: report.AsCheck, Step: "origin", Path: "/", Unused: true, Origin: true},
 		},
 	}.Concluded(report.WholeInstall, checks)
 }

@@ -54,8 +54,8 @@ func filled(text string) report.Result {
 	result.URL, result.Notes = text, []string{text}
 	result.Evidence = report.Evidence{
 		Browser: text, Diagnostics: &report.Diagnostics{Version: text}, Stack: []string{text}, Adapters: []string{text},
-		Visits: []report.EvidenceVisit{{Visitor: report.AsOwn, Target: report.AtPage, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, CacheSigns: []report.CacheSign{{Header: "Age", Value: text}}}}},
 	}
+	result.Visits = []report.Visit{{As: report.AsCheck, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, CacheSigns: []report.CacheSign{{Header: "Age", Value: text}}}}}
 	var secrets redact.Secrets
 	secrets.Add(secret)
 	result = report.Clean(result, &secrets)

@@ -73,7 +73,6 @@ func (s *sighting) replaces(earlier mark) bool {
 	}
 }
 
-
 func (s *sighting) has(other mark) bool {
 	return slices.ContainsFunc(s.Marks, func(m mark) bool {
 		if !other.isProblem() {

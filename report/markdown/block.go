@@ -27,8 +27,8 @@ func Block(r report.Result) string {
 	} {
 		fmt.Fprintf(&out, "- %s: %s\n", fact[0], Published(cmp.Or(fact[1], fact[2])))
 	}
-	if len(evidence.Visits) > 0 {
-		out.WriteString("\n" + visitTable(evidence.Visits))
+	if len(r.Visits) > 0 {
+		out.WriteString("\n" + visitTable(r.Visits))
 	}
 	var rows [][]string
 	for _, check := range r.Checks {
@@ -44,14 +44,14 @@ func Block(r report.Result) string {
 	return out.String()
 }
 
-func visitTable(visits []report.EvidenceVisit) string {
+func visitTable(visits []report.Visit) string {
 	rows := make([][]string, len(visits))
-	for i, name := range words.VisitNames(visits) {
-		seen := visits[i].Answer
-		rows[i] = []string{name, words.Status(seen), "", "", "", ""}
+	for i, visit := range visits {
+		seen := visit.Answer
+		rows[i] = []string{words.Visit(visit), words.Status(seen), "", "", "", ""}
 		if seen.Status != 0 {
 			copy(rows[i][2:], []string{Published(words.Entries(seen)), strconv.Itoa(seen.OtherMetrics), words.YesOrNo(seen.NoStore), Published(words.CacheSigns(seen))})
 		}
 	}
-	return Table([]string{"Hop", "Status", "Entry", "Other metrics", "no-store", "Cache signs"}, rows)
+	return Table([]string{"Visit", "Status", "Entry", "Other metrics", "no-store", "Cache signs"}, rows)
 }

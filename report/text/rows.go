@@ -46,8 +46,8 @@ func CheckDetails(c report.Check, of report.Result, style Style) string {
 	}
 	ids := report.IDs()
 	if place := slices.Index(ids, c.ID); place <= slices.Index(ids, report.Cache) {
-		for i, name := range words.VisitNames(of.Evidence.Visits) {
-			field("evidence", name+": "+words.Answer(of.Evidence.Visits[i].Answer))
+		for _, visit := range of.Visits {
+			field("evidence", words.Visit(visit)+": "+words.Answer(visit.Answer))
 		}
 	} else if place <= slices.Index(ids, report.Probes) {
 		field("evidence", words.Diagnostics(of.Evidence.Diagnostics))

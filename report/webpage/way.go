@@ -39,12 +39,12 @@ const (
 )
 
 // visitors has the most telling visit of each: one with an entry, or else the last.
-type visitors struct{ origin, agent, person, browser *report.EvidenceVisit }
+type visitors struct{ origin, agent, person, browser *report.Visit }
 
-func visitorsOf(visits []report.EvidenceVisit) (v visitors) {
+func visitorsOf(visits []report.Visit) (v visitors) {
 	for i, visit := range visits {
-		slot := map[report.Visitor]**report.EvidenceVisit{report.AsOwn: &v.agent, report.AsPerson: &v.person, report.AsBrowser: &v.browser}[visit.Visitor]
-		if visit.Target == report.AtOrigin {
+		slot := map[report.Visitor]**report.Visit{report.AsCheck: &v.agent, report.AsPerson: &v.person, report.AsBrowser: &v.browser}[visit.As]
+		if visit.Origin {
 			slot = &v.origin
 		}
 		if slot != nil && !hasEntry(*slot) {
@@ -54,14 +54,14 @@ func visitorsOf(visits []report.EvidenceVisit) (v visitors) {
 	return v
 }
 
-func hasEntry(visit *report.EvidenceVisit) bool { return visit != nil && len(visit.Entries) > 0 }
+func hasEntry(visit *report.Visit) bool { return visit != nil && len(visit.Entries) > 0 }
 
-func gotPage(visit *report.EvidenceVisit) bool {
+func gotPage(visit *report.Visit) bool {
 	return visit != nil && visit.Status > 0 && visit.Status < 400 && visit.Wall == ""
 }
 
 func wayOf(result report.Result) *way {
-	visits := result.Evidence.Visits
+	visits := result.Visits
 	if len(visits) == 0 {
 		return nil
 	}
@@ -72,7 +72,7 @@ func wayOf(result report.Result) *way {
 	var names []string
 	for _, visit := range visits {
 		for _, name := range visit.Hops {
-			if visit.Target != report.AtOrigin && !slices.Contains(names, name) {
+			if !visit.Origin && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -104,8 +104,8 @@ func (v visitors) originStop() stop {
 	}
 }
 
-func (v visitors) between(visits []report.EvidenceVisit, result report.Result) stop {
-	wall := slices.IndexFunc(visits, func(visit report.EvidenceVisit) bool { return visit.Wall != "" })
+func (v visitors) between(visits []report.Visit, result report.Result) stop {
+	wall := slices.IndexFunc(visits, func(visit report.Visit) bool { return visit.Wall != "" })
 	carries := v.originStop().Tone == report.Pass
 	switch lost := hasEntry(v.origin) && gotPage(v.agent) && !hasEntry(v.agent); {
 	case result.Check(report.Cache).Code == report.CacheLeak:
@@ -125,7 +125,7 @@ func (v visitors) between(visits []report.EvidenceVisit, result report.Result) s
 	}
 }
 
-func end(name string, visit *report.EvidenceVisit, wantsEntry bool, x int) stop {
+func end(name string, visit *report.Visit, wantsEntry bool, x int) stop {
 	box := stop{Name: name, X: x, Carries: hasEntry(visit), Tone: report.Unknown}
 	switch {
 	case visit == nil:

@@ -39,7 +39,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"style": func() template.CSS { return template.CSS(style) },
 		"mark":  markOf, "when": report.When, "name": func(id report.ID) string { return plainChecks[id].name },
-		"ids": report.IDs, "path": report.PathOf, "visitNames": words.VisitNames,
+		"ids": report.IDs, "path": report.PathOf, "visit": words.Visit,
 		"answer": words.Answer, "outcome": words.Outcome, "diagnostics": words.Diagnostics, "explain": words.Explain,
 		"changes": func(changes []report.Change) []string { return words.Changes(changes, words.Change) },
 	}).Parse(layout))

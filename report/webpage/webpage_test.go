@@ -21,11 +21,11 @@ func pagesWith(text string) []func(io.Writer) error {
 		Outcome: report.Fail, Code: "a-code", Observed: text, Detail: text, Cause: text, Fix: report.Advice{Text: text, Blocks: []report.CodeBlock{{Lines: []string{text}}}},
 		Location: report.Location{File: text}, Remedy: &report.Remedy{Title: text},
 	}
-	visit := report.EvidenceVisit{Visitor: report.AsOwn, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, Wall: text, Hops: []string{text}, Override: text}}
+	visit := report.Visit{As: report.AsCheck, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, Wall: text, Hops: []string{text}, Override: text}}
 	result := report.Result{
 		Version: text, URL: text, FinalURL: text, Head: text, Notes: []string{text},
-		Evidence: report.Evidence{Browser: text, Visits: []report.EvidenceVisit{visit}, Diagnostics: &report.Diagnostics{Version: text}},
-		Past:     report.Past{Changes: []report.Change{{From: text, To: text, Page: text}}, History: []report.Run{{Verdict: report.Verdict(text)}}},
+		Visits: []report.Visit{visit}, Evidence: report.Evidence{Browser: text, Diagnostics: &report.Diagnostics{Version: text}},
+		Past: report.Past{Changes: []report.Change{{From: text, To: text, Page: text}}, History: []report.Run{{Verdict: report.Verdict(text)}}},
 	}.Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.Cache, finding)})
 	address := "https://shop.example/a/" + text
 	crawl := report.Crawl{Result: report.Result{URL: text, Evidence: result.Evidence, Crawled: report.Crawled{
@@ -81,26 +81,26 @@ func TestOutsideTextStaysText(t *testing.T) {
 }
 
 func TestWaySaysWhereTheEntryWent(t *testing.T) {
-	visit := func(visitor report.Visitor, target report.Target, entries int) report.EvidenceVisit {
-		return report.EvidenceVisit{Visitor: visitor, Target: target, Answer: report.Answer{Status: 200, Entries: make([]report.SeenEntry, entries)}}
+	visit := func(visitor report.Visitor, target report.Target, entries int) report.Visit {
+		return report.Visit{As: visitor, Origin: target == report.AtOrigin, Answer: report.Answer{Status: 200, Entries: make([]report.SeenEntry, entries)}}
 	}
-	origin := func(entries int) report.EvidenceVisit { return visit(report.AsOwn, report.AtOrigin, entries) }
-	agent := func(entries int) report.EvidenceVisit { return visit(report.AsOwn, report.AtPage, entries) }
+	origin := func(entries int) report.Visit { return visit(report.AsCheck, report.AtOrigin, entries) }
+	agent := func(entries int) report.Visit { return visit(report.AsCheck, report.AtPage, entries) }
 	failed := func(id report.ID, code report.Code) []report.Check {
 		return []report.Check{report.NewCheck(id, report.Finding{Outcome: report.Fail, Code: code})}
 	}
 	for want, c := range map[string]struct {
-		visits []report.EvidenceVisit
+		visits []report.Visit
 		checks []report.Check
 	}{
-		"passes it on":               {[]report.EvidenceVisit{agent(1)}, nil},
-		"writes the note":            {[]report.EvidenceVisit{agent(1), origin(0)}, nil},
-		"loses the note":             {[]report.EvidenceVisit{agent(0), origin(1)}, failed(report.ServerHalf, "entry-stripped")},
-		"answers from a stored copy": {[]report.EvidenceVisit{agent(0), origin(1)}, nil},
-		"leaks the note to people":   {[]report.EvidenceVisit{agent(1), visit(report.AsPerson, report.AtUnused, 1)}, failed(report.Cache, report.CacheLeak)},
-		"no note to pass on":         {[]report.EvidenceVisit{agent(0)}, nil},
+		"passes it on":               {[]report.Visit{agent(1)}, nil},
+		"writes the note":            {[]report.Visit{agent(1), origin(0)}, nil},
+		"loses the note":             {[]report.Visit{agent(0), origin(1)}, failed(report.ServerHalf, "entry-stripped")},
+		"answers from a stored copy": {[]report.Visit{agent(0), origin(1)}, nil},
+		"leaks the note to people":   {[]report.Visit{agent(1), visit(report.AsPerson, report.AtUnused, 1)}, failed(report.Cache, report.CacheLeak)},
+		"no note to pass on":         {[]report.Visit{agent(0)}, nil},
 	} {
-		if got := wayOf(report.Result{Checks: c.checks, Evidence: report.Evidence{Visits: c.visits}}).Between.Says; got != want {
+		if got := wayOf(report.Result{Checks: c.checks, Visits: c.visits}).Between.Says; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

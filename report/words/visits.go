@@ -9,23 +9,16 @@ import (
 	"botscent/report"
 )
 
-// VisitNames names each visit, and numbers the check's repeated ones at an unused URL.
-func VisitNames(visits []report.EvidenceVisit) []string {
-	names, repeats := make([]string, len(visits)), 0
-	for i, visit := range visits {
-		switch {
-		case visit.Target == report.AtOrigin:
-			names[i] = "origin"
-		case visit.Target == report.AtPage:
-			names[i] = string(visit.Visitor)
-		case visit.Visitor == report.AsOwn:
-			repeats++
-			names[i] = fmt.Sprintf("deep own %d", repeats)
-		default:
-			names[i] = "deep " + string(visit.Visitor)
-		}
+// Visit says who asked for which URL, and at which step.
+func Visit(v report.Visit) string {
+	name := string(v.As)
+	switch {
+	case v.Origin:
+		name += " at the origin"
+	case v.Unused:
+		name += " at an unused URL"
 	}
-	return names
+	return name + " (" + string(v.Step) + ")"
 }
 
 // Status is the status, with the redirects before it.

@@ -15,6 +15,7 @@ import (
 	"botscent/internal/base/testkit"
 	"botscent/internal/cli/options"
 	"botscent/internal/cli/samplesite"
+	"botscent/internal/history"
 	"botscent/internal/run"
 	"botscent/probe"
 	"botscent/report"
@@ -230,9 +231,7 @@ func TestInterruptKeepsWhatIsKnown(t *testing.T) {
 func TestChangesNameThePageAndAGuardThatIsGone(t *testing.T) {
 	before := crawled(t, shop(3, routes{"/blog/1": http.RedirectHandler("/", http.StatusFound)}), nil)
 	after := crawled(t, shop(3, routes{"/docs/": samplesite.Page(samplesite.ScriptTag)}), nil)
-	saved, err := report.ReadCrawl(before.ForStore())
-	testkit.Must(t, err)
-	lines := words.Changes(after.Since(saved).Changes, words.Change)
+	lines := words.Changes(history.Compare(after.Result, before.Result, history.Kept{}).Changes, words.Change)
 	if len(lines) != 4 || !strings.Contains(lines[0], "from / to /blog/1") || !strings.HasSuffix(lines[1], "/docs/0 and 2 more pages") {
 		t.Errorf("got %q", lines)
 	}

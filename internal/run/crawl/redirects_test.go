@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func TestTargetIsCheckedWithItsQueryWhichIsNotShown(t *testing.T) {
 	} {
 		own["/{$}"] = linking(`<a href="/view">a</a><a href="/old">a</a>`)
 		crawl := crawled(t, shop(0, own), nil)
-		if crawl.Verdict != report.Broken || paths(crawl) != "/ /view" || len(crawl.LeftOut) != 1 || strings.Contains(string(crawl.ForStore()), "own-token") {
+		if crawl.Verdict != report.Broken || paths(crawl) != "/ /view" || len(crawl.LeftOut) != 1 || strings.Contains(fmt.Sprint(crawl), "own-token") {
 			t.Errorf("%s: %s on %s, without %+v", name, crawl.Verdict, paths(crawl), crawl.LeftOut)
 		}
 	}

@@ -29,8 +29,15 @@ type tally struct {
 	opened  map[kind][]*line
 	leftOut []report.LeftOut
 	notes   []string
-	// evidence is the start page's.
-	evidence report.Evidence
+	// evidence is the start page's, and sources are those of all the pages.
+	evidence pageEvidence
+	sources  map[report.Source]bool
+}
+
+// pageEvidence is what a result shows of how one page answered.
+type pageEvidence struct {
+	report.Evidence
+	Visits []report.Visit
 }
 
 type tallied struct {
@@ -45,13 +52,13 @@ type line struct {
 	number int
 	report.Check
 	page     string
-	evidence report.Evidence
+	evidence pageEvidence
 }
 
 func newTally(job run.Job, began time.Time) *tally {
 	return &tally{
 		selection: job.Selection(began), acceptances: job.Accept,
-		lines: map[string]*line{}, problems: map[report.Code]bool{}, opened: map[kind][]*line{},
+		lines: map[string]*line{}, problems: map[report.Code]bool{}, opened: map[kind][]*line{}, sources: map[report.Source]bool{},
 	}
 }
 
@@ -67,20 +74,16 @@ func (t *tally) leaveOut(left report.LeftOut) {
 	t.leftOut = append(t.leftOut, left)
 }
 
-// problemKey is equal for findings that are one problem. Guards have no file, and differ by their path.
-func problemKey(id report.ID, finding report.Finding) string {
-	key := fmt.Sprint(id, " ", finding.Outcome, " ", finding.Code, " ", finding.File, " ", finding.Untested)
-	if id == report.Adapters && finding.IsProblem() && finding.File == "" {
-		key += finding.Observed
-	}
-	return key
-}
-
 func (t *tally) add(p *page, secrets func() *redact.Secrets) Progress {
-	decided, evidence := checks.Judge(p.seen, t.selection)
+	decided, gathered := checks.Judge(p.seen, t.selection)
+	visits, sources := p.seen.Record()
+	evidence := pageEvidence{gathered, visits}
 	secrets = sync.OnceValue(secrets)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	for _, source := range sources {
+		t.sources[source] = true
+	}
 	judged := tallied{url: p.shown, kind: p.kind, opened: p.opened, awaitsKind: p.awaitsKind}
 	for _, check := range decided {
 		if p.awaitsKind && checks.ObserverOf(check.ID) == checks.ByBrowser {
@@ -88,7 +91,7 @@ func (t *tally) add(p *page, secrets func() *redact.Secrets) Progress {
 		}
 		var key string
 		for _, finding := range check.Lines() {
-			if key += problemKey(check.ID, finding) + "\n"; finding.IsProblem() {
+			if key += fmt.Sprintln(check.ID, finding.Outcome, finding.Code, finding.Subject, finding.Untested); finding.IsProblem() {
 				t.problems[finding.Code] = true
 			}
 		}
@@ -151,7 +154,7 @@ func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Cra
 	crawl = report.Clean(crawl, secrets)
 
 	numbers, used := map[kind]int{}, map[*line]bool{}
-	alike, problems := map[string]report.CrawledPage{}, map[string]int{}
+	alike, problems := map[string]report.CrawledPage{}, report.Grouping{}
 	var shown []*line
 	for _, page := range t.pages {
 		lines := t.linesOf(page)
@@ -170,10 +173,14 @@ func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Cra
 			if !used[line] {
 				used[line], shown = true, append(shown, line)
 			}
-			crawl.Problems = withPage(crawl.Problems, problems, line, result.URL)
+			for _, finding := range line.Findings {
+				if problem := problems.Of(line.ID, finding); len(problem.Pages) == 0 || problem.Pages[len(problem.Pages)-1] != result.URL {
+					problem.Pages = append(problem.Pages, result.URL)
+				}
+			}
 		}
 	}
-	crawl.Summary.Kinds = len(numbers)
+	crawl.Problems, crawl.Summary.Kinds = problems.Problems, len(numbers)
 	return t.finish(crawl, shown)
 }
 
@@ -194,20 +201,6 @@ func pageOf(lines []*line) report.CrawledPage {
 	return page
 }
 
-// withPage adds a page to each problem of a line. places has the index of each problem so far.
-func withPage(problems []report.Problem, places map[string]int, of *line, page string) []report.Problem {
-	for _, finding := range of.Findings {
-		key := problemKey(of.ID, finding)
-		if _, known := places[key]; !known {
-			places[key], problems = len(problems), append(problems, report.Problem{ID: of.ID, Finding: finding})
-		}
-		if problem := &problems[places[key]]; len(problem.Pages) == 0 || problem.Pages[len(problem.Pages)-1] != page {
-			problem.Pages = append(problem.Pages, page)
-		}
-	}
-	return problems
-}
-
 func (t *tally) finish(crawl report.Crawl, shown []*line) report.Crawl {
 	var decided []report.Check
 	untested := map[report.ID]bool{}
@@ -219,15 +212,17 @@ func (t *tally) finish(crawl report.Crawl, shown []*line) report.Crawl {
 			crawl.Library = cmp.Or(crawl.Library, told.Version)
 		}
 	}
-	crawl.Untested, crawl.Evidence = slices.Sorted(maps.Keys(untested)), t.evidence
+	crawl.Untested, crawl.Sources = slices.Sorted(maps.Keys(untested)), slices.Sorted(maps.Keys(t.sources))
 	crawl.Notes = append(crawl.Notes, checks.AcceptanceNotes(t.acceptances, decided, crawl.RanAt)...)
 	crawl = crawl.Concluded(decided)
+	evidence := t.evidence
 	if len(crawl.Problems) > 0 {
 		worst := crawl.Problems[0]
 		if at := slices.IndexFunc(shown, func(l *line) bool { return l.ID == worst.ID && l.Code == worst.Code }); at >= 0 {
-			crawl.Evidence = shown[at].evidence
+			evidence = shown[at].evidence
 		}
 	}
+	crawl.Evidence, crawl.Visits = evidence.Evidence, evidence.Visits
 	crawl.Evidence.Platform = run.Platform
 	return crawl
 }
