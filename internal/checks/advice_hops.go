@@ -35,11 +35,19 @@ func (f facts) cacheBehind(stored *probe.Response) *hop.Hop {
 			suspects = append(append(suspects, builtOnIt...), sign.By)
 		}
 	}
-	suspects = append(suspects, slices.DeleteFunc(f.hops(), stored.MissedBy)...)
+	suspects = append(suspects, slices.DeleteFunc(f.hops(), func(h *hop.Hop) bool { return stored.MissedBy(h) || !h.MayHaveServed(stored.Header) })...)
 	if at := slices.IndexFunc(suspects, func(h *hop.Hop) bool { return h.Honour != "" }); at >= 0 {
 		return suspects[at]
 	}
-	return &hop.Hop{Advice: hop.Advice{Honour: "Make the cache in front of the site honour Cache-Control: no-store on HTML"}}
+	nameless := &hop.Hop{Advice: hop.Advice{Honour: "Make the cache in front of the site honour Cache-Control: no-store on HTML"}}
+	if !slices.ContainsFunc(stored.CacheSigns(), func(sign probe.CacheReport) bool { return sign.Header != "Age" }) {
+		for _, h := range hop.All() {
+			if h.Age == hop.OnlyAge && h.MayHaveServed(stored.Header) {
+				nameless.Honour += ". " + h.Honour
+			}
+		}
+	}
+	return nameless
 }
 
 // cacheFix names the setting of the cache that served a stored entry.

@@ -95,6 +95,9 @@ func peopleCases() []ruleCase {
 		{"people only, and the agent refused", report.Cache, peopleOnly(CacheTraits{}, served(), rehearsed(answer(403))), report.Unknown, "cache-warm", "did not get the page"},
 		{"people only, behind a cache that skips queries", report.Cache, peopleOnly(CacheTraits{SkipsQueries: true}, served(), clean), report.Unknown, "cache-skips-queries", "another page"},
 		{"people only, and no entry on an origin that leaks", report.Cache, peopleOnly(CacheTraits{Leaks: true}, served(), rehearsed(served())), report.Unknown, "cache-ignores-queries", "Another page"},
+		{"Apache's one sign", report.Cache, leak("Server: Apache/2.4", "Age: 0"), report.Fail, "cache-leak", "CacheStoreNoStore off. Then"},
+		{"Apache behind a silent cache", report.Cache, leak("Server: Apache/2.4"), report.Fail, "cache-leak", "no-store on HTML. Then"},
+		{"nginx behind a cache that writes Age", report.Cache, leak("Server: nginx", "Age: 5"), report.Fail, "cache-leak", "Make the cache in front"},
 		{"Fastly missed", report.Cache, leak("X-Served-By: cache-fra1", "X-Cache: MISS"), report.Fail, "cache-leak", "Make the cache in front"},
 		{"CloudFront hit, Varnish missed", report.Cache, leak("X-Cache: Hit from cloudfront", "X-Varnish: 5"), report.Fail, "cache-leak", "In CloudFront"},
 		{"a silent cache behind a CDN that missed", report.Cache, leak("Cf-Cache-Status: DYNAMIC"), report.Fail, "cache-leak", "Make the cache in front"},
@@ -103,7 +106,7 @@ func peopleCases() []ruleCase {
 		"Cf-Cache-Status: HIT": "Edge TTL", "X-Vercel-Cache: HIT": "Vercel-CDN-Cache-Control", "X-Varnish: 5 3": "vcl_backend_response",
 		"X-Cache: Hit from cloudfront": "minimum TTL", `Cache-Status: "Netlify Edge"; hit`: "Netlify-CDN-Cache-Control", "Server: nginx": "proxy_ignore_headers",
 		"X-Served-By: cache-fra1": "vcl_fetch", "Cdn-Cache: HIT": "Bunny", "Akamai-Cache-Status: Hit": "Akamai", "X-Litespeed-Cache: hit": "LiteSpeed", "X-Azure-Ref: 1": "Make the cache in front", "Via: 1.1 google": "FORCE_CACHE_ALL",
-		"Via: 1.1 edge (squid/5.7)": "ignore-no-store", "Server: Apache/2.4": "CacheStoreNoStore", "Server: ATS/9.2": "ttl-in-cache", "Via: 1.1 haproxy": "cache-store",
+		"Via: 1.1 edge (squid/5.7)": "ignore-no-store", "Server: ATS/9.2": "ttl-in-cache", "Age: 0": "cache-store",
 	} {
 		cases = append(cases, ruleCase{"the fix for " + sign, report.Cache, leak(sign), report.Fail, "cache-leak", setting})
 	}

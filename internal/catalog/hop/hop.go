@@ -19,11 +19,11 @@ type Hop struct {
 	Statuses []Status
 	// Unsigned is set if it writes X-Cache without its name, and tells its values from those of others.
 	Unsigned func(value string) bool
+	// Age is what its hits do with the header of that name.
+	Age AgeHabit
 	// BuiltOn names the cache whose headers it can send.
 	BuiltOn string
 
-	// NeverLeaks says that no setting makes it store an answer with no-store.
-	NeverLeaks bool
 	// BehindMiddleware says that the platform's middleware runs before its cache, and its functions after.
 	BehindMiddleware bool
 	// NeedsReload says that at a URL with a query it stores a person's answer and not an agent's.
@@ -32,6 +32,28 @@ type Hop struct {
 	HidesAgents bool
 
 	Advice
+}
+
+// AgeHabit tells apart caches that do not name themselves on a hit.
+type AgeHabit int
+
+// The habits; the zero value says nothing.
+const (
+	// OnlyAge is for a cache whose one sign is Age, even if that is 0.
+	OnlyAge AgeHabit = iota + 1
+	NoAge
+)
+
+// MayHaveServed reports whether a stored copy with these headers can be from this cache.
+func (h *Hop) MayHaveServed(header http.Header) bool {
+	switch age := header.Get("Age"); h.Age {
+	case OnlyAge:
+		return age != ""
+	case NoAge:
+		return age == "" || age == "0" // another cache writes 0 on a miss
+	default:
+		return h.Honour != ""
+	}
 }
 
 // Advice is what to change in a hop, from its documentation. Where a field is empty, general words serve.

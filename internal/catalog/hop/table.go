@@ -70,7 +70,8 @@ var table = []*Hop{
 		Advice: Advice{Honour: "In Google Cloud CDN, use a cache mode other than FORCE_CACHE_ALL"},
 	},
 	{
-		Name: "Azure Front Door", Marks: []Mark{{"X-Azure-Ref", ""}}, NeverLeaks: true,
+		// No setting makes it store an answer with no-store.
+		Name: "Azure Front Door", Marks: []Mark{{"X-Azure-Ref", ""}},
 		Unsigned: func(value string) bool { return strings.Contains(value, "_") },
 	},
 	{
@@ -97,8 +98,8 @@ var table = []*Hop{
 		Advice: Advice{Honour: "In Traffic Server, take ttl-in-cache off the rule in cache.config that covers HTML"},
 	},
 	{
-		// Its cache shows only as Age, so it is known only where it was set up to name itself.
-		Name: "HAProxy", Marks: []Mark{{"Via", "haproxy"}, {"Server", "haproxy"}},
+		// It leaves these marks only where it was set up to.
+		Name: "HAProxy", Marks: []Mark{{"Via", "haproxy"}, {"Server", "haproxy"}}, Age: OnlyAge,
 		Advice: Advice{
 			Honour:      "In HAProxy, remove the http-response rule that replaces Cache-Control before cache-store",
 			Purge:       "a reload of HAProxy",
@@ -108,7 +109,7 @@ var table = []*Hop{
 		},
 	},
 	{
-		Name: "nginx", Marks: []Mark{{"Server", "nginx"}, {"Server", "openresty"}},
+		Name: "nginx", Marks: []Mark{{"Server", "nginx"}, {"Server", "openresty"}}, Age: NoAge,
 		// Both names are common for $upstream_cache_status. By default it shows no hit at all.
 		Statuses: []Status{{"X-Cache-Status", IsStored}, {"X-Proxy-Cache", IsStored}},
 		Advice: Advice{
@@ -120,8 +121,8 @@ var table = []*Hop{
 		},
 	},
 	{
-		// Its cache shows only as Age, which is 0 in the first second.
-		Name: "Apache", Marks: []Mark{{"Server", "apache"}}, NeedsReload: true,
+		// As a proxy it passes the origin's Server on, if there is one.
+		Name: "Apache", Marks: []Mark{{"Server", "apache"}}, Age: OnlyAge, NeedsReload: true,
 		Advice: Advice{
 			Honour:      "In Apache, turn CacheStoreNoStore off",
 			Purge:       "htcacheclean with its URL",
