@@ -1,4 +1,4 @@
-// Package sitemap reads one sitemap as a stream, in flat memory.
+// Package sitemap reads one sitemap as a stream, in flat memory: a list of URLs or an index in XML, an RSS or Atom feed, or lines of text.
 package sitemap
 
 import (
@@ -9,10 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/transform"
 
+	"botscent/internal/base/lazy"
 	"botscent/internal/base/limit"
 	"botscent/internal/base/textfile"
 )
@@ -23,6 +26,8 @@ const (
 	// maxToken and maxDepth bound what the XML decoder keeps.
 	maxToken = 1 << 20
 	maxDepth = 32
+	// maxJunk is how far into a file its XML may start, as after a warning that PHP has printed.
+	maxJunk = 32 << 10
 )
 
 // Errors are worded to follow "the sitemap is".
@@ -35,6 +40,13 @@ const (
 
 // ErrNoSitemap is what a site's fallback page gives.
 var ErrNoSitemap = errors.New("something else, such as an HTML page")
+
+var rootTag = lazy.Regexp(`<(\?xml|!DOCTYPE (?:urlset|sitemapindex)|urlset|sitemapindex|rss|feed)[\s>]`)
+
+// IsLikelyName reports whether a path is one that a sitemap would have.
+func IsLikelyName(path string) bool {
+	return strings.Contains(strings.ToLower(path), "sitemap") || strings.HasSuffix(path, ".xml")
+}
 
 // Entry is one address, as the file writes it.
 type Entry struct {
@@ -54,13 +66,16 @@ func Read(body io.Reader, found func(Entry)) (size int, err error) {
 		body = raw
 	}
 	metered := &meter{from: body}
-	text := bufio.NewReader(transform.NewReader(metered, textfile.NewDecoder()))
-	first, err := firstByte(text)
+	text := bufio.NewReaderSize(transform.NewReader(metered, textfile.NewDecoder()), maxJunk)
+	start, err := text.Peek(maxJunk) // the reading meets any error again
+	root, first := rootTag().FindIndex(start), bytes.TrimSpace(start)
 	switch {
-	case errors.Is(err, io.EOF):
+	case len(first) == 0 && errors.Is(err, io.EOF):
 		return metered.total, errors.New("empty")
-	case err != nil:
-	case first == '<':
+	case root != nil:
+		_, _ = text.Discard(root[0]) // it was peeked
+		fallthrough
+	case bytes.HasPrefix(first, []byte("<")):
 		err = readXML(text, metered, found)
 	default:
 		err = readLines(text, metered, found)
@@ -76,18 +91,6 @@ func worded(err error) error {
 		return err
 	}
 	return errors.New("cut off, damaged, or too slow to arrive")
-}
-
-func firstByte(text *bufio.Reader) (byte, error) {
-	for {
-		next, err := text.ReadByte()
-		if err != nil {
-			return 0, err
-		}
-		if !strings.ContainsRune(" \t\r\n", rune(next)) {
-			return next, text.UnreadByte()
-		}
-	}
 }
 
 // meter ends a file that is too large, or in which one token is.
@@ -131,9 +134,14 @@ func readLines(text *bufio.Reader, metered *meter, found func(Entry)) error {
 
 func readXML(text io.Reader, metered *meter, found func(Entry)) error {
 	decoder := xml.NewDecoder(text)
-	// Generators write a bare & and HTML's entities. Whatever encoding is declared, a URL is ASCII.
+	// Generators write a bare & and HTML's entities.
 	decoder.Strict, decoder.Entity = false, xml.HTMLEntity
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if encoding, name := charset.Lookup(label); encoding != nil && !strings.HasPrefix(name, "utf-") { // UTF-16 was decoded by its mark
+			return encoding.NewDecoder().Reader(input), nil
+		}
+		return input, nil
+	}
 	for in := (position{found: found}); ; metered.sinceToken = 0 {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -157,7 +165,24 @@ type position struct {
 
 // inLocation is false for an image's or a video's loc, which is deeper or in another namespace.
 func (p *position) inLocation() bool {
-	return len(p.open) == 3 && p.open[2] == xml.Name{Space: p.open[1].Space, Local: "loc"}
+	if len(p.open) < 3 {
+		return false
+	}
+	parent, last := p.open[len(p.open)-2], p.open[len(p.open)-1]
+	return last.Space == parent.Space && (last.Local == "loc" && len(p.open) == 3 || last.Local == "link" && (parent.Local == "item" || parent.Local == "entry"))
+}
+
+// atomLink returns the address of an Atom entry's own page. RSS has it as the element's text.
+func atomLink(link xml.StartElement) (address string) {
+	for _, attribute := range link.Attr {
+		if attribute.Name.Local == "rel" && attribute.Value != "alternate" {
+			return ""
+		}
+		if attribute.Name.Local == "href" {
+			address = attribute.Value
+		}
+	}
+	return address
 }
 
 func (p *position) take(token xml.Token) error {
@@ -170,8 +195,11 @@ func (p *position) take(token xml.Token) error {
 		if p.open, p.location = append(p.open, token.Name), p.location[:0]; len(p.open) > maxDepth {
 			return errTooDeep
 		}
-		if root := p.open[0].Local; root != "urlset" && root != "sitemapindex" {
+		if !slices.Contains([]string{"urlset", "sitemapindex", "rss", "RDF", "feed"}, p.open[0].Local) {
 			return ErrNoSitemap
+		}
+		if p.inLocation() {
+			p.location = append(p.location, atomLink(token)...)
 		}
 	case xml.CharData:
 		if p.inLocation() && len(p.location) < maxToken {

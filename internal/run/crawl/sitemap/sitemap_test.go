@@ -44,6 +44,11 @@ func TestSitemapsAsGeneratorsWriteThem(t *testing.T) {
 		"UTF-16":                     {"\xff\xfe" + strings.Join(strings.Split(plain, ""), "\x00") + "\x00", "/a"},
 		"gzip":                       {packed(plain), "/a"},
 		"a text list":                {"https://a.example/a\r\n\r\n# a note\r\n/b", "https://a.example/a /b"},
+		"a warning before it":        {"<br />\n<b>Warning</b>: a < b<br />\n<?xml version=\"1.0\"?>" + plain, "/a"},
+		"a notice in plain text":     {"Notice: a\n" + plain, "/a"},
+		"Latin-1":                    {"<?xml version='1.0' encoding='ISO-8859-1'?><urlset><url><loc>/caf\xe9</loc></url></urlset>", "/café"},
+		"RSS":                        {`<rss xmlns:atom="a"><channel><link>/home</link><item><link>/a</link><atom:link href="/b"/><enclosure url="/c"/></item></channel></rss>`, "/a"},
+		"Atom":                       {`<feed xmlns="a"><link href="/home"/><entry><link rel="edit" href="/b"/><link href="/a"/></entry><entry><link href="/c" rel="alternate"/></entry></feed>`, "/a /c"},
 		"no page yet":                {`<urlset ` + namespace + `/>`, ""},
 	} {
 		if got, err := entries(strings.NewReader(c.text)); got != c.want || err != nil {
