@@ -119,7 +119,8 @@ func (f facts) ignoresQueries() bool {
 	if f.fresh != nil && !f.fresh.Decorated() {
 		return f.storedWithoutEntry(f.fresh)
 	}
-	return f.fresh != nil && f.Visits.Has(ByPerson, ToPage, sharesEntryWith(f.fresh))
+	// A cache that stores on a later use keeps another entry than the first.
+	return f.Visits.Has(ByCheck, ToUnused, GotEntry, func(unused Visit) bool { return f.Visits.Has(ByPerson, ToPage, sharesEntryWith(unused.Response)) })
 }
 
 // control returns the check's visit to an unused URL after a person's there.

@@ -36,5 +36,5 @@ func notRun(why report.Finding) []report.Check {
 
 // NotOpened is the line of a browser's check for a page whose kind Chrome did not get to.
 func NotOpened(id report.ID) report.Check {
-	return report.NewCheck(id, leftOut("the crawl ended before Chrome opened a page of this kind", ""))
+	return report.NewCheck(id, leftOut("Chrome opened no page of this kind, for a reason that the crawl's notes give", ""))
 }
