@@ -9,6 +9,7 @@ import (
 
 	"botscent/internal/base/testkit"
 	"botscent/internal/cli/samplesite"
+	"botscent/report"
 )
 
 // visitInChromesWay returns the Server-Timing that a person gets, under each Accept-Encoding that a cache may keep apart.
@@ -26,47 +27,60 @@ func visitInChromesWay(t *testing.T, url string) (timing string) {
 	return timing
 }
 
-func (r result) pagesWith(code string) int {
-	for _, problem := range r.Problems {
-		if problem.Code == code {
-			return len(problem.Pages)
-		}
-	}
-	return 0
+// pagesWhere counts the pages on which a check has this outcome.
+func pagesWhere(t *testing.T, crawl run, id report.ID, outcome report.Outcome) int {
+	t.Helper()
+	read, err := report.ReadCrawl([]byte(crawl.stdout))
+	testkit.Must(t, err)
+	return read.PagesWith(id, outcome)
+}
+
+// storableShop has five pages that a cache may keep for people. Each section's first frames a page, and moves on to another.
+func storableShop() http.Handler {
+	shop := samplesite.WithHeader("Vary", "Accept-Encoding", samplesite.WithHeader("Last-Modified", "Mon, 01 Jun 2026 00:00:00 GMT",
+		route("/blog/0", installed(`<iframe src="/framed"></iframe>`+inline("location = '/' + 'next'")),
+			route("/framed", samplesite.Healthy(), route("/next", samplesite.Healthy(), samplesite.Shop(2, "blog", "docs"))))))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "public, max-age=600")
+		shop.ServeHTTP(w, r)
+	})
 }
 
 func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
-	const ownHost = "proxy_set_header Host $http_host;"
-	throughNginx := func(directives string) func(*testing.T, string) string {
-		return func(t *testing.T, site string) string { return nginx(t, site, directives+ownHost) }
-	}
+	const skipsQueries = "proxy_no_cache $args; proxy_cache_bypass $args;"
 	for name, c := range map[string]struct {
-		front func(*testing.T, string) string
-		leaks bool
+		front    front
+		settings string
+		// The pages whose cache fails and passes. spoilsStart marks a cache that only the start page itself can test, and nothing cleans.
+		fail, pass  int
+		spoilsStart bool
 	}{
-		"correct nginx":              {throughNginx(nginxCaches), false},
-		"leaking nginx":              {throughNginx(nginxLeaks), true},
-		"that stores on third use":   {throughNginx(nginxLeaks + "proxy_cache_min_uses 3;"), true},
-		"that ignores queries too":   {throughNginx(nginxLeaks + "proxy_cache_key $uri; proxy_cache_min_uses 2;"), false},
-		"stock Varnish":              {func(t *testing.T, site string) string { return varnish(t, site, "") }, false},
-		"Varnish with a forced time": {func(t *testing.T, site string) string { return varnish(t, site, varnishLeaks) }, true},
+		"right nginx":             {nginx, nginxCaches, 0, 5, false},
+		"leaking nginx":           {nginx, nginxLeaks, 5, 0, false},
+		"on the third use":        {nginx, nginxLeaks + "proxy_cache_min_uses 3;", 5, 0, false},
+		"that ignores queries":    {nginx, nginxLeaks + "proxy_cache_key $uri; proxy_cache_min_uses 2;", 1, 0, true},
+		"that skips queries":      {nginx, nginxLeaks + skipsQueries, 1, 0, true},
+		"stock Varnish":           {varnish, "", 0, 5, false},
+		"Varnish with a set time": {varnish, varnishLeaks, 5, 0, false},
+		"right Apache":            {apache, "", 0, 5, false},
+		"leaking Apache":          {apache, "CacheStoreNoStore On", 1, 0, false},
+		"right Squid":             {squid, "", 0, 5, false},
+		"leaking Squid":           {squid, "ignore-no-store", 1, 0, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			public := c.front(t, testkit.Serve(t, samplesite.WithHeader("Vary", "Accept-Encoding", samplesite.Shop(4, "blog", "docs"))))
+			public := c.front(t, testkit.Serve(t, storableShop()), c.settings)
 			for _, warmth := range []string{"cold", "warm"} {
-				run := newShell(t).run("crawl", public, "--json")
-				if warns := strings.Contains(run.stdout, "frames, prefetches"); warns != c.leaks {
-					t.Errorf("%s: a note on what Chrome loads: %t", warmth, warns)
+				crawl := newShell(t).run("crawl", public, "--json").exits(min(c.fail, 1))
+				if fail, pass := pagesWhere(t, crawl, report.Cache, report.Fail), pagesWhere(t, crawl, report.Cache, report.Pass); fail != c.fail || pass != c.pass {
+					t.Errorf("%s: the cache fails on %d pages and passes on %d: %+v", warmth, fail, pass, crawl.result().Problems)
 				}
-				crawled := run.result()
-				leaking := crawled.pagesWith("cache-leak")
-				if len(crawled.Pages) != 9 || (leaking == 9) != c.leaks || (crawled.Exit == 1) != c.leaks {
-					t.Errorf("%s: exit %d, with a leak on %d of %d pages: %+v", warmth, crawled.Exit, leaking, len(crawled.Pages), crawled.Problems)
+				if told := strings.Contains(crawl.stdout, "People still get an agent's entry at /."); told != c.spoilsStart {
+					t.Errorf("%s: told to purge the start page: %t", warmth, told)
 				}
-				for _, page := range crawled.Pages {
-					if timing := visitInChromesWay(t, page.URL); timing != "" {
-						t.Errorf("%s: people get %s at %s", warmth, timing, page.URL)
+				for _, path := range []string{"", "blog/0", "blog/1", "docs/0", "docs/1", "framed", "next"} {
+					if timing := visitInChromesWay(t, public+path); (timing != "") != (path == "" && c.spoilsStart) {
+						t.Errorf("%s: people get %q at /%s", warmth, timing, path)
 					}
 				}
 			}

@@ -19,7 +19,7 @@ var openPage = Step{"browser", "opening the page in Chrome", report.FromBrowser,
 		return nil
 	}
 	takesQueries := p.Visits.Has(checks.ToUnused, p.GotSamePage)
-	if p.Job.Known.Leaks || takesQueries && (p.Leaks() || p.Job.PeopleOnly && p.GetsEntry()) {
+	if p.Job.Known.Leaks || takesQueries && (p.Leaks() || p.Job.PeopleOnly && p.GetsEntry() || p.Job.SiteWritesEntries) {
 		return ask(checks.AsChrome, checks.AtUnused, checks.NewUnusedURL(p.PageVisit().Response.URL))
 	}
 	return ask(checks.AsChrome, checks.AtPage, p.Job.URL)

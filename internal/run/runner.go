@@ -78,6 +78,8 @@ type Job struct {
 	// give their entry to people. Known is what other pages of the origin have shown of that cache.
 	PeopleOnly bool
 	Known      checks.CacheTraits
+	// SiteWritesEntries says that another page got an entry, so that one which this page frames or moves on to may too.
+	SiteWritesEntries bool
 	// Follows decides about each redirect, and Pace when a request starts. Both may be nil.
 	Follows func(next *url.URL) bool
 	Pace    Pace

@@ -3,7 +3,6 @@ package run
 import (
 	"net/url"
 
-	"botscent/browser"
 	"botscent/internal/base/redact"
 	"botscent/internal/base/suggest"
 	"botscent/internal/checks"
@@ -13,14 +12,6 @@ import (
 
 // Secrets gathers every value that the page or an error could echo and no output may show.
 func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
-	var answers []*probe.Response
-	var pages []*browser.Page
-	for _, visit := range seen.Visits {
-		if answers = append(answers, visit.Answers()...); visit.Page != nil {
-			pages = append(pages, visit.Page)
-		}
-	}
-
 	var secrets redact.Secrets
 	secrets.Allow(probe.AgentName, "botscent.js", suggest.Join(report.IDs()))
 	if job.URL != nil {
@@ -37,19 +28,33 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	for _, u := range []*url.URL{job.URL, job.Origin, r.config.Proxy.HTTP, r.config.Proxy.HTTPS} {
 		secrets.AddURL(u)
 	}
-	for _, answer := range answers {
-		secrets.AddURL(answer.URL)
-		for _, line := range answer.Header.Values("Set-Cookie") {
-			secrets.Add(probe.CookieValue(line))
+	for _, visit := range seen.Visits {
+		for _, answer := range visit.Answers() {
+			secrets.AddURL(answer.URL)
+		}
+		if visit.Page != nil {
+			for _, address := range visit.Page.Addresses {
+				secrets.AddURL(address)
+			}
 		}
 	}
-	for _, page := range pages {
-		secrets.Add(page.Cookies...)
-		for _, address := range page.Addresses {
-			secrets.AddURL(address)
-		}
-	}
+	secrets.Add(CookiesOf(seen.Visits)...)
 	return &secrets
+}
+
+// CookiesOf returns the value of each cookie that an answer or a page's script has set.
+func CookiesOf(visits checks.Visits) (values []string) {
+	for _, visit := range visits {
+		for _, answer := range visit.Answers() {
+			for _, line := range answer.Header.Values("Set-Cookie") {
+				values = append(values, probe.CookieValue(line))
+			}
+		}
+		if visit.Page != nil {
+			values = append(values, visit.Page.Cookies...)
+		}
+	}
+	return values
 }
 
 func home(u *url.URL) string { return u.Scheme + "://" + u.Host + "/" }

@@ -1,10 +1,15 @@
 // Package crawl checks the pages of a site with the runner and the rules of a single check.
+//
+// crawl.go runs it. start.go checks the start page, and robots.go, sitemaps.go and links.go find the others.
+// scope.go decides which may be requested, and frontier.go in what order. page.go asks for each as a person and
+// redirects.go follows up on where it leads; agent.go then tests the agent's side, once in full for each of
+// kinds.go's groups. pace.go and refusals.go give way to a site that pushes back. tally.go gathers the result,
+// cookies.go its secrets, and gaps.go and session.go say what it may have missed.
 package crawl
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +17,7 @@ import (
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
+	"botscent/internal/run/crawl/action"
 	"botscent/internal/run/crawl/robots"
 	"botscent/probe"
 	"botscent/projectscan"
@@ -24,6 +30,8 @@ const (
 	// maxTabs keeps two cores busy. maxAwaitingTab bounds the bodies that are kept for Chrome's turn.
 	maxTabs        = 4
 	maxAwaitingTab = 16
+	// maxStandIns bounds the workers that are added for those which wait to try a closed page again.
+	maxStandIns = 32
 )
 
 // Progress is how far a crawl is.
@@ -41,155 +49,111 @@ type Crawler struct {
 // crawl is one run.
 type crawl struct {
 	runner *run.Runner
-	// job is for the site's pages: its URL is where the start page's redirects ended.
-	job        run.Job
+	// given is the job as the user gave it. job is for the site's pages: its URL is where the start page's redirects ended.
+	given, job run.Job
 	home       string
 	origin     probe.Origin
+	start      startPage
 	robots     robots.Rules
+	actions    action.Judge
 	project    func() *projectscan.Result
-	guards     checks.Visits
 	onProgress func(Progress)
-	// startWasHeld says that a cache held the start page, whether or not it shows its hits.
-	startWasHeld bool
-	// spoiled says that an unused URL has put an entry into a page, so that no agent may ask again.
-	spoiled atomic.Bool
 
 	pace     *pace
 	frontier *frontier
 	targets  targets
-	kinds    *kinds
+	kinds    kinds
 	tally    *tally
-	toOpen   chan *page
+	gaps     gaps
+	session  session
+	cookies  stringSet
+	// idleWorkers has a token for each page that may be begun.
+	idleWorkers chan struct{}
+	toOpen      chan *page
 	// halt ends the requests; what is known by then is the result.
 	halt     func()
 	haltOnce sync.Once
 	// usedGlobs has each glob of --include that a path has matched.
 	usedGlobs sync.Map
 
-	refusals, forbidden, disallowed atomic.Int64
-	incomplete, notedMembers        atomic.Bool
-	// sampled says that the limit which the user gave was reached.
-	sampled bool
+	// refusals and forbidden count the walls and the 403s in a row.
+	refusals, forbidden atomic.Int64
+	// writesEntries says that some page got one, and agentsDoHarm that any request of an agent may reach people.
+	writesEntries, agentsDoHarm atomic.Bool
 }
 
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.
 func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
 	c := &crawl{
-		runner: cr.Runner, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, kinds: newKinds(),
-		frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs), tally: newTally(job, began), toOpen: make(chan *page, maxAwaitingTab),
+		runner: cr.Runner, given: job, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, tally: newTally(job, began),
+		actions: action.Judge{SignedIn: isSignedIn(job)}, frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs),
+		idleWorkers: make(chan struct{}, jobs+maxStandIns), toOpen: make(chan *page, maxAwaitingTab),
 	}
 	asking, halt := context.WithCancel(ctx)
 	defer halt()
 	defer context.AfterFunc(asking, c.frontier.close)()
-	c.halt, c.pace = halt, newPace(c.giveUp)
+	c.halt = halt
+	c.pace = newPace(jobs, pushback{siteAnswers: func() bool { return c.siteAnswers(asking) }, pageIsClosed: c.addWorker, stop: c.stop})
 
 	var tabs sync.WaitGroup
 	for range min(jobs, maxTabs) {
 		tabs.Go(func() {
 			for next := range c.toOpen {
-				c.open(asking, next)
+				c.openInChrome(asking, next)
 			}
 		})
 	}
-	if c.start(ctx, asking, job) {
-		var workers sync.WaitGroup
-		for range jobs {
-			workers.Go(func() {
-				for path, ok := c.frontier.take(); ok; path, ok = c.frontier.take() {
-					c.visit(asking, path)
-				}
-			})
-		}
-		workers.Wait()
+	if c.checkStart(asking) {
+		c.visitAll(asking, jobs)
+		c.noteLostSession(asking)
 	}
 	close(c.toOpen)
 	tabs.Wait()
-	c.noteEnd(ctx, asking)
-	c.noteUnusedGlobs()
-	return c.result(job, began)
+	c.noteGaps(ctx.Err() != nil, asking.Err() != nil)
+	return c.result(began)
 }
 
-// start checks the start page, whatever it is, and reports whether there is a site behind it.
-func (c *crawl) start(ctx, asking context.Context, job run.Job) bool {
-	// The pace starts after this: a deploy that --wait is waiting for may answer 503.
-	job.Depth = options.DeepAlways
-	first := &page{job: job, seen: c.checkStart(ctx, job), shown: probe.Display(job.URL), isStart: true}
-	c.followRefreshes(ctx, first)
-	if !first.seen.Reached() {
-		c.incomplete.Store(true)
-		c.record(ctx, first)
-		return false
+func (c *crawl) visitAll(ctx context.Context, jobs int) {
+	var pages sync.WaitGroup
+	defer pages.Wait()
+	for range jobs {
+		c.addWorker()
 	}
-	final := first.seen.PageVisit().Response
-	c.guards, c.origin, c.home = first.seen.Visits.Where(isGuard), probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
-	c.job = jobAt(final.URL, job, job.Credentials())
-	c.job.Pace, c.job.PeopleOnly, c.job.Known = c.pace, true, first.seen.CacheTraits()
-	c.startWasHeld = first.seen.Visits.Has(checks.IsReload)
-	first.job, first.shown = c.job, probe.Display(final.URL)
-	c.frontier.isNew(pathOf(bare(final.URL)))
-	c.frontier.isNew(pathOf(final.URL))
-	c.frontier.taken = 1
-	c.isIncluded(final.URL)
-	c.test(asking, first)
-	c.discover(asking)
-	c.offerLinks(final)
-	return true
-}
-
-func (c *crawl) note(format string, args ...any) { c.tally.note(fmt.Sprintf(format, args...)) }
-
-func (c *crawl) cutShort(format string, args ...any) {
-	c.incomplete.Store(true)
-	c.note(format, args...)
-}
-
-// stop ends the crawl for the first reason that it is given.
-func (c *crawl) stop(format string, args ...any) {
-	c.haltOnce.Do(func() {
-		c.cutShort(format, args...)
-		c.halt()
-	})
-}
-
-func (c *crawl) noteEnd(ctx, asking context.Context) {
-	switch known, someLeft := c.frontier.count(); {
-	case ctx.Err() != nil:
-		c.cutShort("The crawl was interrupted, so this is what was known by then.")
-	case someLeft && asking.Err() == nil && c.job.Reach.MaxPages > 0:
-		c.sampled = true
-		c.note("The crawl stopped at --max-pages %d, with %d or more known, so this is a sample.", c.frontier.limit, known)
-	case someLeft && asking.Err() == nil:
-		c.cutShort("The crawl stopped at its limit of %d pages, with %d or more known. Raise --max-pages, or choose with --include.", c.frontier.limit, known)
-	}
-	if disallowed := int(c.disallowed.Load()); disallowed > 0 && c.robots.AllowMost() {
-		c.note("robots.txt disallows %s, which --ignore-robots would check too.", report.Plural(disallowed, "page"))
-	} else if disallowed > 0 && !c.incomplete.Load() {
-		c.cutShort("robots.txt disallows all but a few pages, and %d were not checked. To crawl a preview, add --ignore-robots.", disallowed)
+	for range c.idleWorkers {
+		path, more := c.frontier.take()
+		if !more {
+			return
+		}
+		pages.Go(func() {
+			defer c.addWorker()
+			c.visit(ctx, path)
+		})
 	}
 }
 
-func (c *crawl) result(job run.Job, began time.Time) report.Crawl {
-	secrets := c.runner.Secrets(job, checks.Observations{})
-	head := report.Crawl{Result: report.Result{Version: c.runner.Config().Version, URL: probe.Display(job.URL), RanAt: began}, Summary: report.CrawlSummary{
-		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !c.incomplete.Load() && !c.sampled,
-		Sampled: c.sampled && !c.incomplete.Load(),
+func (c *crawl) addWorker() {
+	select {
+	case c.idleWorkers <- struct{}{}:
+	default:
+	}
+}
+
+// take is Runner.Take, and keeps the cookies that it meets.
+func (c *crawl) take(ctx context.Context, job run.Job, seen *checks.Observations, steps ...run.Step) {
+	before := len(seen.Visits)
+	c.runner.Take(ctx, job, seen, steps...)
+	c.keepCookies(seen.Visits[before:])
+}
+
+func (c *crawl) result(began time.Time) report.Crawl {
+	reach, missed := c.given.Reach, c.gaps.missedPages.Load()
+	head := report.Crawl{Result: report.Result{Version: c.runner.Config().Version, URL: probe.Display(c.given.URL), RanAt: began}, Summary: report.CrawlSummary{
+		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !missed && !c.gaps.sampled, Sampled: !missed && c.gaps.sampled,
 	}}
-	head.Narrowed = len(job.Reach.Include)+len(job.Reach.Exclude) > 0 || job.Reach.Sitemap != nil
+	head.Narrowed = len(reach.Include)+len(reach.Exclude) > 0 || reach.Sitemap != nil
 	if project := c.project(); project != nil {
 		head.Head = project.Head
 	}
-	return c.tally.conclude(head, secrets)
+	return c.tally.conclude(head, c.secrets())
 }
-
-// checkStart takes the steps of a single check, before anything has warmed the page.
-func (c *crawl) checkStart(ctx context.Context, job run.Job) checks.Observations {
-	seen := c.runner.Begin(job)
-	c.runner.Take(ctx, job, &seen, append(run.BeforeChrome(job), run.CleanUp)...)
-	for range seen.Visits {
-		c.pace.Heard(probe.Visit{})
-	}
-	return seen
-}
-
-func isGuard(visit checks.Visit) bool { return visit.At == checks.AtGuard }

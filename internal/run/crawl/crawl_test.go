@@ -241,8 +241,8 @@ func TestChangesNameThePageAndAGuardThatIsGone(t *testing.T) {
 }
 
 func TestPageThatAsksForALongPauseIsInTheResult(t *testing.T) {
-	crawl := crawled(t, shop(10, routes{"/blog/0": samplesite.WithHeader("Retry-After", "3600", status(http.StatusServiceUnavailable))}), nil)
-	wantNote(t, crawl, false, "/blog/0 answered 503")
+	crawl := crawled(t, shop(10, routes{"/blog/0": samplesite.WithHeader("Retry-After", "3600", status(http.StatusTooManyRequests))}), nil)
+	wantNote(t, crawl, false, "/blog/0 answered 429")
 	if problem := crawl.Problems[0]; crawl.Exit == report.ExitOK || problem.ID != report.Reachable || problem.Where != "/blog/0" {
 		t.Errorf("exit %d, with %s at %s", crawl.Exit, problem.Code, problem.Where)
 	}

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// maxKnownBytes bounds the addresses that a crawl remembers.
-const maxKnownBytes = 32 << 20
+// maxKnownBytes bounds the addresses that a crawl remembers. A map takes bytesPerEntry more for each.
+const maxKnownBytes, bytesPerEntry = 32 << 20, 64
 
 // frontier hands out the paths that are still to be checked, in turn from each section. A path may have a query.
 type frontier struct {
@@ -44,6 +44,14 @@ func sectionOf(path string) string {
 // maxMisses bounds the requests for paths that turn out to be no pages.
 func (f *frontier) maxMisses() int { return 2*f.limit + 1000 }
 
+// start counts the start page, which has these paths.
+func (f *frontier) start(paths ...string) {
+	for _, path := range paths {
+		f.isNew(path)
+	}
+	f.taken = 1
+}
+
 // isNew remembers a path, and reports whether it is the first time.
 func (f *frontier) isNew(path string) bool {
 	f.mu.Lock()
@@ -59,11 +67,10 @@ func (f *frontier) knows(path string) bool {
 }
 
 func (f *frontier) remember(path string) bool {
-	const perEntry = 64
 	if _, known := f.known[path]; known {
 		return false
 	}
-	if f.bytes += len(path) + perEntry; f.bytes > maxKnownBytes {
+	if f.bytes += len(path) + bytesPerEntry; f.bytes > maxKnownBytes {
 		f.dropped = true
 		return false
 	}
@@ -129,9 +136,11 @@ func (f *frontier) close() {
 	f.changed.Broadcast()
 }
 
-// count returns the pages that are known, and whether any were not handed out.
-func (f *frontier) count() (known int, someLeft bool) {
+func (f *frontier) knownPages() int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return max(len(f.known)-f.misses, f.taken), len(f.turns) > 0 || f.dropped
+	return max(len(f.known)-f.misses, f.taken)
 }
+
+// hasLeftovers reports, once the crawl has ended, whether any path was not handed out.
+func (f *frontier) hasLeftovers() bool { return len(f.turns) > 0 || f.dropped }

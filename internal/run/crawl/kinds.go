@@ -2,25 +2,11 @@ package crawl
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"botscent/internal/checks"
 	"botscent/probe"
 )
-
-// family is the pages of one shape behind the same caches. Its first page is tested in full before any other is asked for as
-// an agent, and what that shows of the cache decides how the others are.
-type family struct {
-	// tested is closed once cache is set.
-	tested chan struct{}
-	cache  checks.CacheTraits
-	// mayBeStored means that a cache which shows no sign of a hit may have answered the agent.
-	mayBeStored bool
-}
-
-type familyKey struct {
-	probe.Shape
-	probe.Caching
-}
 
 // kind is the pages that one visit of Chrome stands for.
 type kind struct {
@@ -28,29 +14,42 @@ type kind struct {
 	getsEntry bool
 }
 
-type kinds struct {
-	mu       sync.Mutex
-	families map[familyKey]*family
-	seen     map[kind]bool
+// cacheGroup is the pages of one shape behind the same caches. Its first page is tested in full before any other is
+// asked for as an agent, and what that shows of the cache decides how the others are.
+type cacheGroup struct {
+	// tested is closed once the other fields are set.
+	tested chan struct{}
+	cache  checks.CacheTraits
+	// mayHideEntries says that a hop which shows no hits may have answered the agent from a person's copy.
+	mayHideEntries bool
+	gotEntry       atomic.Bool
 }
 
-func newKinds() *kinds { return &kinds{families: map[familyKey]*family{}, seen: map[kind]bool{}} }
+// settle takes the visits of the group's first page.
+func (g *cacheGroup) settle(first checks.Observations) {
+	g.cache = first.CacheTraits()
+	g.mayHideEntries = !first.GetsEntry() && !g.cache.IgnoresQueries && first.PageVisit().Response.MayPassCache()
+	g.gotEntry.Store(first.GetsEntry())
+	close(g.tested)
+}
 
-func (k *kinds) familyOf(key familyKey) (found *family, isFirst bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if found = k.families[key]; found == nil {
-		found, isFirst = &family{tested: make(chan struct{})}, true
-		k.families[key] = found
+// isFirstWithEntry is true once, in a group whose first page had no entry to test the cache with.
+func (g *cacheGroup) isFirstWithEntry() bool { return !g.gotEntry.Swap(true) }
+
+// kinds has the kinds and the groups that were met so far.
+type kinds struct{ seen, cacheGroups sync.Map }
+
+func (k *kinds) cacheGroupOf(shape probe.Shape, caching probe.Caching) (group *cacheGroup, isFirst bool) {
+	type key struct {
+		probe.Shape
+		probe.Caching
 	}
-	return found, isFirst
+	found, known := k.cacheGroups.LoadOrStore(key{shape, caching}, &cacheGroup{tested: make(chan struct{})})
+	return found.(*cacheGroup), !known
 }
 
 // isFirst reports whether no page was of this kind before.
 func (k *kinds) isFirst(of kind) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	known := k.seen[of]
-	k.seen[of] = true
+	_, known := k.seen.LoadOrStore(of, true)
 	return !known
 }

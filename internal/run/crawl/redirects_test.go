@@ -54,7 +54,7 @@ func TestPageThatLeavesByScriptStandsForNoOther(t *testing.T) {
 func TestTargetIsCheckedWithItsQueryWhichIsNotShown(t *testing.T) {
 	view := func(bare http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Query().Has("id") {
+			if r.URL.Query().Has("key") {
 				status(http.StatusInternalServerError).ServeHTTP(w, r)
 				return
 			}
@@ -62,9 +62,9 @@ func TestTargetIsCheckedWithItsQueryWhichIsNotShown(t *testing.T) {
 		})
 	}
 	for name, own := range map[string]routes{
-		"a redirect":           {"/old": http.RedirectHandler("/view?id=own-token", http.StatusFound), "/view": view(http.NotFoundHandler())},
-		"a refresh":            {"/old": alias("/view?id=own-token"), "/view": view(http.NotFoundHandler())},
-		"a healthy page there": {"/old": alias("/view?id=own-token"), "/view": view(linking(""))},
+		"a redirect":           {"/old": http.RedirectHandler("/view?key=own-token", http.StatusFound), "/view": view(http.NotFoundHandler())},
+		"a refresh":            {"/old": alias("/view?key=own-token"), "/view": view(http.NotFoundHandler())},
+		"a healthy page there": {"/old": alias("/view?key=own-token"), "/view": view(linking(""))},
 	} {
 		own["/{$}"] = linking(`<a href="/view">a</a><a href="/old">a</a>`)
 		crawl := crawled(t, shop(0, own), nil)

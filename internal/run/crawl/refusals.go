@@ -2,9 +2,11 @@ package crawl
 
 import (
 	"context"
+	"fmt"
 	"net/http"
-	"time"
+	"net/url"
 
+	"botscent/internal/checks"
 	"botscent/probe"
 )
 
@@ -13,34 +15,38 @@ const maxRefusals = 15
 
 // countRefusal stops a crawl that is shut out. A plain 403 is also what a page for members answers,
 // so a row of those counts only if the start page is now refused too.
-func (c *crawl) countRefusal(ctx context.Context, visit probe.Visit) {
+func (c *crawl) countRefusal(ctx context.Context, asked *url.URL, visit probe.Visit) {
 	var shutOut bool
 	switch answer := visit.Response; {
-	case len(visit.Answers()) == 0 || answer != nil && answer.Wall() != nil || isThrottled(visit):
+	case answer != nil && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests):
+		c.gaps.walled.add(pathOf(asked))
+		fallthrough
+	case len(visit.Answers()) == 0:
 		shutOut = c.refusals.Add(1) >= maxRefusals
 	case answer != nil && answer.Status == http.StatusForbidden:
 		if c.forbidden.Add(1)%maxRefusals != 0 {
 			return
 		}
-		if shutOut = c.refusesStart(ctx); !shutOut && ctx.Err() == nil && !c.notedMembers.Swap(true) {
-			c.note("%d or more pages in a row answered 403 while the start page did not, and were left out as needing a sign-in. If a firewall refused them, let this machine through.", maxRefusals)
+		if shutOut = !c.askAsPerson(ctx, c.jobFor(c.job.URL)).Reached(); !shutOut {
+			c.gaps.manyForbidden.Store(true)
 		}
 	default:
 		c.refusals.Store(0)
 		c.forbidden.Store(0)
 	}
-	if shutOut {
-		c.stop("The crawl stopped after %d walls or refusals in a row. Let this machine through, pass a bypass header with --header-env, or lower --jobs.", maxRefusals)
+	if shutOut && ctx.Err() == nil {
+		c.stop(fmt.Sprintf("The crawl stopped after %d walls or refusals in a row. Let this machine through, pass a bypass header with --header-env, or lower --jobs.", maxRefusals))
 	}
 }
 
-func (c *crawl) refusesStart(ctx context.Context) bool {
-	again := c.askAsPerson(ctx, c.fileJob())
-	return ctx.Err() == nil && !again.Reached()
-}
-
-// giveUp names the page, since one that is closed for maintenance can ask for the pause.
-func (c *crawl) giveUp(answer *probe.Response, pause time.Duration) {
-	c.stop("%s answered %d and asked for a pause of %s, so the crawl stopped. Try again later with a lower --jobs, or with --exclude if only that page is closed.",
-		probe.SentPath(answer.URL), answer.Status, pause.Round(time.Second))
+// siteAnswers asks for the start page once, out of turn, and past any cache if the site allows that.
+func (c *crawl) siteAnswers(ctx context.Context) bool {
+	job, request := c.jobFor(c.job.URL), checks.Request{As: checks.AsDesktop, At: checks.AtPage, URL: c.job.URL}
+	if job.Pace = nil; c.start.takesQueries {
+		request.At, request.URL = checks.AtUnused, checks.NewUnusedURL(job.URL)
+	}
+	seen := c.runner.Begin(job)
+	c.take(ctx, job, &seen, once(request))
+	c.pace.count(seen.Visits.Last().Visit)
+	return seen.Visits.Last().GotPage()
 }

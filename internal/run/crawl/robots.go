@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/url"
 
 	"botscent/internal/base/textfile"
 	"botscent/internal/run/crawl/robots"
@@ -18,7 +19,9 @@ const disallowAll = "User-agent: *\nDisallow: /\n"
 // readRobots sets the rules, and returns the sitemaps that the file names. closed means that it allows nothing.
 func (c *crawl) readRobots(ctx context.Context) (sitemaps []string, closed bool) {
 	var text string
-	visit := c.runner.Fetch(ctx, c.fileJob(), c.urlOf("/robots.txt"), func(body io.Reader) {
+	// RFC 9309 has it followed to any host. Credentials go to their own origin alone.
+	follows := func(next *url.URL) bool { return probe.OriginOf(next) != c.origin || c.mayFollow(next) }
+	visit := c.fetch(ctx, c.urlOf("/robots.txt"), follows, func(body io.Reader) {
 		data, _ := io.ReadAll(io.LimitReader(body, maxRobots)) // the rules that arrived still hold
 		text = textfile.Decode(data)
 	})
@@ -35,7 +38,7 @@ func (c *crawl) readRobots(ctx context.Context) (sitemaps []string, closed bool)
 	}
 	c.robots = rules
 	if closed = rules.AllowNothing(); closed {
-		c.cutShort("%s, so only the start page was checked. To crawl a preview, add --ignore-robots.", why)
+		c.noteMissed("%s, so only the start page was checked. To crawl a preview, add --ignore-robots.", why)
 	}
 	return sitemaps, closed
 }

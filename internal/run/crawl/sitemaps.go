@@ -9,8 +9,7 @@ import (
 	"net/url"
 	"time"
 
-	"botscent/internal/base/limit"
-	"botscent/internal/run"
+	"botscent/internal/checks"
 	"botscent/internal/run/crawl/sitemap"
 	"botscent/probe"
 	"botscent/report"
@@ -22,121 +21,164 @@ const (
 	maxSitemapDepth = 4
 	maxSitemapBytes = 3 * sitemap.MaxBytes
 	maxSitemapTime  = time.Minute
-	// maxUnreadNotes keeps an index of dead files from filling the result.
-	maxUnreadNotes = 5
+	// maxSitemapNotes keeps an index of dead files from filling the result.
+	maxSitemapNotes = 5
 )
 
-// sitemaps is the reading of a site's sitemaps, breadth first.
-type sitemaps struct {
+// sitemapReader reads a site's sitemaps, breadth first.
+type sitemapReader struct {
 	*crawl
-	queue         []listedSitemap
-	listed        map[string]bool
-	bytes, unread int
+	queue           []listedSitemap
+	listed          map[string]bool
+	bytes, troubles int
 	// moved is an origin whose paths were taken for the checked one's.
-	moved   string
-	pastEnd bool
+	moved             string
+	foundOne, pastEnd bool
 }
+
+// sitemapSource is who named a sitemap, which decides what its absence means.
+type sitemapSource int
+
+const (
+	bySite sitemapSource = iota
+	byUser
+	// byGuess is /sitemap.xml when nothing named it, or a page's <link>, which can also mean a sitemap for people.
+	byGuess
+)
 
 type listedSitemap struct {
-	url   *url.URL
-	depth int
-	// guessed marks /sitemap.xml when nothing named it.
-	guessed bool
+	url    *url.URL
+	depth  int
+	source sitemapSource
 }
 
-// fileJob never follows a redirect to another origin.
-func (c *crawl) fileJob() run.Job {
-	job := c.job
-	job.Follows = func(next *url.URL) bool { return probe.OriginOf(next) == c.origin }
-	return job
-}
-
-func (c *crawl) discover(ctx context.Context) {
+// discover reads robots.txt and the sitemaps. linked are those that the start page names.
+func (c *crawl) discover(ctx context.Context, linked []*url.URL) {
 	named, closed := c.readRobots(ctx)
 	if closed {
 		return
 	}
-	s, root := &sitemaps{crawl: c, listed: map[string]bool{}}, probe.NewResolver(c.urlOf("/"))
-	switch given := c.job.Reach.Sitemap; {
-	case given != nil: // the user's own choice, on whatever origin
-		s.queue = []listedSitemap{{url: given}}
-	case named == nil:
-		s.queue = []listedSitemap{{url: c.urlOf("/sitemap.xml"), guessed: true}}
-	default:
+	s, root := &sitemapReader{crawl: c, listed: map[string]bool{}}, probe.NewResolver(c.urlOf("/"))
+	if given := c.job.Reach.Sitemap; given != nil { // on whatever origin
+		s.queue, s.listed[pathOf(given)] = []listedSitemap{{url: given, source: byUser}}, true
+	} else {
 		for _, location := range named {
-			s.take(root, sitemap.Entry{Location: location, IsSitemap: true}, 0)
+			s.takeEntry(root, sitemap.Entry{Location: location, IsSitemap: true}, 0)
+		}
+		for _, file := range linked {
+			s.list(listedSitemap{url: s.moveHere(file), source: byGuess})
 		}
 	}
-	for began := time.Now(); len(s.queue) > 0 && ctx.Err() == nil; s.queue = s.queue[1:] {
-		if s.bytes > maxSitemapBytes || time.Since(began) > maxSitemapTime {
-			s.pastEnd = true
-			break
-		}
-		s.read(ctx, s.queue[0])
+	if s.readAll(ctx); !s.foundOne {
+		s.list(listedSitemap{url: c.urlOf("/sitemap.xml"), source: byGuess})
+		s.readAll(ctx)
 	}
 	if s.pastEnd {
-		c.cutShort("Not every sitemap was read: the limits are %d files, %d levels, %d MB and a minute. Name the one to read with --sitemap.", maxSitemaps, maxSitemapDepth, maxSitemapBytes>>20)
+		c.noteMissed("Not every sitemap was read: the limits are %d files, %d levels, %d MB and a minute. Name the one to read with --sitemap.", maxSitemaps, maxSitemapDepth, maxSitemapBytes>>20)
 	}
-	if s.unread > maxUnreadNotes {
-		c.note("%s could not be read either.", report.Plural(s.unread-maxUnreadNotes, "more sitemap"))
+	if s.troubles > maxSitemapNotes {
+		c.note("%s could not be read either.", report.Plural(s.troubles-maxSitemapNotes, "more sitemap"))
 	}
 	if s.moved != "" {
 		c.note("The sitemap names %s, so its paths were checked on %s.", s.moved, c.home)
 	}
+	if !s.foundOne && ctx.Err() == nil {
+		c.note("There is no sitemap at /sitemap.xml, nor one that robots.txt or the start page names, so only links can lead to pages.")
+	}
 }
 
-func (s *sitemaps) take(base probe.Resolver, entry sitemap.Entry, depth int) {
-	named, err := base.Resolve(entry.Location)
-	if err != nil || !probe.IsWeb(named) {
-		return
+func (s *sitemapReader) readAll(ctx context.Context) {
+	for began := time.Now(); len(s.queue) > 0 && ctx.Err() == nil; s.queue = s.queue[1:] {
+		if s.bytes > maxSitemapBytes || time.Since(began) > maxSitemapTime {
+			s.pastEnd, s.queue = true, nil
+			return
+		}
+		s.read(ctx, s.queue[0])
 	}
+}
+
+// moveHere returns a URL's path and query on the checked origin, since a sitemap often names production or localhost.
+func (s *sitemapReader) moveHere(named *url.URL) *url.URL {
 	if probe.OriginOf(named) != s.origin && s.moved == "" {
 		s.moved = named.Scheme + "://" + named.Host
 	}
-	here := bare(named)
-	here.Scheme, here.Host, here.RawQuery = s.job.URL.Scheme, s.job.URL.Host, named.RawQuery
-	switch path := pathOf(here); {
-	case !entry.IsSitemap:
-		s.offer(here)
-	case s.listed[path] || len(path) > maxPath:
-	case depth >= maxSitemapDepth || len(s.listed) >= maxSitemaps:
-		s.pastEnd = true
+	here := withoutSession(named)
+	here.Scheme, here.Host = s.job.URL.Scheme, s.job.URL.Host
+	return here
+}
+
+func (s *sitemapReader) takeEntry(base probe.Resolver, entry sitemap.Entry, depth int) {
+	switch named, err := base.Resolve(entry.Location); {
+	case err != nil || !probe.IsWeb(named):
+	case entry.IsSitemap:
+		s.list(listedSitemap{url: s.moveHere(named), depth: depth})
 	default:
-		s.listed[path], s.queue = true, append(s.queue, listedSitemap{url: here, depth: depth})
+		s.offer(s.moveHere(named))
 	}
 }
 
-func (s *sitemaps) read(ctx context.Context, file listedSitemap) {
-	s.listed[pathOf(file.url)] = true
+func (s *sitemapReader) list(file listedSitemap) {
+	switch path := pathOf(file.url); {
+	case s.listed[path] || !s.mayFollow(file.url):
+	case file.depth >= maxSitemapDepth || len(s.listed) >= maxSitemaps:
+		s.pastEnd = true
+	default:
+		s.listed[path], s.queue = true, append(s.queue, file)
+	}
+}
+
+// fetch gets a file that is no page. follows decides about each redirect.
+func (c *crawl) fetch(ctx context.Context, file *url.URL, follows func(*url.URL) bool, read func(io.Reader)) probe.Visit {
+	job := c.job
+	job.Follows = follows
+	visit := c.runner.Fetch(ctx, job, file, read)
+	c.keepCookies(checks.Visits{{Visit: visit}})
+	return visit
+}
+
+func (s *sitemapReader) read(ctx context.Context, file listedSitemap) {
 	var err error
-	visit := s.runner.Fetch(ctx, s.fileJob(), file.url, func(body io.Reader) {
+	follows := func(next *url.URL) bool {
+		return s.mayFollow(next) || probe.OriginOf(next) != s.origin && probe.OriginOf(next) == probe.OriginOf(file.url)
+	}
+	answer := s.fetch(ctx, file.url, follows, func(body io.Reader) {
 		base := probe.NewResolver(file.url)
 		var size int
-		size, err = sitemap.Read(body, func(entry sitemap.Entry) { s.take(base, entry, file.depth+1) })
+		size, err = sitemap.Read(body, func(entry sitemap.Entry) { s.takeEntry(base, entry, file.depth+1) })
 		s.bytes += size
-	})
-	var trouble string
-	switch answer := visit.Response; {
-	case ctx.Err() != nil:
+	}).Response
+	if ctx.Err() != nil {
 		return
-	case file.guessed && answer != nil && (answer.Status == http.StatusNotFound || errors.Is(err, sitemap.ErrNoSitemap)):
-		s.note("There is no sitemap at /sitemap.xml, nor one in robots.txt, so pages were found by their links alone.")
+	}
+	isThere, trouble := file.judge(answer, err)
+	s.foundOne = s.foundOne || isThere
+	if trouble == "" || !isThere && file.source == byGuess {
 		return
+	}
+	words := "The sitemap %s %s, so it was passed over."
+	if isThere {
+		s.gaps.missedPages.Store(true)
+		words = "The sitemap %s %s, so pages that it lists may be missing. Correct it, or name the one to read with --sitemap."
+	}
+	if s.troubles++; s.troubles <= maxSitemapNotes {
+		s.note(words, probe.SentPath(file.url), trouble)
+	}
+}
+
+// judge says whether a sitemap is there, and what kept it from being read. One that the user named has to be there.
+func (file listedSitemap) judge(answer *probe.Response, err error) (isThere bool, trouble string) {
+	guessed := file.source == byGuess
+	switch {
 	case answer == nil:
-		trouble = "gave no answer"
-	case answer.Unfollowed != nil:
-		trouble = "redirects to another site"
+		return true, "gave no answer"
+	case answer.Unfollowed != nil: // many sites send every unknown path to a home page or a sign-in
+		return !guessed || sitemap.IsLikelyName(answer.Unfollowed.Path), "redirects to " + probe.Display(answer.Unfollowed)
 	case answer.Status != http.StatusOK:
-		trouble = fmt.Sprintf("answered %d", answer.Status)
-	case err == nil:
-		return
+		isGone := answer.Status == http.StatusNotFound || answer.Status == http.StatusGone || guessed && answer.Status < http.StatusInternalServerError
+		return !isGone || file.source == byUser, fmt.Sprint("answered ", answer.Status)
+	case err != nil:
+		return !guessed || !errors.Is(err, sitemap.ErrNoSitemap), "is " + err.Error()
 	default:
-		trouble = "is " + err.Error()
-	}
-	if limit.Is(err) {
-		s.incomplete.Store(true)
-	}
-	if s.unread++; s.unread <= maxUnreadNotes {
-		s.note("The sitemap %s %s, so pages that it lists may be missing.", probe.SentPath(file.url), trouble)
+		return true, ""
 	}
 }

@@ -147,11 +147,14 @@ func (t *tally) listEachOnce() {
 	})
 }
 
-// conclude fills in a crawl. Its secrets are those that the user supplied: each line was cleaned with its own page's.
+// conclude fills in a crawl. Each line was cleaned of its own page's secrets, and is now of the whole crawl's.
 func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Crawl {
 	t.listEachOnce()
 	crawl.LeftOut, crawl.Notes = t.leftOut, t.notes
-	crawl = report.Clean(crawl, secrets)
+	crawl, t.evidence = report.Clean(crawl, secrets), report.Clean(t.evidence, secrets)
+	for _, line := range t.lines {
+		line.Check, line.evidence = report.Clean(line.Check, secrets), report.Clean(line.evidence, secrets)
+	}
 
 	numbers, used := map[kind]int{}, map[*line]bool{}
 	alike, problems := map[string]report.CrawledPage{}, report.Grouping{}

@@ -145,3 +145,15 @@ func isYear(segment string) bool {
 	year, err := strconv.Atoi(segment)
 	return err == nil && year >= 1990 && year < 2050
 }
+
+// IsSignIn reports whether a URL is where visitors sign in or get an account.
+func IsSignIn(u *url.URL) bool {
+	const signInWords vocabulary = " login signin logon signon sso oauth authorize auth authenticate anmelden connexion register signup forgot "
+	words := wordsOf(u.Path)
+	for at, word := range words {
+		if signInWords.has(word) || at > 0 && signInWords.has(words[at-1]+word) {
+			return !isInLibrary(u) && !slices.ContainsFunc(words, proseMarks.has)
+		}
+	}
+	return false
+}

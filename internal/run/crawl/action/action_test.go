@@ -88,3 +88,11 @@ func TestButtons(t *testing.T) {
 		}
 	}
 }
+
+func TestSignInPages(t *testing.T) {
+	for path, want := range map[string]bool{"/login": true, "/users/sign_in": true, "/Account/LogOn": true, "/wp-login.php": true, "/": false, "/authors": false, "/docs/auth": false, "/how-to-sign-in": false} {
+		if IsSignIn(&url.URL{Path: path}) != want {
+			t.Errorf("%s: want %t", path, want)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package crawl
+
+import (
+	"net/url"
+	"strings"
+
+	"botscent/internal/base/lazy"
+	"botscent/probe"
+)
+
+// sessionParameter is how Java servers keep a session for a client that has sent no cookie yet.
+var sessionParameter = lazy.Regexp(`(?i);jsessionid=[^/;]*`)
+
+// pathOf returns a URL's path with its query, which is how a crawl keeps the addresses of its site.
+func pathOf(page *url.URL) string {
+	return strings.TrimSuffix(probe.SentPath(page)+"?"+page.RawQuery, "?")
+}
+
+// urlOf takes a path that pathOf has made.
+func (c *crawl) urlOf(path string) *url.URL {
+	page, err := probe.ParseURL(c.home + path)
+	if err != nil {
+		return c.job.URL
+	}
+	return page
+}
+
+// withoutSession returns a copy without credentials, fragment, or a session's id, which would make every answer's links new pages.
+func withoutSession(link *url.URL) *url.URL {
+	page := &url.URL{Scheme: link.Scheme, Host: link.Host, Path: link.Path, RawPath: link.RawPath, RawQuery: link.RawQuery}
+	if strings.Contains(page.Path, ";") {
+		page.Path, page.RawPath = sessionParameter().ReplaceAllString(page.Path, ""), sessionParameter().ReplaceAllString(page.RawPath, "")
+	}
+	return page
+}
+
+func withoutQuery(link *url.URL) *url.URL {
+	page := withoutSession(link)
+	page.RawQuery = ""
+	return page
+}
+
+// asLinked returns the page that a link stands for: it keeps its query only if all of that names content.
+func asLinked(link *url.URL) *url.URL {
+	if probe.HasOnlyContentQuery(link) {
+		return withoutSession(link)
+	}
+	return withoutQuery(link)
+}
+
+// pageName is equal for the URLs of one page, and holds nothing of a visitor's.
+func pageName(page *url.URL) string {
+	return strings.TrimSuffix(probe.Display(withoutSession(page))+"?"+probe.ContentQuery(page), "?")
+}
+
+func isSamePage(a, b *url.URL) bool { return pageName(a) == pageName(b) }

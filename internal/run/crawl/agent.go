@@ -1,0 +1,108 @@
+package crawl
+
+import (
+	"context"
+
+	"botscent/internal/checks"
+	"botscent/internal/run"
+	"botscent/probe"
+)
+
+// once is a step of one request, which is not repeated whatever the answer.
+func once(request checks.Request) run.Step {
+	return run.Step{Name: "person", Next: func(p run.Progress) *run.Request {
+		if len(p.Made) > 0 {
+			return nil
+		}
+		return &run.Request{Request: request, Polls: true}
+	}}
+}
+
+func isHit(visit checks.Visit) bool { return visit.Response != nil && visit.Response.Hit() }
+
+func takesQueries(seen checks.Observations) bool {
+	return seen.Visits.Has(checks.ToUnused, seen.GotSamePage)
+}
+
+// testAsAgent adds the agent's side to a page that a person has got, always under a URL that no one uses.
+func (c *crawl) testAsAgent(ctx context.Context, p *page) {
+	answer := p.seen.PageVisit().Response
+	shape := answer.Shape()
+	group, isFirst := c.kinds.cacheGroupOf(shape, answer.Caching())
+	if isFirst {
+		control := run.Control.If(func(now run.Progress) bool { return c.start.wasHeld || now.Visits.Has(checks.ToPage, isHit) })
+		c.rehearse(ctx, p, c.job.Known, run.Warm, run.Rehearse, control)
+		group.settle(p.seen)
+	} else {
+		<-group.tested
+		switch {
+		case group.cache.Leaks || c.job.Reach.EveryPage:
+			c.rehearse(ctx, p, group.cache, run.Warm.If(func(run.Progress) bool { return group.mayHideEntries }), run.Rehearse)
+		case group.mayHideEntries: // without an entry the rehearsal needs no person, which leaves a request to warm the page
+			c.rehearse(ctx, p, group.cache, once(p.seen.PageVisit().Request), run.RehearseOnce)
+		default:
+			c.rehearse(ctx, p, group.cache, run.RehearseOnce)
+		}
+		if p.seen.GetsEntry() && !p.seen.Leaks() && group.isFirstWithEntry() {
+			c.rehearse(ctx, p, group.cache, run.Warm, run.Rehearse)
+		}
+	}
+	c.sortIntoKind(ctx, p, shape)
+}
+
+// rehearse takes these steps after the person's visit, in place of any taken before, and cleans up after them.
+func (c *crawl) rehearse(ctx context.Context, p *page, known checks.CacheTraits, steps ...run.Step) {
+	asPerson := append(checks.Visits{p.seen.PageVisit()}, c.start.guards...)
+	for range maxTries {
+		if c.agentsDoHarm.Load() {
+			known.Leaks, known.IgnoresQueries, steps = true, true, nil
+		}
+		p.job.Known, p.seen.Asked.Known, p.seen.Visits = known, known, asPerson
+		c.take(ctx, p.job, &p.seen, append(steps, run.LookAfterLeak)...)
+		c.learnFrom(p)
+		c.take(ctx, p.job, &p.seen, run.CleanUp, run.AskOrigin)
+		if p.seen.Leaks() || !p.seen.Visits.Has(checks.ToUnused, c.wasHeldBack) {
+			return
+		}
+	}
+}
+
+// learnFrom tells the pages to come what this one has shown.
+func (c *crawl) learnFrom(p *page) {
+	if p.seen.GetsEntry() {
+		c.writesEntries.Store(true)
+	}
+	if cache := p.seen.CacheTraits(); cache.Leaks && cache.IgnoresQueries {
+		c.agentsDoHarm.Store(true)
+	}
+}
+
+// sortIntoKind records a page, or hands it to Chrome if it is the first of its kind.
+func (c *crawl) sortIntoKind(ctx context.Context, p *page, shape probe.Shape) {
+	if p.seen.PageVisit().Response.Content() == probe.HTML {
+		p.kind, p.awaitsKind = &kind{shape, p.seen.GetsEntry()}, c.runner.UsesBrowser(p.job)
+	}
+	if p.awaitsKind && ctx.Err() == nil && (c.kinds.isFirst(*p.kind) || c.job.Reach.EveryPage) {
+		c.toOpen <- p
+	} else {
+		c.record(ctx, p)
+	}
+}
+
+// openInChrome leaves a page unopened where Chrome, an agent too, has no URL that people do not get.
+func (c *crawl) openInChrome(ctx context.Context, p *page) {
+	before, cache := p.seen.Visits, p.seen.CacheTraits()
+	if c.agentsDoHarm.Load() || cache.Leaks && !takesQueries(p.seen) {
+		c.gaps.unopened.add(pathOf(p.job.URL))
+	} else {
+		p.job.Known, p.job.SiteWritesEntries = cache, c.writesEntries.Load()
+		c.pace.awaitTurn(ctx)
+		c.take(ctx, p.job, &p.seen, run.Warm.If(func(run.Progress) bool { return cache.IgnoresQueries }))
+		c.take(ctx, p.job, &p.seen, append(run.WithChrome(), run.CleanUp)...)
+		c.learnFrom(p)
+		if p.opened, p.awaitsKind = ctx.Err() == nil, ctx.Err() != nil; !p.opened {
+			p.seen.Visits = before
+		}
+	}
+	c.record(context.WithoutCancel(ctx), p)
+}

@@ -1,0 +1,50 @@
+package crawl
+
+import (
+	"context"
+	"net/url"
+
+	"botscent/internal/run/crawl/action"
+	"botscent/probe"
+)
+
+// minLinksRead is how many new links are taken from one page, unless the crawl has room for more.
+const minLinksRead = 10_000
+
+// linksOf returns the new pages that a page links to. What a link shows to act is barred, wherever else it is listed.
+func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*url.URL) {
+	judged, isCut := 0, answer.MarkupCut()
+	for link := range answer.Links() {
+		page := asLinked(link.URL)
+		if probe.OriginOf(page) != c.origin || c.frontier.knows(pathOf(page)) {
+			continue
+		}
+		if judged++; judged > max(minLinksRead, 2*c.frontier.limit) || ctx.Err() != nil {
+			isCut = true
+			break
+		}
+		switch _, isDownload := link.Attribute("download"); {
+		case isDownload || link.HasRel("nofollow") || action.IsButton(link):
+		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
+			c.gaps.actions.add(pathOf(withoutSession(link.URL)))
+		default:
+			pages = append(pages, page)
+		}
+	}
+	if isCut && ctx.Err() == nil {
+		c.gaps.partlyRead.add(pathOf(answer.URL))
+	}
+	return pages
+}
+
+// offerLinks follows none with the user's cookie, unless --include says where: no list of what acts is complete.
+func (c *crawl) offerLinks(pages []*url.URL) {
+	withholds := c.job.Supplied.Get("Cookie") != "" && len(c.job.Reach.Include) == 0
+	for _, page := range pages {
+		if !withholds || isFile(page) {
+			c.offer(page)
+		} else if c.mayAsk(page) {
+			c.gaps.withheld.add(pathOf(page))
+		}
+	}
+}

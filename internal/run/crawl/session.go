@@ -1,0 +1,102 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+
+	"botscent/internal/run"
+	"botscent/internal/run/crawl/action"
+	"botscent/probe"
+)
+
+const (
+	// A sign that has other causes too shows a lost session only on so many URLs, and on one of every so many.
+	minTurnedAway, turnedAwayOneIn = 3, 5
+
+	signInAgain = "Sign in again and pass the new credentials, or leave out with --exclude what this account may not see."
+)
+
+// session counts the URLs that were asked for, and those that were turned away in each manner.
+type session struct {
+	mu         sync.Mutex
+	asked      int
+	turnedAway map[rebuff]int
+}
+
+// rebuff is a way to turn a visitor away, in words that follow "3 URLs". sure means that it asks them to sign in.
+type rebuff struct {
+	words string
+	sure  bool
+}
+
+func isSignedIn(job run.Job) bool {
+	header := job.Credentials().Header
+	return header.Get("Cookie") != "" || header.Get("Authorization") != ""
+}
+
+func asksPassword(answer *probe.Response) bool {
+	fields := answer.Passwords()
+	return fields.Asked == 1 && fields.New == 0
+}
+
+// rebuffOf returns the zero value for an answer that is the page which was asked for.
+func (c *crawl) rebuffOf(asked *url.URL, answer *probe.Response) rebuff {
+	showsForm := !c.start.asksPassword && asksPassword(answer)
+	switch end := cmp.Or(answer.Unfollowed, refreshOf(answer), answer.URL); {
+	case action.IsSignIn(asked):
+		return rebuff{}
+	case !isSamePage(end, asked):
+		return rebuff{"led to " + probe.Display(withoutSession(end)), showsForm || action.IsSignIn(end)}
+	case answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden:
+		return rebuff{fmt.Sprint("answered ", answer.Status), answer.Status == http.StatusUnauthorized}
+	case showsForm:
+		return rebuff{words: "asked for a password"}
+	default:
+		return rebuff{}
+	}
+}
+
+// watchSession takes a nil answer for a visit that got none.
+func (c *crawl) watchSession(asked *url.URL, answer *probe.Response) {
+	if answer == nil {
+		return
+	}
+	how, s := c.rebuffOf(asked, answer), &c.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.turnedAway == nil {
+		s.turnedAway = map[rebuff]int{}
+	}
+	if s.asked++; how.words != "" {
+		s.turnedAway[how]++
+	}
+}
+
+// noteLostSession keeps a crawl from passing whose pages were left out only because it was turned away.
+func (c *crawl) noteLostSession(ctx context.Context) {
+	s := &c.session
+	commonestFirst := slices.SortedFunc(maps.Keys(s.turnedAway), func(a, b rebuff) int {
+		return cmp.Or(s.turnedAway[b]-s.turnedAway[a], cmp.Compare(a.words, b.words))
+	})
+	for _, how := range commonestFirst {
+		if count := s.turnedAway[how]; isSignedIn(c.job) && (how.sure || count >= max(minTurnedAway, s.asked/turnedAwayOneIn)) {
+			c.noteMissed("The session seems to be lost: %d of %d URLs %s. %s", count, s.asked, how.words, signInAgain)
+			return
+		}
+	}
+	if len(s.turnedAway) == 0 {
+		return
+	}
+	// Any crawl can be shut out halfway, as when a bypass token expires or the site closes for maintenance.
+	if again := c.askAsPerson(ctx, c.jobFor(withoutSession(c.job.URL))).PageVisit().Response; ctx.Err() == nil && again != nil {
+		if how := c.rebuffOf(c.job.URL, again); how.words != "" {
+			c.noteMissed("In the end the start page too %s, so the crawl lost its access on the way. Renew any credentials, and crawl again.", how.words)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package crawl
+
+import (
+	"context"
+	"net/url"
+
+	"botscent/internal/checks"
+	"botscent/internal/cli/options"
+	"botscent/internal/run"
+	"botscent/probe"
+)
+
+// maxRefreshes ends start pages that refresh to each other.
+const maxRefreshes = 5
+
+// startPage is what the start page has shown, for the sake of the others.
+type startPage struct {
+	guards checks.Visits
+	// wasHeld says that a cache held it, whether or not that cache shows its hits.
+	wasHeld      bool
+	takesQueries bool
+	asksPassword bool
+}
+
+// checkStart checks the start page, whatever it is, and finds the first pages. It reports whether there is a site behind it.
+func (c *crawl) checkStart(ctx context.Context) bool {
+	first := c.reachStart(ctx)
+	if answer := first.seen.PageVisit().Response; answer != nil && answer.Unfollowed != nil {
+		c.noteMissed("The start page redirects to what seems to act, so nothing was checked. Renew any session, or start at another page.")
+		return false
+	}
+	if !first.seen.Reached() {
+		c.gaps.missedPages.Store(true)
+		c.record(ctx, first)
+		return false
+	}
+	seen, final := first.seen, first.seen.PageVisit().Response
+	c.origin, c.home = probe.OriginOf(final.URL), final.URL.Scheme+"://"+final.URL.Host
+	c.job = c.jobAt(final.URL)
+	c.job.Pace, c.job.PeopleOnly, c.job.Known = c.pace, true, seen.CacheTraits()
+	c.start = startPage{
+		guards:  seen.Visits.Where(func(v checks.Visit) bool { return v.At == checks.AtGuard }),
+		wasHeld: seen.Visits.Has(checks.IsReload), takesQueries: takesQueries(seen), asksPassword: asksPassword(final),
+	}
+	first.job, first.shown = c.job, c.home+pathOf(asLinked(final.URL))
+	c.frontier.start(pathOf(asLinked(final.URL)), pathOf(final.URL))
+	c.isIncluded(final.URL)
+	c.watchSession(c.given.URL, final)
+	c.learnFrom(first)
+	c.sortIntoKind(ctx, first, final.Shape())
+
+	links := c.linksOf(ctx, final) // first, so that no sitemap leads to what one of them shows to act
+	c.discover(ctx, final.Sitemaps())
+	c.offerLinks(links)
+	return true
+}
+
+// reachStart takes the steps of a single check before anything has warmed the page, and again where a refresh
+// leads. It keeps no pace, since a deploy that --wait is waiting for may answer 503.
+func (c *crawl) reachStart(ctx context.Context) *page {
+	follows := func(next *url.URL) bool {
+		acts := c.actions.URLActs(next) && !c.actions.URLActs(c.given.URL)
+		if acts {
+			c.gaps.actions.add(pathOf(next))
+		}
+		return !acts
+	}
+	for job, refreshes := c.given, 0; ; refreshes++ {
+		job.Depth, job.Follows = options.DeepAlways, follows
+		first := &page{job: job, seen: c.runner.Begin(job), shown: probe.Display(job.URL), isStart: true}
+		c.take(ctx, job, &first.seen, append(run.BeforeChrome(job), run.CleanUp)...)
+		for _, visit := range first.seen.Visits {
+			c.pace.count(visit.Visit)
+		}
+		if !first.seen.Reached() || refreshes == maxRefreshes {
+			return first
+		}
+		next := refreshOf(first.seen.PageVisit().Response)
+		if next == nil || !follows(next) {
+			return first
+		}
+		job = c.jobAt(next)
+	}
+}
+
+// jobAt returns the job for a page that the start page led to. Credentials are for the origin that the user named, and no other.
+func (c *crawl) jobAt(page *url.URL) run.Job {
+	job := c.given
+	job.URL, job.Supplied = page, c.given.Credentials().For(page)
+	job.Wait, job.Expect, job.EndsAt, job.OnStage, job.OnRetry = 0, "", "", nil, nil
+	return job
+}
