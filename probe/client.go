@@ -35,14 +35,22 @@ type Options struct {
 
 // Client makes document navigations.
 type Client struct {
-	transport *http.Transport
-	timeout   time.Duration
+	// transport speaks HTTP/2 where Chrome does: over TLS, to a server that offers it. older speaks HTTP/1.1 alone.
+	transport, older *http.Transport
+	timeout          time.Duration
 }
 
-// NewClient returns a client that speaks HTTP/1.1, since Go's HTTP/2 cannot send an empty user agent.
+// NewClient connects to nothing yet. Close the result.
 func NewClient(options Options) *Client {
+	client := &Client{timeout: options.Timeout, transport: newTransport(options), older: newTransport(options)}
+	client.transport.ForceAttemptHTTP2 = true
+	client.older.TLSClientConfig.NextProtos = []string{"http/1.1"} // a server without it then says so
+	return client
+}
+
+func newTransport(options Options) *http.Transport {
 	route := options.Proxy.route()
-	return &Client{timeout: options.Timeout, transport: &http.Transport{
+	return &http.Transport{
 		Proxy: func(r *http.Request) (*url.URL, error) { return route(r.URL) },
 		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
 			if answer.StatusCode != http.StatusOK {
@@ -57,11 +65,28 @@ func NewClient(options Options) *Client {
 		MaxResponseHeaderBytes: maxHeaderBytes,
 		MaxIdleConns:           maxIdleConnections,
 		MaxIdleConnsPerHost:    maxIdleConnections,
-	}}
+	}
 }
 
 // Close ends the connections that were kept for reuse.
-func (c *Client) Close() { c.transport.CloseIdleConnections() }
+func (c *Client) Close() {
+	c.transport.CloseIdleConnections()
+	c.older.CloseIdleConnections()
+}
+
+// roundTrip sends an empty user agent over HTTP/1.1 where it can, since Go's HTTP/2 leaves that header out.
+// Like Chrome, it also goes back to HTTP/1.1 when a server demands it.
+func (c *Client) roundTrip(request *http.Request) (*http.Response, error) {
+	first, second, refusal := c.transport, c.older, "HTTP_1_1_REQUIRED"
+	if request.URL.Scheme == "https" && request.UserAgent() == "" {
+		first, second, refusal = c.older, c.transport, "no application protocol"
+	}
+	answer, err := first.RoundTrip(request)
+	if err != nil && strings.Contains(err.Error(), refusal) { // neither error has an exported type
+		return second.RoundTrip(request)
+	}
+	return answer, err
+}
 
 // dial sends *.localhost to this machine, as browsers do and not every resolver does.
 func dial(ctx context.Context, network, address string) (net.Conn, error) {
@@ -97,7 +122,7 @@ func (c *Client) send(ctx context.Context, u *url.URL, navigation Navigation, co
 		}
 	}
 	sentAt := time.Now()
-	answer, err := c.transport.RoundTrip(request) //nolint:bodyclose // the decoder closes it
+	answer, err := c.roundTrip(request) //nolint:bodyclose // the decoder closes it
 	if err != nil {
 		return nil, nil, err
 	}

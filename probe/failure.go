@@ -85,19 +85,24 @@ func classify(err error) FailureKind {
 		return Refused
 	case isTLS:
 		return tlsFault
-	case strings.Contains(text, "response headers exceeded"):
+	case strings.Contains(text, "response headers exceeded"), strings.Contains(text, "header list larger"):
 		return HeadersTooLarge
 	case strings.Contains(text, "malformed MIME header"), strings.Contains(text, "transfer encoding"), strings.Contains(text, "bad Content-Length"),
-		strings.Contains(text, "invalid empty Content-Length"), hasLooseStatusLine(text):
+		strings.Contains(text, "invalid empty Content-Length"), strings.Contains(text, "PROTOCOL_ERROR"), hasLooseStatusLine(text):
 		return Unreadable
 	case strings.Contains(text, "malformed"), strings.Contains(text, "multiple Content-Length"):
 		return NotHTTP
 	case isAny(syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted, io.EOF, io.ErrUnexpectedEOF),
-		strings.Contains(text, "server closed idle connection"):
+		strings.Contains(text, "server closed idle connection"), endsStream(text):
 		return Reset
 	default:
 		return NetworkError
 	}
+}
+
+// endsStream knows the ways in which HTTP/2 hangs up.
+func endsStream(complaint string) bool {
+	return strings.Contains(complaint, "received from peer") || strings.Contains(complaint, "GOAWAY") || strings.Contains(complaint, "client connection lost")
 }
 
 // hasLooseStatusLine knows Go's complaints about what Chrome skips or folds: a blank line, stray bytes or lower case before "HTTP/".

@@ -1,0 +1,62 @@
+package probe
+
+import (
+	"crypto/tls"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+)
+
+func overTLS(t *testing.T, protocols []string, handler http.HandlerFunc, navigation Navigation, path string) Visit {
+	t.Helper()
+	server := httptest.NewUnstartedServer(handler)
+	server.EnableHTTP2, server.TLS = true, &tls.Config{NextProtos: protocols}
+	if len(protocols) == 1 && protocols[0] == "h2" { // Go's server would let an HTTP/1.1 client in all the same
+		server.TLS.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+			if hello.SupportedProtos[0] != "h2" {
+				return &tls.Config{NextProtos: []string{"none"}, Certificates: server.TLS.Certificates}, nil
+			}
+			return nil, nil
+		}
+	}
+	server.StartTLS()
+	defer server.Close()
+	client := NewClient(Options{Timeout: 10 * time.Second, Insecure: true})
+	defer client.Close()
+	navigation.URL = mustParse(t, server.URL+path)
+	return client.VisitOnce(t.Context(), navigation)
+}
+
+func TestHTTP2IsUsedWhereItIsOffered(t *testing.T) {
+	echo := func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, "%s %q %s", r.Proto, r.Header["User-Agent"], r.RequestURI)
+	}
+	for _, c := range []struct{ offered, userAgent, path, want string }{
+		{"h2 http/1.1", "a", "/", `HTTP/2.0 ["a"] /`},
+		{"h2 http/1.1", "a", "//a[1]%7C?b", `HTTP/2.0 ["a"] //a[1]%7C?b`},
+		{"h2 http/1.1", "", "/", `HTTP/1.1 [""] /`},
+		{"http/1.1", "a", "/", `HTTP/1.1 ["a"] /`},
+		{"h2", "", "/", `HTTP/2.0 [] /`},
+	} {
+		got := overTLS(t, strings.Fields(c.offered), echo, Navigation{UserAgent: c.userAgent}, c.path)
+		if got.Response == nil || string(got.Response.Body) != c.want {
+			t.Errorf("%+v: got %+v, %+v", c, got.Response, got.Failure)
+		}
+	}
+}
+
+func TestFailuresOverHTTP2(t *testing.T) {
+	for want, handler := range map[FailureKind]http.HandlerFunc{
+		Reset: func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		HeadersTooLarge: func(w http.ResponseWriter, _ *http.Request) {
+			w.Header()["X-A"] = strings.Fields(strings.Repeat("abcdefgh ", 8000))
+		},
+	} {
+		if got := overTLS(t, []string{"h2"}, handler, Navigation{UserAgent: "a"}, "/").Failure; got == nil || got.Kind != want {
+			t.Errorf("got %+v, want kind %d", got, want)
+		}
+	}
+}
