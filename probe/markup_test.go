@@ -94,7 +94,7 @@ func TestMarkupIsReadAsFarAsItIsAskedFor(t *testing.T) {
 	if page.Refresh() != nil || page.MarkupHas("/_next/") || page.read.markup.offset > 2*MaxWallBytes {
 		t.Errorf("read %d bytes", page.read.markup.offset)
 	}
-	if len(page.elements()) != 20_000 || len(page.elements()) != 20_000 || page.MarkupCut() {
+	if first, again := page.elements(), page.elements(); len(first) != 20_000 || first[0] != again[0] || page.MarkupCut() {
 		t.Errorf("got %d elements", len(page.elements()))
 	}
 }

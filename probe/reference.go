@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"botscent/internal/base/lazy"
 )
 
 // Resolver reads the references of one document by the URL standard, as a browser does.
@@ -67,6 +69,18 @@ func Href(u *url.URL) string {
 
 // Display returns a URL as outputs show it: without credentials, query or fragment.
 func Display(u *url.URL) string { return u.Scheme + "://" + u.Host + SentPath(u) }
+
+// sessionParameter is how Java servers keep a session for a client that has sent no cookie yet.
+var sessionParameter = lazy.Regexp(`(?i);jsessionid=[^/;]*`)
+
+// WithoutSession returns a copy without credentials, fragment, or a session's id in its path, which is new for every visit.
+func WithoutSession(u *url.URL) *url.URL {
+	page := &url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path, RawPath: u.RawPath, RawQuery: u.RawQuery}
+	if strings.Contains(page.Path, ";") {
+		page.Path, page.RawPath = sessionParameter().ReplaceAllString(page.Path, ""), sessionParameter().ReplaceAllString(page.RawPath, "")
+	}
+	return page
+}
 
 // IsWeb reports whether a URL can be requested.
 func IsWeb(u *url.URL) bool { return (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" }

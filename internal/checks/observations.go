@@ -90,7 +90,7 @@ func (o Observations) GotSamePage(visit Visit) bool {
 
 func (o Observations) gotSameURL(visit Visit) bool {
 	page := o.PageVisit()
-	return visit.GotPage() && page.Response != nil && probe.Display(visit.Response.URL) == probe.Display(page.Response.URL)
+	return visit.GotPage() && page.Response != nil && probe.Display(probe.WithoutSession(visit.Response.URL)) == probe.Display(probe.WithoutSession(page.Response.URL))
 }
 
 // GetsEntry reports whether an answer to the check had an entry.

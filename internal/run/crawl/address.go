@@ -4,12 +4,8 @@ import (
 	"net/url"
 	"strings"
 
-	"botscent/internal/base/lazy"
 	"botscent/probe"
 )
-
-// sessionParameter is how Java servers keep a session for a client that has sent no cookie yet.
-var sessionParameter = lazy.Regexp(`(?i);jsessionid=[^/;]*`)
 
 // pathOf returns a URL's path with its query, which is how a crawl keeps the addresses of its site.
 func pathOf(page *url.URL) string {
@@ -25,17 +21,8 @@ func (c *crawl) urlOf(path string) *url.URL {
 	return page
 }
 
-// withoutSession returns a copy without credentials, fragment, or a session's id, which would make every answer's links new pages.
-func withoutSession(link *url.URL) *url.URL {
-	page := &url.URL{Scheme: link.Scheme, Host: link.Host, Path: link.Path, RawPath: link.RawPath, RawQuery: link.RawQuery}
-	if strings.Contains(page.Path, ";") {
-		page.Path, page.RawPath = sessionParameter().ReplaceAllString(page.Path, ""), sessionParameter().ReplaceAllString(page.RawPath, "")
-	}
-	return page
-}
-
 func withoutQuery(link *url.URL) *url.URL {
-	page := withoutSession(link)
+	page := probe.WithoutSession(link)
 	page.RawQuery = ""
 	return page
 }
@@ -43,14 +30,14 @@ func withoutQuery(link *url.URL) *url.URL {
 // asLinked returns the page that a link stands for: it keeps its query only if all of that names content.
 func asLinked(link *url.URL) *url.URL {
 	if probe.HasOnlyContentQuery(link) {
-		return withoutSession(link)
+		return probe.WithoutSession(link)
 	}
 	return withoutQuery(link)
 }
 
 // pageName is equal for the URLs of one page, and holds nothing of a visitor's.
 func pageName(page *url.URL) string {
-	return strings.TrimSuffix(probe.Display(withoutSession(page))+"?"+probe.ContentQuery(page), "?")
+	return strings.TrimSuffix(probe.Display(probe.WithoutSession(page))+"?"+probe.ContentQuery(page), "?")
 }
 
 func isSamePage(a, b *url.URL) bool { return pageName(a) == pageName(b) }

@@ -53,9 +53,11 @@ func TestNothingLeadsToWhatActs(t *testing.T) {
 	if wantNote(t, crawl, false, "otherwise act: /, /b, /never-1"); s.askedFor("never") || paths(crawl) != "/ /blog/0 /blog/how-to-delete-a-post /docs/0" {
 		t.Errorf("checked %s; asked for what acts: %t", paths(crawl), s.askedFor("never"))
 	}
-	s = shop(1, routes{"/{$}": to("/logout")})
-	if crawl = crawled(t, s, signedIn()); s.askedFor("logout") || crawl.Verdict != report.Unverified {
-		t.Errorf("a start page that leads to signing out: %s, %+v", crawl.Verdict, crawl.Problems)
+	for _, start := range []http.Handler{to("/logout"), alias("/logout")} {
+		s = shop(1, routes{"/{$}": start})
+		if wantNote(t, crawled(t, s, signedIn()), false, "nothing was checked"); s.askedFor("logout") {
+			t.Error("it followed the start page to signing out")
+		}
 	}
 }
 
@@ -96,7 +98,8 @@ func TestRedirectsOfAHealthySiteAreNoLostSession(t *testing.T) {
 	if crawl := crawled(t, s, signedIn()); crawl.Verdict != report.Installed {
 		t.Errorf("signed in: %q", crawl.Notes)
 	}
-	if crawl := crawled(t, shop(5, routes{"/blog/": http.RedirectHandler("/login", http.StatusFound), "/login": linking("")}), nil); crawl.Verdict != report.Installed {
+	previewPassword := func(job *run.Job) { job.Supplied = http.Header{"Authorization": {"Basic Y2k6czNjcg=="}} }
+	if crawl := crawled(t, shop(5, routes{"/blog/": http.RedirectHandler("/login", http.StatusFound), "/login": linking("")}), previewPassword); crawl.Verdict != report.Installed {
 		t.Errorf("signed out: %q", crawl.Notes)
 	}
 }
@@ -167,9 +170,13 @@ func TestCookieInAnyCrawledURLIsHidden(t *testing.T) {
 func TestSessionInEveryLinkMakesNoNewPages(t *testing.T) {
 	var sessions atomic.Int64
 	rewriting := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		linking(fmt.Sprintf(`<a href="/a;jsessionid=%d">a</a>`, sessions.Add(1))).ServeHTTP(w, r)
+		if session := fmt.Sprint(";jsessionid=", sessions.Add(1)); strings.Contains(r.URL.Path, ";") {
+			linking(`<a href="/a`+session+`">a</a>`).ServeHTTP(w, r)
+		} else {
+			http.Redirect(w, r, r.URL.Path+session, http.StatusFound)
+		}
 	})
-	if crawl := crawled(t, shop(0, routes{"/{$}": rewriting, "/a": rewriting}), nil); paths(crawl) != "/ /a" {
-		t.Errorf("got %s", paths(crawl))
+	if crawl := crawled(t, rewriting, nil); paths(crawl) != "/ /a" || crawl.PagesWith(report.Person, report.Pass) != 2 || crawl.Verdict != report.Installed {
+		t.Errorf("got %s: %+v", paths(crawl), crawl.Problems)
 	}
 }

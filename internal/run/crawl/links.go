@@ -26,7 +26,7 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 		switch _, isDownload := link.Attribute("download"); {
 		case isDownload || link.HasRel("nofollow") || action.IsButton(link):
 		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
-			c.gaps.actions.add(pathOf(withoutSession(link.URL)))
+			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))
 		default:
 			pages = append(pages, page)
 		}
@@ -39,7 +39,7 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 
 // offerLinks follows none with the user's cookie, unless --include says where: no list of what acts is complete.
 func (c *crawl) offerLinks(pages []*url.URL) {
-	withholds := c.job.Supplied.Get("Cookie") != "" && len(c.job.Reach.Include) == 0
+	withholds := c.carriesCookie() && len(c.job.Reach.Include) == 0
 	for _, page := range pages {
 		if !withholds || isFile(page) {
 			c.offer(page)

@@ -45,7 +45,7 @@ func (t *targets) has(page *url.URL) bool {
 
 // offerTarget keeps the query of a redirect's target, since the page may not exist without it.
 func (c *crawl) offerTarget(target *url.URL) {
-	target = withoutSession(target)
+	target = probe.WithoutSession(target)
 	if probe.HasOnlyContentQuery(target) || c.mayAsk(target) && !c.frontier.knows(pathOf(target)) && c.targets.isFirst(target) {
 		c.offer(target)
 	}

@@ -19,7 +19,7 @@ const (
 	// A sign that has other causes too shows a lost session only on so many URLs, and on one of every so many.
 	minTurnedAway, turnedAwayOneIn = 3, 5
 
-	signInAgain = "Sign in again and pass the new credentials, or leave out with --exclude what this account may not see."
+	signInAgain = "Sign in again and pass the new cookie, or leave out with --exclude what this account may not see."
 )
 
 // session counts the URLs that were asked for, and those that were turned away in each manner.
@@ -40,6 +40,9 @@ func isSignedIn(job run.Job) bool {
 	return header.Get("Cookie") != "" || header.Get("Authorization") != ""
 }
 
+// carriesCookie is narrower than isSignedIn: a preview's password says nothing of the site's own sign-in.
+func (c *crawl) carriesCookie() bool { return c.job.Supplied.Get("Cookie") != "" }
+
 func asksPassword(answer *probe.Response) bool {
 	fields := answer.Passwords()
 	return fields.Asked == 1 && fields.New == 0
@@ -52,7 +55,7 @@ func (c *crawl) rebuffOf(asked *url.URL, answer *probe.Response) rebuff {
 	case action.IsSignIn(asked):
 		return rebuff{}
 	case !isSamePage(end, asked):
-		return rebuff{"led to " + probe.Display(withoutSession(end)), showsForm || action.IsSignIn(end)}
+		return rebuff{"led to " + probe.Display(probe.WithoutSession(end)), showsForm || action.IsSignIn(end)}
 	case answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden:
 		return rebuff{fmt.Sprint("answered ", answer.Status), answer.Status == http.StatusUnauthorized}
 	case showsForm:
@@ -85,7 +88,7 @@ func (c *crawl) noteLostSession(ctx context.Context) {
 		return cmp.Or(s.turnedAway[b]-s.turnedAway[a], cmp.Compare(a.words, b.words))
 	})
 	for _, how := range commonestFirst {
-		if count := s.turnedAway[how]; isSignedIn(c.job) && (how.sure || count >= max(minTurnedAway, s.asked/turnedAwayOneIn)) {
+		if count := s.turnedAway[how]; c.carriesCookie() && (how.sure || count >= max(minTurnedAway, s.asked/turnedAwayOneIn)) {
 			c.noteMissed("The session seems to be lost: %d of %d URLs %s. %s", count, s.asked, how.words, signInAgain)
 			return
 		}
@@ -94,7 +97,7 @@ func (c *crawl) noteLostSession(ctx context.Context) {
 		return
 	}
 	// Any crawl can be shut out halfway, as when a bypass token expires or the site closes for maintenance.
-	if again := c.askAsPerson(ctx, c.jobFor(withoutSession(c.job.URL))).PageVisit().Response; ctx.Err() == nil && again != nil {
+	if again := c.askAsPerson(ctx, c.jobFor(probe.WithoutSession(c.job.URL))).PageVisit().Response; ctx.Err() == nil && again != nil {
 		if how := c.rebuffOf(c.job.URL, again); how.words != "" {
 			c.noteMissed("In the end the start page too %s, so the crawl lost its access on the way. Renew any credentials, and crawl again.", how.words)
 		}

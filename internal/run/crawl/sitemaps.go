@@ -102,7 +102,7 @@ func (s *sitemapReader) moveHere(named *url.URL) *url.URL {
 	if probe.OriginOf(named) != s.origin && s.moved == "" {
 		s.moved = named.Scheme + "://" + named.Host
 	}
-	here := withoutSession(named)
+	here := probe.WithoutSession(named)
 	here.Scheme, here.Host = s.job.URL.Scheme, s.job.URL.Host
 	return here
 }

@@ -25,7 +25,7 @@ type startPage struct {
 // checkStart checks the start page, whatever it is, and finds the first pages. It reports whether there is a site behind it.
 func (c *crawl) checkStart(ctx context.Context) bool {
 	first := c.reachStart(ctx)
-	if answer := first.seen.PageVisit().Response; answer != nil && answer.Unfollowed != nil {
+	if first == nil {
 		c.noteMissed("The start page redirects to what seems to act, so nothing was checked. Renew any session, or start at another page.")
 		return false
 	}
@@ -56,7 +56,7 @@ func (c *crawl) checkStart(ctx context.Context) bool {
 }
 
 // reachStart takes the steps of a single check before anything has warmed the page, and again where a refresh
-// leads. It keeps no pace, since a deploy that --wait is waiting for may answer 503.
+// leads. It keeps no pace, since a deploy that --wait is waiting for may answer 503. It returns nil if the page leads to what acts.
 func (c *crawl) reachStart(ctx context.Context) *page {
 	follows := func(next *url.URL) bool {
 		acts := c.actions.URLActs(next) && !c.actions.URLActs(c.given.URL)
@@ -72,11 +72,15 @@ func (c *crawl) reachStart(ctx context.Context) *page {
 		for _, visit := range first.seen.Visits {
 			c.pace.count(visit.Visit)
 		}
-		if !first.seen.Reached() || refreshes == maxRefreshes {
+		answer := first.seen.PageVisit().Response
+		if answer == nil {
 			return first
 		}
-		next := refreshOf(first.seen.PageVisit().Response)
-		if next == nil || !follows(next) {
+		next := refreshOf(answer)
+		if answer.Unfollowed != nil || next != nil && !follows(next) {
+			return nil
+		}
+		if next == nil || !first.seen.Reached() || refreshes == maxRefreshes {
 			return first
 		}
 		job = c.jobAt(next)
