@@ -88,6 +88,26 @@ func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
 	}
 }
 
+func TestChromeAsksForNoRealPageOfASiteThatWritesEntries(t *testing.T) {
+	t.Parallel()
+	var unused, exposed atomic.Int64
+	withoutEntry := samplesite.Page(samplesite.ScriptTag + `<iframe src="/docs/0"></iframe>`)
+	shop := route("/blog/0", withoutEntry, samplesite.Shop(1, "blog", "docs"))
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case !strings.Contains(r.UserAgent(), "HeadlessChrome") || r.Header.Get("Sec-Fetch-Mode") != "navigate":
+		case r.URL.Query().Has("botscent-check"):
+			unused.Add(1)
+		default:
+			exposed.Add(1)
+		}
+		shop.ServeHTTP(w, r)
+	}))
+	if newShell(t).run("crawl", site).exits(0); exposed.Load() > 0 || unused.Load() < 4 {
+		t.Errorf("Chrome asked for %d real URLs and %d unused ones", exposed.Load(), unused.Load())
+	}
+}
+
 func TestCrawlFitsWhereCheckDoes(t *testing.T) {
 	t.Parallel()
 	shop := samplesite.Shop(3, "blog", "docs")

@@ -84,3 +84,19 @@ func TestNoAgentAsksOnceAnUnusedURLHasSpoiledAPage(t *testing.T) {
 		t.Errorf("people get an entry at %q, and the crawl says %s: %s", cache.withEntry(), found.Code, found.Fix.Text)
 	}
 }
+
+func TestControlShowsACacheThatStepsAsideForQueries(t *testing.T) {
+	skipping := func(cache http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.RawQuery != "" {
+				samplesite.Healthy().ServeHTTP(w, r)
+				return
+			}
+			cache.ServeHTTP(w, r)
+		})
+	}
+	crawl := crawled(t, shop(3, routes{"/blog/": skipping(newLateCache(1, false))}), nil)
+	if found := crawl.Check(report.Cache); found.Code != "cache-skips-queries" || !strings.HasPrefix(found.Observed, "/blog/*, 3 pages") || crawl.PagesWith(report.Cache, report.Pass) != 4 {
+		t.Errorf("got %s (%s)", found.Code, found.Observed)
+	}
+}
