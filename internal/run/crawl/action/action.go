@@ -40,8 +40,13 @@ func (j Judge) URLActs(u *url.URL) bool {
 		if extension := path.Ext(segment); scriptExtensions.has(strings.ToLower(extension)) {
 			segment = strings.TrimSuffix(segment, extension)
 		}
-		hasID := slices.ContainsFunc(segments[max(at-1, 0):min(at+2, len(segments))], isID) && !slices.ContainsFunc(segments, isYear) || isID(u.Query().Get("id"))
-		if j.acts(read(wordsOf(segment), unknownInPath), u, hasID) {
+		words, from := wordsOf(segment), max(at-1, 0)
+		found := read(words, unknownInPath)
+		if found == doubtful && len(words) > 1 { // an article's number comes before its slug
+			from = at
+		}
+		hasID := slices.ContainsFunc(segments[from:min(at+2, len(segments))], isID) && !slices.ContainsFunc(segments, isYear) || isID(u.Query().Get("id"))
+		if j.acts(found, u, hasID) {
 			return true
 		}
 	}

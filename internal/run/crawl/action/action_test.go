@@ -36,7 +36,7 @@ func TestURLs(t *testing.T) {
 			/abmelden /d%C3%A9connexion /cerrar-sesion /connect/end_session /posts/7/delete /blog/delete/7 /deletePost /deleteuser.php /orders/2/cancel /unsubscribe/a1
 			/remove-from-cart /cart/add/5 /clear-cart /delete-widget/3 /removeWidget?id=3 /requests/7/approve /blog/7/delete-comment /admin/blog/delete-post
 			/?add-to-cart=5 /?logout /?action=logout /wp-admin/post.php?action=trash /?page=logout /?route=account/logout /?do=deleteWidget /?x=logout /a?_wpnonce=1`,
-		signedIn: `/remove-widget /cancel-culture /cart/empty /vote`,
+		signedIn: `/remove-widget /cancel-culture /cart/empty /vote /products/123/trash-can`,
 		never: `/ /login /how-to-sign-out-of-it /blog/how-to-delete-your-account /blog/cancel-culture /2024/05/cancel-culture /help/delete-account /docs/components/toggle
 			/cancellation-policy /cancel-policy /products/stain-remover /posts/remove-background-from-images /single-logout-explained /blog/logout-best-practices
 			/catalogue-outlet /archive/7 /signs/outdoor /deleted-scenes /model/7 /search?q=delete /?page=2 /?action=view&id=3 /a?utm_campaign=cancel /playa-del-carmen`,
