@@ -21,8 +21,9 @@ type crawlCommand struct {
 func (c *crawlCommand) define(cmd *cobra.Command) {
 	cmd.Use, cmd.Short = "crawl <url>", "test every page of a site"
 	cmd.Long = `Finds the site's pages by its sitemaps and links, gives each the HTTP checks, and opens one page
-of each kind in Chrome. It keeps to robots.txt, and asks for a page itself only as a person.
-Exit code: 1 if a page is broken, else 2 if one is unverified, else 0.`
+of each kind in Chrome. It keeps to robots.txt, requests nothing that acts, and with a Cookie
+follows links only under --include.
+Exit code: 1 if a page is broken, else 2 if one is unverified or pages were missed, else 0.`
 	cmd.Example = `  botscent crawl https://shop.example/
   botscent crawl "$PREVIEW" --ignore-robots --max-pages 200 --html report.html
   botscent crawl https://shop.example/ --include '/docs/**' --every-page`
