@@ -3,6 +3,7 @@ package javascript
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -11,7 +12,7 @@ import (
 
 // UseAdapter makes the adapter the first thing that the application in the variable app is given to use.
 func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
-	declared := slices.Concat(s.find("const", app), s.find("let", app), s.find("var", app))
+	declared := s.givenValue(app)
 	if len(declared) != 1 {
 		return nil, errors.New("does not make its application in one place")
 	}
@@ -20,7 +21,7 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 	end := s.statementEnd(start)
 	change := s.after(end, s.indentAt(s.code[start].Start)+s.style.statement(app+use))
 	for i := start; i < end; i = s.skip(i) + 1 {
-		if s.word(i) != "." || s.word(i-1) != ")" {
+		if s.word(i) != "." || s.word(i-1) != ")" || s.word(i-4) == "require" {
 			continue
 		}
 		// The declaration goes on as a chain, whose routes must come second.
@@ -40,4 +41,24 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 			return ok && script.IsName(made.X, name)
 		}) == 1
 	}, append(s.importing(imports), change)...)
+}
+
+// givenValue returns the first token of each statement that gives a value to a variable, or to a member such as this.app.
+func (s *Source) givenValue(name string) (starts []int) {
+	words := strings.Split(strings.ReplaceAll(name, ".", " . "), " ")
+	for _, at := range s.find(words...) {
+		after := at + len(words)
+		if isDeclared := slices.Contains([]string{"const", "let", "var"}, s.word(at-1)); isDeclared {
+			for s.word(after) != "=" && after < s.statementEnd(at) { // its type
+				after = s.skip(after) + 1
+			}
+			at--
+		} else if !s.code[at].StartsLine && s.word(at-1) != "," || s.word(after+1) == "undefined" {
+			continue
+		}
+		if s.word(after) == "=" && s.word(after+1) != "null" {
+			starts = append(starts, at)
+		}
+	}
+	return starts
 }

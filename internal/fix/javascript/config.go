@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // maxIndirections is more names and calls than stand between a config's export and its object.
-const maxIndirections = 4
+const maxIndirections = 8
 
 // ListItem is an entry in a configuration's list: its name as a string or, if Called, a call of its default export.
 type ListItem struct {
@@ -35,54 +36,116 @@ func (s *Source) AddToList(key string, item ListItem) ([]byte, error) {
 }
 
 func (s *Source) addToList(key, item string, more []splice, isItem func(js.IExpr) bool) ([]byte, error) {
-	object, ok := s.exportedObject()
-	if !ok {
-		return nil, errors.New("does not export its configuration as an object that is written out")
-	}
-	properties := s.items(object)
-	at := slices.IndexFunc(properties, func(property span) bool { return s.unquoted(property.first) == key })
-	if slices.ContainsFunc(properties[at+1:], func(property span) bool { return s.word(property.first) == "..." || s.word(property.first) == "[" }) {
-		return nil, fmt.Errorf("may take %s from another object", key)
-	}
-	change := s.prepend(object, key+": ["+item+"]", " ")
-	if at >= 0 {
-		list := s.literalAt(properties[at].first + 2)
-		if properties[at].first == properties[at].last {
-			list = s.literalAt(properties[at].first)
-		}
-		if s.word(list) != "[" {
-			return nil, fmt.Errorf("does not write out its list of %s", key)
-		}
-		change = s.prepend(list, item, "")
+	change, err := s.listing(key, item)
+	if err != nil {
+		return nil, err
 	}
 	return s.added(1, func(tree *js.AST) bool {
 		constants := script.ConstantsOf(tree)
 		return count(tree, func(node js.INode) bool {
 			name, value := script.Setting(node)
-			return name == key && slices.ContainsFunc(script.Elements(constants.Value(value)), isItem)
+			return name == key && count(constants.Value(value), func(inner js.INode) bool {
+				list, ok := inner.(*js.ArrayExpr)
+				return ok && slices.ContainsFunc(script.Elements(list), isItem)
+			}) == 1
 		}) == 1
-	}, append(more, change)...)
+	}, append(more, change...)...)
 }
 
-// exportedObject returns the opening brace of the object in `export default defineConfig({ … })` and its like.
-func (s *Source) exportedObject() (int, bool) {
-	starts := s.find("module", ".", "exports", "=")
-	offset := 4
+// listing returns the splices that put item into the list, and make what is missing of the list and its object.
+func (s *Source) listing(key, item string) ([]splice, error) {
+	object := s.exportedObject()
+	if s.reads(object-1, "(", ")") && strings.HasPrefix(s.word(object-2), "define") {
+		return []splice{insert(s.code[object].Start, "{ "+key+": ["+item+"] }")}, nil
+	}
+	if s.word(object) != "{" {
+		return nil, errors.New("does not export its configuration as an object that is written out")
+	}
+	properties := s.items(object)
+	at := slices.IndexFunc(properties, func(property span) bool { return s.unquoted(property.first) == key })
+	switch {
+	case slices.ContainsFunc(properties[at+1:], func(property span) bool { return s.maySet(property, key) }):
+		return nil, fmt.Errorf("may take %s from another object", key)
+	case at < 0:
+		return []splice{s.prepend(object, key+": ["+item+"]", " ")}, nil
+	}
+	value, isShorthand := properties[at], properties[at].first == properties[at].last
+	if !isShorthand {
+		value.first += 2
+	}
+	list, end := s.literalAt(value.first), s.code[value.last].End()
+	switch text := s.textOf(value); {
+	case s.word(list) == "[" && !s.reads(s.skip(list)+1, ".", "map"):
+		return []splice{s.prepend(list, item, "")}, nil
+	case isShorthand:
+		return []splice{insert(end, ": ["+item+", ..."+key+"]")}, nil
+	case s.word(value.first-1) != ":" || strings.Contains(text, "undefined") || strings.Contains(text, "&&") || strings.Contains(text, "?."):
+		return nil, fmt.Errorf("does not write out its list of %s", key)
+	default:
+		return []splice{insert(s.code[value.first].Start, "["+item+", ..."), insert(end, "]")}, nil
+	}
+}
+
+// maySet reports whether a property is a computed one, or spreads anything but objects that are written out without key.
+func (s *Source) maySet(property span, key string) bool {
+	if s.word(property.first) != "..." {
+		return s.word(property.first) == "[" || s.unquoted(property.first) == key
+	}
+	values := []int{s.literalAt(property.first + 1)}
+	if s.word(values[0]) == "(" { // a condition, with its objects
+		inside := values[0] + 1
+		for values = nil; inside < property.last; inside = s.skip(inside) + 1 {
+			if s.word(inside) == "?" {
+				values = nil
+			}
+			if slices.Contains([]string{"?", ":", "&&", "||", "??"}, s.word(inside)) {
+				values = append(values, s.literalAt(inside+1))
+			}
+		}
+	}
+	return values == nil || slices.ContainsFunc(values, func(open int) bool {
+		return s.word(open) != "{" || slices.ContainsFunc(s.items(open), func(inner span) bool { return s.maySet(inner, key) })
+	})
+}
+
+// exportedObject follows the default export through names, calls and functions, as in
+// `export default defineConfig(() => ({ … }))`, and returns the token at which that ends.
+func (s *Source) exportedObject() int {
+	at := -1
 	if statement, ok := s.exportOf("default"); ok {
-		starts, offset = []int{statement.first}, 2
+		at = s.defaultValue(statement)
+	} else if starts := s.find("module", ".", "exports", "="); len(starts) == 1 {
+		at = starts[0] + 4
 	}
-	if len(starts) != 1 {
-		return 0, false
-	}
-	at := starts[0] + offset
 	for range maxIndirections {
-		if at = s.literalAt(at); s.word(at) == "(" {
+		switch at = s.literalAt(at); {
+		case s.word(at) == "async" || s.word(at) == "await":
 			at++
-		} else if s.word(at+1) == "(" {
+		case s.word(at) == "(" && s.word(s.skip(at)+1) == "=>":
+			at = s.resultOf(s.skip(at) + 2)
+		case s.word(at) == "(":
+			at++
+		case s.word(at) == "function" && s.word(at+1) == "(":
+			at = s.resultOf(s.skip(at+1) + 1)
+		case s.word(at+1) == "(" && s.word(s.skip(at+1)+1) == "(": // withOptions({ … })(config)
+			at = s.skip(at+1) + 2
+		case s.word(at+1) == "(" && (s.word(at+2) != "{" || len(s.items(at+1)) == 1): // an object before other arguments may be options
 			at += 2
 		}
 	}
-	return at, s.word(at) == "{"
+	return at
+}
+
+// resultOf returns the value of the function whose body starts at token i, or -1 unless it has one return.
+func (s *Source) resultOf(i int) int {
+	if s.word(i) != "{" {
+		return i
+	}
+	returns := slices.DeleteFunc(s.find("return"), func(at int) bool { return at < i || at > s.skip(i) })
+	if len(returns) != 1 {
+		return -1
+	}
+	return returns[0] + 1
 }
 
 // literalAt follows a name to the value that it is declared with, if nothing else uses it.

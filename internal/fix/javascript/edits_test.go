@@ -40,13 +40,28 @@ func TestAddImport(t *testing.T) {
 
 func TestAddToList(t *testing.T) {
 	edits{
-		"export default {}":                                 "export default { list: ['m'] }",
-		"export default define({ list: [a] })":              "export default define({ list: ['m', a] })",
-		"export default {\n\tlist: [\n\t\ta, // b\n\t],\n}": "export default {\n\tlist: [\n\t\t'm',\n\t\ta, // b\n\t],\n}",
-		"const list = []\nexport default { list }":          "const list = ['m']\nexport default { list }",
-		"module.exports = { a: { list: [] } }":              "module.exports = { list: ['m'], a: { list: [] } }",
-		"export default { list: [], ...more }":              "! from another object",
-		"export default load()":                             "! written out",
+		"export default {}":                                            "export default { list: ['m'] }",
+		"export default define({ list: [a] })":                         "export default define({ list: ['m', a] })",
+		"export default {\n\tlist: [\n\t\ta, // b\n\t],\n}":            "export default {\n\tlist: [\n\t\t'm',\n\t\ta, // b\n\t],\n}",
+		"const list = []\nexport default { list }":                     "const list = ['m']\nexport default { list }",
+		"module.exports = { a: { list: [] } }":                         "module.exports = { list: ['m'], a: { list: [] } }",
+		"export default { list: [], ...more }":                         "! from another object",
+		"export default define()":                                      "export default define({ list: ['m'] })",
+		"const c: C = define({}) satisfies C\nexport { c as default }": "const c: C = define({ list: ['m'] }) satisfies C\nexport { c as default }",
+		"export default define(async ({ mode }) => ({ mode }))":        "export default define(async ({ mode }) => ({ list: ['m'], mode }))",
+		"export default define(() => { f({}); return {} })":            "export default define(() => { f({}); return { list: ['m'] } })",
+		"export default plugin({ a })(define({}))":                     "export default plugin({ a })(define({ list: ['m'] }))",
+		"export default { list: [a].filter(Boolean) }":                 "export default { list: ['m', a].filter(Boolean) }",
+		"export default { list: ['a'].map(load) }":                     "export default { list: ['m', ...['a'].map(load)] }",
+		"export default { list: on ? [a] : [] }":                       "export default { list: ['m', ...on ? [a] : []] }",
+		"import { list } from 'l'\nexport default { list }":            "import { list } from 'l'\nexport default { list: ['m', ...list] }",
+		"export default { ...(on ? { a } : {}) }":                      "export default { list: ['m'], ...(on ? { a } : {}) }",
+		"const b = { a }\nexport default { ...b }":                     "const b = { a }\nexport default { list: ['m'], ...b }",
+		"export default { ...(on && { list }) }":                       "! from another object",
+		"export default { list: on ? [a] : undefined }":                "! does not write out",
+		"export default plugin({ a }, config)":                         "! written out",
+		"export default () => { if (a) return {}; return {} }":         "! written out",
+		"export default load()":                                        "! written out",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.AddToList("list", ListItem{Entry: "m"}) })
 	edits{
 		"const lib = 1\nexport default { list: [] }": "import lib2 from 'lib/m'\n\nconst lib = 1\nexport default { list: [lib2()] }",
@@ -59,8 +74,14 @@ func TestUseAdapter(t *testing.T) {
 		imported + "const app = make()\napp.get()\n":            imported + "const app = make()\napp.use(use())\napp.get()\n",
 		imported + "const app = new App()\n  .get()\n":          imported + "const app = new App()\n  .use(use())\n  .get()\n",
 		imported + "function f() {\n\tlet app = make();\n}\n":   imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
+		imported + "let app: App\napp = make()\n":               imported + "let app: App\napp = make()\napp.use(use())\n",
+		imported + "export const app: App<{ a: 1 }> = make()\n": imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
+		imported + "var a = 1,\n  app = make();\n":              imported + "var a = 1,\n  app = make();\n  app.use(use());\n",
 		imported + "{ let app = make() }\n{ let app = make() }": "! in one place",
-	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
+	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
+	edits{
+		imported + "function S() {\n  this.app = make()\n}": imported + "function S() {\n  this.app = make()\n  this.app.use(use())\n}",
+	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.UseAdapter("this.app", Export{"use", "m"}) })
 }
 
 func TestRender(t *testing.T) {
@@ -74,6 +95,29 @@ func TestRender(t *testing.T) {
 		start + "<><Page /></>":   start + "<><C /><Page /></>",
 		start + "<main />":        "! no <Page />",
 	}.check(t, "a.tsx", func(s *Source) ([]byte, error) { return s.RenderBeside(Export{"C", "m"}, "Page") })
+}
+
+func TestWrapProperty(t *testing.T) {
+	const imported, bound = "import { w } from 'm'\n", "\n\nworker.f = w(worker.f.bind(worker))\nexport default worker"
+	cases := edits{}
+	for before, want := range (edits{
+		"export default { async f(q): Promise<R> {}, g() { this.a } } satisfies H": "export default { f: w(async function (q): Promise<R> {}), g() { this.a } } satisfies H",
+		"export default { f: (q) => q }":                                           "export default { f: w((q) => q) }",
+		"export default { f: app.f, g }":                                           "export default { f: w(app.f), g }",
+		"function f() {}\nexport default { f }":                                    "function f() {}\nexport default { f: w(f) }",
+		"const h: H = { f() {} }\nexport { h as default }":                         "const h: H = { f: w(function () {}) }\nexport { h as default }",
+		"export default { f() { this.g() } }":                                      "const worker = { f() { this.g() } }" + bound,
+		"export default { f: imported }":                                           "const worker = { f: imported }" + bound,
+		"export default { f() {}, ...more }":                                       "const worker = { f() {}, ...more }" + bound,
+		"const h = { f() { this.g() } }\nexport default h":                         "const h = { f() { this.g() } }\nexport default h\n\nh.f = w(h.f.bind(h))",
+		"export default new App()":                                                 "const worker = new App()\n\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
+		"export { app as default } from './a'":                                     "import { app as worker } from './a'\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
+		"export { default, Room } from './a'":                                      "import worker from './a'\nexport { Room } from './a'\n\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
+	}) {
+		cases[imported+before] = imported + want
+	}
+	cases["export default Object.freeze({ f() {} })"], cases["listen()"] = "! another value", "! no default export"
+	cases.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.WrapProperty(Export{"w", "m"}, "f") })
 }
 
 func TestRenames(t *testing.T) {

@@ -171,16 +171,23 @@ func (w *wrapper) listItem(statement export) [][]splice {
 	switch {
 	case others == nil && (statement.Module != nil || statement.last == len(w.code)-1):
 		return [][]splice{{w.replace(statement.span, strings.Join(lines, w.style.newline()))}}
-	case others == nil:
-	case w.word(item.last+1) == "," && w.code[item.first].StartsLine && w.code[item.last+2].StartsLine:
-		removed = []splice{w.overwrite(w.code[item.first].Start, w.code[item.last+2].Start, "")}
-	case w.word(item.last+1) == ",":
-		removed = w.drop(span{item.first, item.last + 1})
-	default:
-		removed = []splice{w.replace(span{item.first - 1, item.last}, "")}
+	case others != nil:
+		removed = w.withoutItem(item)
 	}
 	// The handler may be declared below the list.
 	return w.below(removed, lines, len(w.code)-1)
+}
+
+// withoutItem takes one of several items out of its list.
+func (s *Source) withoutItem(item span) []splice {
+	switch {
+	case s.word(item.last+1) == "," && s.code[item.first].StartsLine && s.code[item.last+2].StartsLine:
+		return []splice{s.overwrite(s.code[item.first].Start, s.code[item.last+2].Start, "")}
+	case s.word(item.last+1) == ",":
+		return s.drop(span{item.first, item.last + 1})
+	default:
+		return []splice{s.replace(span{item.first - 1, item.last}, "")}
+	}
 }
 
 // behindStar shadows the name that the file's one `export * from` provides.
