@@ -1,14 +1,29 @@
 /** @typedef {{ transport?: 'auto' | 'always' | 'never' }} Options */
+/** @typedef {{ method: string, url: string, header: (name: string) => string | null | undefined }} Asked */
 
 /**
- * @param {(name: string) => string | null | undefined} header reads one of the request's
- * @param {Options} [options]
+ * Judges one request, and logs the verdict under BOTSCENT_DEBUG=1.
+ * @param {Asked} request
+ * @param {boolean} transport
  * @returns {[string, string][]} the headers to add to the response
  */
-export function headersFor(header, options) {
+export function headersFor({ method, url, header }, transport) {
   const agent = header('user-agent') ?? '';
-  const declared = agent.includes('botscent-check/');
-  if (options?.transport !== 'always' || header('sec-fetch-dest') !== 'document' || !(declared || agent.includes('HeadlessChrome/'))) return [];
-  const value = declared ? `botscent-check;${Date.now()};ua.declared-agent-token` : `;${Date.now()};ua.headless-chrome`;
-  return [['Server-Timing', `botscent;desc="1;${value}"`], ['Cache-Control', 'no-store']];
+  const name = agent.includes('botscent-check/') ? 'botscent-check' : '';
+  const reason = name ? 'ua.declared-agent-token' : agent.includes('HeadlessChrome/') ? 'ua.headless-chrome' : '';
+  if (globalThis.process?.env.BOTSCENT_DEBUG === '1') {
+    const { host, pathname } = new URL(url);
+    console.log(`[botscent] ${method} ${host}${pathname} user-agent ${JSON.stringify(agent)}`);
+    console.log(`[botscent] verdict ${reason ? `agent ${name}`.trim() : 'human'} [${reason}]`);
+  }
+  if (!transport || !reason || header('sec-fetch-dest') !== 'document') return [];
+  return [['Server-Timing', `botscent;desc="1;${name};${Date.now()};${reason}"`], ['Cache-Control', 'no-store']];
+}
+
+/**
+ * @param {Request} request
+ * @returns {Asked}
+ */
+export function asked(request) {
+  return { method: request.method, url: request.url, header: (name) => request.headers.get(name) };
 }

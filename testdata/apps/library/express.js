@@ -6,7 +6,8 @@ import { headersFor } from './entry.js';
  */
 export function botscent(options) {
   return (request, response, next) => {
-    for (const [name, value] of headersFor((name) => request.get(name), options)) response.set(name, value);
+    const asked = { method: request.method, url: `http://${request.get('host')}${request.originalUrl}`, header: (name) => request.get(name) };
+    for (const [name, value] of headersFor(asked, options?.transport === 'always')) response.set(name, value);
     next();
   };
 }
