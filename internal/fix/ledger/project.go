@@ -13,8 +13,8 @@ import (
 	"botscent/internal/base/safefile"
 )
 
-// maxFile is far more than a source file or the script build.
-const maxFile = 4 << 20
+// maxFile is far more than the largest lockfile.
+const maxFile = 64 << 20
 
 // File is one version of a project's file. Content is nil if there is none.
 type File struct {
@@ -54,7 +54,7 @@ func read(root *os.Root, name string) (File, error) {
 		}
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxFile {
-		return File{}, fmt.Errorf("%s is not a regular file of at most 4 MiB", name)
+		return File{}, fmt.Errorf("%s is not a regular file of at most 64 MiB", name)
 	}
 	content, err := root.ReadFile(name)
 	if err != nil {

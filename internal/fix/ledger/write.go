@@ -45,7 +45,7 @@ func (r *Run) Write(row report.LedgerRow, changes []Change) error {
 			return err
 		}
 	}
-	r.noteTimes(changes)
+	_ = r.noteTimes(changes) // only a move to another disk needs them
 	return nil
 }
 
@@ -53,9 +53,9 @@ func (r *Run) Write(row report.LedgerRow, changes []Change) error {
 func (r *Run) record(root *os.Root, row report.LedgerRow, changes []Change) (forget func(), err error) {
 	folders := len(r.Folders)
 	for _, change := range changes {
-		row.Files = append(row.Files, report.ChangedFile{Path: change.Path, Before: hashOf(change.Before.Content), After: hashOf(change.After.Content)})
 		r.Folders = append(r.Folders, safefile.MissingFolders(root, path.Dir(change.Path))...)
 	}
+	row.Files = filesOf(changes)
 	r.Rows = append(r.Rows, row)
 	forget = func() {
 		removeFolders(root, r.Folders[folders:])
@@ -72,13 +72,20 @@ func (r *Run) record(root *os.Root, row report.LedgerRow, changes []Change) (for
 	return forget, nil
 }
 
-func (r *Run) noteTimes(changes []Change) {
+func filesOf(changes []Change) (files []report.ChangedFile) {
+	for _, change := range changes {
+		files = append(files, report.ChangedFile{Path: change.Path, Before: hashOf(change.Before.Content), After: hashOf(change.After.Content)})
+	}
+	return files
+}
+
+func (r *Run) noteTimes(changes []Change) error {
 	for _, change := range changes {
 		if change.After.Content != nil {
 			r.Written[change.Path] = modified(filepath.Join(r.ledger.project, change.Path))
 		}
 	}
-	_ = r.save() // only a move to another disk needs them
+	return r.save()
 }
 
 func (c Change) isCurrent(root *os.Root) error {
