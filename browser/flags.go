@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/chromedp/cdproto/target"
@@ -39,6 +40,8 @@ var disabledFeatures = []string{
 	// Renderers that Chrome starts for its own interface, or keeps in reserve, with every window.
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton",
 	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance",
+	// Parts of the window that every visit would build and lay out.
+	"LensOverlay", "SideBySide", "VerticalTabs", "ContextualTasks", "Glic", "GlobalMediaControls", "AiModeOmniboxEntryPoint",
 	// Services that call home.
 	"MediaRouter", "OptimizationHints", "Translate", "AutofillServerCommunication", "NetworkTimeServiceQuerying",
 	// On macOS a killed Chrome would leave a clone of its whole bundle.
@@ -52,6 +55,14 @@ var disabledFeatures = []string{
 // noSpeculation lets no prefetch of a page's speculation rules leave its queue, which the page cannot
 // see. Each would ask for another page as an agent, and Chrome lets nobody pause or change it.
 const noSpeculation = "PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0"
+
+func enabledFeatures() string {
+	if runtime.GOOS == "linux" {
+		// Here the network service has no sandbox to lose, and its own process costs a tenth of a check.
+		return noSpeculation + ",NetworkServiceInProcess2"
+	}
+	return noSpeculation
+}
 
 // Sandboxed reports whether Chrome keeps its sandbox. As root it refuses to start with one.
 func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
@@ -70,7 +81,7 @@ func flags(options Options, folders folders) []chromedp.ExecAllocatorOption {
 		// does not exist, and only the contexts of visits get a route.
 		chromedp.ProxyServer("http://" + nowhere),
 		chromedp.Flag("host-resolver-rules", "MAP "+nowhere+" ~NOTFOUND"),
-		chromedp.Flag("enable-features", noSpeculation),
+		chromedp.Flag("enable-features", enabledFeatures()),
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
 	}
 	for _, name := range switches {
