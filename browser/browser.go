@@ -203,12 +203,8 @@ func (b *Browser) read(ctx context.Context, visit Visit, opened *tab, openErr er
 		}
 		return Page{Trouble: trouble}
 	}
-	seen, err := opened.visit(ctx, visit)
+	seen := opened.visit(ctx, visit)
 	opened.close()
-	if errors.Is(err, errUnconfirmed) {
-		visit.RealTime = true
-		return b.readAnew(ctx, visit).after(opened.tracker.page())
-	}
 	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !opened.chrome.answers(ctx) {
 		seen.Trouble = &Trouble{Kind: BrowserDied}
 	}

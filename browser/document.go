@@ -1,12 +1,14 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"botscent/probe"
@@ -37,8 +39,14 @@ type document struct {
 	violations    []Violation
 	// framesLoadBotscent tells that a violation about botscent.js may be an iframe's.
 	framesLoadBotscent bool
-	// framed means that the document has had a frame, whose clock is its own.
-	framed         bool
+	// frames are those that are attached, each with a clock of its own.
+	frames map[cdp.FrameID]bool
+	// traffic counts the requests that began or ended, and the frames that came.
+	traffic int
+	// lateScriptAt is when a script last arrived after load.
+	lateScriptAt time.Time
+	// leaving means that it has asked for another document, or soon will.
+	leaving        bool
 	divertedScript *url.URL
 	sockets        []socket
 	// fromDevServer means that it asked for what only a development server has. timedOutScript is a 504.
@@ -56,7 +64,7 @@ func (d *document) noteDevServer(asked *url.URL) {
 }
 
 func (s site) newDocument(request network.RequestID, address string) *document {
-	return &document{site: s, request: request, address: address, sentAt: time.Now(), open: map[network.RequestID]openRequest{}, setCookies: map[int][]string{}}
+	return &document{site: s, request: request, address: address, sentAt: time.Now(), open: map[network.RequestID]openRequest{}, setCookies: map[int][]string{}, frames: map[cdp.FrameID]bool{}}
 }
 
 func (d *document) redirected(answer *network.Response) {
@@ -67,6 +75,11 @@ func (d *document) redirected(answer *network.Response) {
 func (d *document) answered(answer *network.Response) {
 	d.response = d.convert(answer)
 	d.response.Redirects = d.redirects
+	if refresh := d.response.Header.Get("Refresh"); refresh != "" {
+		var seconds int
+		_, _ = fmt.Sscanf(refresh, "%d", &seconds) // one without a number counts as due at once
+		d.leaving = seconds <= refreshSeconds
+	}
 	d.fromCache = answer.FromDiskCache || answer.FromServiceWorker || answer.FromPrefetchCache
 }
 

@@ -1,4 +1,3 @@
-// Package browser finds and drives Chrome. It returns what a page showed, never outcomes.
 package browser
 
 import (
@@ -25,8 +24,7 @@ type Page struct {
 	Unsettled bool
 	// Unanswered is a fetch or XMLHttpRequest that still had no answer when the page was read.
 	Unanswered *url.URL
-	// FastForwarded means that the two seconds after load ran on the virtual clock.
-	FastForwarded bool
+	Clock      Clock
 
 	// Instance is nil when the page half is not there.
 	Instance *Instance
@@ -53,6 +51,14 @@ type Page struct {
 
 	// rebundled means that a development server took back a script, as it does while it bundles again.
 	rebundled bool
+}
+
+// Clock tells how the two seconds after load went by.
+type Clock struct {
+	// Virtual means that the page's clock skipped to their end, or over most of them.
+	Virtual bool
+	// WaitedFor names in a few words each what kept them at the real pace, the longest first.
+	WaitedFor []string
 }
 
 // Load is one navigation of the main frame. Its URLs are those that the server was asked for.

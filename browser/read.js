@@ -53,10 +53,8 @@
 
   /** @type {Instance | null | undefined} */
   const instance = attempt(() => window[Symbol.for('botscent')]) ?? attempt(search);
-  const realTime = attempt(() => botscentCheckRealTime());
-  if (instance == null) return { present: false, realTime };
+  if (instance == null) return { present: false };
   return {
-    realTime,
     present: true,
     diagnostics: attempt(() => {
       const { version, started, startedAt, transport, probes } = instance.diagnostics();

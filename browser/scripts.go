@@ -23,6 +23,8 @@ type openRequest struct {
 	// isData means a fetch or XMLHttpRequest, on which a loader may wait. heardAt is when its answer last grew.
 	isData  bool
 	heardAt time.Time
+	// isFetch tells the two apart: a page need not read the body of a fetch.
+	isFetch bool
 	// diverted means that a script of the site was redirected.
 	diverted bool
 	// build is a place in document.scripts, counted from 1; 0 for any other request.
@@ -39,6 +41,10 @@ func (r openRequest) bringsData() bool {
 }
 
 func (d *document) requested(event *network.EventRequestWillBeSent) {
+	if event.Type == network.ResourceTypePing {
+		return // the page never hears of a beacon again
+	}
+	d.traffic++
 	request, redirected := d.open[event.RequestID]
 	if event.Type == network.ResourceTypeScript && d.response != nil {
 		source := parseURL(event.Request.URL)
@@ -54,7 +60,7 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 		}
 	}
 	if event.Type == network.ResourceTypeFetch || event.Type == network.ResourceTypeXHR {
-		request.isData, request.source = true, parseURL(event.Request.URL)
+		request.isData, request.isFetch, request.source = true, event.Type == network.ResourceTypeFetch, parseURL(event.Request.URL)
 	}
 	if redirected || request.build > 0 || len(d.open) < maxOpenRequests {
 		d.open[event.RequestID] = request
@@ -65,7 +71,7 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 	request := d.open[id]
 	if request.isData {
 		// A stream of events has no end to wait for.
-		d.open[id] = openRequest{isData: event.MimeType != "text/event-stream", heardAt: time.Now()}
+		d.open[id] = openRequest{isData: event.MimeType != "text/event-stream", isFetch: request.isFetch, heardAt: time.Now()}
 	}
 	if !request.isScript {
 		return
@@ -97,15 +103,23 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 }
 
 func (d *document) bodyGrew(id network.RequestID) {
-	if d.open[id].isData {
-		d.open[id] = openRequest{isData: true, heardAt: time.Now()}
+	if request := d.open[id]; request.isData {
+		request.heardAt = time.Now()
+		d.open[id] = request
 	}
 }
 
 // ended closes a request; failure is nil when it succeeded.
 func (d *document) ended(id network.RequestID, failure *network.EventLoadingFailed) {
-	request := d.open[id]
+	request, known := d.open[id]
+	if !known {
+		return
+	}
 	delete(d.open, id)
+	d.traffic++
+	if request.isScript && !d.loadedAt.IsZero() {
+		d.lateScriptAt = time.Now()
+	}
 	if request.diverted && failure != nil && failure.ErrorText == "net::ERR_BLOCKED_BY_ORB" {
 		d.divertedScript = request.source
 	}

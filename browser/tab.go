@@ -5,14 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"sync"
 
 	"github.com/chromedp/cdproto/audits"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -32,12 +37,14 @@ type tab struct {
 	// lifetime ends when the tab is closed.
 	lifetime context.Context
 	release  context.CancelFunc
+	closing  sync.Once
 }
 
 // openTab prepares a blank tab. ctx bounds the preparation only.
 func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, error) {
 	// The Runtime domain stays off until errors are wanted, so a console flood costs nothing.
-	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(route(chrome.options.Proxy)), chromedp.WithRuntimeDisabled())
+	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(route(chrome.options.Proxy)),
+		chromedp.WithRuntimeDisabled(), chromedp.WithDetachOnCancel())
 	t := &tab{chrome: chrome, detour: newDetour(visit), credentials: visit.Credentials, lifetime: lifetime, release: release}
 	defer context.AfterFunc(ctx, release)()
 	if err := t.prepare(visit); err != nil {
@@ -60,12 +67,17 @@ func (t *tab) prepare(visit Visit) error {
 	go t.dismissDialogs(cdp.Events(t.lifetime, t.target, page.JavascriptDialogOpening))
 	source := watchCookiesScript
 	if !visit.RealTime {
-		source += watchRealTimeScript
+		source += clockScript()
 	}
 	var calls errgroup.Group
 	calls.Go(calling(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
 	}))
+	// chromedp turns these on, and with them Chrome would report every node, style sheet and warning.
+	calls.Go(func() error {
+		return errors.Join(calling(t.lifetime, t.target, css.Disable, cdp.Empty{})(), calling(t.lifetime, t.target, dom.Disable, cdp.Empty{})())
+	})
+	calls.Go(calling(t.lifetime, t.target, log.Disable, cdp.Empty{}))
 	calls.Go(calling(t.lifetime, t.target, audits.Enable, cdp.Empty{}))
 	calls.Go(calling(t.lifetime, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}))
 	// The headless shell sends the flag's languages without their weights.
@@ -87,8 +99,18 @@ func calling[Params, Result any](ctx context.Context, session cdp.Session, comma
 	}
 }
 
-// close returns at once: nothing waits for a tab that hangs.
-func (t *tab) close() { go t.release() }
+// close returns at once: nothing waits for a tab that hangs. Disposing of the context also
+// closes the tab, for less than asking it to close first.
+func (t *tab) close() {
+	t.closing.Do(func() {
+		go func() {
+			t.release()
+			session := chromedp.FromContext(t.lifetime)
+			// Chrome may be gone, or the context never made.
+			_, _ = cdp.Call(t.chrome.session, session.Browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: session.BrowserContextID})
+		}()
+	})
+}
 
 // dismissDialogs answers alert, confirm and beforeunload, each of which would freeze the page.
 func (t *tab) dismissDialogs(dialogs iter.Seq2[page.EventJavascriptDialogOpening, error]) {
@@ -104,9 +126,12 @@ func (t *tab) dismissDialogs(dialogs iter.Seq2[page.EventJavascriptDialogOpening
 
 // evaluate returns the JSON of an expression; world 0 is the page's own.
 func evaluate(ctx context.Context, session cdp.Session, expression string, world runtime.ExecutionContextID) ([]byte, error) {
-	answer, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: expression, ContextID: world, ReturnByValue: new(true), Silent: new(true),
-	})
+	return valueOf(ctx, session, runtime.EvaluateParams{Expression: expression, ContextID: world})
+}
+
+func valueOf(ctx context.Context, session cdp.Session, params runtime.EvaluateParams) ([]byte, error) {
+	params.ReturnByValue, params.Silent = new(true), new(true)
+	answer, err := cdp.Call(ctx, session, runtime.Evaluate, params)
 	if err != nil {
 		return nil, err
 	}
@@ -116,9 +141,9 @@ func evaluate(ctx context.Context, session cdp.Session, expression string, world
 	return answer.Result.Value, nil
 }
 
-func (t *tab) readInstance(ctx context.Context) (*Instance, realTime, error) {
+func (t *tab) readInstance(ctx context.Context) (*Instance, error) {
 	answer, err := evaluate(ctx, t.target, readInstanceScript, 0)
-	return parseInstance(answer), parseRealTime(answer), err
+	return parseInstance(answer), err
 }
 
 // readMarkup returns the start of the document, for the table of walls. It reads in a world of its

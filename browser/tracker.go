@@ -7,7 +7,6 @@ import (
 
 	"github.com/chromedp/cdproto/audits"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -37,7 +36,6 @@ type tracker struct {
 	loads         []*document
 	documents     int
 	crashed       bool
-	budgetSpent   bool
 	errors        Errors
 	cookies       []string
 	addresses     addresses
@@ -53,14 +51,17 @@ type progress struct {
 	failure               string
 	status                int
 	committedAt, loadedAt time.Time
-	// quiet means that no request is open.
-	quiet, framed             bool
+	// These are as in document, but that frames is a count.
+	frames, traffic int
+	lateScriptAt    time.Time
+	leaving         bool
+	// bodyOpen means that a fetch has its answer but not all of its body, and requestOpen any other open request.
+	requestOpen, bodyOpen     bool
 	scriptOpen, ownScriptOpen bool
 	// dataOpen means that a script still waits for what it fetched.
 	dataOpen bool
 	// compiling means that a development server has yet to deliver a script.
-	compiling   bool
-	budgetSpent bool
+	compiling bool
 }
 
 func newTracker(mainFrame cdp.FrameID, site site) *tracker {
@@ -104,8 +105,8 @@ func (t *tracker) handle(event any) {
 		if event.Type == runtime.ConsoleAPICalledTypeError {
 			t.errors.addLogged(event.Args)
 		}
-	case *emulation.EventVirtualTimeBudgetExpired:
-		t.budgetSpent = true
+	case *page.EventFrameRequestedNavigation: // it comes in order with the page's answers, as the request does not
+		t.current.leaving = t.current.leaving || event.FrameID == t.mainFrame
 	case *inspector.EventTargetCrashed:
 		t.crashed = true
 	default:
@@ -123,7 +124,12 @@ func (t *tracker) handle(event any) {
 func (d *document) notes(event any) bool {
 	switch event := event.(type) {
 	case *page.EventFrameAttached:
-		d.framed = true
+		d.frames[event.FrameID] = true
+		d.traffic++
+	case *page.EventFrameDetached:
+		if event.Reason == page.FrameDetachedReasonRemove { // otherwise it has moved to another process
+			delete(d.frames, event.FrameID)
+		}
 	case *network.EventDataReceived:
 		d.bodyGrew(event.RequestID)
 		return false // too frequent
@@ -237,12 +243,14 @@ func (t *tracker) progress() progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := progress{
-		documents: t.documents, navigating: t.next != nil || t.documents == 0, crashed: t.crashed, budgetSpent: t.budgetSpent,
-		failure: t.current.failure, committedAt: t.current.committedAt, loadedAt: t.current.loadedAt, quiet: len(t.current.open) == 0,
+		documents: t.documents, navigating: t.next != nil || t.documents == 0, crashed: t.crashed,
+		failure: t.current.failure, committedAt: t.current.committedAt, loadedAt: t.current.loadedAt,
+		frames: len(t.current.frames), traffic: t.current.traffic, lateScriptAt: t.current.lateScriptAt, leaving: t.current.leaving,
 	}
-	now.framed = t.current.framed
 	for _, request := range t.current.open {
 		now.scriptOpen, now.ownScriptOpen = now.scriptOpen || request.isScript, now.ownScriptOpen || request.ofSite()
+		answered := request.isFetch && !request.heardAt.IsZero()
+		now.requestOpen, now.bodyOpen = now.requestOpen || !answered, now.bodyOpen || answered
 		now.dataOpen = now.dataOpen || request.bringsData()
 	}
 	now.compiling = t.current.fromDevServer && now.ownScriptOpen

@@ -1,9 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -16,32 +16,25 @@ import (
 )
 
 const (
-	// settleTime covers the probes that the page half runs again 1.5 s after its start.
-	settleTime = 2 * time.Second
-	// loadPatience ends the wait for a load event, which one stalled image withholds for ever.
-	loadPatience = 10 * time.Second
 	// maxDocuments is more script and meta redirects than any real entry page makes.
 	maxDocuments = 8
 
 	errAborted = "net::ERR_ABORTED"
 )
 
-// errUnconfirmed means that the virtual clock did not confirm a good state. That may be the clock's
-// own doing, and it cannot be turned back, so the visit has to be made again in real time.
-var errUnconfirmed = errors.New("the fast path did not confirm the page")
-
 // reading is the page half at the end of the wait.
 type reading struct {
 	instance *Instance
 	// early means that the timeout left the page less than its time to settle.
-	early, fastForwarded bool
+	early bool
+	clock Clock
 }
 
 // Error lets trouble end a wait like any other error.
 func (t *Trouble) Error() string { return t.Reason }
 
-// visit navigates and reads the page. Its only error is errUnconfirmed.
-func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
+// visit navigates and reads the page.
+func (t *tab) visit(ctx context.Context, visit Visit) Page {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.lifetime, cancel)()
@@ -53,15 +46,12 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 	if err == nil {
 		read, err = t.watch(ctx, limit, visit)
 	}
-	if errors.Is(err, errUnconfirmed) {
-		return Page{}, err
-	}
 	seen := t.tracker.page()
 	if err != nil {
 		seen.Trouble = t.explain(ctx, err)
-		return seen, nil
+		return seen
 	}
-	seen.Instance, seen.FastForwarded = read.instance, read.fastForwarded
+	seen.Instance, seen.Clock = read.instance, read.clock
 	seen.Unsettled = seen.Unsettled || read.early
 	seen.SocketLackedHeaders = lackedHeaders(seen.RefusedSockets, visit.Credentials)
 	seen.DevHostRefused = slices.ContainsFunc(seen.RefusedSockets, func(socket *url.URL) bool {
@@ -75,7 +65,7 @@ func (t *tab) visit(ctx context.Context, visit Visit) (Page, error) {
 		seen.Document.Settle()
 	}
 	t.gatherSecrets(ctx, &seen)
-	return seen, nil
+	return seen
 }
 
 func (t *tab) navigate(ctx context.Context, target *url.URL) error {
@@ -102,37 +92,46 @@ func navigationTrouble(chromeError string) *Trouble {
 
 // watch waits until the newest document has had its time after load, and reads it.
 func (t *tab) watch(ctx context.Context, limit *deadline, visit Visit) (reading, error) {
-	wait := waiting{realTime: visit.RealTime}
+	w := waiting{limit: limit, realTime: visit.RealTime}
 	for ctx.Err() == nil {
-		now := t.tracker.progress()
-		if now.compiling {
-			limit.postpone()
-		}
-		readBy := limit.readBy()
-		wait.readBy = readBy
-		if trouble := now.trouble(readBy); trouble != nil {
+		began, now := time.Now(), t.tracker.progress()
+		w.follow(now)
+		if trouble := now.trouble(limit.readBy()); trouble != nil {
 			return reading{}, trouble
 		}
-		wait.follow(now)
-		timeIsUp := !now.navigating && (time.Now().After(wait.due(now)) || time.Now().After(readBy))
-		if timeIsUp || wait.mayHurry(now) {
-			// An error here is a document that went away; the next turn sees what replaced it.
-			instance, live, err := t.readInstance(ctx)
-			after := t.tracker.progress()
-			switch same := err == nil && after.documents == now.documents && !after.navigating; {
-			case same && timeIsUp && !wait.stretches(after, instance):
-				return reading{instance: instance, early: !instance.Started() && wait.due(now).After(readBy)}, nil
-			case same && !timeIsUp && after.quiet && !after.framed && live.isStill() && instance.good():
-				return t.fastForward(ctx, after, live)
-			case same && live.lasting:
-				wait.live = true
-			}
-		}
-		if visit.OnIdle != nil && wait.isIdle(now) {
+		if visit.OnIdle != nil && w.isIdle(now) {
 			visit.OnIdle()
 			visit.OnIdle = nil
 		}
-		t.pause(ctx, wait.interval(now))
+		timeIsUp, obstacle := w.timeIsUp(now), w.obstacle(now)
+		if timeIsUp || obstacle == noWait {
+			// An error here is a document that went away; the next turn sees what replaced it.
+			instance, err := t.readInstance(ctx)
+			after := t.tracker.progress()
+			skips := instance.good() && w.clock.atRest(after)
+			switch {
+			case err != nil || after.documents != now.documents || after.navigating:
+				obstacle = forNavigation
+			case timeIsUp && !w.stretches(after, instance):
+				return w.reading(after, instance, false), nil
+			case timeIsUp:
+				obstacle = forRequest
+			case skips && w.clock.last.finished:
+				return w.reading(after, instance, true), nil
+			case !instance.good() && (!instance.Started() || w.clock.atRest(after)):
+				// Only a good page is hurried, so no fault is ever found in less than the page's own time.
+				obstacle, w.clock.stepped = forPageHalf, false
+			default:
+				w.clock.step(ctx, t, after, time.Until(w.due(after)), skips)
+				obstacle = w.clock.last.wait
+			}
+		}
+		if obstacle != noWait {
+			t.pause(ctx, w.interval(now))
+		}
+		if !now.loadedAt.IsZero() || obstacle == forLoad {
+			w.waited[cmp.Or(obstacle, forChanges)] += time.Since(began)
+		}
 	}
 	return reading{}, ctx.Err()
 }
@@ -143,18 +142,6 @@ func (t *tab) pause(ctx context.Context, longest time.Duration) {
 	case <-ctx.Done():
 	case <-t.tracker.changed:
 	case <-time.After(longest):
-	}
-}
-
-// due is when the document has had its time.
-func (p progress) due() time.Time {
-	switch {
-	case p.loadedAt.IsZero():
-		return p.committedAt.Add(loadPatience)
-	case p.status >= http.StatusBadRequest: // an error page has nothing to wait for
-		return p.loadedAt
-	default:
-		return p.loadedAt.Add(settleTime)
 	}
 }
 
@@ -194,6 +181,6 @@ func (t *tab) investigate(ctx context.Context, seen *Page, end time.Time) {
 	seen.Errors = t.readErrors(ctx)
 	if seen.Document != nil && !seen.Instance.Started() {
 		seen.Document.Body = t.readMarkup(ctx)
-		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().framed && t.frameHasInstance(ctx, end))
+		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().frames > 0 && t.frameHasInstance(ctx, end))
 	}
 }

@@ -116,6 +116,12 @@ func timingScenarios() []scenario {
 		page("watchdog that a real-time event calls off", scripted(afterLoad(0, "const dog = setTimeout(() => {"+breakProbe+"}, 1200);"+
 			"new Worker(URL.createObjectURL(new Blob(['for (const end = Date.now() + 150; Date.now() < end;); postMessage(1)']))).onmessage = () => clearTimeout(dog)")), 0, "probes=pass"),
 		page("stops itself later", scripted(afterLoad(900, "botscent.start()()")), 1, "page-script=page-half-not-started"),
+		page("refreshes to a page without it", route("/bare", installed(""), installed(tag+`<meta http-equiv="Refresh" content="1;url=/bare">`)), 1, "page-script=page-half-absent"),
+		page("is refreshed by a header", route("/bare", installed(""), samplesite.WithHeader("Refresh", "1; url=/bare", installed(tag))), 1, "page-script=page-half-absent"),
+		page("a timer's text breaks a probe", scripted(`setTimeout("`+breakProbe+`", 600)`), 1, "probes=probe-failed"),
+		page("timers keep their order and arguments", scripted("let s = ''; const add = (a, b) => (s += a + b); setTimeout(add, 500, 'c', 'd'); setTimeout(add, 500, 'e', 'f');"+
+			"setTimeout(add, 200, 'a', 'b'); clearInterval(setTimeout(add, 300)); setTimeout(() => s == 'abcdef' || botscent.start()(), 900)"), 0, "page-script=pass"),
+		page("breaks after its two seconds", scripted(afterLoad(2600, "botscent.start()()")), 0, "page-script=pass"),
 		page("leaves for a page without it", route("/bare", installed(""), scripted(afterLoad(700, "location = '/bare'"))), 1, "page-script=page-half-absent"),
 	}
 }
@@ -220,13 +226,6 @@ func TestPages(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestPageThatHasHadItsAnswersUsesTheVirtualClock(t *testing.T) {
-	t.Parallel()
-	site := scripted("navigator.storage.estimate(); new PerformanceObserver(() => {}).observe({entryTypes: ['mark']}); document.head.appendChild(document.createElement('p')).attachShadow({mode: 'closed'});" +
-		afterLoad(300, "navigator.languages.length; document.cookie = 'a=1'"))
-	check(t, testkit.Serve(t, site), "--report").want(0).shows("virtual clock")
 }
 
 func TestHealthyRunMakesThreeNavigationsAndUsesTheVirtualClock(t *testing.T) {

@@ -23,9 +23,10 @@ func (f facts) evidence() report.Evidence {
 		evidence.Visits = append(evidence.Visits, visit.ForEvidence())
 	}
 	if f.Page != nil {
-		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.FastForwarded
+		evidence.Browser, evidence.VirtualClock = f.Page.Browser, f.Page.Clock.Virtual
 	}
 	if f.pageRead {
+		evidence.Clock = &report.Clock{Virtual: f.Page.Clock.Virtual, WaitedFor: f.Page.Clock.WaitedFor}
 		evidence.Diagnostics = diagnosticsEvidence(f.Page.Instance)
 	}
 	if f.Project != nil {
