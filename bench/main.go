@@ -1,5 +1,6 @@
-// Command bench times a built botscent against the sample site, beside the least that each job can
-// cost, and measures its memory. It reads /proc, so it runs on Linux.
+// Command bench times a built botscent against the sample site and a built Next.js application, beside
+// the least that each job can cost, and measures its memory. It reads /proc, so it runs on Linux.
+// Run it at the top of the repository, where it finds the application.
 //
 // Usage: bench BINARY BROWSER...
 package main
@@ -31,6 +32,9 @@ type bench struct {
 
 func main() {
 	log.SetFlags(0)
+	if slices.Equal(os.Args[1:], []string{serveCommand}) {
+		log.Fatal(serveSample())
+	}
 	if len(os.Args) < 3 {
 		log.Fatal("usage: bench BINARY BROWSER...")
 	}
@@ -59,7 +63,7 @@ func run(binary string, browsers []string) (err error) {
 
 	fmt.Printf("%d cores; medians of alternating runs\n", runtime.NumCPU())
 	page := b.urls[0]
-	if err := b.compare("check --no-browser", httpPairs, b.ours("check", page, "--no-browser"), "curl twice", []string{"curl", "-sf", page, page}); err != nil {
+	if err := b.compare("check --no-browser", httpPairs, b.ours("check", page, "--no-browser"), "curl, six requests", append([]string{"curl", "-sf"}, slices.Repeat([]string{page}, 6)...)); err != nil {
 		return err
 	}
 	for _, name := range browsers {
@@ -72,7 +76,7 @@ func run(binary string, browsers []string) (err error) {
 			return err
 		}
 	}
-	return b.crawls()
+	return inTurn(b.hydrated, b.started, b.crawls)
 }
 
 func (b bench) ours(args ...string) []string { return append([]string{b.binary}, args...) }
