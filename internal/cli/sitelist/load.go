@@ -20,6 +20,7 @@ const (
 	maxSites   = 5000
 	maxValue   = 8192
 	maxHeaders = 50
+	maxRuns    = 1000
 	// maxName leaves room for the rest of an issue's title.
 	maxName = 200
 )
@@ -43,6 +44,9 @@ func Load(path string, stdin io.Reader) (List, error) {
 	list, err := parse(data, path)
 	if err != nil {
 		return List{}, fmt.Errorf("%s:%w", label, err)
+	}
+	for i, warning := range list.Warnings {
+		list.Warnings[i] = label + ":" + warning
 	}
 	return list, nil
 }
@@ -78,6 +82,11 @@ func parse(data []byte, path string) (List, error) {
 	}
 	if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(withoutComment(line), "\x00") }); at >= 0 {
 		return List{}, mistakef(at+1, "the line has NUL bytes, as UTF-16 without a byte-order mark and spreadsheet files do; save the list as UTF-8 text or CSV")
+	}
+	for i, line := range lines {
+		if strings.HasPrefix(line, "```") { // the fence around a list that was copied from a chat or a manual
+			lines[i] = ""
+		}
 	}
 	var (
 		sites builder

@@ -1,11 +1,17 @@
 package sitelist
 
 import (
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"botscent/internal/base/redact"
 )
+
+// maxWarnings is more columns of addresses than a sheet made by hand has.
+const maxWarnings = 20
 
 // separators returns what may stand between the cells of a list, and nothing if it is no spreadsheet's.
 func separators(path string, lines []string) []rune {
@@ -14,13 +20,21 @@ func separators(path string, lines []string) []rune {
 	}
 	hasTabs := slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(withoutComment(line), "\t") })
 	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case extension == ".csv":
+	case extension == ".csv" || !hasTabs && slices.ContainsFunc(lines, isCSVHeader):
 		return []rune{',', ';', '\t'}
 	case hasTabs || extension == ".tsv" || slices.ContainsFunc(lines, func(line string) bool { return heading(line) == urlHeadings[0] }):
 		return []rune{'\t'}
 	default:
 		return nil
 	}
+}
+
+// isCSVHeader finds a spreadsheet that comes on standard input, or under another name.
+func isCSVHeader(line string) bool {
+	cells := strings.FieldsFunc(withoutComment(line), func(r rune) bool { return strings.ContainsRune(`,;"`, r) })
+	return len(cells) > 1 && !strings.Contains(line, ":") && slices.ContainsFunc(cells, func(cell string) bool {
+		return slices.Contains(urlHeadings, heading(cell)) || strings.HasSuffix(heading(cell), " url")
+	})
 }
 
 func opensYAML(line string) bool {
@@ -63,7 +77,39 @@ func readSheet(lines []string, separators []rune, sites *builder) error {
 		}
 	}
 	best.addCommentRows(sites)
+	sites.Warnings = best.uncheckedColumns()
 	return nil
+}
+
+// uncheckedColumns warns of each other column with addresses. It may hold live sites, or links to
+// tickets, which must not be requested, and only the owner knows which.
+func (s sheet) uncheckedColumns() (warnings []string) {
+	warned := map[int]bool{s.url: true, s.name: true}
+	for _, r := range s.rows {
+		for column, cell := range r.cells {
+			if warned[column] || cell == r.cell(s.url) || !s.holdsAddress(column, cell) {
+				continue
+			}
+			if warned[column] = true; len(warnings) < maxWarnings {
+				warnings = append(warnings, fmt.Sprintf("%d: only %s is checked, and not the addresses in %s; to check those, give each a row of its own, or head that column alone URL",
+					r.line, s.columnName(s.url), s.columnName(column)))
+			}
+		}
+	}
+	return warnings
+}
+
+// holdsAddress takes a host without a scheme for one only under a heading that says so.
+func (s sheet) holdsAddress(column int, cell string) bool {
+	isSaid := func(word string) bool { return strings.Contains(heading(s.header.cell(column)), word) }
+	return isURL(cell) || slices.ContainsFunc(addressWords, isSaid) && !strings.Contains(cell, "@") && readsAsAddress(cell)
+}
+
+func (s sheet) columnName(column int) string {
+	if title := s.header.cell(column); title != "" {
+		return fmt.Sprintf("column %d (%s)", column+1, redact.Clean(title, maxName))
+	}
+	return fmt.Sprintf("column %d", column+1)
 }
 
 func bestSplit(lines []string, separators []rune) (best sheet, err error) {

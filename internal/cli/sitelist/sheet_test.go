@@ -24,6 +24,23 @@ func namesAndURLs(file, text string) string {
 	return strings.TrimPrefix(strings.Join(words, "|"), "|")
 }
 
+func TestOtherColumnsOfAddressesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"Name,Staging URL,Live URL\nShop,A/,B/\n":      "2: only column 2 (Staging URL) is checked, and not the addresses in column 3 (Live URL);",
+		"Name,Staging,URL\nShop,,A/\nBlog,A/x,B/\n":    "3: only column 3 (URL) is checked, and not the addresses in column 2 (Staging);",
+		"Name,Staging,Live\nShop,A/,b.example\n":       "2: only column 2 (Staging) is checked, and not the addresses in column 3 (Live);",
+		"Shop,A/\nA/x,B/\n":                            "2: only column 2 is checked, and not the addresses in column 1;",
+		"Site,URL,Version\nshop.example,A/,1.2.3\n":    "",
+		"Name,URL,Site owner\nShop,A/,ann@b.example\n": "",
+		"Name,URL,Link\nShop,A/,A/\n":                  "",
+	} {
+		list, err := parse([]byte(strings.NewReplacer("A/", "https://a.example/", "B/", "https://b.example/").Replace(text)), "a.csv")
+		if got := strings.Join(list.Warnings, "\n"); err != nil || !strings.HasPrefix(got, want) || (got == "") != (want == "") {
+			t.Errorf("%q: got %q and %v, want %q", text, got, err, want)
+		}
+	}
+}
+
 func TestListsSavedFromASpreadsheet(t *testing.T) {
 	short := strings.NewReplacer("A/", "https://a.example/", "B/", "https://b.example/")
 	for _, c := range []struct{ name, file, text, want string }{
@@ -33,6 +50,10 @@ func TestListsSavedFromASpreadsheet(t *testing.T) {
 		{"commas, and a semicolon in a URL", "a.csv", "URL,Name\nA/x;v=1,Shop\n", "Shop=A/x;v=1"},
 		{"Excel's hint", "a.csv", "sep=;\nA/x,y;Shop\n", "A/x,y"},
 		{"tabs in any file", "-", "Sites\t\n\t\nName\tURL\nShop\tA/x,y\n", "Sites|Shop=A/x,y"},
+		{"commas on standard input", "-", "Name,URL\nShop,A/\n", "Shop=A/"},
+		{"semicolons in a .tsv", "a.tsv", "Name;Live URL\nShop;A/\n", "Shop=A/"},
+		{"rows in a code fence", "a.csv", "```csv\nName,URL\nShop,A/\n```\n", "Shop=A/"},
+		{"YAML in a code fence", "a.yaml", "```yaml\nsites:\n  - A/\n```\n", "A/"},
 		{"tabs in a .csv", "a.csv", "Name\tURL\nShop, new\tA/\n", "Shop, new=A/"},
 		{"the column named URL", "a.csv", "#,Origin,URL\n1,B/,A/\n", "A/"},
 		{"a header in another language", "a.csv", "Name;Adresse\nShop;A/\n", "Shop=A/"},

@@ -12,6 +12,8 @@ import (
 var (
 	urlHeadings  = []string{"url", "urls", "site url", "page url", "website", "address", "link", "page", "site"}
 	nameHeadings = []string{"name", "site name", "site"}
+	// addressWords, within a heading, say that its column holds addresses.
+	addressWords = []string{"url", "site", "domain", "live", "prod", "staging"}
 )
 
 func heading(cell string) string { return strings.ToLower(strings.TrimFunc(cell, isBlank)) }

@@ -10,6 +10,8 @@ type List struct {
 	// Title is cleaned text, and empty when the list has none.
 	Title string
 	Sites []Site
+	// Warnings name the addresses in the file that are not checked. Each starts with "file:line:".
+	Warnings []string
 }
 
 // Site is one entry of the list, with the list's defaults applied.
@@ -19,6 +21,8 @@ type Site struct {
 	// Line is where the entry starts.
 	Line   int
 	Paused bool
+	// AlertAfter and ResolveAfter are the runs in a row that an alert takes to open and to end; 0 is as 1.
+	AlertAfter, ResolveAfter int
 	// SharesURL says that another site of the list has the same URL, queries apart.
 	SharesURL bool
 	// The options' Project is resolved against the list's own folder.

@@ -127,6 +127,10 @@ func (l *yamlList) set(site *Site, f field) (err error) {
 		}
 	case "status":
 		site.Paused, err = isPaused(f)
+	case "alert_after":
+		site.AlertAfter, err = runsInARow(f)
+	case "resolve_after":
+		site.ResolveAfter, err = runsInARow(f)
 	default:
 		err = l.setOption(&site.Site, f)
 	}
@@ -144,4 +148,16 @@ func isPaused(f field) (bool, error) {
 		return false, unknownWord(f.line, "status", typed, []string{active, paused})
 	}
 	return status == paused, nil
+}
+
+func runsInARow(f field) (int, error) {
+	typed, err := f.text()
+	if err != nil || typed == "" {
+		return 0, err
+	}
+	runs, err := options.ParseCount(typed, maxRuns)
+	if err != nil {
+		return 0, mistakef(f.line, "%s counts runs in a row; %v", f.key, err)
+	}
+	return runs, nil
 }

@@ -44,7 +44,7 @@ func (l *yamlList) setOption(site *options.Site, f field) (err error) {
 }
 
 func (l *yamlList) keys() []string {
-	keys := []string{"name", "url", "status"}
+	keys := []string{"name", "url", "status", "alert_after", "resolve_after"}
 	for _, option := range l.options {
 		if option.Key != "" {
 			keys = append(keys, option.Key)

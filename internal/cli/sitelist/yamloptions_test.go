@@ -73,3 +73,19 @@ func TestUnnamedSitesKeepTheirNames(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsInARow(t *testing.T) {
+	list, err := parse([]byte("defaults: {alert_after: 3, resolve_after: 2}\nsites:\n  - https://a.example/\n  - {url: 'https://b.example/', alert_after: , resolve_after: 5}\n"), "sites.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if a, b := list.Sites[0], list.Sites[1]; [4]int{a.AlertAfter, a.ResolveAfter, b.AlertAfter, b.ResolveAfter} != [4]int{3, 2, 0, 5} {
+		t.Errorf("got %+v", list.Sites)
+	}
+	for _, value := range []string{"0", "-1", "1.5", "2h", "1001"} {
+		_, err := parse([]byte("sites:\n  - url: https://a.example/\n    alert_after: "+value+"\n"), "sites.yaml")
+		if want := "3: alert_after counts runs in a row; give a number from 1 to 1000"; err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", value, err, want)
+		}
+	}
+}
