@@ -44,7 +44,7 @@ func unknown(id report.ID, code report.Code) report.Check {
 }
 
 func accepted(check report.Check) report.Check {
-	check.Finding.Accepted = true
+	check.Accepted = true
 	return report.NewCheck(check.ID, check.Finding)
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 
-	"botscent/internal/alert/github"
+	"botscent/internal/alert"
 	"botscent/internal/base/suggest"
 	"botscent/internal/cli/options"
 	"botscent/internal/cli/sitelist"
@@ -28,21 +29,21 @@ const (
 type sweepCommand struct {
 	jobs    int
 	names   []string
-	repo    string
-	dry     bool
 	site    siteFlags
 	running runnerFlags
 	output  output
+	alerts  alerts
 }
 
 func (c *sweepCommand) define(cmd *cobra.Command) {
 	cmd.Use, cmd.Short = "sweep [file]", "test every site in a list"
 	cmd.Long = `Checks every site in a list: YAML, CSV, or one URL a line. The default is sites.yaml; - is
 standard input. Exit code: 1 if a site is broken, else 2 if one is unverified, else 0.
-With --github: 0 once the report is posted, else 1.`
+With --github: 0 once the report is posted. It is 1 whenever an alert was not delivered.`
 	cmd.Example = `  botscent sweep
   botscent sweep urls.txt --no-browser --json
-  botscent sweep sites.yaml --github acme/sites --dry`
+  botscent sweep sites.yaml --github acme/sites --dry
+  botscent sweep --notify-env SLACK_HOOK --metrics botscent.prom`
 	cmd.ValidArgsFunction = nil // files
 	parsed(cmd, "jobs", "check at most this `number` of sites at a time (default: 4, beside those that only wait)", func(typed string) (err error) {
 		c.jobs, err = options.ParseCount(typed, maxJobs)
@@ -55,13 +56,11 @@ With --github: 0 once the report is posted, else 1.`
 	c.site.define(cmd, options.Sweep)
 	c.running.define(cmd)
 	c.output.define(cmd, options.Sweep)
-	parsed(cmd, "github", "keep an issue for each failing check in this `owner/repo`; needs GITHUB_TOKEN", into(&c.repo))
-	cmd.Flags().BoolVar(&c.dry, "dry", false, "with --github, print the writes and make none")
+	c.alerts.define(cmd)
 }
 
 func (c *sweepCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	issues, err := c.openRepository(system)
-	if err != nil {
+	if err := c.alerts.open(system, c.output.json); err != nil {
 		return 0, err
 	}
 	list, plan, err := c.plan(ctx, system, operands)
@@ -87,38 +86,20 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	if swept.Title = list.Title; ctx.Err() != nil {
 		return 0, ctx.Err()
 	}
-	if err := c.output.sweep(system, plan, &swept); err != nil {
-		return 0, err
-	}
-	if issues != nil {
-		recheck := func(ctx context.Context, names []string) []report.Site {
+	outputErr := c.output.sweep(system, plan, &swept) // a full disk must not silence the alerts
+	swept.Exit = c.alerts.deliver(ctx, system, alert.Run{
+		Sweep: swept, Listed: alertRules(list), Store: alertStore(system, operand(operands, defaultSiteList)),
+		Recheck: func(ctx context.Context, names []string) []report.Site {
 			return checkSites(ctx, plan.Only(names)).Sites
-		}
-		// A broken site has its issue, so a red scheduled run means that nobody was told.
-		swept.Exit = report.ExitOK
-		if err := issues.Publish(ctx, swept, len(list.Sites), recheck); err != nil && ctx.Err() == nil {
-			swept.Exit = report.ExitFailed
-			system.say("%v", err)
-		}
+		},
+	})
+	if outputErr != nil {
+		return 0, outputErr
 	}
 	if c.output.json && ctx.Err() == nil { // last, since it holds the exit code
 		return swept.Exit, show(system, true, swept, text.Sweep, "")
 	}
 	return swept.Exit, ctx.Err()
-}
-
-func (c *sweepCommand) openRepository(system System) (*github.Repository, error) {
-	if c.repo == "" {
-		if c.dry {
-			return nil, errors.New("--dry shows what --github would write: add --github OWNER/REPO")
-		}
-		return nil, nil
-	}
-	log := system.Stderr
-	if c.dry && !c.output.json { // the writes are then the result that was asked for
-		log = system.Stdout
-	}
-	return github.New(github.Options{Repo: c.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Dry: c.dry, Log: log})
 }
 
 // plan finds every mistake in the list and the flags before the first request.
@@ -130,6 +111,9 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 	if list, err = loadSites(ctx, system, path); err != nil {
 		return list, nil, err
 	}
+	for _, warning := range list.Warnings {
+		system.say("warning: %s", warning)
+	}
 	sites, err := c.chosenSites(list, path)
 	if err != nil {
 		return list, nil, err
@@ -140,7 +124,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 		jobs[i] = task.Job
 	}
 	c.output.reads(system, path)
-	return list, plan, c.output.prepare(ctx, system, jobs...)
+	return list, plan, cmp.Or(c.output.prepare(ctx, system, jobs...), c.alerts.prepare(system, path, &c.output, jobs))
 }
 
 func (c *sweepCommand) chosenSites(list sitelist.List, path string) (chosen []sitelist.Site, err error) {

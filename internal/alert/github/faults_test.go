@@ -95,7 +95,7 @@ func TestReportNamesAnIssueThatCouldNotBeWritten(t *testing.T) {
 	})
 	f.sweep(broken("shop"), broken("blog"))
 	f.wantOpenDrifts(1)
-	wantIn(t, f.lastReport(), "1 drift issue could not be written", "422", "| shop | broken | `no-store` fails (could not be written) |")
+	wantIn(t, f.lastReport(), "1 issue could not be written", "422", "| shop | broken | `no-store` fails (could not be written) |")
 	wantIn(t, f.log.String(), `could not write "botscent drift: shop · no-store"`)
 }
 
@@ -223,7 +223,7 @@ func TestAMassFailureStaysWithinTheCreationLimits(t *testing.T) {
 	f := newFixture(t)
 	sites := manyBroken(520)
 	f.sweep(sites...)
-	wantIn(t, f.lastReport(), "70 drift issues could not be written", "hourly limit")
+	wantIn(t, f.lastReport(), "70 issues could not be written", "hourly limit")
 	writes := f.Writes()
 	for i := 1; i < len(writes); i++ {
 		if gap := writes[i].At.Sub(writes[i-1].At); gap != time.Second {
@@ -244,10 +244,12 @@ func TestInterruptStopsTheWrites(t *testing.T) {
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	sites := manyBroken(3)
-	err = repository.Publish(ctx, report.Sweep{Sites: sites}, 0, func(context.Context, []string) []report.Site {
+	run := f.run(sites)
+	run.Recheck = func(context.Context, []string) []report.Site {
 		interrupt()
 		return sites
-	})
+	}
+	err = repository.Deliver(ctx, run)
 	if !errors.Is(err, context.Canceled) || len(f.Writes()) > 0 {
 		t.Errorf("got %v after %v", err, f.Writes())
 	}

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"botscent/internal/alert"
 	"botscent/internal/alert/github/githubtest"
 	"botscent/report"
 )
@@ -39,7 +41,12 @@ type fixture struct {
 	clock   *fakeClock
 	options Options
 	log     strings.Builder
-	listed  int
+	// rules are those of every site, and unswept the sites of the list that --site leaves out.
+	rules    alert.Rules
+	unswept  []string
+	store    alert.Store
+	dry      bool
+	warnings strings.Builder
 	// secondRun replaces the default recheck, which sees what the first run saw.
 	secondRun []report.Site
 	rechecked [][]string
@@ -49,6 +56,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{Server: githubtest.New(t), t: t, clock: &fakeClock{at: time.Date(2030, 1, 7, 6, 0, 0, 0, time.UTC)}}
 	f.SetClock(f.clock.now)
 	f.options = Options{Repo: githubtest.Repo, Token: githubtest.Token, APIURL: f.URL, Log: &f.log}
+	f.store.Warn = func(format string, args ...any) { fmt.Fprintf(&f.warnings, format+"\n", args...) }
 	return f
 }
 
@@ -62,14 +70,25 @@ func (f *fixture) try(sites ...report.Site) error {
 	if err := f.clock.sleep(f.t.Context(), time.Hour); err != nil { // runs are far apart
 		f.t.Fatal(err)
 	}
-	sweep := report.Sweep{Sites: sites, RanAt: f.clock.now()}
-	return repository.Publish(f.t.Context(), sweep, f.listed, func(_ context.Context, names []string) []report.Site {
+	return repository.Deliver(f.t.Context(), f.run(sites))
+}
+
+func (f *fixture) run(sites []report.Site) alert.Run {
+	run := alert.Run{Sweep: report.Sweep{Sites: sites, RanAt: f.clock.now()}, Listed: map[string]alert.Rules{}, Store: f.store, Dry: f.dry}
+	for _, site := range sites {
+		run.Listed[site.Name] = f.rules
+	}
+	for _, name := range f.unswept {
+		run.Listed[name] = f.rules
+	}
+	run.Recheck = func(_ context.Context, names []string) []report.Site {
 		f.rechecked = append(f.rechecked, names)
 		if f.secondRun != nil {
 			return f.secondRun
 		}
 		return sites
-	})
+	}
+	return run
 }
 
 func (f *fixture) sweep(sites ...report.Site) {
@@ -136,9 +155,12 @@ func wantError(t *testing.T, err error, parts ...string) {
 }
 
 func site(name string, checks ...report.Check) report.Site {
-	result := report.Result{URL: "https://shop.example/", Checks: append([]report.Check{report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Pass})}, checks...)}
-	result = result.Concluded(report.WholeInstall, result.Checks)
-	return report.Site{Name: name, Result: result}
+	for _, id := range []report.ID{report.Reachable, report.ServerHalf} {
+		if !slices.ContainsFunc(checks, func(c report.Check) bool { return c.ID == id }) {
+			checks = append(checks, report.NewCheck(id, report.Finding{Outcome: report.Pass}))
+		}
+	}
+	return report.Site{Name: name, Result: report.Result{URL: "https://shop.example/"}.Concluded(report.WholeInstall, checks)}
 }
 
 func failing(id report.ID, code report.Code) report.Check {

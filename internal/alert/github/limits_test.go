@@ -15,7 +15,7 @@ import (
 )
 
 func TestReportIssueRollsOverBeforeItIsFull(t *testing.T) {
-	for comments, farewells := range map[int]int{maxReportComments: 1, commentLimit: 0} {
+	for comments, farewells := range map[int]int{maxComments: 1, commentLimit: 0} {
 		f := newFixture(t)
 		f.sweep(healthy("shop"))
 		f.Edit(1, func(i *githubtest.Issue) { i.Comments = slices.Repeat(i.Comments, comments) })

@@ -1,15 +1,19 @@
 package github
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"net/url"
+	"reflect"
 	"strings"
 
+	"botscent/internal/alert"
 	"botscent/report"
 )
 
-// Issues that earlier releases filed must still be recognised, so version 1 never changes.
+// Issues that earlier releases filed must still be recognised, so version 1 only ever gains kinds and fields.
 const (
 	markerStart = "<!-- botscent:v1 "
 	markerEnd   = " -->"
@@ -18,11 +22,13 @@ const (
 type markerKind string
 
 const (
-	driftIssue     markerKind = "drift"
-	reportIssue    markerKind = "report"
-	changedComment markerKind = "changed"
-	closingComment markerKind = "closing"
-	reportComment  markerKind = "sweep"
+	driftIssue       markerKind = "drift"
+	unconfirmedIssue markerKind = "unconfirmed"
+	outageIssue      markerKind = "outage"
+	reportIssue      markerKind = "report"
+	changedComment   markerKind = "changed"
+	closingComment   markerKind = "closing"
+	reportComment    markerKind = "sweep"
 )
 
 // siteID stands for a site's name, so that no site text is in a marker.
@@ -40,8 +46,15 @@ type key struct {
 	check report.ID
 }
 
-func driftKey(name string, check report.ID) key {
-	return key{kind: driftIssue, site: idOf(name), check: check}
+func keyOf(topic alert.Topic) key {
+	switch topic.Kind {
+	case alert.Outage:
+		return key{kind: outageIssue}
+	case alert.Unconfirmed:
+		return key{kind: unconfirmedIssue, site: idOf(topic.Site)}
+	default:
+		return key{kind: driftIssue, site: idOf(topic.Site), check: topic.Check}
+	}
 }
 
 func reportKey() key { return key{kind: reportIssue} }
@@ -50,12 +63,36 @@ func reportKey() key { return key{kind: reportIssue} }
 type marker struct {
 	key
 	code report.Code
-	run  string
+	// details is the alert as JSON, where its code does not say what a run must test to end it.
+	details string
+	run     string
+}
+
+// maxDetails keeps a marker, in which a byte can take three, within the room that maxIssueText leaves.
+const maxDetails = 5000
+
+// telling returns the marker with an alert in it.
+func (m marker) telling(told alert.Alert) marker {
+	m.code, told.Code = told.Code, ""
+	if len(told.Failures) == 1 && reflect.DeepEqual(told.Failures[0], alert.Failure{Code: m.code}) {
+		return m
+	}
+	if details, err := json.Marshal(told); err == nil && len(details) <= maxDetails {
+		m.details = string(details)
+	}
+	return m
+}
+
+// told returns the alert in the marker.
+func (m marker) told() (told alert.Alert) {
+	_ = json.Unmarshal([]byte(m.details), &told) // without details the code is all
+	told.ID, told.Code = cmp.Or(m.check, told.ID), m.code
+	return told
 }
 
 func (m marker) String() string {
 	words := []string{string(m.kind)}
-	for _, pair := range [][2]string{{"site", string(m.site)}, {"check", string(m.check)}, {"code", string(m.code)}, {"run", m.run}} {
+	for _, pair := range [][2]string{{"site", string(m.site)}, {"check", string(m.check)}, {"code", string(m.code)}, {"details", m.details}, {"run", m.run}} {
 		if pair[1] != "" {
 			words = append(words, pair[0]+"="+url.QueryEscape(pair[1]))
 		}
@@ -74,7 +111,7 @@ func findMarker(body string) (found marker, leads, ok bool) {
 			kind, pairs, _ := strings.Cut(inner, " ")
 			values, err := url.ParseQuery(strings.ReplaceAll(pairs, " ", "&"))
 			about := key{kind: markerKind(kind), site: siteID(values.Get("site")), check: report.ID(values.Get("check"))}
-			return marker{key: about, code: report.Code(values.Get("code")), run: values.Get("run")}, leads, err == nil
+			return marker{key: about, code: report.Code(values.Get("code")), details: values.Get("details"), run: values.Get("run")}, leads, err == nil
 		}
 		leads = leads && line == ""
 	}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 )
@@ -26,7 +27,7 @@ func authorOf(user *github.User) author {
 	return author{login: login(name), isBot: user.GetType() == "Bot" || strings.HasSuffix(name, "[bot]")}
 }
 
-// issue is an open issue that has a marker.
+// issue is an issue that has a marker.
 type issue struct {
 	marker
 	// number is 0 for an issue that a dry run would file.
@@ -37,11 +38,14 @@ type issue struct {
 	reopened    bool
 	uncommented bool
 	comments    int
+	locked      bool
+	// closedAt is zero for an issue that is open.
+	closedAt time.Time
 }
 
 func markedIssue(listed *github.Issue) (issue, bool) {
 	found, leads, ok := findMarker(listed.GetBody())
-	if !ok || listed.IsPullRequest() || listed.GetState() == "closed" || (found.kind != driftIssue && found.kind != reportIssue) {
+	if !ok || listed.IsPullRequest() || !slices.Contains([]markerKind{driftIssue, unconfirmedIssue, outageIssue, reportIssue}, found.kind) {
 		return issue{}, false
 	}
 	hasOurTitle := isTitleOf(found.key, listed.GetTitle())
@@ -49,6 +53,7 @@ func markedIssue(listed *github.Issue) (issue, bool) {
 	return issue{
 		marker: found, number: listed.GetNumber(), author: authorOf(listed.GetUser()), hasOurTitle: hasOurTitle,
 		reopened: listed.GetStateReason() != "", uncommented: listed.Comments != nil && *listed.Comments == 0, comments: listed.GetComments(),
+		locked: listed.GetLocked(), closedAt: listed.GetClosedAt().Time,
 	}, leads || hasOurTitle
 }
 
@@ -70,18 +75,23 @@ func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
 	return open, err
 }
 
-// openIssues reads every page and returns our issues, oldest first under each key.
-func (p *publisher) openIssues(ctx context.Context) (map[key][]issue, error) {
+// markedIssues reads every page of the issues in one state, and returns those with a marker, oldest first.
+func (p *publisher) markedIssues(ctx context.Context, state, filter string) ([]issue, error) {
 	byNumber := map[int]issue{} // an issue filed meanwhile moves another onto two pages
-	err := readPages(ctx, p.api, p.api.issuesPath()+"?state=open&per_page=100", func(listed *github.Issue) {
-		if marked, ok := markedIssue(listed); ok {
+	err := readPages(ctx, p.api, p.api.issuesPath()+"?state="+state+"&per_page=100"+filter, func(listed *github.Issue) {
+		if marked, ok := markedIssue(listed); ok && (listed.GetState() == "closed") == (state == "closed") {
 			byNumber[marked.number] = marked
 		}
 	})
+	return slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.number, b.number) }), err
+}
+
+// openIssues returns our open issues, oldest first under each key.
+func (p *publisher) openIssues(ctx context.Context) (map[key][]issue, error) {
+	marked, err := p.markedIssues(ctx, "open", "")
 	if err != nil {
 		return nil, err
 	}
-	marked := slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.number, b.number) })
 	if slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
 		// An original is older than its copies, and the report issue outlives the others.
 		oldest := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle && i.kind == reportIssue })
@@ -100,6 +110,30 @@ func (p *publisher) openIssues(ctx context.Context) (map[key][]issue, error) {
 		}
 	}
 	return ours, nil
+}
+
+// reopenWithin is how long after its issue was closed a problem counts as the same one.
+const reopenWithin = 30 * 24 * time.Hour
+
+// reopenable returns, for each key, our issue that was closed last, if that was lately and it takes comments.
+func (p *publisher) reopenable(ctx context.Context) (map[key]issue, error) {
+	since := p.sweep.RanAt.Add(-reopenWithin).UTC()
+	marked, err := p.markedIssues(ctx, "closed", "&since="+since.Format(time.RFC3339))
+	if err == nil && p.account == nil && slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
+		if err = p.learnAccount(ctx, author{}); p.guessedAccount {
+			p.account = nil // a closed issue is no ground for a guess
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	last := map[key]issue{}
+	for _, next := range marked {
+		if p.isOurs(next.author) && !next.locked && next.comments < maxComments && next.closedAt.After(since) && next.closedAt.After(last[next.key].closedAt) {
+			last[next.key] = next
+		}
+	}
+	return last, nil
 }
 
 // isOurs keeps a person's copy of a marker from counting. Any bot does, since an app's token

@@ -66,7 +66,7 @@ func TestLoneCopyIsLeftAloneBehindAGateway(t *testing.T) {
 		f := newFixture(t)
 		f.ActAs(account)
 		f.Intercept(noUserRoute)
-		copied := f.Add(githubtest.Issue{Title: driftTitle("shop", report.NoStore), Body: storedDrift, Author: "visitor"})
+		copied := f.Add(githubtest.Issue{Title: "botscent drift: shop · no-store", Body: storedDrift, Author: "visitor"})
 		f.sweep(healthy("shop"))
 		f.sweep(broken("shop"))
 		f.sweep(broken("shop"))
@@ -108,9 +108,9 @@ func TestCopiesAreLeftAlone(t *testing.T) {
 			f.sweep(healthy("shop"))
 			f.sweep(healthy("shop"))
 			f.sweep(broken("shop"))
-			f.wantComments(1, 2)
+			f.wantComments(1, 3)
 			f.wantComments(2, 4)
-			f.wantOpenDrifts(3, 5, 6, 7, 9)
+			f.wantOpenDrifts(1, 3, 5, 6, 7)
 			for _, other := range f.Issues()[2:8] {
 				if other.Closed || len(other.Comments) > 0 {
 					t.Errorf("#%d was touched", other.Number)

@@ -5,45 +5,47 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"botscent/internal/alert"
 )
 
 const (
-	// maxDriftCreations leaves room for the report under GitHub's 500 creations an hour.
-	maxDriftCreations = 450
-	// maxServerErrors is how many drifts in a row may meet a failing server before the rest are left.
+	// maxAlertCreations leaves room for the report under GitHub's 500 creations an hour.
+	maxAlertCreations = 450
+	// maxServerErrors is how many issues in a row may meet a failing server before the rest are left.
 	maxServerErrors = 3
 	// GitHub refuses comments past commentLimit. The rest of the way there is left to people.
-	commentLimit      = 2500
-	maxReportComments = 2400
+	commentLimit = 2500
+	maxComments  = 2400
 )
 
-// eachDrift does step for the drifts with one of the actions, and records each failure on its drift.
-// It stops trying once a failure shows that the others would fail too.
-func (p *publisher) eachDrift(drifts []*drift, actions []action, step func(*drift) error) {
+// each does step for the threads that need it, and records each error on its thread. It stops trying
+// once an error shows that the others would fail too.
+func (p *publisher) each(all threads, needs func(*thread) bool, step func(*thread) error) {
 	var (
 		halt               error
 		serverErrors, left int
 	)
-	for _, d := range drifts {
-		if d.err != nil || !slices.Contains(actions, d.action) {
+	for _, t := range all {
+		if t.err != nil || !needs(t) {
 			continue
 		}
 		if halt != nil {
-			d.err = halt
+			t.err = halt
 			left++
 			continue
 		}
-		if d.err = step(d); d.err == nil {
+		if t.err = step(t); t.err == nil {
 			serverErrors = 0
 			continue
 		}
-		p.api.logf("could not write %q: %v", driftTitle(d.site.Name, d.check.ID), d.err)
-		failed, _ := errors.AsType[*apiError](d.err)
+		p.api.logf("could not write %q: %v", titleOf(t.topic), t.err)
+		failed, _ := errors.AsType[*apiError](t.err)
 		if failed != nil && failed.kind == uncertain {
 			serverErrors++
 		}
-		if failed == nil || failed.kind == final || serverErrors == maxServerErrors || (d.action == fileIssue && failed.deniesAccess()) {
-			halt = d.err
+		if failed == nil || failed.kind == final || serverErrors == maxServerErrors || (len(t.issues) == 0 && failed.deniesAccess()) {
+			halt = t.err
 		}
 	}
 	if left > 0 {
@@ -51,68 +53,85 @@ func (p *publisher) eachDrift(drifts []*drift, actions []action, step func(*drif
 	}
 }
 
-// readComments reads the comments of each issue that may get another.
-func (p *publisher) readComments(ctx context.Context, drifts []*drift) {
-	p.eachDrift(drifts, []action{commentChange, closeIssues}, func(d *drift) error {
-		for i := range d.issues {
-			filed := &d.issues[i]
-			if filed.uncommented {
+// readComments brings each open issue up to date from our comments on it.
+func (p *publisher) readComments(ctx context.Context, all threads) {
+	p.each(all, func(t *thread) bool { return len(t.issues) > 0 }, func(t *thread) error {
+		for i := range t.issues {
+			open := &t.issues[i]
+			if open.uncommented {
 				continue
 			}
-			comments, err := p.markedComments(ctx, filed.number)
+			comments, err := p.markedComments(ctx, open.number)
 			if err != nil {
 				return err
 			}
 			if slices.ContainsFunc(comments, func(c comment) bool { return !c.author.isBot }) {
-				if err := p.learnAccount(ctx, filed.author); err != nil {
+				if err := p.learnAccount(ctx, open.author); err != nil {
 					return err
 				}
 			}
-			filed.replay(slices.DeleteFunc(comments, func(c comment) bool { return !p.isOurs(c.author) }))
-		}
-		if d.action == commentChange && d.issues[0].code == d.check.Code {
-			d.action = keepOpen
+			open.replay(slices.DeleteFunc(comments, func(c comment) bool { return !p.isOurs(c.author) }))
 		}
 		return nil
 	})
 }
 
-func (p *publisher) writeDrifts(ctx context.Context, drifts []*drift) {
-	p.eachDrift(drifts, []action{fileIssue, commentChange, closeIssues}, func(d *drift) error {
-		if p.creations >= maxDriftCreations {
-			return fmt.Errorf("one run makes at most %d issues and comments, to stay under GitHub's hourly limit; run again in an hour", maxDriftCreations)
+// findClosed lets a problem that has come back reopen its issue. Without the closed issues it gets a new one.
+func (p *publisher) findClosed(ctx context.Context, all threads) {
+	if !slices.ContainsFunc(all, func(t *thread) bool { return t.state == filed }) {
+		return
+	}
+	lately, err := p.reopenable(ctx)
+	if err != nil {
+		p.api.logf("could not read the closed issues, so none is reopened: %v", err)
+	}
+	for _, t := range all {
+		if last, found := lately[keyOf(t.topic)]; found && t.state == filed {
+			t.state, t.issues = reopened, []tracked{{issue: last}}
 		}
-		switch d.action {
-		case fileIssue:
-			return p.fileDrift(ctx, d)
-		case commentChange:
-			mark := marker{key: key{kind: changedComment}, code: d.check.Code, run: p.id}
-			return p.comment(ctx, d.issues[0].number, mark, changeText(d, p.sweep.RanAt))
+	}
+}
+
+func (p *publisher) writeEvents(ctx context.Context, all threads) {
+	p.each(all, (*thread).needsWriting, func(t *thread) error {
+		if p.creations >= maxAlertCreations {
+			return fmt.Errorf("one run makes at most %d issues and comments, to stay under GitHub's hourly limit; run again in an hour", maxAlertCreations)
+		}
+		switch t.state {
+		case filed:
+			mark := marker{key: keyOf(t.topic)}.telling(t.event.Alert)
+			number, err := p.file(ctx, titleOf(t.topic), mark, problemText(t, p.sweep.RanAt))
+			if err == nil {
+				t.issues = []tracked{{issue: issue{number: number}}}
+			}
+			return err
+		case closed:
+			return p.closeAll(ctx, t)
+		case reopened: // before the comment: a crash in between then leaves an open issue, which the next run finds
+			if err := p.setState(ctx, t.issues[0].number, reopening); err != nil {
+				return err
+			}
 		default:
-			return p.closeDrift(ctx, d)
 		}
+		mark := marker{key: key{kind: changedComment}, run: p.id}.telling(t.event.Alert)
+		return p.comment(ctx, t.issues[0].number, mark, problemText(t, p.sweep.RanAt))
 	})
 }
 
-func (p *publisher) fileDrift(ctx context.Context, d *drift) error {
-	mark := marker{key: driftKey(d.site.Name, d.check.ID), code: d.check.Code}
-	number, err := p.file(ctx, driftTitle(d.site.Name, d.check.ID), mark, driftText(d, p.sweep.RanAt))
-	if err == nil {
-		d.issues = []tracked{{issue: issue{number: number}}}
+// closeAll comments first: a crash in between then leaves an open issue, which the next run finds.
+func (p *publisher) closeAll(ctx context.Context, t *thread) error {
+	reason := completed
+	if t.event.Kind == alert.Paused {
+		reason = notPlanned
 	}
-	return err
-}
-
-// closeDrift comments first: a crash in between then leaves an open issue, which the next run finds.
-func (p *publisher) closeDrift(ctx context.Context, d *drift) error {
-	for _, filed := range d.issues {
-		if !filed.hasClosingComment {
+	for _, open := range t.issues {
+		if !open.hasClosingComment {
 			mark := marker{key: key{kind: closingComment}, run: p.id}
-			if err := p.comment(ctx, filed.number, mark, closingText(d, p.sweep.RanAt)); err != nil {
+			if err := p.comment(ctx, open.number, mark, closingText(t.event, p.sweep.RanAt)); err != nil {
 				return err
 			}
 		}
-		if err := p.close(ctx, filed.number, d.closeReason()); err != nil {
+		if err := p.setState(ctx, open.number, reason); err != nil {
 			return err
 		}
 	}
@@ -125,7 +144,7 @@ func (p *publisher) fileReport(ctx context.Context) (int, error) {
 
 // postReport moves on to a new report issue before the old one is full. It closes the old one last,
 // so that a run which stops in between leaves two, and the next run finishes the move.
-func (p *publisher) postReport(ctx context.Context, reports []issue, drifts []*drift, listed int) (err error) {
+func (p *publisher) postReport(ctx context.Context, reports []issue, all threads, listed int) (err error) {
 	var number int
 	if at := slices.IndexFunc(reports, func(i issue) bool { return !i.isFull() }); at >= 0 {
 		number = reports[at].number
@@ -133,7 +152,7 @@ func (p *publisher) postReport(ctx context.Context, reports []issue, drifts []*d
 		return err
 	}
 	mark := marker{key: key{kind: reportComment}, run: p.id}
-	if err := p.comment(ctx, number, mark, reportText(p.sweep, drifts, listed)); err != nil {
+	if err := p.comment(ctx, number, mark, reportText(p.sweep, all, listed)); err != nil {
 		return err
 	}
 	for _, old := range reports {
@@ -147,7 +166,7 @@ func (p *publisher) postReport(ctx context.Context, reports []issue, drifts []*d
 	return nil
 }
 
-func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxReportComments }
+func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxComments }
 
 func (p *publisher) closeFullReport(ctx context.Context, old issue, successor int) error {
 	if old.comments < commentLimit {
@@ -156,5 +175,5 @@ func (p *publisher) closeFullReport(ctx context.Context, old issue, successor in
 			return err
 		}
 	}
-	return p.close(ctx, old.number, "completed")
+	return p.setState(ctx, old.number, completed)
 }

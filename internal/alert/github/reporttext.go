@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/alert"
 	"botscent/report"
 	"botscent/report/markdown"
 )
@@ -34,17 +35,20 @@ func stateOf(verdict report.Verdict) string {
 	return string(verdict)
 }
 
-func reportText(sweep report.Sweep, drifts []*drift, listed int) string {
-	head := summary(sweep, listed) + writeFailures(drifts)
-	rows := siteRows(sweep, drifts)
+func reportText(sweep report.Sweep, all threads, listed int) string {
+	head := summary(sweep, listed) + writeFailures(all)
+	if outage := all[0].note(); outage != "" {
+		head += "**" + outage + "**\n\n"
+	}
+	rows := siteRows(sweep, all)
 	var table strings.Builder
 	for _, row := range rows {
 		table.WriteString(row.String())
 	}
-	if whole := head + tableHead + table.String(); len(whole) <= maxText {
+	if whole := head + tableHead + table.String(); len(whole) <= maxReportText {
 		return whole
 	}
-	return head + shortened(rows, maxText-len(head))
+	return head + shortened(rows, maxReportText-len(head))
 }
 
 func summary(sweep report.Sweep, listed int) string {
@@ -61,30 +65,32 @@ func summary(sweep report.Sweep, listed int) string {
 	return text
 }
 
-func writeFailures(drifts []*drift) string {
+func writeFailures(all threads) string {
 	var (
 		count  int
 		causes []string
 	)
-	for _, d := range drifts {
-		if d.err == nil {
+	for _, t := range all {
+		if t.err == nil {
 			continue
 		}
 		count++
-		if cause := "- " + markdown.Published(d.err.Error()) + "\n"; len(causes) < maxCauses && !slices.Contains(causes, cause) {
+		if cause := "- " + markdown.Published(t.err.Error()) + "\n"; len(causes) < maxCauses && !slices.Contains(causes, cause) {
 			causes = append(causes, cause)
 		}
 	}
 	if count == 0 {
 		return ""
 	}
-	return fmt.Sprintf("**%s could not be written.** The next run tries again.\n\n%s\n", report.Plural(count, "drift issue"), strings.Join(causes, ""))
+	return fmt.Sprintf("**%s could not be written.** The next run tries again.\n\n%s\n", report.Plural(count, "issue"), strings.Join(causes, ""))
 }
 
-func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
+func siteRows(sweep report.Sweep, all threads) []siteRow {
 	notes := map[string][]string{}
-	for _, d := range drifts {
-		notes[d.site.Name] = append(notes[d.site.Name], d.note())
+	for _, t := range all {
+		if note := t.note(); note != "" {
+			notes[t.topic.Site] = append(notes[t.topic.Site], note)
+		}
 	}
 	rows := make([]siteRow, len(sweep.Sites))
 	for i, site := range sweep.Sites {
@@ -100,33 +106,26 @@ func siteRows(sweep report.Sweep, drifts []*drift) []siteRow {
 	return rows
 }
 
-func (d *drift) note() string {
-	note := "`" + string(d.check.ID) + "`"
-	if d.check.Outcome == report.Fail {
+// note is what the report says of a thread, or "" if there is nothing to say.
+func (t *thread) note() string {
+	note := map[alert.Kind]string{alert.Outage: "Outage", alert.Unconfirmed: "unconfirmed", alert.Broken: "`" + string(t.topic.Check) + "`"}[t.topic.Kind]
+	if t.check.Outcome == report.Fail {
 		note += " fails"
 	}
-	for _, filed := range d.issues {
-		note += " " + reference(filed.number)
+	for _, open := range t.issues {
+		note += " " + reference(open.number)
 	}
 	switch {
-	case d.err != nil:
+	case t.err != nil:
 		return note + " (could not be written)"
-	case d.action == fileIssue:
-		return note + " (new)"
-	case d.action == commentChange:
-		return note + " (changed)"
-	case d.action == closeIssues:
-		return note + " (closed)"
-	case d.action == unconfirmed:
-		return note + " (not confirmed by a second run)"
-	case d.action == awaitLeakTest:
-		return note + " (stays open until a run sees an entry or uses `--deep`)"
-	case d.action == awaitWholeCrawl:
-		return note + " (stays open until a crawl gets to every page)"
-	case d.check.Accepted:
+	case t.state != unchanged:
+		return note + " (" + string(t.state) + ")"
+	case len(t.issues) == 0 && !t.check.Fails():
+		return ""
+	case t.check.Accepted:
 		return note + " (stays open: accepted)"
-	case d.check.Outcome != report.Fail:
-		return note + " (stays open: not tested)"
+	case t.topic.Kind == alert.Broken && !t.check.Fails():
+		return note + " (stays open until a run tests what failed)"
 	default:
 		return note
 	}

@@ -1,6 +1,9 @@
-// Package github keeps a repository's GitHub issues in line with a sweep. ownissues.go finds those that
-// a sweep filed, by their marker; drift.go decides what each needs; publish.go and write.go do it, with
-// the words of issuetext.go and reporttext.go; api.go makes the requests.
+// Package github keeps one issue open for each alert, and comments on a report issue after each sweep.
+// The issues say what was told, so it works where no store lasts.
+//
+// ownissues.go finds the issues that a sweep filed, by their marker. thread.go sets each beside its
+// event, publish.go and write.go act on that with the words of issuetext.go and reporttext.go, and
+// api.go makes the requests.
 package github
 
 import (
@@ -12,6 +15,7 @@ import (
 	"io"
 	"strings"
 
+	"botscent/internal/alert"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -26,9 +30,7 @@ type Options struct {
 	Token string
 	// APIURL is the value of GITHUB_API_URL; "" is github.com.
 	APIURL string
-	// Dry makes every read and no write.
-	Dry bool
-	// Log gets a line for each write, and with Dry its body too. It also hears of waits and of
+	// Log gets a line for each write, and in a dry run its body too. It also hears of waits and of
 	// failed writes that do not stop the report.
 	Log io.Writer
 }
@@ -36,7 +38,6 @@ type Options struct {
 // Repository is the issues of one repository.
 type Repository struct {
 	api *api
-	dry bool
 }
 
 // New checks the options without making a request. Its errors are usage errors.
@@ -59,7 +60,7 @@ func New(options Options) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Repository{api: api, dry: options.Dry}, nil
+	return &Repository{api: api}, nil
 }
 
 func isRepo(repo string) bool {
@@ -71,30 +72,42 @@ func isRepo(repo string) bool {
 	return isName(owner) && isName(name)
 }
 
-// Publish files, updates and closes drift issues, then comments on the report issue. It returns nil
-// once that comment is posted; a drift issue that could not be written is named there and in the log.
-//
-// listed counts the sites in the list, of which the sweep may have only some. recheck runs the named
-// sites again. It is called at most once, with the sites whose failure would cause a write.
-func (repo *Repository) Publish(ctx context.Context, sweep report.Sweep, listed int, recheck func(ctx context.Context, names []string) []report.Site) error {
-	p := &publisher{api: repo.api, dry: repo.dry, id: rand.Text(), sweep: sweep}
+// Deliver files, updates, reopens and closes issues, then comments on the report issue. It returns nil
+// once that comment is posted; an issue that could not be written is named there and in the log.
+// It runs a site again, once at most, before it writes of a problem there.
+func (repo *Repository) Deliver(ctx context.Context, run alert.Run) error {
+	saved := alert.Open[struct{}](ctx, run, "github "+strings.ToLower(repo.api.base.Host+"/"+repo.api.repo))
+	defer saved.Close()
+	p := &publisher{api: repo.api, dry: run.Dry, id: rand.Text(), sweep: run.Sweep}
 	open, err := p.ourIssues(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot read the issues of %s: %w", repo.api.repo, err)
 	}
-	drifts := findDrifts(sweep, open)
-	p.readComments(ctx, drifts)
-	if names := toConfirm(drifts); len(names) > 0 {
-		confirm(drifts, recheck(ctx, names))
+	threads := threadsOf(run.Sweep, open)
+	p.readComments(ctx, threads)
+
+	earlier := saved.State
+	earlier.Open = threads.told()
+	if saved.IsNew {
+		run.Store.Warn("the store has no earlier sweep for %s: issues are filed and closed without one, but unconfirmed sites, alert_after and resolve_after need it; in CI, keep BOTSCENT_STATE_DIR between runs", repo.api.repo)
+		// Earlier sweeps have reported here, so their store was lost, and a count would never end.
+		earlier.Forgetful = earlier.Forgetful || len(open[reportKey()]) > 0
 	}
-	p.writeDrifts(ctx, drifts)
-	if err := p.postReport(ctx, open[reportKey()], drifts, listed); err != nil {
+	events, next := alert.Events(earlier, run)
+	threads.take(events, next)
+	if names := threads.sitesToRecheck(); len(names) > 0 {
+		threads.dropUnless(alert.Repeated(earlier, run, run.Recheck(ctx, names)))
+	}
+	p.findClosed(ctx, threads)
+	p.writeEvents(ctx, threads)
+	saved.Save(threads.toKeep(earlier, next), nil)
+	if err := p.postReport(ctx, open[reportKey()], threads, len(run.Listed)); err != nil {
 		return fmt.Errorf("cannot post the report to %s: %w", repo.api.repo, err)
 	}
 	return nil
 }
 
-// publisher is the state of one Publish.
+// publisher is the state of one Deliver.
 type publisher struct {
 	api   *api
 	dry   bool

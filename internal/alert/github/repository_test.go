@@ -59,7 +59,9 @@ func TestLifeOfADrift(t *testing.T) {
 	wantIn(t, f.lastReport(), "#1 (closed)")
 
 	f.sweep(broken("shop"))
-	f.wantOpenDrifts(3)
+	f.wantOpenDrifts(1)
+	f.wantComments(1, 4)
+	wantIn(t, f.lastReport(), "`no-store` fails #1 (reopened)")
 	f.wantComments(2, 7)
 	if got := fmt.Sprint(f.rechecked); got != "[[shop] [shop] [shop] [shop]]" {
 		t.Errorf("want a second run only before the four writes, got %s", got)
@@ -71,8 +73,8 @@ func TestLifeOfADrift(t *testing.T) {
 
 func TestSecondRunDecides(t *testing.T) {
 	f := newFixture(t)
-	f.secondRun = []report.Site{site("shop", failing(report.Cache, "looks-different"), failing(report.CSP, "only-now"))}
-	f.sweep(site("shop", failing(report.NoStore, "once"), failing(report.Cache, "leak")), broken("unanswered"))
+	f.secondRun = []report.Site{site("shop", failing(report.Cache, "looks-different"), failing(report.CSP, "only-now")), healthy("blog")}
+	f.sweep(site("shop", failing(report.NoStore, "once"), failing(report.Cache, "leak")), broken("blog"))
 	f.wantOpenDrifts(1)
 	wantIn(t, f.Issues()[0].Title, "shop · cache")
 	wantIn(t, f.lastReport(), "`no-store` fails (not confirmed by a second run)")
@@ -128,7 +130,7 @@ func TestClosedReportIssueIsReplaced(t *testing.T) {
 	f := newFixture(t)
 	f.sweep(healthy("shop"))
 	f.Edit(1, func(i *githubtest.Issue) { i.Closed = true })
-	f.listed = 2
+	f.unswept = []string{"blog"}
 	f.sweep(healthy("shop"))
 	f.wantComments(1, 1)
 	wantIn(t, f.lastReport(), "part of the list: 1 of its 2 sites")
@@ -139,7 +141,7 @@ func TestDryRunPrintsEveryWrite(t *testing.T) {
 	f.sweep(broken("fixed"), broken("changed"))
 	f.Edit(3, func(i *githubtest.Issue) { i.Closed = true })
 	before := len(f.Writes())
-	f.options.Dry = true
+	f.dry = true
 	f.sweep(healthy("fixed"), site("changed", failing(report.NoStore, "dropped")), broken("new"))
 	if len(f.Writes()) != before {
 		t.Errorf("a dry run wrote: %v", f.Writes()[before:])
@@ -150,16 +152,16 @@ func TestDryRunPrintsEveryWrite(t *testing.T) {
 
 func TestReportMarksACrawlThatWasCutShort(t *testing.T) {
 	f, partial := newFixture(t), healthy("shop")
-	partial.CutShort = true
+	partial.Crawled = report.Crawled{CutShort: true, Pages: []report.CrawledPage{}}
 	f.sweep(partial)
 	wantIn(t, f.lastReport(), "| shop | installed | the crawl was cut short |")
 }
 
 func TestCrawlThatWasCutShortClosesNoIssue(t *testing.T) {
 	f, partial := newFixture(t), healthy("shop")
-	partial.CutShort = true
+	partial.Crawled = report.Crawled{CutShort: true, Pages: []report.CrawledPage{}}
 	f.sweep(broken("shop"))
 	f.sweep(partial)
 	f.wantOpenDrifts(1)
-	wantIn(t, f.lastReport(), "until a crawl gets to every page")
+	wantIn(t, f.lastReport(), "until a run tests what failed")
 }

@@ -30,6 +30,7 @@ func TestSiteTextStaysText(t *testing.T) {
 	f := newFixture(t)
 	f.sweep(site(hostile, check))
 	check.Code = "other"
+	check = report.NewCheck(check.ID, check.Finding)
 	f.sweep(site(hostile, check))
 	f.sweep(site(hostile, report.NewCheck(report.CSP, report.Finding{Outcome: report.Pass, Observed: hostile})))
 	if issues := f.Issues(); len(issues) != 2 || !issues[0].Closed || len(issues[0].Comments) != 2 {

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/google/go-github/v93/github"
-
-	"botscent/report"
 )
 
 // file creates an issue and returns its number, which is 0 in a dry run.
@@ -61,28 +59,31 @@ func (p *publisher) comment(ctx context.Context, number int, mark marker, text s
 	return err
 }
 
-// closeReason is GitHub's state_reason.
-type closeReason string
+// stateReason is why an issue is opened or closed, in GitHub's words.
+type stateReason string
 
-func (d *drift) closeReason() closeReason {
-	if d.site.Verdict == report.NotGraded {
-		return "not_planned"
+const (
+	completed  stateReason = "completed"
+	notPlanned stateReason = "not_planned"
+	reopening  stateReason = "reopened"
+)
+
+func (p *publisher) setState(ctx context.Context, number int, reason stateReason) error {
+	state, verb, done := "closed", "close", "closed"
+	if reason == reopening {
+		state, verb, done = "open", "reopen", "reopened"
 	}
-	return "completed"
-}
-
-func (p *publisher) close(ctx context.Context, number int, reason closeReason) error {
 	if p.dry {
-		p.preview("would close "+reference(number), "")
+		p.preview("would "+verb+" "+reference(number), "")
 		return nil
 	}
-	change := github.UpdateIssueRequest{State: new("closed"), StateReason: new(string(reason))}
+	change := github.UpdateIssueRequest{State: &state, StateReason: new(string(reason))}
 	err := p.api.repeat(ctx, func() error {
 		_, err := p.api.send(ctx, http.MethodPatch, p.api.issuePath(number), change, new(github.Issue))
 		return err
 	})
 	if err == nil {
-		p.api.logf("closed %s%s", p.api.repo, reference(number))
+		p.api.logf("%s %s%s", done, p.api.repo, reference(number))
 	}
 	return err
 }

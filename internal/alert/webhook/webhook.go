@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"botscent/internal/alert"
@@ -43,7 +44,7 @@ func (w *Webhook) Deliver(ctx context.Context, run alert.Run) error {
 	saved := alert.Open[event](ctx, run, "webhook "+w.variable)
 	defer saved.Close()
 	news, next := alert.Events(saved.State, run)
-	events := append(saved.Undelivered, eventsOf(news, run.Sweep)...)
+	events := slices.Concat(saved.Undelivered, eventsOf(news, run.Sweep))
 	if dropped := len(events) - maxEvents; dropped > 0 {
 		run.Store.Warn("warning: the message for %s leaves out its %s, since it holds %d at most", w.variable, report.Plural(dropped, "oldest event"), maxEvents)
 		events = events[dropped:]

@@ -39,7 +39,7 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc("GET "+root+"/user", s.getUser)
 		mux.HandleFunc("GET "+issues, s.listIssues)
 		mux.HandleFunc("POST "+issues, s.createIssue)
-		mux.HandleFunc("PATCH "+issues+"/{number}", s.withIssue(updateIssue))
+		mux.HandleFunc("PATCH "+issues+"/{number}", s.withIssue(s.updateIssue))
 		mux.HandleFunc("GET "+issues+"/{number}/comments", s.withIssue(listComments))
 		mux.HandleFunc("POST "+issues+"/{number}/comments", s.withIssue(s.createComment))
 	}
@@ -111,9 +111,9 @@ func (s *Server) createComment(w http.ResponseWriter, r *http.Request, issue *Is
 	}
 }
 
-func updateIssue(w http.ResponseWriter, r *http.Request, issue *Issue) {
+func (s *Server) updateIssue(w http.ResponseWriter, r *http.Request, issue *Issue) {
 	if fields, ok := readWrite(w, r); ok {
-		issue.Closed, issue.StateReason = fields.State == "closed", fields.StateReason
+		issue.Closed, issue.ClosedAt, issue.StateReason = fields.State == "closed", s.now(), fields.StateReason
 		answer(w, http.StatusOK, issueJSON(*issue))
 	}
 }
@@ -179,7 +179,7 @@ func issueJSON(issue Issue) object {
 		"user": userJSON(issue.Author), "comments": len(issue.Comments),
 	}
 	if issue.Closed {
-		fields["state"] = "closed"
+		fields["state"], fields["closed_at"] = "closed", issue.ClosedAt.UTC().Format(time.RFC3339)
 	}
 	if issue.StateReason != "" {
 		fields["state_reason"] = issue.StateReason

@@ -28,6 +28,7 @@ type Issue struct {
 	Body        string
 	Author      string
 	Closed      bool
+	ClosedAt    time.Time `json:",omitzero"`
 	StateReason string
 	PullRequest bool
 	Comments    []Comment

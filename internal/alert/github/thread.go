@@ -1,0 +1,147 @@
+package github
+
+import (
+	"slices"
+
+	"botscent/internal/alert"
+	"botscent/report"
+)
+
+// threadState is what a run does about one topic, in the words of the report.
+type threadState string
+
+const (
+	unchanged threadState = ""
+	filed     threadState = "new"
+	reopened  threadState = "reopened"
+	changed   threadState = "changed"
+	closed    threadState = "closed"
+	// These three write nothing.
+	notRepeated threadState = "not confirmed by a second run"
+	waiting     threadState = "waits for more runs in a row"
+	inOutage    threadState = "part of the outage"
+)
+
+// thread is one topic with its issue, and what this run has to say there.
+type thread struct {
+	topic alert.Topic
+	// check is the topic's in this run, if it has one.
+	check report.Check
+	// issues are oldest first. There is more than one only when two sweeps ran at once.
+	issues []tracked
+	event  alert.Event
+	state  threadState
+	// err is why the event was not written.
+	err error
+}
+
+func (t *thread) needsWriting() bool {
+	return slices.Contains([]threadState{filed, reopened, changed, closed}, t.state)
+}
+
+// tracked is an issue with what its comments add: its marker holds the latest alert that was announced.
+type tracked struct {
+	issue
+	// hasClosingComment is true when an earlier run stopped between its closing comment and the close.
+	hasClosingComment bool
+}
+
+// replay takes our comments, oldest first. An alert lives in the comment that announces it, so a
+// change is one write and no crash can leave it half made.
+func (t *tracked) replay(ours []comment) {
+	for _, said := range ours {
+		if said.kind == changedComment {
+			t.code, t.details = said.code, said.details
+		}
+		t.hasClosingComment = said.kind == closingComment && !t.reopened
+	}
+}
+
+// threads starts with the outage's. The rest are in the list's order.
+type threads []*thread
+
+// threadsOf looks only at the sweep's sites, so the issues of any other site stay as they are.
+func threadsOf(sweep report.Sweep, open map[key][]issue) (all threads) {
+	add := func(topic alert.Topic, check report.Check) {
+		next := &thread{topic: topic, check: check}
+		for _, ours := range open[keyOf(topic)] {
+			next.issues = append(next.issues, tracked{issue: ours})
+		}
+		if topic.Kind != alert.Broken || check.Fails() || next.issues != nil {
+			all = append(all, next)
+		}
+	}
+	add(alert.Topic{Kind: alert.Outage}, report.Check{})
+	for _, site := range sweep.Sites {
+		for _, topic := range alert.TopicsOf(site.Name) {
+			add(topic, site.Check(topic.Check))
+		}
+	}
+	return all
+}
+
+// told returns the alerts that the open issues stand for.
+func (all threads) told() map[alert.Topic]alert.Alert {
+	open := map[alert.Topic]alert.Alert{}
+	for _, t := range all {
+		if len(t.issues) > 0 {
+			open[t.topic] = t.issues[0].told()
+		}
+	}
+	return open
+}
+
+// take gives each thread its event, or the reason why it has none yet.
+func (all threads) take(events []alert.Event, next alert.State) {
+	byTopic := map[alert.Topic]alert.Event{}
+	for _, event := range events {
+		byTopic[event.Topic] = event
+	}
+	_, isOutage := next.Open[alert.Topic{Kind: alert.Outage}]
+	for _, t := range all {
+		streak, waits := next.Waiting[t.topic]
+		switch t.event = byTopic[t.topic]; {
+		case t.event.Ends():
+			t.state = closed
+		case t.event.Kind != "" && len(t.issues) > 0:
+			t.state = changed
+		case t.event.Kind != "":
+			t.state = filed
+		case isOutage && t.topic.Check == report.Reachable && streak.Kind == alert.Broken:
+			t.state = inOutage
+		case waits:
+			t.state = waiting
+		}
+	}
+}
+
+func (all threads) sitesToRecheck() (names []string) {
+	for _, t := range all {
+		if t.err == nil && t.needsWriting() && !t.event.Ends() {
+			for _, site := range t.event.Sites {
+				names = append(names, site.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (all threads) dropUnless(stands func(alert.Event) bool) {
+	for _, t := range all {
+		if t.needsWriting() && !stands(t.event) {
+			t.state = notRepeated
+		}
+	}
+}
+
+// toKeep is the part of the state that no issue holds. An event that could not be written keeps its count.
+func (all threads) toKeep(earlier, next alert.State) alert.State {
+	for _, t := range all {
+		if streak, waited := earlier.Waiting[t.topic]; waited && t.err != nil {
+			next.Waiting[t.topic] = streak
+		}
+	}
+	next.Open = nil
+	return next
+}

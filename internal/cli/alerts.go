@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"botscent/internal/alert"
+	"botscent/internal/alert/github"
+	"botscent/internal/alert/metrics"
+	"botscent/internal/alert/webhook"
+	"botscent/internal/base/redact"
+	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
+	"botscent/internal/history"
+	"botscent/internal/run"
+	"botscent/report"
+)
+
+// alerts is where a sweep's news goes: the flags that choose the destinations, and the delivery.
+type alerts struct {
+	repo, webhookVariable string
+	metrics               outputFile
+	dry                   bool
+
+	destinations []alert.Destination
+}
+
+func (a *alerts) define(cmd *cobra.Command) {
+	parsed(cmd, "github", "keep an issue open for each problem in this `owner/repo`; needs GITHUB_TOKEN", into(&a.repo))
+	parsed(cmd, "notify-env", "post what broke or recovered to the webhook whose URL is in this `variable`", into(&a.webhookVariable))
+	a.metrics.define(cmd, "metrics", "also write the sites' state to this `file` as Prometheus gauges", metrics.Mark)
+	cmd.Flags().BoolVar(&a.dry, "dry", false, "print what --github, --notify-env and --metrics would write, and write nothing")
+}
+
+// open checks each destination's flags and variables, without a request. The quickest comes first.
+func (a *alerts) open(system System, asJSON bool) error {
+	log := system.Stderr
+	if a.dry && !asJSON { // the writes are then the result that was asked for
+		log = system.Stdout
+	}
+	if a.metrics.path != "" {
+		a.destinations = append(a.destinations, metrics.File{Read: a.readMetrics, Write: a.metrics.write, Log: log})
+	}
+	if variable := a.webhookVariable; variable != "" {
+		if !options.IsVariableName(variable) || redact.LooksLikeToken(variable) {
+			return errors.New("--notify-env takes the bare name of a variable, since a webhook's URL is a secret: put the URL in one such as SLACK_HOOK, and give that name without $")
+		}
+		hook, err := webhook.New(variable, system.Getenv(variable), log)
+		if err != nil {
+			return err
+		}
+		a.destinations = append(a.destinations, hook)
+	}
+	if a.repo != "" {
+		issues, err := github.New(github.Options{Repo: a.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Log: log})
+		if err != nil {
+			return err
+		}
+		a.destinations = append(a.destinations, issues)
+	}
+	if a.dry && len(a.destinations) == 0 {
+		return errors.New("--dry shows what --github, --notify-env or --metrics would write: add one of them")
+	}
+	return nil
+}
+
+// prepare finds out before the run whether the metrics can be written, and would replace no other file of the command.
+func (a *alerts) prepare(system System, listPath string, other *output, jobs []run.Job) error {
+	if a.metrics.path == "" || a.dry {
+		return nil
+	}
+	for _, file := range []outputFile{other.junit, other.html} {
+		if file.path != "" && resolved(file.path) == resolved(a.metrics.path) {
+			return errors.New("--metrics and --" + file.flag + " name the same file: give each its own")
+		}
+	}
+	a.metrics.spare(system, listPath)
+	a.metrics.spare(system, other.past.file)
+	return a.metrics.try(jobs)
+}
+
+func (a *alerts) readMetrics() string {
+	if info, err := os.Stat(a.metrics.path); err != nil || !info.Mode().IsRegular() { // a pipe would wait for a writer
+		return ""
+	}
+	earlier, _ := os.ReadFile(a.metrics.path) // without it, the file gets this run's sites alone
+	return string(earlier)
+}
+
+// deliver tries every destination, and returns the exit code of the sweep.
+func (a *alerts) deliver(ctx context.Context, system System, news alert.Run) report.ExitCode {
+	exit := news.Sweep.Exit
+	if a.repo != "" { // a broken site has its issue, so a red scheduled run means that nobody was told
+		exit = report.ExitOK
+	}
+	news.Dry = a.dry
+	for _, destination := range a.destinations {
+		if err := destination.Deliver(ctx, news); err != nil && ctx.Err() == nil {
+			system.say("%v", err)
+			exit = report.ExitFailed
+		}
+	}
+	return exit
+}
+
+func alertRules(list sitelist.List) map[string]alert.Rules {
+	listed := map[string]alert.Rules{}
+	for _, site := range list.Sites {
+		listed[site.Name] = alert.Rules{AlertAfter: site.AlertAfter, ResolveAfter: site.ResolveAfter, Paused: site.Paused}
+	}
+	return listed
+}
+
+// alertStore is in the store of the folder that the command runs in, whatever projects the list names.
+func alertStore(system System, listPath string) alert.Store {
+	store := alert.Store{Warn: system.say}
+	store.List, _ = filepath.Abs(listPath) // it fails when the current folder is gone, and then any name serves
+	if system.Getenv("BOTSCENT_SAVE") != "0" {
+		store.Dir = history.Open(system.Getenv, ".").Dir()
+	}
+	return store
+}
