@@ -103,7 +103,7 @@ func (s State) ofListed(listed map[string]Rules) State {
 }
 
 // Repeated returns a test of whether an event still stands once some sites have been run again. It asks
-// only for the same topic, since the first run can change how a leak looks.
+// only for the same topic, since a site that is failing can do so in more than one way.
 func Repeated(earlier State, run Run, again []report.Site) func(Event) bool {
 	second := map[string]report.Site{}
 	for _, site := range again {
@@ -122,5 +122,5 @@ func Repeated(earlier State, run Run, again []report.Site) func(Event) bool {
 	for _, event := range events {
 		kinds[event.Topic] = event.Kind
 	}
-	return func(event Event) bool { return event.Ends() || kinds[event.Topic] == event.Kind }
+	return func(event Event) bool { return kinds[event.Topic] == event.Kind }
 }

@@ -162,3 +162,12 @@ func TestAnIssueRemembersWhichGuardWasOpen(t *testing.T) {
 	f.sweep(guard("/admin --> @team", report.Pass))
 	f.wantOpenDrifts()
 }
+
+func TestHarmIsFiledWithoutASecondRun(t *testing.T) {
+	f := newFixture(t)
+	f.sweep(site("shop", report.NewCheck(report.Cache, report.Finding{Outcome: report.Fail, Code: report.CacheLeak, HarmsPeople: true})))
+	f.wantOpen("botscent drift: shop · cache")
+	if f.rechecked != nil {
+		t.Errorf("ran %v again", f.rechecked)
+	}
+}

@@ -95,7 +95,10 @@ func whatHappened(event alert.Event, when string) string {
 	case alert.Unconfirmed:
 		return fmt.Sprintf("On %s, two runs in a row could not confirm %s of %s, so a fault there would go unseen.", when, partsOf(event.Alert), name)
 	default:
-		return fmt.Sprintf("The `%s` check of %s failed in two runs in a row on %s, with the code `%s`.", event.Topic.Check, name, when, event.Alert.Code)
+		if !event.Finding.HarmsPeople {
+			when += ", in two runs in a row"
+		}
+		return fmt.Sprintf("The `%s` check of %s failed on %s, with the code `%s`.", event.Topic.Check, name, when, event.Alert.Code)
 	}
 }
 

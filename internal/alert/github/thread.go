@@ -39,6 +39,11 @@ func (t *thread) needsWriting() bool {
 	return slices.Contains([]threadState{filed, reopened, changed, closed}, t.state)
 }
 
+// needsSecondRun is false for harm to people, which never waits: a second run spares them, and may not see a leak again.
+func (t *thread) needsSecondRun() bool {
+	return t.err == nil && t.needsWriting() && !t.event.Ends() && !t.event.Finding.HarmsPeople
+}
+
 // tracked is an issue with what its comments add: its marker holds the latest alert that was announced.
 type tracked struct {
 	issue
@@ -117,7 +122,7 @@ func (all threads) take(events []alert.Event, next alert.State) {
 
 func (all threads) sitesToRecheck() (names []string) {
 	for _, t := range all {
-		if t.err == nil && t.needsWriting() && !t.event.Ends() {
+		if t.needsSecondRun() {
 			for _, site := range t.event.Sites {
 				names = append(names, site.Name)
 			}
@@ -129,7 +134,7 @@ func (all threads) sitesToRecheck() (names []string) {
 
 func (all threads) dropUnless(stands func(alert.Event) bool) {
 	for _, t := range all {
-		if t.needsWriting() && !stands(t.event) {
+		if t.needsSecondRun() && !stands(t.event) {
 			t.state = notRepeated
 		}
 	}
