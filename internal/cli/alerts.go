@@ -63,7 +63,7 @@ func (a *alerts) open(system System, asJSON bool) error {
 		a.destinations = append(a.destinations, issues)
 	}
 	if a.dry && len(a.destinations) == 0 {
-		return errors.New("--dry shows what --github, --notify-env or --metrics would write: add one of them")
+		return errors.New("--dry shows what a destination would be sent: add --github OWNER/REPO, --notify-env VARIABLE or --metrics FILE")
 	}
 	return nil
 }
