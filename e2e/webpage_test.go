@@ -33,18 +33,90 @@ func TestPageLoadsNothingAndFitsAPhone(t *testing.T) {
 		"✕Something is broken on 1 of 2":       {"sweep", "--no-browser"},
 	} {
 		sh.run(append(command, "--html", "page.html")...)
-		var asked []string
-		site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if asked = append(asked, r.URL.Path); r.URL.Path == "/page" {
-				http.ServeFile(w, r, filepath.Join(sh.dir, "page.html"))
-			} else {
-				fmt.Fprint(w, measuring)
-			}
-		}))
-		shown, err := exec.Command("chromium-headless-shell", "--no-sandbox", "--user-data-dir="+t.TempDir(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--dump-dom", site).Output()
-		if err != nil || !strings.Contains(string(shown), "<title>sideways 0, loaded 0, says "+says) || len(asked) != 2 {
-			t.Errorf("%v: %v, after the requests %q: %s", command, err, asked, shown)
+		if shown := sh.inChromium(measuring); !strings.HasPrefix(shown, "sideways 0, loaded 0, says "+says) {
+			t.Errorf("%v: %s", command, shown)
 		}
+	}
+}
+
+// inChromium returns the title that a script leaves, which has page.html at /page. Nothing else may be asked for.
+func (sh *shell) inChromium(script string) string {
+	sh.t.Helper()
+	site := testkit.Serve(sh.t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/page":
+			http.ServeFile(w, r, filepath.Join(sh.dir, "page.html"))
+		case "/":
+			fmt.Fprint(w, script)
+		default:
+			sh.t.Errorf("the page asked for %s", r.URL)
+		}
+	}))
+	shown, err := exec.Command("chromium-headless-shell", "--no-sandbox", "--user-data-dir="+sh.t.TempDir(), "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+		"--virtual-time-budget=5000", "--dump-dom", site).Output()
+	testkit.Must(sh.t, err)
+	_, title, _ := strings.Cut(string(shown), "<title>")
+	title, _, _ = strings.Cut(title, "</title>")
+	return title
+}
+
+// clicking follows each link of the grid from a folded page, and writes down what the reader then has in view.
+const clicking = `<!doctype html><iframe src="/page" width="360" height="640" onload="(async () => {
+	const page = contentDocument, found = [];
+	for (const link of page.querySelectorAll('.grid td a')) {
+		for (const details of page.querySelectorAll('details')) details.open = false;
+		contentWindow.location.hash = 'top';
+		link.click();
+		await new Promise((done) => setTimeout(done, 20));
+		const target = page.querySelector(':target'), top = target.getBoundingClientRect().top;
+		const inView = target.checkVisibility() && top >= 0 && top < 640, pages = target.querySelector('.pages');
+		if (link.parentElement.className === 'fail' || !inView)
+			found.push([link.closest('tr').querySelector('th').firstChild.textContent.trim(), inView, target.innerText.includes('Fix:'), pages?.innerText.trim().split('\n').length].join(' '));
+	}
+	document.title = found.join('; ');
+})()"></iframe><link rel="icon" href="data:,">`
+
+func TestACellOfTheGridOpensItsProblemWithEveryPage(t *testing.T) {
+	t.Parallel()
+	sh, site := newShell(t), http.NewServeMux()
+	var links strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&links, `<a href="/docs/%d">a</a>`, i)
+	}
+	site.Handle("/", samplesite.ServerHalf(samplesite.Page(samplesite.ScriptTag+links.String())))
+	site.Handle("/docs/", samplesite.ServerHalf(samplesite.WithHeader("Cache-Control", "no-cache", samplesite.Page(samplesite.ScriptTag))))
+	url := testkit.Serve(t, site)
+	sh.write("sites.yaml", fmt.Sprintf("sites: [{name: shop, url: '%s', crawl: true}]", url))
+	for want, command := range map[string][]string{"/docs/* true true 60": {"crawl", url}, "shop true true 60": {"sweep"}} {
+		sh.run(append(command, "--no-browser", "--html", "page.html")...).exits(1)
+		if got := sh.inChromium(clicking); got != want {
+			t.Errorf("%s: got %q, want %q", command[0], got, want)
+		}
+	}
+}
+
+func TestFolderOfPagesAndStatusFollowTheList(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	bakery := fmt.Sprintf("sites:\n- {name: bakery, url: '%s'}\n", testkit.Serve(t, samplesite.Healthy()))
+	garage := fmt.Sprintf("- {name: garage, url: '%s'", testkit.Serve(t, http.NotFoundHandler()))
+	sh.run("demo", "healthy", "--no-browser", "--html", "out/report-20261229.html")
+	for _, step := range []struct {
+		list, only, index string
+		pages, status     int
+	}{
+		{bakery + garage + "}", "bakery", "not checked yet", 4, 0},
+		{bakery + garage + "}", "garage", "broken on 1 of 2 sites", 4, 1},
+		{bakery + garage + "}", "bakery", "broken on 1 of 2 sites", 4, 1},
+		{bakery + garage + ", status: paused}", "bakery", "working on 1 site", 4, 0},
+		{bakery, "bakery", "working on 1 site", 3, 0},
+	} {
+		sh.write("sites.yaml", step.list)
+		sh.run("sweep", "--no-browser", "--html", "out/", "--site", step.only)
+		if files, _ := os.ReadDir(filepath.Join(sh.dir, "out")); len(files) != step.pages || !strings.Contains(testkit.Read(t, sh.dir, "out/index.html"), step.index) {
+			t.Errorf("want %q after %s of %s, with %v", step.index, step.only, step.list, files)
+		}
+		sh.run("status").exits(step.status).shows("bakery")
 	}
 }
 

@@ -98,7 +98,8 @@ func (c Crawl) Concluded(lines []Check) Crawl {
 		problem := &c.Problems[i]
 		problem.Basis.Visits = nil // the crawl lists those of one page only
 		problem.Where = Where(problem.Pages, all)
-		problem.Uneven = (problem.ID == ServerHalf || problem.ID == PageScript) && c.PagesWith(problem.ID, Pass) > 0
+		problem.Uneven = slices.Contains(HalfIDs(), problem.ID) && c.PagesWith(problem.ID, Pass) > 0
+		problem.AsksNothing = problem.AsksNothing && !problem.Uneven
 	}
 	sortProblems(c.Problems)
 	c.Result.Summary.Duration, c.CutShort = summary.Duration, !summary.Complete

@@ -12,6 +12,9 @@ const (
 	NotTested    Confirmation = "not tested"
 )
 
+// HalfIDs returns the checks that confirm the two halves.
+func HalfIDs() []ID { return []ID{ServerHalf, PageScript} }
+
 // Half takes ServerHalf or PageScript. A stale entry shows that a server half ran once, not that one runs now.
 func (r Result) Half(id ID) Confirmation {
 	switch check := r.Check(id); {

@@ -53,6 +53,16 @@ type Repair struct {
 	Diff Patch `json:"diff,omitempty" clean:"drop"`
 }
 
+// Answers reports whether a finding only waits for this repair to be written, or to reach the site.
+func (r Repair) Answers(finding Finding) bool {
+	return r.State != Refused && r.State != Fixed && (r.Code == finding.Code || finding.Remedy != nil || r.Code == ProxyReplaced && finding.Code == GuardOpen)
+}
+
+// AwaitsDeploy reports whether the repair is written, and was not seen on the site: only the scan confirms one of adapters.
+func (r Repair) AwaitsDeploy() bool {
+	return r.State == Applied || r.State == Fixed && r.ID == Adapters
+}
+
 // LedgerRow is one remedy that was written.
 type LedgerRow struct {
 	Time    time.Time     `json:"time"`

@@ -88,11 +88,18 @@ func patternsOf(some, all []string) (patterns []string) {
 type Section struct {
 	Name  string
 	Pages []CrawledPage
+	// Lacks is a half that some of these pages were not seen to have, though other pages of the site have it.
+	Lacks ID
 }
 
 // Count returns how many of its pages have this verdict.
 func (s Section) Count(verdict Verdict) int {
 	return Count(s.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
+}
+
+// With returns on how many of its pages a check has this outcome.
+func (s Section) With(id ID, outcome Outcome) int {
+	return Crawled{Pages: s.Pages}.PagesWith(id, outcome)
 }
 
 // Verdict returns that of its worst page.
@@ -125,9 +132,14 @@ func (c Crawled) Sections(limit int) (sections []Section) {
 	if top.Pages != nil {
 		sections = append(sections, top)
 	}
+	uneven := slices.DeleteFunc(HalfIDs(), func(half ID) bool { return c.PagesWith(half, Pass) == 0 })
 	badness := map[string]int{}
-	for _, section := range sections {
-		badness[section.Name] = slices.Index([]Verdict{Installed, Unverified, Broken}, section.Verdict())
+	for i, section := range sections {
+		badness[section.Name] = 2 * slices.Index([]Verdict{Installed, Unverified, Broken}, section.Verdict())
+		if at := slices.IndexFunc(uneven, func(half ID) bool { return section.With(half, Unknown) > 0 }); at >= 0 {
+			sections[i].Lacks = uneven[at]
+			badness[section.Name]++
+		}
 	}
 	slices.SortFunc(sections, func(a, b Section) int {
 		return cmp.Or(badness[b.Name]-badness[a.Name], len(b.Pages)-len(a.Pages), strings.Compare(a.Name, b.Name))
@@ -137,7 +149,7 @@ func (c Crawled) Sections(limit int) (sections []Section) {
 	}
 	rest := Section{Name: fmt.Sprintf("%d more sections", len(sections)-limit+1)}
 	for _, section := range sections[limit-1:] {
-		rest.Pages = append(rest.Pages, section.Pages...)
+		rest.Pages, rest.Lacks = append(rest.Pages, section.Pages...), cmp.Or(rest.Lacks, section.Lacks)
 	}
 	return append(sections[:limit-1], rest)
 }

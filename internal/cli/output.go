@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
 	"botscent/internal/run"
 	"botscent/internal/run/sweep"
 	"botscent/report"
@@ -25,6 +26,8 @@ type output struct {
 	json, block bool
 	junit, html outputFile
 	past        past
+	// listed has every site of a sweep's list, also those that --site leaves out.
+	listed []sitelist.Site
 }
 
 func defineJSON(cmd *cobra.Command, json *bool) {
@@ -65,6 +68,14 @@ func (o *output) prepare(ctx context.Context, system System, jobs ...run.Job) er
 func (o *output) reads(system System, path string) {
 	o.junit.spare(system, path)
 	o.html.spare(system, path)
+}
+
+// follows names a sweep's list, which the store and a folder of pages keep in step with.
+func (o *output) follows(system System, path string, list sitelist.List) {
+	o.reads(system, path)
+	if o.listed = list.Sites; path != "-" && isRegular(resolved(path)) {
+		o.past.list = resolved(path)
+	}
 }
 
 // pastOfCheck returns the result with its changes and history, and saves it. A demo has no past.
@@ -123,21 +134,6 @@ func (o *output) publish(system System, job run.Job, result report.Result, write
 		tellActions(system, result, job.Opened)
 	}
 	return nil
-}
-
-const indexPage = "index.html"
-
-// sweepPages writes one page, or an index after the pages that it links to.
-func (o *output) sweepPages(swept report.Sweep) error {
-	if !o.html.isFolder() {
-		return o.html.write(func(w io.Writer) error { return webpage.Sweep(w, swept, false) })
-	}
-	for _, site := range swept.Sites {
-		if err := o.html.inside(webpage.FileOf(site)).write(func(w io.Writer) error { return webpage.Site(w, swept.Title, site) }); err != nil {
-			return err
-		}
-	}
-	return o.html.inside(indexPage).write(func(w io.Writer) error { return webpage.Sweep(w, swept, true) })
 }
 
 // show prints a document as JSON, or as text with its report block, if it has one, below.

@@ -94,13 +94,10 @@ func (f *outputFile) isSourceOf(jobs []run.Job) bool {
 }
 
 func (f *outputFile) wroteIt(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, markWithin))
-	return bytes.Contains(start, []byte(f.mark))
+	return readPage(path, func(content io.Reader) bool {
+		start, _ := io.ReadAll(io.LimitReader(content, markWithin))
+		return bytes.Contains(start, []byte(f.mark))
+	})
 }
 
 func (f *outputFile) write(render func(io.Writer) error) error {

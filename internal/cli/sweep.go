@@ -123,7 +123,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 	for i, task := range plan {
 		jobs[i] = task.Job
 	}
-	c.output.reads(system, path)
+	c.output.follows(system, path, list)
 	return list, plan, cmp.Or(c.output.prepare(ctx, system, jobs...), c.alerts.prepare(system, path, &c.output, jobs))
 }
 

@@ -91,7 +91,7 @@ func (p *Page) finding(id report.ID, finding report.Finding, remedyURL string) {
 func (p *Page) headline(id report.ID, finding report.Finding, says string) (ink Ink, hasMore bool) {
 	outcome, hasMore := Cell{string(finding.Outcome), outcomeWidth, outcomeInk(finding.Outcome)}, !finding.AsksNothing || finding.Outcome == report.Fail
 	if !hasMore {
-		says += "; nothing to do (" + words.Explain(finding) + ")"
+		says += "; harmless (" + words.Explain(finding) + ")"
 	}
 	if finding.Outcome == report.Skipped || finding.Accepted || !hasMore {
 		ink, outcome.Ink = Faint, Faint

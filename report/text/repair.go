@@ -7,6 +7,7 @@ import (
 
 	"botscent/internal/base/redact"
 	"botscent/report"
+	"botscent/report/words"
 )
 
 // Card returns a remedy for a person who is about to get it: the fault, the diff, and a warning if it is destructive.
@@ -26,43 +27,6 @@ func Card(r report.Repair, style Style) string {
 	return page.String()
 }
 
-// RepairState says what a repair's state means for the user.
-func RepairState(r report.Repair) string {
-	words := r.Title + " (" + strings.Join(r.Files, ", ") + ")"
-	switch r.State {
-	case report.Refused:
-		return words + ": " + r.Reason + ". Follow the fix of " + string(r.ID) + " by hand."
-	case report.NeedsYes:
-		return words + ": it replaces or removes something, so add --yes."
-	case report.Applied:
-		return words + ": written, and the site does not show it yet. Rebuild or deploy, and check again."
-	case report.Planned:
-		return words + ": nothing was written."
-	case report.Fixed:
-		return words + whereFixed(r)
-	default:
-		return words
-	}
-}
-
-// whereFixed keeps a repair that only the scan confirmed from being taken for one that visitors have.
-func whereFixed(r report.Repair) string {
-	const inProject = ": in the project. A built site has it once you rebuild or deploy"
-	switch {
-	case r.Code == report.ProxyReplaced:
-		return inProject + ", and lacks the old code until then. --guarded PATH tries a guard on the site."
-	case r.ID == report.Adapters:
-		return inProject + "."
-	default:
-		return ""
-	}
-}
-
-// answers reports whether a finding only waits for this repair to be written, or to reach the site.
-func answers(r report.Repair, finding report.Finding) bool {
-	return r.State != report.Refused && r.State != report.Fixed && (r.Code == finding.Code || finding.Remedy != nil || r.Code == report.ProxyReplaced && finding.Code == report.GuardOpen)
-}
-
 // repairs ends the text of --fix: what became of each remedy, and what only the owner can do.
 func (p *Page) repairs(r report.Result) {
 	p.Gap()
@@ -73,14 +37,14 @@ func (p *Page) repairs(r report.Result) {
 	}
 	inks := map[report.RepairState]Ink{report.Fixed: Green, report.Applied: Yellow, report.Refused: Red, report.NeedsYes: Yellow}
 	for _, repair := range r.Remedies {
-		p.Row(RepairState(repair), Plain, margin, Cell{string(repair.State), len("needs-yes  "), inks[repair.State]})
+		p.Row(words.RepairState(repair), Plain, margin, Cell{string(repair.State), len("needs-yes  "), inks[repair.State]})
 	}
 	if slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return repair.State == report.Fixed || repair.State == report.Applied }) {
 		p.Row("botscent undo takes this run's edits back.", Faint, margin)
 	}
 	var left []string
 	for _, problem := range r.AllProblems() {
-		underWay := slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return answers(repair, problem.Finding) })
+		underWay := slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return repair.Answers(problem.Finding) })
 		if underWay || !problem.NeedsAction() || slices.Contains(left, problem.Fix.String()) {
 			continue
 		}

@@ -29,15 +29,7 @@ func Sweep(s report.Sweep, style Style) string {
 	}
 	page.Gap()
 	page.changes(report.Past{Changes: s.Changes})
-	var notes words.Wordings
-	for _, site := range s.Sites {
-		for _, note := range site.Notes {
-			notes.Add(note, site.Name)
-		}
-	}
-	for _, note := range notes.Texts {
-		page.notes([]string{strings.Join(notes.Sites[note], ", ") + ": " + note})
-	}
+	page.notes(words.SiteNotes(s.Sites))
 	page.Row(sweepConclusion(s), InkOf(s.Verdict().Exit()))
 	return page.String()
 }
@@ -49,7 +41,7 @@ func (p *Page) sharedProblem(problem report.Problem) {
 	if len(names) > 1 {
 		says = report.Plural(len(names), "site") + ": " + says
 	}
-	if problem.AsksNothing && problem.Outcome != report.Fail {
+	if problem.AsksNothing && problem.Outcome != report.Fail && !slices.ContainsFunc(problem.Sites, func(s report.SiteProblem) bool { return s.Observed != problem.Observed }) {
 		says += ": " + problem.Observed
 	}
 	ink, hasMore := p.headline(problem.ID, problem.Finding, says)

@@ -3,15 +3,21 @@ package webpage
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"botscent/report"
-	"botscent/report/words"
 )
 
-// grid is sections or sites against the checks. Folded has the rows past the first screenful.
+const (
+	maxSections = 40
+	// maxOpenRows of a grid show at once.
+	maxOpenRows = 25
+)
+
+// grid is sections or sites against the checks, the worst first.
 type grid struct {
-	Heading, Noun string
-	Open, Folded  []row
+	Noun string
+	Rows []row
 }
 
 type row struct {
@@ -22,77 +28,115 @@ type row struct {
 
 type cell struct {
 	Tone report.Outcome
-	// Says is for a screen reader and a tooltip.
-	Says string
+	// Says is for a screen reader and a tooltip, and Link leads to the problem.
+	Says, Link string
 }
 
-// table is what the template draws once for Open and once for Folded.
-type table struct {
-	Noun string
-	Rows []row
-}
+// Open returns the rows of the first screenful.
+func (g grid) Open() grid { return grid{g.Noun, g.Rows[:min(len(g.Rows), maxOpenRows)]} }
 
-// Shown returns the table of the open rows.
-func (g *grid) Shown() table { return table{g.Noun, g.Open} }
+// Folded returns the other rows.
+func (g grid) Folded() grid { return grid{g.Noun, g.Rows[min(len(g.Rows), maxOpenRows):]} }
 
-// Rest returns the table of the folded rows.
-func (g *grid) Rest() table { return table{g.Noun, g.Folded} }
+// worstCards has, for each check, the place of the worst problem that a row has.
+type worstCards map[report.ID]int
 
-func (g *grid) add(next row) {
-	if len(g.Open) < maxOpenRows {
-		g.Open = append(g.Open, next)
-	} else {
-		g.Folded = append(g.Folded, next)
+func (w worstCards) add(id report.ID, place int) {
+	if earlier, has := w[id]; !has || place < earlier {
+		w[id] = place
 	}
 }
 
-var verdictNames = map[report.Verdict]string{report.Installed: "working", report.Broken: "broken", report.Unverified: "not confirmed", report.NotGraded: "paused"}
-
-func siteRow(site report.Site) row {
-	known := knownFaultsOf(site.Result)
-	shown := row{Name: site.Name, State: verdictNames[site.Verdict] + known.clause(site.Verdict), Tone: known.tone(site.Verdict)}
-	if site.CutShort {
-		shown.State += ", cut short"
-	}
+// cells takes what to say of a check with an outcome. A check that another kept from running leads to that one's problem.
+func (w worstCards) cells(problems []report.Problem, outcomeOf func(report.ID) (report.Outcome, string)) (cells []cell) {
 	for _, id := range report.IDs() {
-		switch check := site.Check(id); {
-		case check.Outcome == "":
-			shown.Cells = append(shown.Cells, cell{report.Skipped, "not run"})
-		case check.Accepted:
-			shown.Cells = append(shown.Cells, cell{report.Skipped, words.Outcome(check.Finding)})
-		default:
-			shown.Cells = append(shown.Cells, cell{check.Outcome, string(check.Outcome)})
+		outcome, extent := outcomeOf(id)
+		shown := cell{Tone: outcome, Says: checkName(id) + ": " + outcomeName(outcome) + extent}
+		place, has := w[id]
+		switch {
+		case has && problems[place].Accepted:
+			shown.Tone, shown.Says = report.Skipped, shown.Says+", accepted"
+		case has && !problems[place].NeedsAction():
+			shown.Tone, shown.Says = report.Skipped, shown.Says+", which is harmless"
+		case !has && outcome != report.Pass:
+			shown.Tone = report.Skipped
+			if place, has = w[report.Reachable]; !has && id.IsOfBrowser() {
+				place, has = w[report.PageScript]
+			}
 		}
+		if has {
+			shown.Link = "#" + anchorOf(place)
+		}
+		cells = append(cells, shown)
+	}
+	return cells
+}
+
+func siteGrid(sweep report.Sweep, problems []report.Problem, links map[string]string) *grid {
+	worst := map[string]worstCards{}
+	for _, site := range sweep.Sites {
+		worst[site.Name] = worstCards{}
+	}
+	for place, problem := range problems {
+		for _, site := range problem.Sites {
+			worst[site.Name].add(problem.ID, place)
+		}
+	}
+	sites := &grid{Noun: "site"}
+	for _, site := range worstFirst(sweep.Sites) {
+		shown := openingOf(site.Result)
+		if len(site.Checks) > 0 && site.RanAt.Before(sweep.RanAt.Add(-time.Second)) {
+			shown.State += ", as of " + report.When(site.RanAt)
+		}
+		cells := worst[site.Name].cells(problems, func(id report.ID) (report.Outcome, string) { return site.Check(id).Outcome, "" })
+		sites.Rows = append(sites.Rows, row{site.Name, links[site.Name], shown.State, shown.Tone, cells})
+	}
+	return sites
+}
+
+func sectionGrid(crawl report.Result) *grid {
+	sections, worst := crawl.Sections(maxSections), map[string]worstCards{}
+	for _, section := range sections {
+		own := worstCards{}
+		for _, page := range section.Pages {
+			worst[page.URL] = own
+		}
+	}
+	for place, problem := range crawl.Problems {
+		for _, page := range problem.Pages {
+			if own := worst[page]; own != nil {
+				own.add(problem.ID, place)
+			}
+		}
+	}
+	shown := &grid{Noun: "section"}
+	for _, section := range sections {
+		next := row{Name: section.Name, Cells: worst[section.Pages[0].URL].cells(crawl.Problems, func(id report.ID) (report.Outcome, string) { return worstOutcome(section, id) })}
+		next.State, next.Tone = sectionState(section)
+		shown.Rows = append(shown.Rows, next)
 	}
 	return shown
 }
 
-func sectionGrid(crawl report.Crawl) *grid {
-	sections, checks := &grid{Heading: "Every section", Noun: "Section"}, report.Result{Checks: crawl.Checks}
-	for _, section := range crawl.Sections(maxSections) {
-		verdict := section.Verdict()
-		shown := row{Name: section.Name, State: report.Plural(len(section.Pages), "page") + ", " + verdictNames[verdict], Tone: toneOf(verdict)}
-		if count := section.Count(verdict); count < len(section.Pages) {
-			shown.State = fmt.Sprintf("%d of %d pages %s", count, len(section.Pages), verdictNames[verdict])
-		}
-		for _, id := range report.IDs() {
-			worst := worstCell(section, id)
-			if checks.Check(id).Accepted && (worst.Tone == report.Fail || worst.Tone == report.Unknown) {
-				worst = cell{report.Skipped, worst.Says + ", accepted"}
-			}
-			shown.Cells = append(shown.Cells, worst)
-		}
-		sections.add(shown)
+func sectionState(section report.Section) (string, report.Outcome) {
+	verdict, pages := section.Verdict(), report.Plural(len(section.Pages), "page")
+	switch count := section.Count(verdict); {
+	case verdict == report.Installed && section.Lacks != "":
+		return fmt.Sprintf("%d of %s not confirmed %s", section.With(section.Lacks, report.Unknown), pages, halfName(section.Lacks)), report.Unknown
+	case verdict == report.Installed:
+		return pages + ", " + workingWith(func(id report.ID) bool { return section.With(id, report.Pass) > 0 }), report.Pass
+	case count < len(section.Pages):
+		return fmt.Sprintf("%d of %s %s", count, pages, verdictName(verdict)), toneOf(verdict)
+	default:
+		return pages + ", " + verdictName(verdict), toneOf(verdict)
 	}
-	return sections
 }
 
-func worstCell(section report.Section, id report.ID) cell {
-	counts := map[report.Outcome]int{}
-	for _, page := range section.Pages {
-		counts[page.Outcomes[id]]++
+func worstOutcome(section report.Section, id report.ID) (report.Outcome, string) {
+	order := []report.Outcome{report.Fail, report.Unknown, report.Pass}
+	at := slices.IndexFunc(order, func(outcome report.Outcome) bool { return section.With(id, outcome) > 0 })
+	if at < 0 {
+		return report.Skipped, ""
 	}
-	order := []report.Outcome{report.Fail, report.Unknown, report.Pass, report.Skipped}
-	worst := order[max(slices.IndexFunc(order, func(outcome report.Outcome) bool { return counts[outcome] > 0 }), 0)]
-	return cell{worst, fmt.Sprintf("%s on %d of %d", worst, counts[worst], len(section.Pages))}
+	return order[at], fmt.Sprintf(" on %d of %s", section.With(id, order[at]), report.Plural(len(section.Pages), "page"))
 }

@@ -1,19 +1,21 @@
 package webpage
 
 import (
+	"cmp"
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
 	"botscent/report"
 )
 
-// way is the picture of an answer's way from the origin to each visitor. It is drawn from the visits alone.
+// way is the picture of an answer's way from the origin to each visitor. It is drawn from the visits, and marked with the places of the problems.
 type way struct {
 	Origin, Between stop
 	// Hops are in no order: an answer does not show one.
-	Hops    []hop
-	Ends    []stop
-	Caption string
+	Hops []hop
+	Ends []stop
 }
 
 // stop is a box of the picture. Sentence is its text equivalent.
@@ -38,7 +40,7 @@ const (
 	maxHopName  = 15
 )
 
-// visitors has the most telling visit of each: one with an entry, or else the last.
+// visitors has the most telling visit of each: one with an entry, or else one that got the page.
 type visitors struct{ origin, agent, person, browser *report.Visit }
 
 func visitorsOf(visits []report.Visit) (v visitors) {
@@ -47,7 +49,8 @@ func visitorsOf(visits []report.Visit) (v visitors) {
 		if visit.Origin {
 			slot = &v.origin
 		}
-		if slot != nil && !hasEntry(*slot) {
+		isOtherPage := !visit.Origin && visit.Path != visits[0].Path // a guarded one
+		if slot != nil && !isOtherPage && !hasEntry(*slot) && (!gotPage(*slot) || hasEntry(&visit)) {
 			*slot = &visits[i]
 		}
 	}
@@ -69,6 +72,7 @@ func wayOf(result report.Result) *way {
 	w := &way{Origin: v.originStop(), Between: v.between(visits, result), Ends: []stop{
 		end("An AI agent", v.agent, true, middle-columnWidth), end("A person", v.person, false, middle), end("An AI browser", v.browser, true, middle+columnWidth),
 	}}
+	w.mark(result, cmp.Or(v.agent, v.person, &visits[0]))
 	var names []string
 	for _, visit := range visits {
 		for _, name := range visit.Hops {
@@ -90,6 +94,32 @@ func wayOf(result report.Result) *way {
 		w.Hops = append(w.Hops, hop{name, middle + (2*i+1-len(names))*(columnWidth-6)/2})
 	}
 	return w
+}
+
+// mark shows each failure in its place, where the visits do not show one there already.
+func (w *way) mark(result report.Result, judged *report.Visit) {
+	browser := &w.Ends[len(w.Ends)-1]
+	if !result.Check(report.ServerHalf).NeedsAction() && !slices.ContainsFunc(result.Visits, func(v report.Visit) bool { return hasEntry(&v) }) && gotPage(judged) {
+		w.Origin = stop{Says: "sends no note", Sentence: "The site sends no note. It can do without one.", Tone: report.Skipped}
+		for _, agent := range []*stop{&w.Ends[0], browser} {
+			agent.Tone = report.Skipped
+		}
+	}
+	problems := result.AllProblems()
+	if result.IsCrawl() { // the others may be of other pages
+		problems = problems[:min(len(problems), 1)]
+	}
+	for _, problem := range problems {
+		box := map[report.Place]*stop{report.InProject: &w.Origin, report.AtServer: &w.Origin, report.AtHop: &w.Between, report.InPage: browser}[problem.Place]
+		if box == nil || box.Tone == report.Fail || problem.Outcome != report.Fail {
+			continue
+		}
+		box.Tone, box.Says = report.Fail, cmp.Or(map[report.ID]string{report.NoStore: "lets caches keep the note", report.Adapters: "has a fault in its code"}[problem.ID], "has a fault")
+		box.Sentence = map[*stop]string{&w.Origin: "At the site", &w.Between: "On the way", browser: "In the browser"}[box] + ", the test “" + checkName(problem.ID) + "” failed."
+		if problem.ID == report.Reachable && judged.Status >= http.StatusBadRequest {
+			box.Says = fmt.Sprint("answers with error ", judged.Status)
+		}
+	}
 }
 
 func (v visitors) originStop() stop {

@@ -1,6 +1,8 @@
 package webpage
 
 import (
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -18,7 +20,7 @@ func init() { testkit.Seed() }
 // pagesWith returns each kind of page, with this text wherever a site or a list can put one.
 func pagesWith(text string) []func(io.Writer) error {
 	finding := report.Finding{
-		Outcome: report.Fail, Code: "a-code", Observed: text, Detail: text, Cause: text, Fix: report.Advice{Text: text, Blocks: []report.CodeBlock{{Lines: []string{text}}}},
+		Outcome: report.Fail, Code: "a-code", Consequence: text, Subject: text, Observed: text, Detail: text, Cause: text, Fix: report.Advice{Text: text, Blocks: []report.CodeBlock{{File: text, Lines: []string{text}}}},
 		Location: report.Location{File: text}, Remedy: &report.Remedy{Title: text},
 	}
 	visit := report.Visit{As: report.AsCheck, Answer: report.Answer{Status: 200, Entries: []report.SeenEntry{{Value: text}}, Wall: text, Hops: []string{text}, Override: text}}
@@ -36,8 +38,8 @@ func pagesWith(text string) []func(io.Writer) error {
 	return []func(io.Writer) error{
 		func(w io.Writer) error { return Check(w, result) },
 		func(w io.Writer) error { return Crawl(w, crawl) },
-		func(w io.Writer) error { return Sweep(w, sweep, false) },
-		func(w io.Writer) error { return Sweep(w, sweep, true) },
+		func(w io.Writer) error { return Sweep(w, sweep) },
+		func(w io.Writer) error { return Index(w, sweep) },
 	}
 }
 
@@ -109,10 +111,52 @@ func TestWaySaysWhereTheEntryWent(t *testing.T) {
 func TestEachSiteHasAFileOfItsOwn(t *testing.T) {
 	var files []string
 	for _, name := range []string{"Shop", "shop", "../shop", "index", "店", "https://shop/"} {
-		file := FileOf(report.Site{Name: name})
+		file := FileOf(name)
 		if slices.Contains(files, file) || file == "index.html" || strings.Trim(file, "abcdefghijklmnopqrstuvwxyz0123456789-.") != "" {
 			t.Errorf("%s gets %s", name, file)
 		}
 		files = append(files, file)
+	}
+}
+
+func TestThePictureShowsAFailureInItsPlace(t *testing.T) {
+	entry := report.Answer{Status: 200, Entries: make([]report.SeenEntry, 1)}
+	for want, c := range map[string]struct {
+		id     report.ID
+		place  report.Place
+		answer report.Answer
+	}{
+		"fail answers with error 500, skipped, skipped": {report.Reachable, report.AtServer, report.Answer{Status: 500}},
+		"pass writes the note, fail, skipped":           {report.NoStore, report.AtHop, entry},
+		"pass writes the note, pass, fail":              {report.CSP, report.InPage, entry},
+		"fail has a fault in its code, pass, skipped":   {report.Adapters, report.InProject, entry},
+	} {
+		result := resultOf(report.NewCheck(c.id, report.Finding{Outcome: report.Fail, Place: c.place}))
+		result.Visits = []report.Visit{{As: report.AsCheck, Answer: c.answer}, {As: report.AsPerson, Path: "/guarded", Answer: report.Answer{Status: 401}}}
+		w := wayOf(result)
+		if got := fmt.Sprintf("%s %s, %s, %s", w.Origin.Tone, w.Origin.Says, w.Between.Tone, w.Ends[2].Tone); got != want || w.Ends[1].Says != "not tried" {
+			t.Errorf("got %q, want %q; a person %s", got, want, w.Ends[1].Says)
+		}
+	}
+}
+
+func TestPathsAreReadableAndHideNothing(t *testing.T) {
+	for path, want := range map[string]string{"/caf%C3%A9%20au": "/café au", "/a%2Fb%41": "/a%2Fb%41", "/%E2%80%AEa": "/%E2%80%AEa", "/%E9": "/%E9", "100%": "100%"} {
+		if got := readable(path); got != want {
+			t.Errorf("%s: got %q", path, got)
+		}
+	}
+}
+
+func TestAFolderReadsItsOwnPagesBack(t *testing.T) {
+	site := report.Site{Name: "shop (old) & co", Result: crawlOf(true, report.NoStore, failing)}
+	var index, own, lone strings.Builder
+	testkit.Must(t, errors.Join(Index(&index, report.Sweep{Version: "1"}.Concluded([]report.Site{site})), Site(&own, "", site), Check(&lone, site.Result)))
+	if sites := SitesOfIndex(strings.NewReader(index.String())); len(sites) != 1 || openingOf(sites[0].Result).State != "broken on 2 of 3 pages: /docs/*" {
+		t.Errorf("got %+v", sites)
+	}
+	file := FileOf(site.Name)
+	if !IsSitePage(file, strings.NewReader(own.String())) || IsSitePage("copy-"+file, strings.NewReader(own.String())) || IsSitePage(file, strings.NewReader(lone.String())) {
+		t.Error("a site's page was not told from a copy, or from the page of a check")
 	}
 }

@@ -121,6 +121,9 @@ func PageCounts(s report.Section) string {
 			text += fmt.Sprintf(", %d %s", count, verdict)
 		}
 	}
+	if s.Lacks != "" {
+		text += fmt.Sprintf("; %s half not confirmed on %d", halfName(s.Lacks), s.With(s.Lacks, report.Unknown))
+	}
 	return text
 }
 
@@ -136,12 +139,16 @@ func Examples(p report.Problem) string {
 	return ""
 }
 
+func halfName(id report.ID) string {
+	return map[report.ID]string{report.ServerHalf: "server", report.PageScript: "page"}[id]
+}
+
 // Uneven points out a half that other pages have.
 func Uneven(p report.Problem) string {
 	if !p.Uneven {
 		return ""
 	}
-	return "The site's other pages have the " + map[report.ID]string{report.ServerHalf: "server", report.PageScript: "page"}[p.ID] +
+	return "The site's other pages have the " + halfName(p.ID) +
 		" half, so look for what sets these apart: a matcher, a layout, a cache's rule or another application."
 }
 
@@ -175,4 +182,18 @@ func (w *Wordings) Add(text, site string) {
 	if w.Sites[text] = append(sites, site); sites == nil {
 		w.Texts = append(w.Texts, text)
 	}
+}
+
+// SiteNotes gives each note of a sweep once, after the names of its sites.
+func SiteNotes(sites []report.Site) (notes []string) {
+	var all Wordings
+	for _, site := range sites {
+		for _, note := range site.Notes {
+			all.Add(note, site.Name)
+		}
+	}
+	for _, note := range all.Texts {
+		notes = append(notes, strings.Join(all.Sites[note], ", ")+": "+note)
+	}
+	return notes
 }

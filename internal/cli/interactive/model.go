@@ -11,7 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"botscent/report"
-	"botscent/report/text"
+	"botscent/report/words"
 )
 
 // Site is what the view shows. Its methods take their time, one at a time, and tell how far they are.
@@ -117,7 +117,7 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case applied:
 		m.show(message.Result)
-		m.notice = string(message.State) + ": " + text.RepairState(message.Repair)
+		m.notice = string(message.State) + ": " + words.RepairState(message.Repair)
 	case tea.MouseWheelMsg:
 		return m, m.press(map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[message.Button])
 	case tea.KeyPressMsg:
