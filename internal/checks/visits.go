@@ -77,12 +77,16 @@ type Visits []Visit
 
 // Where returns the visits that pass every test.
 func (all Visits) Where(tests ...func(Visit) bool) (found Visits) {
-	for _, visit := range all {
-		if !visit.Superseded && !slices.ContainsFunc(tests, func(test func(Visit) bool) bool { return !test(visit) }) {
-			found = append(found, visit)
+	for i := range all {
+		if all[i].passes(tests) {
+			found = append(found, all[i])
 		}
 	}
 	return found
+}
+
+func (v *Visit) passes(tests []func(Visit) bool) bool {
+	return !v.Superseded && !slices.ContainsFunc(tests, func(test func(Visit) bool) bool { return !test(*v) })
 }
 
 // Has reports whether a visit passes every test.
@@ -90,13 +94,22 @@ func (all Visits) Has(tests ...func(Visit) bool) bool { return all.First(tests..
 
 // First returns the first visit that passes every test, or one that was not made.
 func (all Visits) First(tests ...func(Visit) bool) Visit {
-	return append(all.Where(tests...), Visit{})[0]
+	for i := range all {
+		if all[i].passes(tests) {
+			return all[i]
+		}
+	}
+	return Visit{}
 }
 
-// Last is as First.
+// Last is as First, from the end.
 func (all Visits) Last(tests ...func(Visit) bool) Visit {
-	found := append(Visits{{}}, all.Where(tests...)...)
-	return found[len(found)-1]
+	for i := len(all) - 1; i >= 0; i-- {
+		if all[i].passes(tests) {
+			return all[i]
+		}
+	}
+	return Visit{}
 }
 
 // After returns the visits that followed the one with this response.
