@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -167,5 +168,20 @@ func TestWhatIsNoResultIsRefused(t *testing.T) {
 		if _, err := report.ReadResult([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAnOlderResultGainsWhatItsFindingsNeeded(t *testing.T) {
+	const warmLeak = `{"format": 2, "check": "0.2.0", "url": "https://shop.example/", "verdict": "broken", "checks": [
+		{"id": "reachable", "outcome": "pass"}, {"id": "no-store", "outcome": "pass"}, {"id": "cache", "outcome": "fail", "code": "cache-leak"},
+		{"id": "adapters", "outcome": "fail", "code": "proxy-replaced", "file": "proxy.ts"}],
+		"evidence": {"visits": [{"visitor": "own", "target": "page"}, {"visitor": "own", "target": "unused", "entries": [{"value": "1"}]}]}}`
+	result, err := report.ReadResult([]byte(warmLeak))
+	var got []string
+	for _, check := range result.Checks {
+		got = append(got, fmt.Sprint(check.Subject, check.Lines()[0].Basis.Needs))
+	}
+	if want := []string{"[]", "[unused-url]", "[unused-url]", "proxy.ts[project]"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

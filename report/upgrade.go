@@ -100,13 +100,14 @@ func (r *Result) upgradeFinding(id ID, f *Finding) {
 		needs = FromProject
 	case id.IsOfBrowser() && (id != Script || f.Code == ScriptNotLoaded):
 		needs = FromBrowser
-	case f.Code == EntryStripped:
+	case f.Code == EntryStripped || id == Cache && f.Outcome == Unknown:
 		needs = FromOrigin
 	case f.Code == EndsElsewhere:
 		needs = FromEndsAt
 	case strings.HasPrefix(string(f.Code), "expected-text-"):
 		needs = FromExpect
-	case (id == Person || id == Cache) && f.Outcome == Fail && !r.Evidence.hasVisit(AsPerson, AtPage, 1):
+	case (id == Person || id == Cache) && f.Outcome == Fail && !r.Evidence.hasVisit(AsPerson, AtPage, 1),
+		(id == ServerHalf || id == Entry || id == NoStore) && r.Evidence.hasVisit(AsOwn, AtUnused, 1) && !r.Evidence.hasVisit(AsOwn, AtPage, 1):
 		needs = FromUnusedURL
 	}
 	if slices.Contains(r.Sources, needs) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -157,20 +158,27 @@ func (p *past) of(system System, at pastRun, result report.Result) report.Result
 
 func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) report.Sweep {
 	for i, task := range plan {
-		if site := &swept.Sites[i]; !task.Paused {
-			at := pastRun{job: task.Job, key: keyOf(task.Job, report.OfCheck, site.URL), listing: history.Listing{Name: task.Name}}
-			if at.key.Name = keyNameOf(task.Name, task.SharesURL, task.Job.Crawl); p.list != "" {
-				at.listing.List, at.listing.Entry = p.list, history.EntryOf(task.Job.URL, at.key.Name)
-			}
+		site := &swept.Sites[i]
+		at := pastRun{job: task.Job, key: keyOf(task.Job, report.OfCheck, site.URL), listing: history.Listing{Name: task.Name}}
+		if at.key.Name = keyNameOf(task.Name, task.SharesURL, task.Job.Crawl); p.list != "" {
+			at.listing.List, at.listing.Entry = p.list, history.EntryOf(task.Job.URL, at.key.Name)
+		}
+		if !task.Paused {
 			site.Result = p.of(system, at, site.Result)
+		} else if p.saves(system) { // its project was not opened
+			p.unsaid = history.Open(system.Getenv, cmp.Or(task.Job.Project, ".")).Pause(context.Background(), at.key)
 		}
 	}
 	return swept.Concluded(swept.Sites)
 }
 
+func (p *past) saves(system System) bool {
+	return system.Getenv("BOTSCENT_SAVE") != "0" && p.unsaid == nil
+}
+
 // save never fails a run: finish says once what went wrong.
 func (p *past) save(system System, store *history.Store, at pastRun, result report.Result) {
-	if system.Getenv("BOTSCENT_SAVE") == "0" || p.unsaid != nil {
+	if !p.saves(system) {
 		return
 	}
 	added, err := store.Save(context.Background(), at.key, at.listing, result)

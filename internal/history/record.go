@@ -40,6 +40,8 @@ type Listing struct {
 	// read again, and once the site has been checked by itself.
 	List  string `json:"list,omitempty"`
 	Entry string `json:"entry,omitempty"`
+	// Paused says that a sweep found the site paused, which also holds for a list that cannot be read again.
+	Paused bool `json:"paused,omitempty"`
 }
 
 // EntryOf returns the Entry of a listed site, whose key has this Name.

@@ -35,6 +35,27 @@ const (
 // It reads the record that it replaces under the lock, so that runs at once lose nothing.
 // added says that the store has grown, so that it is time to Prune.
 func (s *Store) Save(ctx context.Context, key Key, listing Listing, result report.Result) (added bool, err error) {
+	// Repairs hold the user's source code, and the rest can be made again.
+	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
+	return s.replace(ctx, key, func(earlier Record) Record {
+		listing.Name = cmp.Or(listing.Name, earlier.Listing.Name)
+		runs := append(earlier.History, report.Run{RanAt: result.RanAt, Verdict: result.Verdict})
+		return Record{Key: key, Listing: listing, History: runs[max(len(runs)-maxHistory, 0):], Last: result, Kept: earlier.Kept.with(earlier.Last).without(result)}
+	})
+}
+
+// Pause keeps the key's record, if it has one, out of the status until its next run.
+func (s *Store) Pause(ctx context.Context, key Key) (err error) {
+	if record, missing := s.Load(key); missing == nil && !record.Listing.Paused {
+		_, err = s.replace(ctx, key, func(earlier Record) Record {
+			earlier.Listing.Paused = true
+			return earlier
+		})
+	}
+	return err
+}
+
+func (s *Store) replace(ctx context.Context, key Key, next func(earlier Record) Record) (added bool, err error) {
 	if err := os.MkdirAll(s.results(), FolderMode); err != nil {
 		return false, err
 	}
@@ -50,14 +71,10 @@ func (s *Store) Save(ctx context.Context, key Key, listing Listing, result repor
 	if errors.Is(loadErr, report.ErrNewer) {
 		return false, loadErr
 	}
-	// Repairs hold the user's source code, and the rest can be made again.
-	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
-	listing.Name = cmp.Or(listing.Name, earlier.Listing.Name)
-	record := Record{
-		Format: format, Key: key, Listing: listing, History: append(earlier.History, report.Run{RanAt: result.RanAt, Verdict: result.Verdict}),
-		Last: result, Kept: earlier.Kept.with(earlier.Last).without(result),
+	record := next(earlier)
+	if record.Format = format; record.History == nil { // it was pruned since Pause read it
+		return false, nil
 	}
-	record.History = record.History[max(len(record.History)-maxHistory, 0):]
 	data, err := json.Marshal(record)
 	if err != nil {
 		return false, err

@@ -53,17 +53,22 @@ func stillListed(records []Record, listed func(list string) map[string]string) (
 		if _, read := lists[listing.List]; !read {
 			lists[listing.List] = listed(listing.List)
 		}
-		if names := lists[listing.List]; names != nil {
+		names := lists[listing.List]
+		if names == nil && listing.Paused {
+			continue
+		}
+		if names != nil {
 			if listing.Name = names[listing.Entry]; listing.Name == "" {
 				continue
 			}
-			if at, twice := places[*listing]; twice { // it has gained or lost its credentials
+			place := Listing{List: listing.List, Entry: listing.Entry}
+			if at, twice := places[place]; twice { // it has gained or lost its credentials
 				if record.Last.RanAt.After(counted[at].Last.RanAt) {
 					counted[at] = record
 				}
 				continue
 			}
-			places[*listing] = len(counted)
+			places[place] = len(counted)
 		}
 		counted = append(counted, record)
 	}

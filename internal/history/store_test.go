@@ -85,6 +85,39 @@ func TestAnUntestedFailureCountsWhileItIsFresh(t *testing.T) {
 	}
 }
 
+func TestStatusFollowsTheList(t *testing.T) {
+	for name, c := range map[string]struct {
+		list   string
+		listed map[string]string
+		paused bool
+		want   string
+	}{
+		"listed":                 {"a.yaml", map[string]string{"e": "shop"}, false, "shop"},
+		"renamed":                {"a.yaml", map[string]string{"e": "store"}, false, "store"},
+		"gone":                   {"a.yaml", map[string]string{"f": "blog"}, false, ""},
+		"no longer paused":       {"a.yaml", map[string]string{"e": "shop"}, true, "shop"},
+		"its list is unreadable": {"a.yaml", nil, false, "shop"},
+		"paused in a piped list": {"", nil, true, ""},
+	} {
+		s, signedIn := open(t.TempDir(), "."), shop
+		signedIn.Credentials = c.listed != nil // the same site under two keys counts once
+		for _, key := range []Key{signedIn, shop} {
+			_, err := s.Save(t.Context(), key, Listing{Name: "shop", List: c.list, Entry: "e"}, ran())
+			testkit.Must(t, err)
+		}
+		if c.paused {
+			testkit.Must(t, s.Pause(t.Context(), shop))
+		}
+		var got string
+		for _, result := range s.Status(Present{Listed: func(string) map[string]string { return c.listed }}).Results {
+			got += result.Name
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 func TestOnlyContentTellsURLsApartAndNoLongValueIsKept(t *testing.T) {
 	for query, want := range map[string]string{"": "", "utm_source=a&token=b": "", "p=12&lang=pt-BR&s=a": "lang=pt-BR&p=12", "id=a-secret": "id=~" + digest("a-secret")[:8]} {
 		if got := QueryOf(&url.URL{RawQuery: query}); got != want || (Key{Query: got}.fileName() == Key{}.fileName()) != (want == "") {
