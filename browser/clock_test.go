@@ -59,7 +59,7 @@ func TestOnlyNotableWaitsAreNamed(t *testing.T) {
 		{waited{forRequest: moment, forChanges: moment}, true, nil},
 		{waited{forRequest: time.Second, forChanges: moment}, true, []string{"a request"}},
 		{waited{forRequest: 600 * time.Millisecond, "worker": time.Second, forChanges: moment}, false, []string{"a worker", "a request"}},
-		{waited{forFrame: 2 * moment, forChanges: moment}, false, []string{"an embedded frame"}},
+		{waited{forFrame: 2 * moment, forChanges: moment}, false, []string{"an iframe"}},
 		{waited{askedFor: settleTime}, false, nil},
 	} {
 		if got := c.waited.words(c.virtual); !slices.Equal(got, c.want) {

@@ -38,6 +38,7 @@ func clockSite(markup, code string) http.Handler {
 		_ = http.NewResponseController(w).Flush()
 		time.Sleep(200 * time.Millisecond)
 	})), site)
+	site = route("/events", reply(http.StatusOK, "retry: 250\ndata: x\n\n", "Content-Type: text/event-stream"), site)
 	site = route("/private", reply(http.StatusOK, "{}", "Cache-Control: no-store"), site)
 	return route("/late.js", slowScript(""), route("/bare", installed(""), site))
 }
@@ -77,6 +78,9 @@ var delays = []delay{
 	{300, "fetch('/stream?' + id).then((answer) => answer.body.pipeTo(new WritableStream())).then(next)"},
 	{300, "const request = new XMLHttpRequest(); request.open('GET', '/stream?' + id); request.onload = next; request.send()"},
 	{300, "import('/late.js?' + id).then(next)"},
+	{300, "let n = 0; const source = new EventSource('/events'); source.onmessage = () => ++n == 2 && (source.close(), next())"},
+	{150, "const box = add('div', {hidden: true}); box.append(Object.assign(new Image(), {loading: 'lazy', onerror: next, src: '/private?' + id})); setTimeout(() => (box.hidden = false), 100)"},
+	{300, "const box = styled('animation: fade .3s forwards'); (function poll() { getComputedStyle(box).opacity == 0 ? next() : setTimeout(poll, 50) })()"},
 	{50, "crypto.subtle.digest('SHA-256', new Uint8Array(4e6)).then(next)"},
 	{50, "indexedDB.open(id).onsuccess = next"},
 }
@@ -170,9 +174,9 @@ func TestClockSaysWhetherItAppliedAndWhatItWaitedFor(t *testing.T) {
 		"ticks":                     {"", "setInterval(() => add('b'), 250)", ""},
 		"refreshes much later":      {`<meta http-equiv="refresh" content="300">`, "", ""},
 		"starts a worker":           {"", "new Worker(URL.createObjectURL(new Blob([''])))", "a worker"},
-		"opens a socket":            {"", "new WebSocket(`ws://${location.host}/socket`)", "a socket"},
-		"has a frame":               {`<iframe src="/bare"></iframe>`, "", "an embedded frame"},
-		"draws for ever":            {"", "(function draw() { requestAnimationFrame(draw) })()", "a script that draws frames"},
+		"opens a socket":            {"", "new WebSocket(`ws://${location.host}/socket`)", "a WebSocket"},
+		"has a frame":               {`<iframe src="/bare"></iframe>`, "", "an iframe"},
+		"draws for ever":            {"", "(function draw() { requestAnimationFrame(draw) })()", "animation frames"},
 		"observes what it animates": {"", "new IntersectionObserver(() => {}).observe(styled('animation: spin 1s infinite'))", "an animation"},
 		"is broken":                 {"", "botscent.start()()", "the page half"},
 	} {

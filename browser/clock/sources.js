@@ -7,7 +7,7 @@ const { then } = Promise.prototype;
 /** The methods of services that go on speaking, or answer without a promise. */
 const LASTING_METHODS = {
   __proto__: null,
-  ServiceWorkerContainer: { __proto__: null, register: 'worker', getRegistration: 'worker', getRegistrations: 'worker' },
+  ServiceWorkerContainer: { __proto__: null, register: 'service-worker' },
   IDBFactory: { __proto__: null, open: 'storage', deleteDatabase: 'storage' },
   StorageManager: { __proto__: null, getDirectory: 'storage' },
   Geolocation: { __proto__: null, getCurrentPosition: 'browser', watchPosition: 'browser' },
@@ -87,7 +87,9 @@ const realTask = scheduler.postTask.bind(scheduler);
 watchCallbacks('requestAnimationFrame', 'cancelAnimationFrame', 'animation-frames');
 watchCallbacks('requestIdleCallback', 'cancelIdleCallback', 'idle');
 
-wrap(window, 'WebSocket WebSocketStream WebTransport RTCPeerConnection', forGood('socket'));
+wrap(window, 'WebSocket WebSocketStream', forGood('socket'));
+// An EventSource whose request has ended makes another by itself.
+wrap(window, 'EventSource WebTransport RTCPeerConnection', forGood('connection'));
 wrap(window, 'Worker SharedWorker', forGood('worker'));
 wrap(window, 'Audio AudioContext OfflineAudioContext AudioDecoder AudioEncoder VideoDecoder VideoEncoder SpeechSynthesisUtterance', forGood('media'));
 wrap(methods('HTMLMediaElement'), 'play load', forGood('media'));

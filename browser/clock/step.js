@@ -81,7 +81,7 @@ const step = async (order) => {
   let wait = '';
   let finished = false;
   try {
-    if (navigator.serviceWorker?.controller) lasting ||= 'worker';
+    if (navigator.serviceWorker?.controller) lasting ||= 'service-worker';
     watchRoots();
     if (order.traffic) changed();
     if (order.skip && activity === restedAt) skip();
