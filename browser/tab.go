@@ -73,11 +73,12 @@ func (t *tab) prepare(visit Visit) error {
 	calls.Go(calling(t.lifetime, session.Browser, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
 		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: t.profile,
 	}))
-	// chromedp turns these on, and with them Chrome would report every node, style sheet and warning.
+	// chromedp turns these on, and with them Chrome would report every node, style sheet, warning and other tab.
 	calls.Go(func() error {
 		return errors.Join(calling(t.lifetime, t.target, css.Disable, cdp.Empty{})(), calling(t.lifetime, t.target, dom.Disable, cdp.Empty{})())
 	})
 	calls.Go(calling(t.lifetime, t.target, log.Disable, cdp.Empty{}))
+	calls.Go(calling(t.lifetime, t.target, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: false}))
 	calls.Go(calling(t.lifetime, t.target, audits.Enable, cdp.Empty{}))
 	calls.Go(calling(t.lifetime, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}))
 	// The headless shell sends the flag's languages without their weights.
