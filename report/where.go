@@ -22,6 +22,14 @@ func PathOf(page string) string {
 	return "/"
 }
 
+// SitePath returns a finding's subject if that is a path of the site, and "" if it is a file of the project.
+func SitePath(subject string) string {
+	if strings.HasPrefix(subject, "/") {
+		return subject
+	}
+	return ""
+}
+
 // foldersOf returns the folders that hold a page, outermost first, each ending in a slash.
 func foldersOf(page string) (folders []string) {
 	path, _, _ := strings.Cut(PathOf(page), "?")

@@ -107,7 +107,7 @@ func (k Kept) standing() (failures []report.StandingFailure) {
 func Settled(earlier report.Problem, later report.Result) bool {
 	now, was := latestOf(later), markOf(earlier.Finding)
 	was.Outcome = report.Fail
-	topics := []topic{{earlier.ID, "", guardOf(earlier.Subject)}}
+	topics := []topic{{earlier.ID, "", report.SitePath(earlier.Subject)}}
 	switch {
 	case earlier.Code == report.GuardOpen && earlier.Subject == "": // any of the paths may be the one
 		for _, guard := range later.Check(report.Adapters).Subjects {

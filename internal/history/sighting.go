@@ -3,7 +3,6 @@ package history
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"botscent/report"
@@ -63,14 +62,6 @@ func (m mark) isProblem() bool { return m.seen() == report.Fail || m.seen() == r
 // isFailure leaves out what was accepted, and what only --require made fail.
 func (m mark) isFailure() bool { return m.seen() == report.Fail && !m.Accepted }
 
-// guardOf returns the subject if it is a path of the site, which is tested by itself. Files are tested all at once.
-func guardOf(subject string) string {
-	if strings.HasPrefix(subject, "/") {
-		return subject
-	}
-	return ""
-}
-
 func isWholeCrawl(r report.Result) bool { return r.IsCrawl() && !r.CutShort && !r.Narrowed }
 
 func runOf(r report.Result) run {
@@ -121,7 +112,7 @@ func ofAdapters(r report.Result) (sightings []sighting) {
 	by, problems := runOf(r), map[string][]mark{}
 	guards := append([]string{""}, r.Check(report.Adapters).Subjects...)
 	for _, problem := range r.AllProblems() {
-		if own, guard := markOf(problem.Finding), guardOf(problem.Subject); problem.ID == report.Adapters && own.isProblem() {
+		if own, guard := markOf(problem.Finding), report.SitePath(problem.Subject); problem.ID == report.Adapters && own.isProblem() {
 			if guard == "" && isWholeCrawl(r) && len(problem.Pages) < len(r.Pages) { // a matcher is judged against the paths that were found
 				own.Needs = append(slices.Clip(own.Needs), everyPage)
 			}

@@ -48,8 +48,8 @@ func markOf(outcome report.Outcome) string {
 
 func plainChange(c report.Change) string {
 	name := testName(report.ID(c.ID))
-	if c.Subject != "" {
-		name += " for " + c.Subject
+	if path := report.SitePath(c.Subject); path != "" {
+		name += " for " + path
 	}
 	switch from, to := outcomeName(report.Outcome(c.From)), outcomeName(report.Outcome(c.To)); {
 	case c.ID == report.Library:

@@ -81,7 +81,7 @@ func extentOf(problem report.Problem) string {
 	case problem.Pages != nil && problem.ID != report.Adapters:
 		return problem.Extent()
 	default:
-		return problem.Subject
+		return report.SitePath(problem.Subject) // a file is for the fold
 	}
 }
 
