@@ -109,7 +109,7 @@ func (s *Store) readRecord(path string) (Record, error) {
 	if err != nil {
 		return Record{}, &FileError{path, err}
 	}
-	record.Path, record.History = path, slices.Clip(record.History) // so that no two callers append to one array
+	record.Path = path
 	s.loaded, s.loadedFrom = record, data
 	return record, nil
 }

@@ -39,7 +39,7 @@ func (s *Store) Save(ctx context.Context, key Key, listing Listing, result repor
 	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
 	return s.replace(ctx, key, func(earlier Record) Record {
 		listing.Name = cmp.Or(listing.Name, earlier.Listing.Name)
-		runs := append(earlier.History, report.Run{RanAt: result.RanAt, Verdict: result.Verdict})
+		runs := append(slices.Clip(earlier.History), report.Run{RanAt: result.RanAt, Verdict: result.Verdict})
 		return Record{Key: key, Listing: listing, History: runs[max(len(runs)-maxHistory, 0):], Last: result, Kept: earlier.Kept.with(earlier.Last).without(result)}
 	})
 }
