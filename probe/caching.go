@@ -22,7 +22,11 @@ func (r *Response) Caching() Caching {
 		speakers = []string{"Age"}
 	}
 	rules := strings.Join(strings.FieldsFunc(r.CacheControl(), unicode.IsDigit), "")
-	return Caching(fmt.Sprint(speakers, r.HeaderStack(), len(members(r.Header.Values("Via"))), rules, r.NoStoreOverride()))
+	var hopNames []string
+	for _, seen := range r.Hops() {
+		hopNames = append(hopNames, seen.Name)
+	}
+	return Caching(fmt.Sprint(speakers, hopNames, len(members(r.Header.Values("Via"))), rules, r.NoStoreOverride()))
 }
 
 // isPassedOn reports whether a cache says that it does not store this page at all.

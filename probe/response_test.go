@@ -102,19 +102,6 @@ func TestWalls(t *testing.T) {
 	}
 }
 
-func TestStack(t *testing.T) {
-	for text, want := range map[string]string{
-		"Server: nginx/1.22\nCf-Ray: 1\n\n<link href=/_next/a.css>": "[Next.js Cloudflare nginx]",
-		"\n\n<script>window.__NUXT__={}</script>":                   "[Nuxt]",
-		"\n\n<body data-sveltekit-preload-data>":                    "[SvelteKit]",
-		"Server: Unknown\n\n<p>Next.js serves /_next/</p>":          "[]",
-	} {
-		if got := fmt.Sprint(literal(200, text).Stack()); got != want {
-			t.Errorf("%q: got %s", text, got)
-		}
-	}
-}
-
 func TestScriptTags(t *testing.T) {
 	for markup, want := range map[string]string{
 		`<SCRIPT SRC=" botscent.min.js?v=1 "></SCRIPT>`:                      "[https://shop.example/en/botscent.min.js?v=1]",

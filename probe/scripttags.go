@@ -71,9 +71,3 @@ func IsScriptType(mediaType string) bool {
 	family, name, _ := strings.Cut(mediaType, "/")
 	return (family == "text" || family == "application") && slices.Contains([]string{"javascript", "ecmascript"}, strings.TrimPrefix(name, "x-"))
 }
-
-// IsDevServer reports whether the page comes from a framework's development server, which reloads after an edit.
-func (r *Response) IsDevServer() bool {
-	return slices.ContainsFunc([]string{"/@vite/client", "/_next/static/development/", "hmr-client", "next-devtools", "react-refresh", "webpack.js?v=", "webpack-dev-server"},
-		r.MarkupHas)
-}

@@ -10,6 +10,19 @@ import (
 	"botscent/projectscan/proxy"
 )
 
+// known has a framework of each kind.
+var known = NewScanner([]Framework{
+	{
+		Name: proxy.Framework, NPM: []string{"next"}, Files: proxy.ConfigFiles(), BuiltOn: []string{"React"}, Serves: true, Generated: []string{".next"},
+		Survey: func(f *Folder) Layout { return Layout{Hook: f.Source(f.Path("instrumentation-client"))} },
+	},
+	{Name: "React", NPM: []string{"react"}},
+	{Name: "Express", NPM: []string{"express"}, Serves: true},
+	{Name: "Flask", Python: []string{"flask"}, Serves: true},
+	{Name: "Workers", Files: []string{"wrangler.toml"}, Serves: true},
+	{Name: "Vercel", Files: []string{"vercel.json"}},
+})
+
 // tree maps paths to their text. The text gone deletes a file.
 type tree map[string]string
 
@@ -68,7 +81,7 @@ func repository(t testing.TB, content tree, initFlags ...string) string {
 
 func scanned(t testing.TB, dir, base string) Result {
 	t.Helper()
-	project, err := Open(t.Context(), dir, base)
+	project, err := known.Open(t.Context(), dir, base)
 	testkit.Must(t, err)
 	return project.Scan(t.Context())
 }

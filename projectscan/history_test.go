@@ -172,7 +172,7 @@ func TestBase(t *testing.T) {
 			{shallow, "HEAD~1", BaseBeyondShallowClone}, {shallow, first, BaseBeyondShallowClone},
 			{t.TempDir(), "main", BaseWithoutRepository},
 		} {
-			_, err := Open(t.Context(), c.dir, c.base)
+			_, err := known.Open(t.Context(), c.dir, c.base)
 			if got, is := errors.AsType[*OpenError](err); !is || got.Fault != c.want || !strings.Contains(err.Error(), c.base) {
 				t.Errorf("base %s (git: %v): got %v, want fault %d", c.base, withGit, err, c.want)
 			}

@@ -19,10 +19,11 @@ type LostExport struct{ Importer, Name, File string }
 func (p *Project) LostExport(ctx context.Context, earlier *Project) (LostExport, bool) {
 	importers, workspace := slices.Sorted(maps.Keys(p.changed)), map[string]string{}
 	files.Walker{
-		Tracks: func(string) bool { return false }, Link: func(string) {}, Unreadable: func(string, error) {},
-		Wants: func(file string) bool { return path.Base(file) == manifest.PackageJSON || mayImport(file) },
+		Generated: p.generated,
+		Tracks:    func(string) bool { return false }, Link: func(string) {}, Unreadable: func(string, error) {},
+		Wants: func(file string) bool { return path.Base(file) == manifest.PackageJSON || p.mayImport(file) },
 		File: func(file string) {
-			if mayImport(file) {
+			if p.mayImport(file) {
 				importers = append(importers, file)
 			} else if name, _ := packageName(p.disk, path.Dir(file)); name != "" {
 				workspace[name] = path.Dir(file)
@@ -52,8 +53,9 @@ func (p *Project) LostExport(ctx context.Context, earlier *Project) (LostExport,
 	return LostExport{}, false
 }
 
-func mayImport(file string) bool {
-	return script.IsSource(file) || slices.Contains([]string{".vue", ".svelte", ".astro", ".mdx"}, path.Ext(file))
+func (s *Scanner) mayImport(file string) bool {
+	_, isComponent := s.imports.Components[path.Ext(file)]
+	return script.IsSource(file) || isComponent || path.Ext(file) == ".mdx"
 }
 
 // exporter tells what the files of one version of a project export.

@@ -69,7 +69,7 @@ func (p *past) vanishedProxies(ctx context.Context) (found []proxy.Finding) {
 	for _, dir := range p.packageDirs() {
 		text, _ := p.snapshot.Read(path.Join(dir, manifest.PackageJSON))
 		declared, _ := manifest.Parse(manifest.PackageJSON, text)
-		_, usedNext := declared.Dependencies["next"]
+		_, usedNext := declared.Dependencies[proxy.Dependency]
 		finding := proxy.Judge(ctx, proxy.Package{Dir: dir, BaseDir: dir, Next: usedNext, Now: checkout, Base: p.snapshot})
 		if finding != nil && finding.State == proxy.Deleted {
 			p.nameObjects(&finding.Old)
@@ -101,7 +101,7 @@ func (p *past) packagesBelow(dir string, isTop bool, depth int) (dirs []string) 
 		}
 	}
 	for _, entry := range entries {
-		if entry.Dir && depth > 0 && entry.Name[0] != '.' && !files.IsGenerated(entry.Name, isTop) {
+		if entry.Dir && depth > 0 && entry.Name[0] != '.' && !files.Generated(nil).Has(entry.Name, isTop) {
 			dirs = append(dirs, p.packagesBelow(path.Join(dir, entry.Name), false, depth-1)...)
 		}
 	}

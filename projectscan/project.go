@@ -1,6 +1,10 @@
 // Package projectscan reads a project on disk: its frameworks, its imports of
 // Botscent, and what became of its proxy since a base revision. It returns facts,
 // never outcomes, and it neither writes nor fetches.
+//
+// It is given the frameworks (framework.go), and shows each a package's files (folder.go) and scripts
+// (command.go). scan.go is the order of the work. past.go, trace.go and moves.go read git, proxies.go
+// and hooks.go compare with it, and proofs.go answers what a repair asks before it writes.
 package projectscan
 
 import (
@@ -12,6 +16,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"botscent/projectscan/internal/files"
@@ -24,6 +29,7 @@ const head = "HEAD"
 
 // Project is a directory that can be scanned.
 type Project struct {
+	*Scanner
 	dir  string
 	disk files.Disk
 	base string
@@ -51,13 +57,13 @@ func (p *Project) Root() string { return string(p.disk) }
 func (p *Project) tree() files.Tree { return files.Overlay{Under: p.disk, Changed: p.changed} }
 
 // IsProject reports whether dir looks like a project, so that it is scanned without being named.
-func IsProject(dir string) bool {
+func (s *Scanner) IsProject(dir string) bool {
 	root, err := resolveDir(dir)
-	return err == nil && isProject(root)
+	return err == nil && s.isProject(root)
 }
 
 // Open checks dir and base quickly; base "" means HEAD, and the commit of the install. Its error is an *OpenError.
-func Open(ctx context.Context, dir, base string) (*Project, error) {
+func (s *Scanner) Open(ctx context.Context, dir, base string) (*Project, error) {
 	root, err := resolveDir(dir)
 	if err != nil {
 		return nil, &OpenError{BadFolder, shortName(dir), err}
@@ -67,7 +73,7 @@ func Open(ctx context.Context, dir, base string) (*Project, error) {
 			return nil, err
 		}
 	}
-	return &Project{dir: dir, disk: root, base: cmp.Or(base, head), traces: base == ""}, nil
+	return &Project{Scanner: s, dir: dir, disk: root, base: cmp.Or(base, head), traces: base == ""}, nil
 }
 
 // Dir returns the project's directory as it was given.
@@ -97,11 +103,6 @@ func (p *Project) Repository() string {
 	return ""
 }
 
-// Reads reports whether a scan reads a project's file of this name.
-func Reads(file string) bool {
-	return manifest.Is(file) || isFrameworkFile(file) || imports.Reads(file)
-}
-
 func resolveDir(dir string) (files.Disk, error) {
 	absolute, err := filepath.Abs(dir)
 	if err == nil {
@@ -127,31 +128,27 @@ func shortName(dir string) string {
 	return dir
 }
 
-func isProject(disk files.Disk) bool {
+// isProject accepts a broken Python manifest that mentions the library, so that the scan can say that it is broken.
+func (s *Scanner) isProject(disk files.Disk) bool {
+	var marks []string
 	for _, dir := range []string{".", "requirements"} {
 		entries, _ := disk.List(dir)
 		for _, entry := range entries {
-			file := path.Join(dir, entry.Name)
-			if !entry.Dir && (file == manifest.PackageJSON || file == manifest.PnpmWorkspace || namesLibrary(disk, file)) {
+			switch file := path.Join(dir, entry.Name); {
+			case entry.Dir || !s.marksPackage(file):
+			case dir == "." && manifest.Is(file) && !manifest.IsPython(file):
 				return true
+			default:
+				marks = append(marks, file)
 			}
 		}
 	}
-	return false
-}
-
-// namesLibrary accepts a mention in a broken manifest, so that the scan can say that it is broken.
-func namesLibrary(disk files.Disk, file string) bool {
-	if !manifest.IsPython(file) {
-		return false
-	}
-	text, _ := disk.Read(file)
-	if !strings.Contains(strings.ToLower(text), imports.Library) {
-		return false
-	}
-	declared, err := manifest.Parse(file, text)
-	_, named := declared.Dependencies[imports.Library]
-	return named || err != nil
+	root := readPackages(disk, marks)["."]
+	_, required := root.python[imports.Library]
+	return required || s.serves(root) || slices.ContainsFunc(root.broken, func(broken FileProblem) bool {
+		text, _ := disk.Read(broken.File)
+		return strings.Contains(strings.ToLower(text), imports.Library)
+	})
 }
 
 // checkBase leaves unreadable history to the scan: that is no mistake of the user's.

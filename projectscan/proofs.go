@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/tech"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
 	"botscent/projectscan/internal/modules"
@@ -66,5 +65,5 @@ func lostImport(ctx context.Context, before files.Tree, was string, after files.
 
 // Wraps reports whether the proxy in file runs just what it ran in the earlier project, on the same paths, inside one wrap.
 func (p *Project) Wraps(ctx context.Context, earlier *Project, pkg Package, file string) bool {
-	return proxy.Wraps(ctx, p.tree(), earlier.tree(), file, !pkg.Uses(tech.NextJS))
+	return proxy.Wraps(ctx, p.tree(), earlier.tree(), file, !pkg.Uses(proxy.Framework))
 }

@@ -3,44 +3,51 @@ package projectscan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 
-	"botscent/internal/tech"
+	"botscent/projectscan/internal/modules"
 	"botscent/projectscan/proxy"
 )
 
-// judge adds the facts of each package, and what became of its proxy and its client hook.
-func (s *scan) judge(ctx context.Context, packages []*pkg) {
-	for _, pkg := range packages {
-		s.BrokenManifests = append(s.BrokenManifests, pkg.broken...)
-		if pkg.name != "" {
-			s.workspace[pkg.name] = pkg.dir
+// judge finds what became of each package's proxy, and returns the folders to survey.
+func (s *scan) judge(ctx context.Context, packages []*declarations) (folders []*Folder) {
+	for _, declared := range packages {
+		s.BrokenManifests = append(s.BrokenManifests, declared.broken...)
+		if name := declared.npmManifest.Name; name != "" {
+			s.workspace[name] = declared.dir
 		}
 	}
-	for _, pkg := range packages {
+	for _, declared := range packages {
 		if ctx.Err() != nil {
-			return
+			break
 		}
-		past := s.past.of(ctx, pkg.dir)
-		facts := s.factsOf(pkg)
-		subject := proxy.Package{
-			Dir: pkg.dir, BaseDir: pkg.dir, Next: facts.Uses(tech.NextJS), Workspace: s.workspace, Now: past.whole(ctx, s.tree()), BaseErr: past.err,
-		}
+		past := s.past.of(ctx, declared.dir)
+		f := &Folder{Package: s.factsOf(declared), Tree: past.whole(ctx, s.tree()), scan: s, declared: declared}
+		f.Graph = modules.NewGraph(ctx, f.Tree, s.workspace)
+		subject := proxy.Package{Dir: f.Dir, Next: f.Uses(proxy.Framework), Workspace: s.workspace, Now: f.Tree, BaseErr: past.err}
 		if subject.Next {
-			subject.NextMajor = facts.Version.Major
+			if command := f.Command(ProxyProgram()); !command.Unknown && !command.Elsewhere {
+				subject.Dir = command.Dir
+			}
+			subject.NextMajor = f.Version.Major
 		}
-		if past.snapshot != nil {
-			subject.Base, subject.BaseDir = past.snapshot, past.formerDir(past.checkout(ctx), pkg.dir)
+		if subject.BaseDir = subject.Dir; past.snapshot != nil {
+			subject.Base, subject.BaseDir = past.snapshot, past.formerDir(past.checkout(ctx), subject.Dir)
 		}
-		// An Nx application has a next.config but no package.json.
-		if pkg.isNPM || pkg.files != nil || pkg.dir == "." {
+		// An Nx application has a framework's configuration but no package.json.
+		if declared.isNPM || declared.files != nil || f.Dir == "." {
 			s.judgeProxy(ctx, subject, past)
 		}
-		locate(ctx, &facts, pkg, subject)
-		s.judgeHook(ctx, facts, subject, past)
-		s.Packages = append(s.Packages, facts)
+		f.subject, folders = subject, append(folders, f)
 	}
+	return folders
+}
+
+// ProxyProgram is the command line of the framework whose proxy is judged, since its operand moves the proxy.
+func ProxyProgram() Program {
+	return Program{Names: []string{proxy.Dependency}, Commands: []string{"dev", "build", "start"}, Switches: proxy.Switches()}
 }
 
 func (s *scan) judgeProxy(ctx context.Context, subject proxy.Package, past *past) {
@@ -50,14 +57,14 @@ func (s *scan) judgeProxy(ctx context.Context, subject proxy.Package, past *past
 	}
 	past.nameObjects(&finding.Old)
 	if s.traces && finding.Alone && finding.Old.Wrapped && finding.State != proxy.Replaced {
-		finding = tracedProxy(ctx, subject, past, finding)
+		finding = s.tracedProxy(ctx, subject, past, finding)
 	}
 	s.Proxies = append(s.Proxies, *finding)
 	s.mayHaveMoved = s.mayHaveMoved || past == s.past && finding.State == proxy.New && past.isNew(subject.Now, subject.Dir)
 }
 
 // tracedProxy returns a replacement if the install dropped the proxy's own code, and else the finding as it is.
-func tracedProxy(ctx context.Context, subject proxy.Package, past *past, finding *proxy.Finding) *proxy.Finding {
+func (s *scan) tracedProxy(ctx context.Context, subject proxy.Package, past *past, finding *proxy.Finding) *proxy.Finding {
 	at := func(now moment) proxy.Package {
 		return proxy.Package{Dir: now.dir, Next: subject.Next, Workspace: subject.Workspace, Now: now}
 	}
@@ -67,11 +74,10 @@ func tracedProxy(ctx context.Context, subject proxy.Package, past *past, finding
 	}
 	uses := func(m moment) (bool, []string, error) { return proxy.Uses(ctx, at(m)) }
 	arrivals, err := trace{past, []string{"proxy", "middleware"}, uses}.arrivals(moment{past.snapshot, subject.BaseDir})
-	if err != nil {
-		finding.Untraced = err.Error()
-	}
 	for _, arrival := range arrivals {
 		switch then := against(at(arrival.commit), arrival.before); {
+		case then.State == proxy.HistoryUnread:
+			err = trace{past: past}.explain(errors.New(then.Reason))
 		case then.State == proxy.Replaced:
 			if now := against(subject, arrival.before); now.State == proxy.Replaced {
 				now.Install = ShortCommit(arrival.commit.Commit)
@@ -82,34 +88,10 @@ func tracedProxy(ctx context.Context, subject proxy.Package, past *past, finding
 			return finding // the install kept the code, and its removal was a later decision
 		}
 	}
+	if err != nil {
+		s.Untraced = append(s.Untraced, UntracedFile{File: finding.File, Reason: err})
+	}
 	return finding
-}
-
-// judgeHook finds a client hook whose own code gave way to the library's import.
-func (s *scan) judgeHook(ctx context.Context, facts Package, subject proxy.Package, past *past) {
-	stem := facts.hookStem()
-	if stem == "" || past.snapshot == nil {
-		return
-	}
-	now := proxy.ReadHook(ctx, subject.Now, subject.Dir, stem)
-	if !now.UsesLibrary || now.HasOwnCode {
-		return
-	}
-	read := func(m moment) proxy.Hook { return proxy.ReadHook(ctx, m, m.dir, stem) }
-	found, base := OverwrittenHook{File: now.File}, moment{past.snapshot, subject.BaseDir}
-	if s.traces && read(base).UsesLibrary {
-		uses := func(m moment) (bool, []string, error) { return read(m).UsesLibrary, nil, nil }
-		arrivals, _ := trace{past, []string{stem}, uses}.arrivals(base)
-		if len(arrivals) == 0 || read(arrivals[0].commit).HasOwnCode {
-			return
-		}
-		base, found.Install, past = arrivals[0].before, ShortCommit(arrivals[0].commit.Commit), past.at(arrivals[0].before.Snapshot)
-	}
-	if was := read(base); was.HasOwnCode && !was.UsesLibrary {
-		found.Old = proxy.Old{File: was.File, Here: path.Join(path.Dir(now.File), path.Base(was.File))}
-		past.nameObjects(&found.Old)
-		s.Hooks = append(s.Hooks, found)
-	}
 }
 
 // settleProxies does what needs every package's finding, and the imports.
@@ -146,17 +128,17 @@ func (s *scan) dropMoved() {
 	})
 }
 
-// misplacedProxies finds a proxy in a folder where Next.js does not look, such as app/.
+// misplacedProxies finds a proxy in a folder where the framework does not look, such as app/.
 func (s *scan) misplacedProxies() (found []proxy.Finding) {
 	for _, use := range s.Imports {
 		owner := s.PackageOf(use.File)
-		if !owner.Uses(tech.NextJS) || s.hasProxy(owner) || use.Entry != proxy.NextEntry || !proxy.IsFileName(use.File) || !s.isLive(use.File) {
+		if !owner.Uses(proxy.Framework) || s.hasProxy(owner) || use.Entry != proxy.NextEntry || !proxy.IsFileName(use.File) || !use.Live {
 			continue
 		}
-		if dir := path.Dir(use.File); dir != owner.Dir && dir != path.Join(owner.Dir, "src") {
+		if dir := path.Dir(use.File); dir != owner.Next.Dir && dir != path.Join(owner.Next.Dir, "src") {
 			found = append(found, proxy.Finding{
 				State: proxy.NotLoaded, File: use.File, Line: use.Line, Entry: use.Entry, Belongs: owner.Next.Place(use.File, owner.Version.Major),
-				Reason: "Next.js loads it only from the package's root or src/",
+				Reason: proxy.Framework + " loads it only from the package's root or src/",
 			})
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"botscent/internal/tech"
 	"botscent/projectscan/internal/history"
 	"botscent/projectscan/proxy"
 )
@@ -13,14 +12,17 @@ import (
 type Result struct {
 	Head       string // the project's commit id, "" if it has none
 	Base       Base   // what proxies were compared with
-	Frameworks []tech.Name
+	Frameworks []string
 	// Packages has the root first.
-	Packages   []Package
-	Imports    []Import // by file, then line
-	BadImports []BadImport
+	Packages []Package
+	Imports  []Import // by file, then line
+	// Undeclared has an import of each package that does not list the library.
+	Undeclared []UndeclaredImport
 	// ScriptCopies are the project's copies of the script build.
 	ScriptCopies []string
 	Hooks        []OverwrittenHook
+	// Untraced are the files with only Botscent's code of which history cannot tell what they had before.
+	Untraced []UntracedFile
 	// Proxies has one finding for each package whose proxy uses Botscent, did at the base, or has gone.
 	Proxies []proxy.Finding
 	// OtherApps are the directories of applications that use Botscent without such a proxy.
@@ -39,6 +41,14 @@ type OverwrittenHook struct {
 	Old  proxy.Old
 	// Install is the commit that did it, or "" for a change since the base.
 	Install string
+}
+
+// UntracedFile is a proxy or a client hook whose install could not be found.
+type UntracedFile struct {
+	File   string
+	IsHook bool
+	// Reason is ErrShallow, ErrPartial, or what else kept the history from being read.
+	Reason error
 }
 
 // PackageOf returns the innermost package that holds a file.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -51,17 +50,26 @@ func (p *Project) scan(ctx context.Context) Result {
 	manifests, mentioning := s.search(ctx)
 	s.byDir = readPackages(p.tree(), manifests)
 	packages := s.byDir.own()
-	s.judge(ctx, packages)
+	folders := s.judge(ctx, packages)
 	s.readImports(ctx, p.tree(), mentioning)
 	if len(s.Imports) == 0 {
 		s.readLeftOut(ctx)
 	}
 	outsiders := s.byDir.outsiders(s.Imports)
-	s.judge(ctx, outsiders)
-	s.Frameworks = frameworkNames(append(packages, outsiders...))
+	folders, packages = append(folders, s.judge(ctx, outsiders)...), append(packages, outsiders...)
+	s.Frameworks = s.frameworksOf(packages...)
+	for i, use := range s.Imports {
+		owner := ownerOf(use.File, s.byDir)
+		s.Imports[i].Live = slices.Contains(packages, owner) && !isTest(strings.TrimPrefix(use.File, owner.dir+"/"))
+	}
+	for _, folder := range folders {
+		folder.survey(ctx)
+		s.judgeHook(ctx, folder)
+		s.Packages = append(s.Packages, folder.Package)
+	}
 	if ctx.Err() == nil {
 		s.settleProxies(ctx)
-		s.judgeImports()
+		s.findUndeclared()
 	}
 	for _, problems := range [][]FileProblem{s.TooLarge, s.Unreadable} {
 		slices.SortFunc(problems, func(a, b FileProblem) int { return strings.Compare(a.File, b.File) })
@@ -76,6 +84,9 @@ type scan struct {
 	byDir     packageMap
 	workspace map[string]string            // the packages' directories, by name
 	manifests map[string]manifest.Manifest // by absolute path
+	// sources are the files that can hold an import, which filesByPackage groups when a survey asks.
+	sources        []string
+	filesByPackage map[*declarations][]string
 	// mayHaveMoved says that a new package has a new proxy.
 	mayHaveMoved bool
 	mu           sync.Mutex // guards Result while files are searched
@@ -101,10 +112,11 @@ func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
 	}
 	walker := s.walker(ctx)
 	walker.File = func(file string) {
-		if manifest.Is(file) || isFrameworkFile(file) {
+		if s.marksPackage(file) {
 			manifests = append(manifests, file)
 		}
-		if imports.Reads(file) && ctx.Err() == nil {
+		if s.imports.Reads(file) && ctx.Err() == nil {
+			s.sources = append(s.sources, file)
 			queue <- file
 		}
 	}
@@ -116,13 +128,17 @@ func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
 	walker.Walk(ctx, s.disk)
 	close(queue)
 	readers.Wait()
-	mentioning = slices.AppendSeq(mentioning, maps.Keys(s.changed))
+	for file, content := range s.changed {
+		if mentioning = append(mentioning, file); content != nil && s.imports.Reads(file) {
+			s.sources = append(s.sources, file)
+		}
+	}
 	slices.Sort(mentioning)
 	return manifests, slices.Compact(mentioning)
 }
 
 func (s *scan) walker(ctx context.Context) files.Walker {
-	walker := files.Walker{Unreadable: s.noteProblem, Wants: Reads, Tracks: func(string) bool { return false }}
+	walker := files.Walker{Unreadable: s.noteProblem, Wants: s.Reads, Generated: s.generated, Tracks: func(string) bool { return false }}
 	if repository := s.past.repository; repository != nil {
 		walker.Outer = files.Outer{Root: repository.Root, ExcludeFile: repository.ExcludeFile()}
 		inside, _ := filepath.Rel(repository.Root, string(s.disk))
@@ -142,7 +158,7 @@ func (s *scan) readImports(ctx context.Context, tree files.Tree, names []string)
 		}
 		if err == nil && strings.Contains(text, imports.Library) {
 			var uses []Import
-			uses, err = imports.Find(ctx, file, text)
+			uses, err = s.imports.Find(ctx, file, text)
 			s.Imports = append(s.Imports, uses...)
 		}
 		if err != nil {
@@ -153,7 +169,7 @@ func (s *scan) readImports(ctx context.Context, tree files.Tree, names []string)
 
 // readLeftOut looks for imports in the files that a sparse checkout has not put on the disk.
 func (s *scan) readLeftOut(ctx context.Context) {
-	names := slices.DeleteFunc(s.past.leftOut(ctx), func(file string) bool { return !fs.ValidPath(file) || !imports.Reads(file) })
+	names := slices.DeleteFunc(s.past.leftOut(ctx), func(file string) bool { return !fs.ValidPath(file) || !s.imports.Reads(file) })
 	if len(names) > maxLeftOut {
 		s.noteProblem(names[maxLeftOut], limit.Error("past the 2,000 files that the scan reads from outside a sparse checkout"))
 	}

@@ -10,7 +10,6 @@ import (
 
 	"botscent/internal/base/suggest"
 	"botscent/internal/base/testkit"
-	"botscent/internal/tech"
 	"botscent/projectscan/proxy"
 )
 
@@ -32,11 +31,16 @@ func TestCurrentDirectoryIsAProject(t *testing.T) {
 		{tree{"requirements-dev.txt": "Botscent[flask]>=1 # ours"}, true},
 		{tree{"requirements/base.txt": "botscent"}, true},
 		{tree{"pyproject.toml": "[tool.poetry.dependencies]\nbotscent = '1'"}, true},
-		{tree{"requirements.txt": "# botscent\nbotscent-extra\nflask"}, false},
+		{tree{"requirements.txt": "# botscent\nbotscent-extra\nrequests"}, false},
+		{tree{"requirements.txt": "Flask==3"}, true},
+		{tree{"pyproject.toml": "[botscent"}, true},
+		{tree{"wrangler.toml": ""}, true},
+		{tree{"deno.jsonc": "{}"}, true},
+		{tree{"vercel.json": "{}"}, false},
 		{tree{"app.js": auto}, false},
 	} {
 		t.Chdir(write(t, t.TempDir(), c.content))
-		if got := IsProject("."); got != c.want {
+		if got := known.IsProject("."); got != c.want {
 			t.Errorf("%v: got %t", c.content, got)
 		}
 	}
@@ -45,7 +49,7 @@ func TestCurrentDirectoryIsAProject(t *testing.T) {
 func TestOpenNamesAWrongDirectory(t *testing.T) {
 	dir := write(t, t.TempDir(), tree{"file.txt": ""})
 	for name, want := range map[string]string{"typo": "typo: no such directory", "file.txt": "file.txt: not a directory"} {
-		if _, err := Open(t.Context(), filepath.Join(dir, name), ""); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), dir) {
+		if _, err := known.Open(t.Context(), filepath.Join(dir, name), ""); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), dir) {
 			t.Errorf("got %v, want %q and no absolute path", err, want)
 		}
 	}
@@ -53,11 +57,12 @@ func TestOpenNamesAWrongDirectory(t *testing.T) {
 
 func TestFrameworks(t *testing.T) {
 	for want, content := range map[string]tree{
-		"Next.js, Vercel":          nextApp(tree{"vercel.json": "{}"}),
-		"Vue, Django":              {"requirements.txt": "Django==5.2", "frontend/package.json": `{"devDependencies": {"vue": "3"}}`},
-		"Express, FastAPI":         {"package.json": `{"dependencies": {"express": "5"}}`, "pyproject.toml": "[project]\ndependencies = ['fastapi[standard]>=0.1']"},
-		"Flask":                    {"requirements.txt": "-r x.txt\n-e git+https://example.com/f.git#egg=Flask\ndjango-environ"},
-		"Hono, Cloudflare Workers": {"package.json": `{"dependencies": {"hono": "4"}}`, "wrangler.toml": "", "examples/a/package.json": nextManifest},
+		"Next.js, Vercel":  nextApp(tree{"vercel.json": "{}"}),
+		"React, Flask":     {"requirements.txt": "Flask==3", "frontend/package.json": `{"devDependencies": {"react": "19"}}`},
+		"Express, Flask":   {"package.json": `{"dependencies": {"express": "5"}}`, "pyproject.toml": "[project]\ndependencies = ['flask[async]>=0.1']"},
+		"Flask":            {"requirements.txt": "-r x.txt\n-e git+https://example.com/f.git#egg=Flask\nflask-login"},
+		"Express":          {"deno.jsonc": "{\n// ours\n\"imports\": {\"express\": \"npm:express@5\"},\n}"},
+		"Express, Workers": {"package.json": `{"dependencies": {"express": "4"}}`, "wrangler.toml": "", "examples/a/package.json": nextManifest},
 	} {
 		if got := suggest.Join(scanned(t, write(t, t.TempDir(), content), "").Frameworks); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -170,7 +175,7 @@ func TestOddFiles(t *testing.T) {
 		"unrelated.js": strings.Repeat("a()\n", 60_000),
 		"broken.ts":    "// botscent\nconst = 1",
 	}), "")
-	if got := importingFiles(result); !slices.Equal(got, []string{"larger.js", "late.js", "wide.ts"}) || result.Imports[2].Line != 2 || !result.Packages[0].Uses(tech.NextJS) {
+	if got := importingFiles(result); !slices.Equal(got, []string{"larger.js", "late.js", "wide.ts"}) || result.Imports[2].Line != 2 || !result.Packages[0].Uses(proxy.Framework) {
 		t.Errorf("got %+v", result)
 	}
 	want := []FileProblem{
@@ -199,7 +204,7 @@ func TestSlowFilesHideNoReplacement(t *testing.T) {
 }
 
 func TestOverlayIsScannedInTheDisksPlace(t *testing.T) {
-	project, err := Open(t.Context(), write(t, guarded(t), tree{"proxy.ts": readyMade, "old.ts": auto}), "")
+	project, err := known.Open(t.Context(), write(t, guarded(t), tree{"proxy.ts": readyMade, "old.ts": auto}), "")
 	testkit.Must(t, err)
 	result := project.With(Changes{"proxy.ts": []byte(wrapped), "src/new.ts": []byte(auto), "old.ts": nil}).Scan(t.Context())
 	if wantState(t, result, proxy.Wrapped); !slices.Equal(importingFiles(result), []string{"proxy.ts", "src/new.ts"}) {
@@ -208,7 +213,7 @@ func TestOverlayIsScannedInTheDisksPlace(t *testing.T) {
 }
 
 func TestScanEndsWithItsContextAndCanRunAgain(t *testing.T) {
-	project, err := Open(t.Context(), write(t, t.TempDir(), tree{"a.js": auto}), "")
+	project, err := known.Open(t.Context(), write(t, t.TempDir(), tree{"a.js": auto}), "")
 	testkit.Must(t, err)
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -12,8 +12,10 @@ import (
 // maxTraced commits take a few seconds.
 const maxTraced = 100_000
 
+// Why a trace ends before the install.
 var (
-	errShallow = errors.New("the clone is too shallow")
+	ErrShallow = errors.New("the clone is too shallow")
+	ErrPartial = errors.New("the clone is partial, and lacks the old files")
 	errTooLong = errors.New("the install is more than 100,000 commits back")
 )
 
@@ -46,11 +48,18 @@ func (t trace) arrivals(from moment) (found []arrival, err error) {
 		var without []arrival
 		commit := from
 		if from, read, without, err = t.back(commit, read); from.Snapshot == nil {
-			return append(without, found...), err
+			return append(without, found...), t.explain(err)
 		}
 		found = append(found, without...)
 	}
-	return nil, err
+	return nil, t.explain(err)
+}
+
+func (t trace) explain(err error) error {
+	if err != nil && !errors.Is(err, ErrShallow) && t.past.repository.Partial() {
+		return ErrPartial
+	}
+	return err
 }
 
 // back returns a parent that has Botscent too, if there is one, and the parents that have not.
@@ -63,7 +72,7 @@ func (t trace) back(commit moment, read []string) (next moment, nextRead []strin
 	for _, id := range commit.Parents {
 		snapshot, err := commit.Parent(id)
 		if err != nil && t.past.repository.Shallow() {
-			err = errShallow
+			err = ErrShallow
 		}
 		if err != nil {
 			return moment{}, nil, nil, err

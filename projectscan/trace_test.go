@@ -1,6 +1,7 @@
 package projectscan
 
 import (
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -60,8 +61,9 @@ func TestHistoryThatIsNoFault(t *testing.T) {
 		for _, text := range texts[1:] {
 			commit(t, dir, tree{"proxy.ts": text})
 		}
-		if found := wantState(t, scanned(t, dir, ""), proxy.Unchanged); found.Untraced != "" {
-			t.Errorf("got %+v", found)
+		result := scanned(t, dir, "")
+		if wantState(t, result, proxy.Unchanged); result.Untraced != nil {
+			t.Errorf("got %+v", result.Untraced)
 		}
 	}
 }
@@ -81,10 +83,29 @@ func TestTraceFollowsMerges(t *testing.T) {
 	wantInstall(t, merged(nil, tree{"proxy.ts": readyMade}, tree{"proxy.ts": own}), "main")
 }
 
-func TestShallowCloneSaysThatItCannotTell(t *testing.T) {
-	source := versions(t, tree{"proxy.ts": own}, tree{"proxy.ts": readyMade}, tree{"a.txt": ""})
-	if found := wantState(t, scanned(t, clone(t, "file://"+source, "--depth=2"), ""), proxy.Unchanged); !strings.Contains(found.Untraced, "shallow") {
-		t.Errorf("got %+v", found)
+func TestCloneWithoutTheInstallSaysThatItCannotTell(t *testing.T) {
+	const hook, reports = "instrumentation-client.ts", "import { init } from 'errors'\ninit()\n"
+	for name, c := range map[string]struct {
+		file, before, now, flag, base string
+		want                          error
+	}{
+		"a proxy":               {"proxy.ts", own, readyMade, "--depth=2", "", ErrShallow},
+		"a wrapped proxy":       {"proxy.ts", own, wrapped, "--depth=1", "", nil},
+		"the search is off":     {"proxy.ts", own, readyMade, "--depth=1", "HEAD", nil},
+		"deep enough":           {"proxy.ts", gone, readyMade, "--depth=3", "", nil},
+		"a proxy without blobs": {"proxy.ts", own, readyMade, "--filter=blob:none", "", ErrPartial},
+		"a proxy without trees": {"proxy.ts", own, readyMade, "--filter=tree:0", "", ErrPartial},
+		"new, without blobs":    {"proxy.ts", gone, readyMade, "--filter=blob:none", "", nil},
+		"a hook":                {hook, reports, auto, "--depth=1", "", ErrShallow},
+		"a hook with its code":  {hook, reports, auto + reports, "--depth=1", "", nil},
+		"a hook without blobs":  {hook, reports, auto, "--filter=blob:none", "", ErrPartial},
+	} {
+		source := versions(t, tree{c.file: c.before}, tree{c.file: c.now}, tree{"a.txt": ""})
+		testkit.Git(t, source, "config", "uploadpack.allowFilter", "true")
+		found := append(scanned(t, clone(t, "file://"+source, c.flag), c.base).Untraced, UntracedFile{})[0]
+		if !errors.Is(found.Reason, c.want) || c.want != nil && (found.File != c.file || found.IsHook != (c.file == hook)) {
+			t.Errorf("%s: got %+v, want %v", name, found, c.want)
+		}
 	}
 }
 

@@ -1,23 +1,12 @@
-// Package catalog turns the facts of a package into the steps that install or repair Botscent there.
-// The printed fix and the edit of --fix are both made from those steps. It does no I/O.
 package catalog
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"botscent/projectscan"
 	"botscent/report"
 )
-
-// Step is one thing to do.
-type Step interface {
-	// Words says it as a clause that starts in lower case, with the lines of code that it refers to.
-	Words() (clause string, lines []string)
-	// Files are those that it writes or removes; none for a step that only a person can take.
-	Files() []string
-}
 
 // Task is a step in the package that it belongs to.
 type Task struct {
@@ -74,29 +63,19 @@ func PlanOf(remedy report.Remedy) Plan {
 	return p
 }
 
-// Prerequisite returns the clause that installs the npm package, if a task needs it and it is not there.
-func (p Plan) Prerequisite() string {
-	for _, task := range p.Edits() {
-		_, copies := task.Step.(CopyScript)
-		_, tags := task.Step.(AddScriptTag)
-		if library := task.In.Library; copies && library.Folder == "" || !copies && !tags && !library.Declared {
-			return Install(task.In)
-		}
-	}
-	return ""
+// writes reports whether the plan has an edit, and none that is refused.
+func (p Plan) writes() bool {
+	return len(p.Edits()) > 0 && !slices.ContainsFunc(p.Tasks, func(t Task) bool { _, refused := t.Step.(Refusal); return refused })
 }
 
-// Install returns the clause that makes the npm package a dependency.
-func Install(in projectscan.Package) string {
-	command := map[projectscan.Manager]string{projectscan.NPM: "install ", "": "install ", projectscan.Deno: "add npm:"}[in.Manager]
-	if command == "" {
-		command = "add "
+// byHand leaves the refused edits to a person.
+func (p Plan) byHand() Plan {
+	for i, task := range p.Tasks {
+		if refusal, ok := task.Step.(Refusal); ok {
+			p.Tasks[i].Step = refusal.Instead
+		}
 	}
-	clause := "run `" + string(cmp.Or(in.Manager, projectscan.NPM)) + " " + command + "botscent`"
-	if in.Dir != "." && in.Dir != "" {
-		clause += " in " + in.Dir
-	}
-	return clause
+	return p
 }
 
 // Advice words the plan after an opening such as "To install the page half, ", or as a sentence of its own.
@@ -106,11 +85,8 @@ func (p Plan) Advice(opening string) (advice report.Advice) {
 		clauses = append(clauses, first)
 	}
 	for _, task := range p.Tasks {
-		clause, lines := task.Words()
-		if clauses = append(clauses, clause); lines != nil {
-			_, isCommand := task.Step.(Restore)
-			advice.Blocks = append(advice.Blocks, report.CodeBlock{Shell: isCommand, Lines: lines})
-		}
+		step := task.Advice()
+		clauses, advice.Blocks = append(clauses, step.Text), append(advice.Blocks, step.Blocks...)
 	}
 	advice.Text = opening + strings.Join(clauses, "; then ") + "."
 	advice.Text = strings.ToUpper(advice.Text[:1]) + advice.Text[1:]

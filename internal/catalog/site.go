@@ -1,11 +1,11 @@
 package catalog
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"botscent/internal/tech"
 	"botscent/projectscan"
 )
 
@@ -14,77 +14,108 @@ type Site struct {
 	// Project is nil outside one.
 	Project *projectscan.Result
 	// Seen is what the site's answers showed.
-	Seen []tech.Name
+	Seen []string
 }
 
-// choose returns the one package that fits. If there is none, or there are several, it returns
-// one without a folder, which has the technologies alone.
-func (s Site) choose(fits func(projectscan.Package) bool) projectscan.Package {
-	vague := projectscan.Package{Frameworks: s.Seen}
-	if s.Project == nil {
-		return vague
+// Stack names the project's frameworks, and then what else the site showed.
+func (s Site) Stack() (names []string) {
+	if s.Project != nil {
+		names = slices.Clone(s.Project.Frameworks)
 	}
-	vague.Frameworks = slices.Concat(s.Project.Frameworks, s.Seen)
+	for _, name := range s.Seen {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// choose returns the one package that fits. If there is none, or there are several, it returns the zero Package.
+func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(projectscan.Package) bool) projectscan.Package {
+	if s.Project == nil {
+		return projectscan.Package{}
+	}
 	candidates := slices.DeleteFunc(slices.Clone(s.Project.Packages), func(p projectscan.Package) bool { return !fits(p) })
-	for _, likelier := range []func(projectscan.Package) bool{
-		func(p projectscan.Package) bool { return !p.Uses(tech.NextJS) || p.Next.HasRoutes },
+	for _, isLikely := range append([]func(projectscan.Package) bool{
+		func(p projectscan.Package) bool { return !p.NoRoutes },
 		func(p projectscan.Package) bool { return slices.ContainsFunc(s.Seen, p.Uses) },
-		func(p projectscan.Package) bool { return p.Library.Declared },
+		func(p projectscan.Package) bool { return p.Library.Declared || p.Library.Required },
 		func(p projectscan.Package) bool {
 			return slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return s.Project.PackageOf(use.File).Dir == p.Dir })
 		},
-	} {
-		if slices.ContainsFunc(candidates, likelier) {
-			candidates = slices.DeleteFunc(candidates, func(p projectscan.Package) bool { return !likelier(p) })
+	}, likelier...) {
+		if slices.ContainsFunc(candidates, isLikely) {
+			candidates = slices.DeleteFunc(candidates, func(p projectscan.Package) bool { return !isLikely(p) })
 		}
 	}
 	if len(candidates) != 1 {
-		return vague
+		return projectscan.Package{}
 	}
 	return candidates[0]
 }
 
-func usesAny(p projectscan.Package, technologies ...tech.Name) bool {
-	return slices.ContainsFunc(technologies, p.Uses)
-}
-
-func (s Site) pagePackage() projectscan.Package {
-	return s.choose(func(p projectscan.Package) bool {
-		return usesAny(p, tech.NextJS, tech.Nuxt, tech.SvelteKit, tech.Astro) || p.HTML != ""
-	})
+func edits(steps []Step) bool {
+	return slices.ContainsFunc(steps, func(step Step) bool { return step.Files() != nil })
 }
 
 // PageHalf installs the page half.
 func (s Site) PageHalf() Plan {
-	in := s.pagePackage()
-	return plan("Add the page half", in, pageSteps(in)...)
-}
-
-// ServerHalf installs the server half, and leaves its transport as the library has it.
-func (s Site) ServerHalf() Plan {
-	in := s.choose(func(p projectscan.Package) bool { return usesAny(p, tech.NextJS, tech.Astro, tech.Express, tech.Hono) })
-	return plan("Add the server half", in, s.serverSteps(in)...)
-}
-
-// BothHalves is for a project without either.
-func (s Site) BothHalves() Plan {
-	both, server := s.PageHalf(), s.ServerHalf()
-	switch {
-	case len(server.Edits()) == 0:
-	case len(both.Edits()) == 0:
-		both.Title = server.Title
-	default:
-		both.Title = "Add both halves"
+	const title, tag = "Add the page half", `add <script defer src="/botscent.js"></script> to the pages, with the file copied from node_modules/botscent/dist`
+	in := s.choose(func(p projectscan.Package) bool { return p.Page != nil }, func(p projectscan.Package) bool { return edits(p.Page) })
+	if in.Page != nil {
+		return plan(title, in, in.Page...)
 	}
-	if !s.pagePackage().Uses(tech.Astro) { // one line installs both
-		both.Tasks = append(both.Tasks, server.Tasks...)
+	return plan(title, in, cmp.Or(first(s.Stack(), func(f Framework) bool { return f.Page != "" }).Page, tag))
+}
+
+// ServerHalf installs the server half, and leaves its transport as the library has it. Of several
+// servers it takes the one that has the pages.
+func (s Site) ServerHalf() Plan {
+	const title = "Add the server half"
+	in := s.choose(func(p projectscan.Package) bool { return p.Server != nil },
+		func(p projectscan.Package) bool { return edits(p.Server) }, func(p projectscan.Package) bool { return p.Page != nil })
+	if in.Server != nil {
+		return plan(title, in, in.Server...)
+	}
+	general := first(s.Stack(), func(f Framework) bool { return f.Server != "" || f.Hosts != "" })
+	if general.Server == "" {
+		general = first([]string{general.Hosts}, func(f Framework) bool { return f.Server != "" })
+	}
+	switch step := Manual("put botscent/vercel or botscent/workers in front of the site"); {
+	case general.Python != nil && s.Project != nil && !slices.ContainsFunc(s.Project.Packages, func(p projectscan.Package) bool { return p.Library.Required }):
+		return plan(title, in, Manual(installInPython), general.Server)
+	case general.Server != "":
+		return plan(title, in, general.Server)
+	case s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return use.Entry == serverEntry }):
+		return plan(title, in, step)
+	default:
+		return plan(title, in, step+", or call `await inspect(request)` from botscent/server where the application needs the verdict")
+	}
+}
+
+// BothHalves is for a project without either. A half that is refused does not hold the other back.
+func (s Site) BothHalves() Plan {
+	page, server := s.PageHalf(), s.ServerHalf()
+	both := Plan{Title: "Add both halves"}
+	switch {
+	case page.writes() && server.writes():
+	case page.writes():
+		both.Title, server = page.Title, server.byHand()
+	case server.writes():
+		both.Title, page = server.Title, page.byHand()
+	}
+	for _, task := range slices.Concat(page.Tasks, server.Tasks) {
+		// One line can install both.
+		if !slices.ContainsFunc(both.Tasks, func(other Task) bool { return other.Advice().Text == task.Advice().Text }) {
+			both.Tasks = append(both.Tasks, task)
+		}
 	}
 	return both
 }
 
 // ServeScript copies the script build to where the site serves this path from. It has no tasks if that is not known.
 func (s Site) ServeScript(urlPath string) Plan {
-	in := s.choose(func(p projectscan.Package) bool { return p.Static != "" && (p.Serves || p.HTML != "") })
+	in := s.choose(func(p projectscan.Package) bool { return p.Static != "" })
 	inside, served := strings.CutPrefix(path.Clean(urlPath), in.StaticPath+"/")
 	if in.Static == "" || !served || strings.Contains("/"+inside, "/.") || strings.Contains(inside, "node_modules") {
 		return Plan{}

@@ -4,7 +4,15 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"botscent/internal/fix/javascript"
+	"botscent/internal/fix/markup"
+	"botscent/projectscan"
+	"botscent/report"
 )
+
+// Step is one thing to do.
+type Step = projectscan.Step
 
 // File is the one file that a step writes, by its path in the project.
 type File string
@@ -12,162 +20,152 @@ type File string
 // Files implements Step.
 func (f File) Files() []string { return []string{string(f)} }
 
+// advice gives a clause the lines that go into the file, if there are any.
+func (f File) advice(clause string, lines []string) report.Advice {
+	if lines == nil {
+		return report.Advice{Text: clause}
+	}
+	return report.Advice{Text: clause, Blocks: []report.CodeBlock{{File: string(f), Lines: lines}}}
+}
+
+func say(format string, args ...any) report.Advice {
+	return report.Advice{Text: fmt.Sprintf(format, args...)}
+}
+
 // Manual is a step that only a person can take.
 type Manual string
 
-// Create makes a file. Its lines have single quotes, semicolons and two spaces of indentation.
+// Advice implements Step.
+func (s Manual) Advice() report.Advice { return report.Advice{Text: string(s)} }
+
+// Files implements Step.
+func (Manual) Files() []string { return nil }
+
+// Refusal is an edit that would be made if the project could be read well enough. File is what could not be.
+type Refusal struct {
+	File
+	Reason  string
+	Instead Manual
+}
+
+// Advice implements Step.
+func (s Refusal) Advice() report.Advice { return s.Instead.Advice() }
+
+func unreadable(file, setting string, instead Manual) []Step {
+	return []Step{Refusal{File(file), fmt.Sprintf("%s decides where the edit goes, and only running %s would show it", setting, file), instead}}
+}
+
+// Create makes a file of JavaScript. Its lines have single quotes, semicolons and two spaces of indentation.
 type Create struct {
 	File
 	Lines []string
 }
 
-// AddImport imports an entry for its effect.
-type AddImport struct {
-	File
-	Entry string
-}
-
-// ImportWrapper imports withBotscent.
-type ImportWrapper struct {
-	File
-	Entry string
-}
-
-// AddModule lists botscent/nuxt in a Nuxt config.
-type AddModule struct{ File }
-
-// AddIntegration lists botscent/astro in an Astro config.
-type AddIntegration struct{ File }
-
-// Render puts <Botscent /> into a root layout's body or, with Beside, next to what pages/_app returns.
-type Render struct {
-	File
-	Beside bool
-}
-
-// UseAdapter gives an Express or Hono application the adapter before anything else.
-type UseAdapter struct {
-	File
-	App, Entry string
-}
-
-// AddScriptTag makes a page load the script build from Source.
-type AddScriptTag struct {
-	File
-	Source string
-}
-
-// CopyScript copies the script build of that name from the installed package.
-type CopyScript struct{ File }
-
-// Move renames a file.
-type Move struct{ From, To string }
-
-// Remove deletes a file.
-type Remove struct{ File }
-
-// RenameExport exports under To what is exported under From.
-type RenameExport struct {
-	File
-	From, To string
-}
-
-// TakeProxy replaces Name, which botscent/next does not export, by its proxy. A proxy's file exports that as Role.
-type TakeProxy struct {
-	File
-	Name, Role string
-}
-
-// CorrectEntry replaces the specifier of an import.
-type CorrectEntry struct {
-	File
-	From, To string
-}
-
-func say(format string, args ...any) (string, []string) { return fmt.Sprintf(format, args...), nil }
-
-// Words implements Step.
-func (s Manual) Words() (string, []string) { return string(s), nil }
-
-// Words implements Step.
-func (s Create) Words() (string, []string) {
+// Advice implements Step.
+func (s Create) Advice() report.Advice {
 	lines := strings.Split(strings.ReplaceAll(strings.Join(s.Lines, "\n"), ";", ""), "\n")
 	if len(lines) == 1 {
 		return say("create %s with the line `%s`", s.File, lines[0])
 	}
-	return "create " + string(s.File) + " with the lines below", append([]string{"// " + string(s.File)}, lines...)
+	return s.advice("create "+string(s.File)+" with the lines below", lines)
 }
 
-// Words implements Step.
-func (s AddImport) Words() (string, []string) { return say("add `import '%s'` to %s", s.Entry, s.File) }
-
-// Words implements Step.
-func (s ImportWrapper) Words() (string, []string) {
-	return say("add `import { withBotscent } from '%s'` to %s", s.Entry, s.File)
+// Edit changes a file's bytes. Clause says how, and may refer to Lines. An error is worded to follow the file's name.
+type Edit struct {
+	File
+	Clause string
+	Lines  []string
+	Change func(content []byte) ([]byte, error)
 }
 
-// Words implements Step.
-func (s AddModule) Words() (string, []string) {
-	return say("add 'botscent/nuxt' to modules in %s", s.File)
+// Advice implements Step.
+func (s Edit) Advice() report.Advice { return s.advice(s.Clause, s.Lines) }
+
+// EditScript is an Edit of JavaScript or TypeScript, which follows the style of its package.
+type EditScript struct {
+	File
+	Clause string
+	Lines  []string
+	Change func(*javascript.Source) ([]byte, error)
 }
 
-// Words implements Step.
-func (s AddIntegration) Words() (string, []string) {
-	return say("add `import botscent from 'botscent/astro'` to %s, and botscent() to its integrations", s.File)
-}
+// Advice implements Step.
+func (s EditScript) Advice() report.Advice { return s.advice(s.Clause, s.Lines) }
 
-// Words implements Step.
-func (s Render) Words() (string, []string) {
-	where := "inside its <body>"
-	if s.Beside {
-		where = "beside all that it returns, in a fragment"
-	}
-	return say("add `import { Botscent } from 'botscent/react'` to %s, and render <Botscent /> %s", s.File, where)
-}
+// CopyScript copies the script build of that name from the npm package.
+type CopyScript struct{ File }
 
-// Words implements Step.
-func (s UseAdapter) Words() (string, []string) {
-	return say("call `%s.use(botscent())`, with { botscent } from %s, in %s before its routes and static files", s.App, s.Entry, s.File)
-}
-
-// Words implements Step.
-func (s AddScriptTag) Words() (string, []string) {
-	return say(`add <script defer src="%s"></script> to the head of %s`, s.Source, s.File)
-}
-
-// Words implements Step.
-func (s CopyScript) Words() (string, []string) {
+// Advice implements Step.
+func (s CopyScript) Advice() report.Advice {
 	return say("copy node_modules/botscent/dist/%s to %s", path.Base(string(s.File)), s.File)
 }
 
-// Words implements Step.
-func (s Move) Words() (string, []string) {
+// Move renames a file.
+type Move struct{ From, To string }
+
+// Advice implements Step.
+func (s Move) Advice() report.Advice {
 	if path.Dir(s.From) != path.Dir(s.To) {
 		return say("move %s to %s, and correct any relative imports in it", s.From, s.To)
 	}
 	return say("move %s to %s", s.From, s.To)
 }
 
-// Words implements Step.
-func (s Remove) Words() (string, []string) { return say("delete %s", s.File) }
-
-// Words implements Step.
-func (s RenameExport) Words() (string, []string) {
-	return say("make %s export its handler as %s, not as %s", s.File, s.To, s.From)
-}
-
-// Words implements Step.
-func (s TakeProxy) Words() (string, []string) {
-	return say("in %s, take `%s` from botscent/next in place of `%s`", s.File, strings.TrimSuffix("proxy as "+s.Role, " as proxy"), s.Name)
-}
-
-// Words implements Step.
-func (s CorrectEntry) Words() (string, []string) {
-	return say("in %s, write %s in place of %s", s.File, s.To, s.From)
-}
-
-// Files implements Step.
-func (Manual) Files() []string { return nil }
-
 // Files implements Step.
 func (s Move) Files() []string { return []string{s.From, s.To} }
+
+// Remove deletes a file.
+type Remove struct{ File }
+
+// Advice implements Step.
+func (s Remove) Advice() report.Advice { return say("delete %s", s.File) }
+
+func editScript(file string, change func(*javascript.Source) ([]byte, error), clause string, args ...any) Step {
+	return EditScript{File: File(file), Clause: fmt.Sprintf(clause, args...), Change: change}
+}
+
+// importAuto starts the page half in a module that a browser runs.
+func importAuto(file string) Step {
+	change := func(s *javascript.Source) ([]byte, error) { return s.AddImport(autoEntry) }
+	return editScript(file, change, "add `import '%s'` to %s", autoEntry, file)
+}
+
+// importAutoOrCreate is for a hook that the project may not have yet.
+func importAutoOrCreate(existing, otherwise string) []Step {
+	if existing != "" {
+		return []Step{importAuto(existing)}
+	}
+	return []Step{Create{File(otherwise), []string{"import '" + autoEntry + "';"}}}
+}
+
+// addToList lists an entry under a key of the configuration that a file exports.
+func addToList(file, key string, item javascript.ListItem) Step {
+	change := func(s *javascript.Source) ([]byte, error) { return s.AddToList(key, item) }
+	if item.Called {
+		return editScript(file, change, "add `import botscent from '%s'` to %s, and botscent() to its %s", item.Entry, file, key)
+	}
+	return editScript(file, change, "add '%s' to %s in %s", item.Entry, key, file)
+}
+
+func renameExport(file, from, to string) Step {
+	change := func(s *javascript.Source) ([]byte, error) { return s.RenameExport(from, to) }
+	return editScript(file, change, "make %s export its handler as %s, not as %s", file, to, from)
+}
+
+func replaceSpecifier(file, from, to string) Step {
+	change := func(s *javascript.Source) ([]byte, error) { return s.ReplaceSpecifier(from, to) }
+	return editScript(file, change, "in %s, write %s in place of %s", file, to, from)
+}
+
+// replaceName takes another export of an entry, which the file knows or passes on as role.
+func replaceName(file, entry, from, to, role string) Step {
+	change := func(s *javascript.Source) ([]byte, error) { return s.ReplaceImportedName(entry, from, to, role) }
+	return editScript(file, change, "in %s, take `%s` from %s in place of `%s`", file, strings.TrimSuffix(to+" as "+role, " as "+to), entry, from)
+}
+
+func addScriptTag(file, source string) Step {
+	return Edit{
+		File: File(file), Clause: fmt.Sprintf(`add <script defer src="%s"></script> to the head of %s`, source, file),
+		Change: func(page []byte) ([]byte, error) { return markup.AddScriptTag(page, source) },
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"botscent/projectscan/proxy"
+	"botscent/report"
 )
 
 // Wrap puts withBotscent around the export that runs.
@@ -24,9 +25,9 @@ type Restore struct{ proxy.Old }
 // Files implements Step.
 func (s Restore) Files() []string { return []string{s.Here} }
 
-// Words implements Step.
-func (s Restore) Words() (string, []string) {
-	return "put the old code, which the git command shows, back in " + s.Here, []string{ShowOld(s.Old)}
+// Advice implements Step.
+func (s Restore) Advice() report.Advice {
+	return report.Advice{Text: "put the old code, which the git command shows, back in " + s.Here, Blocks: []report.CodeBlock{{Shell: true, Lines: []string{ShowOld(s.Old)}}}}
 }
 
 // ShowOld returns the command that prints an old file.
@@ -56,20 +57,20 @@ func (s Wrap) name() string {
 	return name
 }
 
-// Words implements Step.
-func (s Wrap) Words() (string, []string) {
+// Advice implements Step.
+func (s Wrap) Advice() report.Advice {
 	name := s.name()
 	switch {
 	case s.Wrapped:
 		return say("give withBotscent in %s the options %s", s.File, s.Options)
 	case s.From == "" && name != s.Handler:
-		return fmt.Sprintf("in %s, name the handler %s and do not export that, and add the lines below", s.File, name), s.Lines()
+		return s.advice(fmt.Sprintf("in %s, name the handler %s and do not export that, and add the lines below", s.File, name), s.Lines())
 	case s.Declared:
-		return fmt.Sprintf("in %s, keep %s but do not export it, and add the lines below", s.File, name), s.Lines()
+		return s.advice(fmt.Sprintf("in %s, keep %s but do not export it, and add the lines below", s.File, name), s.Lines())
 	case s.CommonJS && s.Export != "default":
-		return fmt.Sprintf("add the lines below to the end of %s", s.File), s.Lines()
+		return s.advice(fmt.Sprintf("add the lines below to the end of %s", s.File), s.Lines())
 	default:
-		return fmt.Sprintf("in %s, put the lines below in place of its handler's export", s.File), s.Lines()
+		return s.advice(fmt.Sprintf("in %s, put the lines below in place of its handler's export", s.File), s.Lines())
 	}
 }
 

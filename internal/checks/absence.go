@@ -77,8 +77,8 @@ func (f facts) otherVersion() (words string) {
 func absenceCause(f facts) (Problem, catalog.Plan) {
 	const serverAlone = " For a site with the server half alone, check with --no-browser."
 	page, plan := f.Page, f.site.PageHalf()
-	imported, inProject := f.pageImport()
-	startsItself := f.Project != nil && f.Project.CallsStart()
+	imported, inProject := f.site.PageImport()
+	startsItself := f.site.CallsStart()
 	cause := pageHalfAbsent
 	switch {
 	case len(page.Scripts) > 0:

@@ -53,8 +53,8 @@ func adapters(f facts) []report.Finding {
 	case f.Project.Interrupted:
 		problems = append(problems, scanInterrupted.seen("the project was not read to the end"))
 	default:
-		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && p.Code.IsOnlyAnEdit() }), problems...)
-		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, idleWords(f.Project), unreadWords(f.Project))
+		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && f.doubtsOnlyTheGuard(p) }), problems...)
+		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, f.idleWords(), unreadWords(f.Project))
 		besides = slices.Concat(besides, unreadWords(f.Project))
 	}
 	if len(problems) == 0 {
@@ -65,6 +65,12 @@ func adapters(f facts) []report.Finding {
 	return problems
 }
 
+// doubtsOnlyTheGuard reports whether trying the guards settles a problem.
+func (f facts) doubtsOnlyTheGuard(problem report.Finding) bool {
+	isProxy := func(untraced projectscan.UntracedFile) bool { return untraced.File == problem.File && !untraced.IsHook }
+	return problem.Code.IsOnlyAnEdit() || problem.Code == historyShallow.Code && slices.ContainsFunc(f.Project.Untraced, isProxy)
+}
+
 func (f facts) projectProblems() (problems []report.Finding) {
 	project := f.Project
 	for _, found := range project.Proxies {
@@ -73,7 +79,7 @@ func (f facts) projectProblems() (problems []report.Finding) {
 		}
 		problems = append(problems, matcherProblems(found)...)
 	}
-	problems = slices.Concat(problems, f.hookProblems(), f.badImports())
+	problems = slices.Concat(problems, f.hookProblems(), f.untraced(), f.undeclared(), f.misuses())
 	if check, ok := f.importProblem(); ok {
 		problems = append(problems, check)
 	}
@@ -184,12 +190,9 @@ func unreadWords(project *projectscan.Result) (words []string) {
 	return words
 }
 
-func idleWords(project *projectscan.Result) (words []string) {
-	for _, use := range project.PageImports() {
-		if use.Idle == "" {
-			return nil
-		}
-		words = []string{use.File + " " + use.Idle}
+func (f facts) idleWords() []string {
+	if use, imported := f.site.PageImport(); imported && use.Idle != "" {
+		return []string{use.File + " " + use.Idle}
 	}
-	return words
+	return nil
 }

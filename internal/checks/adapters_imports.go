@@ -1,18 +1,21 @@
 package checks
 
 import (
+	"cmp"
+	"slices"
+
 	"botscent/internal/catalog"
 	"botscent/projectscan"
 	"botscent/report"
 )
 
 var (
-	importUnresolved = fault(report.Adapters, "import-unresolved", buildFails,
+	_ = fault(report.Adapters, catalog.ImportUnresolved, buildFails,
 		"The library has no such entry, so the build or the start fails on this import.",
 		"Import an entry that it has.")
-	exportMissing = fault(report.Adapters, "export-missing", buildFails,
-		"botscent/next exports only proxy and withBotscent, so the build fails, or the proxy has no handler.",
-		"Take one of those.")
+	_ = fault(report.Adapters, catalog.ExportMissing, buildFails,
+		"The entry has no export of that name, so the build or the start fails.",
+		"Take an export that it has.")
 	notADependency = fault(report.Adapters, "not-a-dependency", buildFails,
 		"No package.json lists botscent, so a clean install does not have it and the build fails.",
 		"Add it.")
@@ -24,27 +27,40 @@ var (
 		"Call app.use(botscent()) before the routes and static files.")
 )
 
-func (f facts) badImports() (problems []report.Finding) {
-	for _, bad := range f.Project.BadImports {
-		in := f.Project.PackageOf(bad.File)
-		var finding report.Finding
-		switch plan := catalog.CorrectImport(in, bad); bad.Flaw {
-		case projectscan.NoSuchEntry:
-			finding = f.offer(importUnresolved.following("", plan, "").seen("%s imports %s, which does not exist", bad.File, bad.Specifier), plan)
-		case projectscan.NoSuchModule:
-			finding = importUnresolved.unsure().because("The library documents no such module.").following("", plan, "").seen("%s imports %s", bad.File, bad.Entry)
-		case projectscan.NoSuchExport:
-			finding = f.offer(exportMissing.following("", plan, "").seen("%s takes %s from %s, which has no such export", bad.File, bad.Name, bad.Entry), plan)
-		case projectscan.NoDependency:
-			finding = notADependency.fixedBy("To add it, %s.", catalog.Install(in)).seen("%s imports botscent, which is no dependency", bad.File)
-		case projectscan.Undeclared:
-			finding = notADependency.unsure().because("This package does not list botscent, so it works only while something else installs it.").
-				fixedBy("To add it, %s.", catalog.Install(in)).seen("%s imports botscent, which is no dependency of its package", bad.File)
-		case projectscan.NoRequirement:
-			finding = notADependency.unsure().because("No Python manifest of the project lists botscent, so a clean install may not have it.").
-				fixedBy("Add botscent to the requirements.").seen("%s imports botscent, which is no requirement", bad.File)
+// misuses words what the frameworks' surveys found.
+func (f facts) misuses() (problems []report.Finding) {
+	for _, in := range f.Project.Packages {
+		for _, found := range in.Misuses {
+			problem, plan := declarationOf(found.Code), catalog.Correct(in, found)
+			if problem.Cause = cmp.Or(found.Cause, problem.Cause); found.Steps != nil {
+				problem = problem.following("", plan, "")
+			}
+			if found.Unsure {
+				problem = problem.unsure()
+			}
+			problems = append(problems, at(f.offer(problem.seen("%s", found.Observed), plan), found.File, found.Line))
 		}
-		problems = append(problems, at(finding, bad.File, bad.Line))
+	}
+	return problems
+}
+
+func declarationOf(code report.Code) Problem {
+	return declared[slices.IndexFunc(declared, func(p Problem) bool { return p.Code == code })]
+}
+
+func (f facts) undeclared() (problems []report.Finding) {
+	for _, use := range f.Project.Undeclared {
+		missing := notADependency.fixedBy("To add it, %s.", catalog.Install(f.Project.PackageOf(use.File)))
+		finding := missing.seen("%s imports botscent, which is no dependency", use.File)
+		switch {
+		case use.IsPython():
+			finding = missing.unsure().because("No Python manifest of the project lists botscent, so a clean install may not have it.").
+				fixedBy("Add botscent to the requirements.").seen("%s imports botscent, which is no requirement", use.File)
+		case use.Incidental:
+			finding = missing.unsure().because("This package does not list botscent, so it works only while something else installs it.").
+				seen("%s imports botscent, which is no dependency of its package", use.File)
+		}
+		problems = append(problems, at(finding, use.File, use.Line))
 	}
 	return problems
 }
@@ -69,7 +85,7 @@ func (f facts) before(install string) string {
 // idleAdapter gives a problem the cause and fix of an adapter that the page's requests never pass, if every import of one is so.
 func (f facts) idleAdapter(p Problem) (first projectscan.Import, cause Problem, idle bool) {
 	for _, use := range f.Project.Imports {
-		if use.Entry != "botscent/express" && use.Entry != "botscent/hono" && use.Entry != "botscent/workers" {
+		if catalog.EntryOf(use).Use == "" {
 			continue
 		}
 		why, isIdle := f.whyAdapterIsIdle(use, p)
@@ -94,11 +110,8 @@ func (f facts) whyAdapterIsIdle(use projectscan.Import, p Problem) (Problem, boo
 	case use.Uncalled:
 		return p.because("%s gives use() the function that makes the adapter, and not the adapter.", use.File).
 			fixedBy("In %s, call it: use(botscent()).", use.File), true
-	case (use.Unused || use.Bare) && use.Entry == "botscent/workers":
-		return p.because("%s imports the adapter, and never uses it.", use.File).fixedBy("In %s, export withBotscent(handler) in the handler's place.", use.File), true
 	case use.Unused || use.Bare:
-		return p.because("%s imports the adapter, and never uses it.", use.File).
-			fixedBy("In %s, call use(botscent()) on the application, before its routes and static files.", use.File), true
+		return p.because("%s imports the adapter, and never uses it.", use.File).fixedBy("In %s, %s.", use.File, catalog.EntryOf(use).Use), true
 	default:
 		return p, false
 	}

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"botscent/internal/catalog"
@@ -44,6 +45,9 @@ var (
 	historyUnreadable = doubt(report.Adapters, "history-unreadable", guardUnsure,
 		"The old version of the proxy cannot be read, so a replaced proxy would not be seen.",
 		"Run the check in a complete clone, with git on PATH. `git fsck` shows what a damaged repository lacks.")
+	historyShallow = doubt(report.Adapters, "history-shallow", guardUnsure,
+		"The proxy or the client hook has only Botscent's code, and this clone lacks the commit that installed it. A guard that the install removed would not be seen.",
+		"Fetch the rest with `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`. If the install replaced nothing, --base HEAD turns this search off.")
 	baseUnparsed = doubt(report.Adapters, "base-unparsed", guardUnsure,
 		"The old version of the proxy cannot be parsed, so a replaced proxy would not be seen.",
 		"Name a revision at which the proxy worked with --base.")
@@ -134,6 +138,22 @@ func unreadProxy(found proxy.Finding, file, base string) (report.Finding, bool) 
 	return unread.seen("%s was not compared with %s (%s)", cmp.Or(found.File, "the proxy"), base, found.Reason), true
 }
 
+// untraced doubts each file with only Botscent's code whose install is out of sight.
+func (f facts) untraced() (problems []report.Finding) {
+	const turnOff = " If the install replaced nothing, --base HEAD turns this search off."
+	for _, found := range f.Project.Untraced {
+		unseen := historyShallow
+		switch {
+		case errors.Is(found.Reason, projectscan.ErrPartial):
+			unseen = unseen.fixedBy("Fetch the old files with `git fetch --refetch --no-filter`; in GitHub Actions, give actions/checkout no `filter`." + turnOff)
+		case !errors.Is(found.Reason, projectscan.ErrShallow):
+			unseen = historyUnreadable.fixedBy("%s", historyUnreadable.Fix+turnOff)
+		}
+		problems = append(problems, at(unseen.seen("%s has only Botscent's code, and whether its install replaced anything is not known: %s", found.File, found.Reason), found.File, 0))
+	}
+	return problems
+}
+
 // maxPathsShown are enough to see what a matcher's change does.
 const maxPathsShown = 3
 
@@ -166,9 +186,6 @@ func soundProxyWords(project *projectscan.Result) (words []string) {
 			state = "was not compared with anything: " + whyNoHistory(project.Base.History)
 		default:
 			state = "has been edited since " + base
-		}
-		if found.Untraced != "" {
-			state += ", but whether its install replaced anything is not known: " + found.Untraced
 		}
 		words = append(words, found.File+" "+state)
 	}

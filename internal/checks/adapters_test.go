@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"botscent/internal/catalog"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
@@ -56,10 +57,19 @@ func adaptersCases() []ruleCase {
 			r.Imports = append(r.Imports, projectscan.Import{Entry: entry, File: "z.ts", Line: 2})
 		}
 	}
-	bad := func(flaw projectscan.Flaw, specifier string) func(*result) {
+	misused := func(found projectscan.Misuse) func(*result) {
 		return func(r *result) {
-			r.BadImports = []projectscan.BadImport{{Import: projectscan.Import{File: "proxy.ts", Specifier: specifier}, Flaw: flaw, Name: "middleware"}}
+			found.Observed = "proxy.ts imports it"
+			r.Packages = []projectscan.Package{{Dir: ".", Layout: projectscan.Layout{Misuses: []projectscan.Misuse{found}}}}
 		}
+	}
+	undeclared := func(incidental bool) func(*result) {
+		return func(r *result) {
+			r.Undeclared = []projectscan.UndeclaredImport{{Import: r.Imports[0], Incidental: incidental}}
+		}
+	}
+	untraced := func(reason error) func(*result) {
+		return func(r *result) { r.Untraced = []projectscan.UntracedFile{{File: "proxy.ts", Reason: reason}} }
 	}
 	hook := func(r *result) {
 		r.Hooks = []projectscan.OverwrittenHook{{File: "hook.ts", Old: proxy.Old{Here: "hook.ts", Object: "abc:hook.ts"}, Install: "def"}}
@@ -99,7 +109,9 @@ func adaptersCases() []ruleCase {
 		{"unreadable, so it may hold the import", id, withProxy(proxy.Unreadable, noImports), report.Unknown, "proxy-unreadable", "proxy.ts"},
 		{"history unreadable", id, withProxy(proxy.HistoryUnread), report.Unknown, "history-unreadable", "the reason"},
 		{"traced", id, withProxy(proxy.Replaced, func(r *result) { r.Proxies[0].Install = "abc1234" }), report.Fail, "proxy-replaced", "until commit abc1234"},
-		{"too shallow to trace", id, withProxy(proxy.Unchanged, func(r *result) { r.Proxies[0].Untraced = "too shallow" }), report.Pass, "", "too shallow"},
+		{"too shallow to trace", id, withProxy(proxy.Unchanged, untraced(projectscan.ErrShallow)), report.Unknown, "history-shallow", "git fetch --unshallow"},
+		{"a partial clone", id, withProxy(proxy.Unchanged, untraced(projectscan.ErrPartial)), report.Unknown, "history-shallow", "--refetch"},
+		{"damage on the way to the install", id, withProxy(proxy.Unchanged, untraced(projectscan.ErrHistoryForbidden)), report.Unknown, "history-unreadable", "--base HEAD"},
 		{"narrowed", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Lost = []string{"/admin"} }), report.Unknown, "proxy-matcher-narrowed", "/admin"},
 		{"widened", id, withProxy(proxy.Wrapped, func(r *result) { r.Proxies[0].Gained = []string{"/"} }), report.Unknown, "proxy-matcher-widened", "public pages"},
 		{"wrapper not imported", id, withProxy(proxy.WrapUnimported), report.Fail, "proxy-wrap-unimported", "import { withBotscent }"},
@@ -107,10 +119,10 @@ func adaptersCases() []ruleCase {
 		{"wraps nothing", id, withProxy(proxy.WrapsNothing), report.Fail, "proxy-wraps-undefined", "git show"},
 		{"CommonJS", id, withProxy(proxy.CommonJS), report.Unknown, "proxy-commonjs", "import and export"},
 		{"hook", id, withProxy(proxy.New, hook), report.Unknown, "hook-overwritten", "git show abc:hook.ts"},
-		{"no such entry", id, withProxy(proxy.New, bad(projectscan.NoSuchEntry, "botscent/nextjs")), report.Fail, "import-unresolved", "write botscent/next in"},
-		{"no such export", id, withProxy(proxy.New, bad(projectscan.NoSuchExport, "")), report.Fail, "export-missing", "take `proxy`"},
-		{"no dependency", id, withProxy(proxy.New, bad(projectscan.NoDependency, "")), report.Fail, "not-a-dependency", "npm install botscent"},
-		{"installed by accident", id, withProxy(proxy.New, bad(projectscan.Undeclared, "")), report.Unknown, "not-a-dependency", "something else"},
+		{"no such entry", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ImportUnresolved, Steps: []catalog.Step{catalog.Manual("write botscent/next in it")}})), report.Fail, "import-unresolved", "Write botscent/next in"},
+		{"no such export", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ExportMissing, Cause: "It has only proxy."})), report.Fail, "export-missing", "only proxy"},
+		{"no dependency", id, withProxy(proxy.New, undeclared(false)), report.Fail, "not-a-dependency", "npm install botscent"},
+		{"installed by accident", id, withProxy(proxy.New, undeclared(true)), report.Unknown, "not-a-dependency", "something else"},
 		{"adapter not called", id, healthy(own(served()), using(projectscan.Import{Entry: "botscent/hono", Uncalled: true})), report.Unknown, "adapter-not-run", "use(botscent())"},
 		{"an entry shows that it runs", id, healthy(using(projectscan.Import{Entry: "botscent/hono", Unused: true})), report.Pass, "", "botscent/hono"},
 		{"matcher skips", id, withProxy(proxy.Wrapped, matcher("/never/:path*")), report.Unknown, "proxy-matcher-skips", "config.matcher in proxy.ts"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/catalog"
 	"botscent/internal/catalog/hop"
 	"botscent/probe"
 	"botscent/report"
@@ -33,6 +34,11 @@ func (f facts) cacheBehind(stored *probe.Response) *hop.Hop {
 		if sign.By != nil {
 			builtOnIt := slices.DeleteFunc(f.hops(), func(h *hop.Hop) bool { return h.BuiltOn != sign.By.Name })
 			suspects = append(append(suspects, builtOnIt...), sign.By)
+		}
+	}
+	for _, sign := range stored.CacheSigns() {
+		if own := catalog.CacheOf(sign.Header); own != nil {
+			suspects = append(suspects, own)
 		}
 	}
 	suspects = append(suspects, slices.DeleteFunc(f.hops(), func(h *hop.Hop) bool { return stored.MissedBy(h) || !h.MayHaveServed(stored.Header) })...)

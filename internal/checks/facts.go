@@ -5,7 +5,6 @@ import (
 
 	"botscent/browser"
 	"botscent/internal/catalog"
-	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/report"
@@ -25,8 +24,7 @@ type facts struct {
 	// decorated is the answer to the check whose entry is judged: Own's, else the first that has one.
 	decorated *probe.Response
 	// leak is the first visit in which a person got a stored entry.
-	leak  Visit
-	stack []tech.Name
+	leak Visit
 	// site gives the recipes.
 	site catalog.Site
 }
@@ -44,13 +42,10 @@ func derive(o Observations) facts {
 		f.decorated = append(o.Visits.Where(ToPage), o.Visits...).First(ByCheck, GotEntry, o.gotSameURL).Response
 	}
 	f.site = catalog.Site{Project: o.Project, Seen: f.seenStack()}
-	f.stack = f.wholeStack()
 	return f
 }
 
 func (f facts) originDecorated() bool { return GotEntry(f.Origin) }
-
-func (f facts) uses(technology tech.Name) bool { return slices.Contains(f.stack, technology) }
 
 // importOf returns the project's first import of any of these entries.
 func (f facts) importOf(entries ...string) (projectscan.Import, bool) {

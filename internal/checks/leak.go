@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"botscent/internal/tech"
 	"botscent/probe"
 )
 
@@ -146,6 +145,6 @@ func (f facts) hitBeforeAdapter(response *probe.Response) bool {
 	if response.HitInFront() || !response.Hit() || f.Project == nil {
 		return response.HitInFront()
 	}
-	adapter, _, imported := f.serverAdapter()
-	return imported && !adapter.alwaysOn && adapter.onAt != tech.Vercel
+	adapter, imported := f.site.Adapter()
+	return imported && !adapter.BeforeCache
 }

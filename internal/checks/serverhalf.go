@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/catalog"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -41,9 +42,9 @@ var (
 	adapterUnreached = doubt(report.ServerHalf, "no-entry-adapter-not-run", serverIdle,
 		"The project has the adapter, but this page's requests do not pass through it.",
 		"Fix what adapters reports.")
-	prerendered = remark(report.ServerHalf, "no-entry-prerendered", serverIdle,
-		"Astro prerenders a page unless told otherwise, and no adapter runs for a prerendered one.",
-		"Nothing, if the page half is enough here. For an entry, give the page `export const prerender = false` and the site an Astro server adapter, or put botscent/vercel or botscent/workers in front.")
+	_ = remark(report.ServerHalf, catalog.Prerendered, serverIdle,
+		"The framework builds this page ahead, and no adapter runs for a prerendered page.",
+		"Nothing, if the page half is enough here. For an entry, have the page rendered on request, or put botscent/vercel or botscent/workers in front.")
 	cacheAnswered = doubt(report.ServerHalf, "no-entry-cached", serverUnseen,
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
 		purgeAndRetry)

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"botscent/internal/tech"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -73,7 +72,7 @@ func serverCases() []ruleCase {
 		{"after another page's route", id, healthy(bare, using(projectscan.Import{Entry: "botscent/express", After: []projectscan.Route{{Path: "/up"}}})), report.Unknown, "no-entry-transport-off", "'always'"},
 		{"turned on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportAlways})), report.Unknown, "no-entry", "Deploy this version"},
 		{"true is not on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportTrue})), report.Unknown, "no-entry-transport-off", "leaves it off"},
-		{"prerendered", id, healthy(bare, using(projectscan.Import{Entry: "botscent/astro"}, projectscan.Package{Dir: ".", Places: projectscan.Places{Prerenders: true}})), report.Unknown, "no-entry-prerendered", "prerender = false"},
+		{"prerendered", id, healthy(bare, using(projectscan.Import{Entry: "botscent/astro"}, projectscan.Package{Dir: ".", Layout: projectscan.Layout{Bypass: &projectscan.Bypass{Code: "no-entry-prerendered", Cause: "It is built ahead.", Fix: "Set prerender = false."}}})), report.Unknown, "no-entry-prerendered", "prerender = false"},
 		{"no evidence", id, healthy(bare), report.Unknown, "no-entry", "--origin shows"},
 
 		{"fresh", report.Entry, healthy(), report.Pass, "", "one entry"},
@@ -94,7 +93,7 @@ func serverCases() []ruleCase {
 		{"missing at the origin", report.NoStore, healthy(own(served(ownEntry(), "Server: nginx")), origin(served(ownEntry()))), report.Fail, "no-store-missing", "The origin itself"},
 		{"no entry", report.NoStore, healthy(bare), report.Skipped, "", "nothing to protect"},
 
-		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []tech.Name{tech.React}})), report.Pass, "", "React, Express"},
+		{"from headers and the project", report.Stack, healthy(project(projectscan.Result{Frameworks: []string{"React"}})), report.Pass, "", "React, Express"},
 		{"none", report.Stack, healthy(bare), report.Unknown, "stack-not-seen", "--project"},
 	}
 }

@@ -1,10 +1,9 @@
 package checks
 
 import (
-	"slices"
 	"strings"
 
-	"botscent/internal/tech"
+	"botscent/internal/catalog"
 	"botscent/report"
 )
 
@@ -19,7 +18,7 @@ func stack(f facts) report.Finding {
 		unseen = unseen.fixedBy("Nothing, unless --project names another folder than the one that declares the site's framework.")
 	}
 	switch {
-	case len(f.stack) > 0:
+	case len(f.stackNames()) > 0:
 		return pass("%s", strings.Join(f.stackNames(), ", "))
 	case !f.reached:
 		return unseen.because("The page was not reached, and an error page or a wall shows nothing of the site behind it.").seen("no framework or platform shows")
@@ -28,37 +27,18 @@ func stack(f facts) report.Finding {
 	}
 }
 
-// wholeStack has the project's technologies first.
-func (f facts) wholeStack() (found []tech.Name) {
-	if f.Project != nil {
-		found = slices.Clone(f.Project.Frameworks)
-	}
-	for _, technology := range f.site.Seen {
-		if !slices.Contains(found, technology) {
-			found = append(found, technology)
-		}
-	}
-	return found
-}
-
-func (f facts) seenStack() []tech.Name {
+func (f facts) seenStack() []string {
 	if !f.reached {
 		return nil
 	}
-	found := f.Own.Response.Stack()
+	found := catalog.SeenIn(f.Own.Response.Header, f.Own.Response.MarkupHas)
 	// A cache may name itself on a hit only, and the origin shows what the hops hide.
 	for _, visit := range f.Visits {
 		if visit.GotPage() && visit.At != AtGuard && !ByChrome(visit) {
-			found = append(found, visit.Response.HeaderStack()...)
+			found = append(found, catalog.SeenIn(visit.Response.Header, func(string) bool { return false })...)
 		}
 	}
 	return found
 }
 
-func (f facts) stackNames() []string {
-	names := make([]string, len(f.stack))
-	for i, technology := range f.stack {
-		names[i] = string(technology)
-	}
-	return names
-}
+func (f facts) stackNames() []string { return f.site.Stack() }

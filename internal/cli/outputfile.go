@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/base/safefile"
+	"botscent/internal/catalog"
 	"botscent/internal/run"
-	"botscent/projectscan"
 )
 
 // markWithin is how near to its start a file of ours has its mark.
@@ -86,7 +86,7 @@ func (f *outputFile) isSourceOf(jobs []run.Job) bool {
 			continue
 		}
 		inside, err := filepath.Rel(resolved(job.Opened.Dir()), target)
-		if err == nil && filepath.IsLocal(inside) && projectscan.Reads(filepath.ToSlash(inside)) {
+		if err == nil && filepath.IsLocal(inside) && catalog.Scanner().Reads(filepath.ToSlash(inside)) {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/browser"
+	"botscent/internal/catalog"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
 	"botscent/probe"
@@ -65,7 +66,7 @@ func (f *runnerFlags) start(system System, wantsBrowser bool) (runner *run.Runne
 
 // newJob looks up what a site's flags name. The current folder is its project, if that is one.
 func newJob(ctx context.Context, system System, site options.Site) (run.Job, error) {
-	if site.Project == "" && projectscan.IsProject(".") {
+	if site.Project == "" && catalog.Scanner().IsProject(".") {
 		site.Project = "."
 	}
 	if site.Project == "" && site.Base != "" {

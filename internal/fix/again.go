@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/run"
 	"botscent/probe"
@@ -48,7 +49,7 @@ func patienceFor(job run.Job, seen checks.Observations) time.Duration {
 	switch {
 	case job.Wait > 0:
 		return job.Wait
-	case seen.PageVisit().Response != nil && seen.PageVisit().Response.IsDevServer():
+	case seen.PageVisit().Response != nil && catalog.ShowsDevServer(seen.PageVisit().Response.MarkupHas):
 		return devServerPatience
 	case job.URL != nil && probe.IsLoopback(job.URL.Hostname()):
 		return loopbackPatience

@@ -13,6 +13,7 @@ import (
 
 	"botscent/browser"
 	"botscent/internal/base/testkit"
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/fix/ledger"
 	"botscent/internal/history"
@@ -45,7 +46,7 @@ func newWorkshop(t testing.TB, base, now testkit.Files) workshop {
 			testkit.Must(t, os.Remove(filepath.Join(dir, name)))
 		}
 	}
-	project, err := projectscan.Open(t.Context(), dir, "")
+	project, err := catalog.Scanner().Open(t.Context(), dir, "")
 	testkit.Must(t, err)
 	return workshop{t, dir, project, ledger.Open(history.Open(func(string) string { return state }, dir), project.Root())}
 }

@@ -12,55 +12,23 @@ import (
 	"botscent/internal/catalog"
 	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/ledger"
-	"botscent/internal/fix/markup"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 )
 
 // take makes one step's edit in the draft.
 func (d *draft) take(task catalog.Task) error {
-	edit := func(file catalog.File, change func(*javascript.Source) ([]byte, error)) error {
-		return d.edit(string(file), task.In, change)
-	}
 	switch step := task.Step.(type) {
 	case catalog.Create:
 		return d.create(string(step.File), ledger.File{Content: d.styleOf(task.In).NewFile(step.Lines)})
-	case catalog.AddImport:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.AddImport(step.Entry) })
-	case catalog.ImportWrapper:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
-			return s.ImportName(javascript.Export{Name: "withBotscent", Entry: step.Entry})
-		})
-	case catalog.AddModule:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
-			return s.AddToList("modules", javascript.ListItem{Entry: "botscent/nuxt"})
-		})
-	case catalog.AddIntegration:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
-			return s.AddToList("integrations", javascript.ListItem{Entry: "botscent/astro", Called: true})
-		})
-	case catalog.Render:
-		component := javascript.Export{Name: "Botscent", Entry: "botscent/react"}
-		if step.Beside {
-			return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenderBeside(component, "Component") })
-		}
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenderInBody(component) })
-	case catalog.UseAdapter:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
-			return s.UseAdapter(step.App, javascript.Export{Name: "botscent", Entry: step.Entry})
-		})
-	case catalog.RenameExport:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.RenameExport(step.From, step.To) })
-	case catalog.TakeProxy:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) {
-			return s.ReplaceImportedName(proxy.NextEntry, step.Name, "proxy", step.Role)
-		})
-	case catalog.CorrectEntry:
-		return edit(step.File, func(s *javascript.Source) ([]byte, error) { return s.ReplaceSpecifier(step.From, step.To) })
+	case catalog.Edit:
+		return d.editBytes(string(step.File), step.Change)
+	case catalog.EditScript:
+		return d.edit(string(step.File), task.In, step.Change)
+	case catalog.Refusal:
+		return errors.New(step.Reason)
 	case catalog.Wrap:
 		return d.wrap(step, task.In)
-	case catalog.AddScriptTag:
-		return d.editBytes(string(step.File), func(page []byte) ([]byte, error) { return markup.AddScriptTag(page, step.Source) })
 	case catalog.CopyScript:
 		return d.copyScript(string(step.File), task.In)
 	case catalog.Restore:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"botscent/browser"
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/probe"
@@ -108,7 +109,7 @@ func NewJob(ctx context.Context, site options.Site, getenv func(string) string) 
 		return job, err
 	}
 	if site.Project != "" {
-		job.Opened, err = projectscan.Open(ctx, site.Project, site.Base)
+		job.Opened, err = catalog.Scanner().Open(ctx, site.Project, site.Base)
 	}
 	return job, err
 }

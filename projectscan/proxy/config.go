@@ -1,14 +1,27 @@
 package proxy
 
 import (
+	"path"
 	"slices"
 
-	"github.com/tdewolff/parse/v2/js"
-
-	"botscent/internal/base/script"
-	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/modules"
 )
+
+// Framework is the one whose proxy this package judges, and Dependency both its npm package and its program.
+const (
+	Framework  = "Next.js"
+	Dependency = "next"
+)
+
+// Switches returns the program's flags that take no value.
+func Switches() []string {
+	return []string{"--turbo", "--turbopack", "--webpack", "--experimental-https", "--inspect", "--debug", "--profile", "--no-lint"}
+}
+
+// ConfigFiles returns the names of its configuration, in the order in which it looks for them.
+func ConfigFiles() []string {
+	return []string{"next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"}
+}
 
 // Routing is what next.config adds to the paths of an application.
 type Routing struct {
@@ -22,79 +35,31 @@ type Routing struct {
 // nextConfig is what next.config says about where a proxy is and which paths it sees.
 type nextConfig struct {
 	Routing
-	present, exported bool
-	pageExtensions    []string
+	// file is "" if there is none.
+	file           string
+	exported       bool
+	pageExtensions []string
 	// uncertain means that the base path is only known when the file runs, and extensionsUncertain the same of those.
 	uncertain, extensionsUncertain bool
 }
 
-// readNextConfig takes the settings from anywhere in the file, since plugins
-// and functions stand between them and the export.
-func readNextConfig(graph *modules.Graph, dir string, entries []files.Entry) (config nextConfig) {
-	file := files.Source(dir, entries, "next.config")
-	if config.present = file != ""; !config.present {
-		return config
+func readNextConfig(graph *modules.Graph, dir string) (config nextConfig) {
+	for _, name := range slices.Backward(ConfigFiles()) {
+		if file := path.Join(dir, name); graph.Has(file, false) {
+			config.file = file
+		}
 	}
-	module, err := graph.Load(file)
-	if err != nil {
-		config.uncertain, config.extensionsUncertain = true, true
-		return config
+	settings := graph.Config(config.file)
+	basePath, pathKnown := settings.Get("basePath").Text("")
+	extensions, extensionsKnown := settings.Get("pageExtensions").Texts("tsx", "ts", "jsx", "js")
+	config.BasePath, config.uncertain = basePath, !pathKnown
+	config.pageExtensions, config.extensionsUncertain = extensions, !extensionsKnown
+	output, _ := settings.Get("output").Text("")
+	slash, _ := settings.Get("trailingSlash").Text("false")
+	config.exported, config.TrailingSlash = output == "export", slash != "false"
+	config.Localized = settings.Get("i18n").IsSet() && !settings.Get("i18n").MayBe("false")
+	if locales, known := settings.Get("i18n", "locales").Texts(); known {
+		config.Locales = locales
 	}
-	module.Inspect(func(node js.INode) {
-		name, expr := script.Setting(node)
-		if text, _ := script.String(expr); name == "output" && text == "export" {
-			config.exported = true
-		}
-		if !slices.Contains([]string{"basePath", "i18n", "pageExtensions", "trailingSlash"}, name) {
-			return
-		}
-		value, _ := graph.Resolve(module, expr)
-		// Rewrites and redirects have a basePath too, which is false.
-		if literal, _ := script.Literal(value.Expr); literal.TokenType != js.FalseToken && literal.TokenType != js.NullToken {
-			config.take(graph, name, value)
-		}
-	})
 	return config
-}
-
-func (c *nextConfig) take(graph *modules.Graph, name string, value modules.Value) {
-	switch name {
-	case "basePath":
-		text, ok := script.String(value.Expr)
-		c.uncertain = c.uncertain || !ok || c.BasePath != "" && c.BasePath != text
-		c.BasePath = text
-	case "trailingSlash":
-		c.TrailingSlash = true
-	case "i18n":
-		c.Localized = true
-		if object, ok := value.Expr.(*js.ObjectExpr); ok && value.Path == nil {
-			if locales, _ := script.Property(object, "locales"); locales != nil {
-				list, _ := graph.Resolve(value.Module, locales)
-				if texts, all := textsOf(list.Expr); all {
-					c.Locales = texts
-				}
-			}
-		}
-	default:
-		texts, all := textsOf(value.Expr)
-		c.pageExtensions, c.extensionsUncertain = append(c.pageExtensions, texts...), c.extensionsUncertain || !all
-	}
-}
-
-func textsOf(list js.IExpr) (texts []string, all bool) {
-	elements := script.Elements(list)
-	for _, element := range elements {
-		if text, ok := script.String(element); ok {
-			texts = append(texts, text)
-		}
-	}
-	return texts, len(texts) == len(elements)
-}
-
-// extensions returns those of the files that Next.js loads, without their dots.
-func (c nextConfig) extensions() []string {
-	if c.pageExtensions == nil {
-		return []string{"tsx", "ts", "jsx", "js"}
-	}
-	return c.pageExtensions
 }

@@ -53,6 +53,6 @@ type Finding struct {
 	Matcher Matcher
 	// Lost and Gained are examples of the paths on which the install stopped and started the old code.
 	Lost, Gained []string
-	// Install is the commit that a replacement was traced to. Untraced says why history could not tell.
-	Install, Untraced string
+	// Install is the commit that a replacement was traced to.
+	Install string
 }

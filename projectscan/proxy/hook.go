@@ -13,24 +13,20 @@ import (
 	"botscent/projectscan/internal/modules"
 )
 
-// The stems of the files that Next.js and SvelteKit run in the browser before the application.
-const (
-	NextHook      = "instrumentation-client"
-	SvelteKitHook = "hooks.client"
-)
-
 // Hook is one version of a package's client hook. File is "" if there is none.
 type Hook struct {
 	File string
 	// UsesLibrary and HasOwnCode are false for a file that cannot be parsed.
 	UsesLibrary, HasOwnCode bool
+	// Err says that the file, or its folder, could not be read at all.
+	Err error
 }
 
 // ReadHook looks in src/ first, as Next.js does.
 func ReadHook(ctx context.Context, tree files.Tree, dir, stem string) (hook Hook) {
 	for _, place := range []string{path.Join(dir, "src"), dir} {
-		if entries, _ := tree.List(place); hook.File == "" {
-			hook.File = files.Source(place, entries, stem)
+		if entries, err := tree.List(place); hook.File == "" && hook.Err == nil {
+			hook.File, hook.Err = files.Source(place, entries, stem), err
 		}
 	}
 	if hook.File == "" {
@@ -39,6 +35,9 @@ func ReadHook(ctx context.Context, tree files.Tree, dir, stem string) (hook Hook
 	graph := modules.NewGraph(ctx, tree, nil)
 	module, err := graph.Load(hook.File)
 	if err != nil {
+		if unreadState(err) == HistoryUnread {
+			hook.Err = err
+		}
 		return hook
 	}
 	hook.UsesLibrary = slices.ContainsFunc(module.Loads(), isLibrary)

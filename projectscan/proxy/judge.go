@@ -46,7 +46,7 @@ func newJudge(ctx context.Context, pkg Package) (*judge, []*handler, error) {
 		return nil, nil, err
 	}
 	j := &judge{Package: pkg, ctx: ctx, now: now}
-	j.Next = j.Next || now.config.present
+	j.Next = j.Next || now.config.file != ""
 	j.preferDefault = !j.Next && slices.ContainsFunc(now.candidates, func(file string) bool {
 		module, err := now.graph.Load(file)
 		return err == nil && slices.Contains(module.Loads(), VercelEntry)
@@ -72,7 +72,7 @@ type judge struct {
 	preferDefault bool
 }
 
-// isConvention tells a proxy from an Express or Astro module that happens to have its name.
+// isConvention tells a proxy from another framework's module that happens to have its name.
 func (j *judge) isConvention(file, dir string) bool {
 	return j.Next || stemOf(file) == "middleware" && path.Dir(file) == dir
 }
@@ -146,7 +146,7 @@ func (j *judge) withoutBotscent(current []*handler) *Finding {
 }
 
 // editedByInstall reports whether a proxy's code changed as it began to import an entry that provides no proxy.
-// Outside Next.js the file may be Express's, where that is the very install.
+// Outside Next.js the file may be a server's middleware, where that is the very install.
 func (j *judge) editedByInstall(h, was *handler) bool {
 	return j.Next && was.export != nil && h.importsLibrary() && !was.importsLibrary() && !h.runsSameCode(was)
 }

@@ -25,14 +25,11 @@ type layout struct {
 }
 
 func readLayout(tree files.Tree, graph *modules.Graph, dir string) (*layout, error) {
-	found := &layout{graph: graph, dir: dir}
+	found := &layout{graph: graph, dir: dir, config: readNextConfig(graph, dir)}
 	for _, place := range []string{dir, path.Join(dir, "src")} {
 		entries, err := tree.List(place)
 		if err != nil {
 			return nil, &modules.FileError{File: place, Err: err}
-		}
-		if place == dir {
-			found.config = readNextConfig(graph, dir, entries)
 		}
 		for _, entry := range entries {
 			switch name := path.Join(place, entry.Name); {
@@ -64,8 +61,8 @@ func (l *layout) whyNextIgnores(file string, major int) string {
 		return fmt.Sprintf("Next.js %d loads middleware%s only", major, path.Ext(file))
 	case l.routes != "" && path.Dir(file) != path.Dir(l.routes):
 		return fmt.Sprintf("Next.js loads it only from beside %s/", l.routes)
-	case !l.config.extensionsUncertain && !slices.Contains(l.config.extensions(), extensionOf(file)):
-		return fmt.Sprintf("Next.js loads it only with one of its pageExtensions (%s)", strings.Join(l.config.extensions(), ", "))
+	case !l.config.extensionsUncertain && !slices.Contains(l.config.pageExtensions, extensionOf(file)):
+		return fmt.Sprintf("Next.js loads it only with one of its pageExtensions (%s)", strings.Join(l.config.pageExtensions, ", "))
 	}
 	return ""
 }
@@ -86,13 +83,16 @@ func (l *layout) home() string {
 // Site is where a package of Next.js has its proxy, or would have one.
 type Site struct {
 	Routing
+	// Dir is the application's directory, and Config its configuration or "".
+	Dir, Config string
 	// Home is the directory of the routes, and of the proxy. HasRoutes is false for a library.
 	Home      string
 	HasRoutes bool
 	// Exported means output: 'export', with which no server runs.
 	Exported bool
-	// Extensions are the pageExtensions, without their dots.
-	Extensions []string
+	// Extensions are the pageExtensions, without their dots; only those that are written out if ExtensionsUnknown.
+	Extensions                         []string
+	ExtensionsUnknown, BasePathUnknown bool
 	// File is the proxy that Next.js loads, or "". Shape is that of its export.
 	File string
 	Shape
@@ -104,13 +104,16 @@ type Site struct {
 func Survey(ctx context.Context, pkg Package) Site {
 	now, err := readLayout(pkg.Now, modules.NewGraph(ctx, pkg.Now, pkg.Workspace), pkg.Dir)
 	if err != nil {
-		return Site{Home: pkg.Dir}
+		return Site{Dir: pkg.Dir, Home: pkg.Dir}
 	}
 	return now.site(pkg.NextMajor)
 }
 
 func (l *layout) site(major int) Site {
-	site := Site{Routing: l.config.Routing, Home: l.home(), HasRoutes: l.routes != "", Exported: l.config.exported, Extensions: l.config.extensions()}
+	site := Site{
+		Routing: l.config.Routing, Dir: l.dir, Config: l.config.file, Home: l.home(), HasRoutes: l.routes != "", Exported: l.config.exported,
+		Extensions: l.config.pageExtensions, ExtensionsUnknown: l.config.extensionsUncertain, BasePathUnknown: l.config.uncertain,
+	}
 	for _, file := range l.candidates {
 		h, err := readHandler(l.graph, file, false)
 		switch ignored := l.whyNextIgnores(file, major) != ""; {

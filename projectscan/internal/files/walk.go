@@ -13,8 +13,7 @@ import (
 // Directories that hold dependencies or generated files wherever they are.
 var alwaysSkipped = []string{
 	".git", ".hg", ".svn", "node_modules", "bower_components", "jspm_packages", ".yarn", ".pnpm-store",
-	".next", ".nuxt", ".output", ".svelte-kit", ".astro", ".vercel", ".netlify", ".wrangler", ".open-next",
-	".turbo", ".nx", ".cache", ".parcel-cache", ".vite", ".angular", ".docusaurus", ".react-router",
+	".turbo", ".nx", ".cache", ".parcel-cache", ".docusaurus",
 	".venv", ".tox", ".nox", ".eggs", "site-packages", "__pycache__", "__pypackages__",
 }
 
@@ -29,7 +28,8 @@ var packageMarkers = []string{"package.json", "pyproject.toml", "requirements.tx
 // Walker visits the project's own files. It follows no link: what a link reaches
 // inside the project is visited under its own name.
 type Walker struct {
-	Outer Outer
+	Outer     Outer
+	Generated Generated
 	// Tracks reports whether git tracks the file, or one below the directory. No rule ignores those.
 	Tracks func(name string) bool
 	// Wants tells the files that are worth a visit.
@@ -70,7 +70,7 @@ func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules, inIgnor
 	packageTop := dir == "" || slices.ContainsFunc(packageMarkers, has)
 	for _, entry := range entries {
 		name := dir + entry.Name()
-		if entry.IsDir() && IsGenerated(entry.Name(), packageTop) || !entry.IsDir() && !w.Wants(name) {
+		if entry.IsDir() && w.Generated.Has(entry.Name(), packageTop) || !entry.IsDir() && !w.Wants(name) {
 			continue
 		}
 		switch ignored := inIgnored || rules.ignores(w.prefix+name, entry.IsDir()); {
@@ -85,9 +85,12 @@ func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules, inIgnor
 	}
 }
 
-// IsGenerated reports whether a directory of this name holds dependencies or build output.
-func IsGenerated(name string, atPackageTop bool) bool {
-	return slices.Contains(alwaysSkipped, name) || atPackageTop && slices.Contains(skippedAtPackageTop, name)
+// Generated names the directories of the frameworks' output.
+type Generated []string
+
+// Has reports whether a directory of this name is one of those, or holds dependencies or any build's output.
+func (g Generated) Has(name string, atPackageTop bool) bool {
+	return slices.Contains(g, name) || slices.Contains(alwaysSkipped, name) || atPackageTop && slices.Contains(skippedAtPackageTop, name)
 }
 
 func hasFile(sorted []fs.DirEntry, name string) bool {

@@ -107,6 +107,12 @@ func (r *Repository) ExcludeFile() string { return filepath.Join(r.commonDir, "i
 // Shallow reports whether the clone lacks older commits.
 func (r *Repository) Shallow() bool { return exists(filepath.Join(r.commonDir, "shallow")) }
 
+// Partial reports whether the clone was made with a filter, and so lacks objects that its remote has.
+func (r *Repository) Partial() bool {
+	packs, _ := os.ReadDir(filepath.Join(r.commonDir, "objects", "pack"))
+	return slices.ContainsFunc(packs, func(pack fs.DirEntry) bool { return filepath.Ext(pack.Name()) == ".promisor" })
+}
+
 // Sparse reports whether the working tree leaves out committed directories.
 func (r *Repository) Sparse() bool { return r.setting("core", "sparseCheckout") == "true" }
 

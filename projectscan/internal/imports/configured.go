@@ -24,7 +24,7 @@ const (
 // Keys are in lower case.
 var (
 	loadingKeys = []string{
-		"modules", "buildmodules", "extends", "plugins", "integrations", "entry", "entrypoints", "input", "inject", "clientmodules",
+		"modules", "buildmodules", "extends", "plugins", "integrations", "entry", "entrypoints", "input", "clientmodules",
 		"script", "scripts", "src", "extra_javascript", "middleware", "middlewares", "extensions", "polyfills",
 	}
 	tuningKeys = []string{
@@ -37,7 +37,7 @@ func (s section) under(key string) section {
 	switch key = strings.ToLower(key); {
 	case s == tunes || slices.Contains(tuningKeys, key):
 		return tunes
-	case s == loads || slices.Contains(loadingKeys, key):
+	case s == loads || slices.Contains(loadingKeys, key) || strings.HasSuffix(key, "inject"):
 		return loads
 	default:
 		return mentions

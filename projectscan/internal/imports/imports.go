@@ -19,13 +19,15 @@ type Use struct {
 	Entry string // such as "botscent/next", "botscent.django" or "botscent.js"
 	File  string
 	Line  int
+	// Live is false in a test or a sample, whose faults never reach the site. The scan sets it.
+	Live bool
 	// Specifier is set when the package's own table of exports has to resolve it.
 	Specifier string
 	// Names are the exports that are taken, with Whole for all of them.
 	Names []string
 	// Bare is an import for its effect alone. Unused is one whose names nothing mentions.
 	Bare, Unused bool
-	// Client says that the file has 'use client', and FrontMatter that the import is in Astro's.
+	// Client says that the file has 'use client', and FrontMatter that the import is in a component's code for the server.
 	Client, FrontMatter bool
 	Transport           Transport
 	// Uncalled says that an adapter's maker is itself given to use().
@@ -33,6 +35,9 @@ type Use struct {
 	// After are the routes that are registered before the adapter.
 	After []Route
 }
+
+// IsPython reports whether the use is of the Python package.
+func (u Use) IsPython() bool { return path.Ext(u.File) == ".py" && !strings.HasSuffix(u.Entry, ".js") }
 
 // Whole stands for the names of a namespace, or of a file that was not parsed.
 const Whole = "*"
@@ -63,11 +68,21 @@ const (
 	settings
 )
 
-func languageOf(file string) language {
+// Finder knows the kinds of file that frameworks add.
+type Finder struct {
+	// Components has the extensions of their markup, and whether that may start with front matter.
+	Components map[string]bool
+	// KeyValueFiles are settings with lines of the form key=value.
+	KeyValueFiles []string
+}
+
+func (k Finder) languageOf(file string) language {
 	name := path.Base(file)
-	switch extension := strings.ToLower(path.Ext(name)); extension {
-	case ".vue", ".svelte", ".astro":
+	extension := strings.ToLower(path.Ext(name))
+	if _, is := k.Components[extension]; is {
 		return component
+	}
+	switch extension {
 	case ".html", ".htm", ".xhtml", ".ejs", ".eta", ".hbs", ".handlebars", ".mustache", ".njk", ".nunjucks",
 		".liquid", ".twig", ".jinja", ".jinja2", ".j2", ".djhtml", ".mako", ".erb", ".php", ".tmpl", ".tpl",
 		".gohtml", ".templ", ".cshtml", ".razor", ".heex", ".eex", ".jsp", ".webc", ".edge", ".vto":
@@ -108,12 +123,12 @@ func isConfiguration(file string) bool {
 }
 
 // Reads reports whether a file of this name can hold an import.
-func Reads(file string) bool { return languageOf(file) != notRead }
+func (k Finder) Reads(file string) bool { return k.languageOf(file) != notRead }
 
 // Find returns the file's uses in order of line. An error says that some of the file could not be parsed.
-func Find(ctx context.Context, file, text string) ([]Use, error) {
-	f := &finder{ctx: ctx, file: file}
-	switch languageOf(file) {
+func (k Finder) Find(ctx context.Context, file, text string) ([]Use, error) {
+	f := &finder{Finder: k, ctx: ctx, file: file}
+	switch k.languageOf(file) {
 	case javaScript:
 		f.script(file, text, 1)
 	case component:
@@ -135,6 +150,7 @@ func Find(ctx context.Context, file, text string) ([]Use, error) {
 }
 
 type finder struct {
+	Finder
 	ctx  context.Context
 	file string
 	uses []Use

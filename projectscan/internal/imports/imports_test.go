@@ -64,9 +64,11 @@ var samples = []struct{ file, text, want string }{
 	{"app.py", "if typing.TYPE_CHECKING:\n    from botscent import V\nimport botscent.asgi", "botscent.asgi:3"},
 }
 
+var known = Finder{Components: map[string]bool{".vue": false, ".svelte": false, ".astro": true}, KeyValueFiles: []string{".nuxtrc"}}
+
 func TestFind(t *testing.T) {
 	for _, c := range samples {
-		uses, err := Find(t.Context(), c.file, c.text)
+		uses, err := known.Find(t.Context(), c.file, c.text)
 		var got []string
 		for _, use := range uses {
 			got = append(got, fmt.Sprintf("%s:%d", use.Entry, use.Line))
@@ -84,7 +86,7 @@ func TestDeepNestingIsRefusedOrRead(t *testing.T) {
 	} {
 		for _, count := range counts {
 			text := "import 'botscent'\n" + strings.Repeat(unit, count) + "a"
-			if uses, err := Find(t.Context(), "a.tsx", text); len(uses) != 1 && !limit.Is(err) {
+			if uses, err := known.Find(t.Context(), "a.tsx", text); len(uses) != 1 && !limit.Is(err) {
 				t.Errorf("%d × %q: got %v, %v", count, unit, uses, err)
 			}
 		}
@@ -96,7 +98,7 @@ func FuzzFind(f *testing.F) {
 		f.Add(c.file, c.text)
 	}
 	f.Fuzz(func(t *testing.T, file, text string) {
-		uses, _ := Find(t.Context(), file, text)
+		uses, _ := known.Find(t.Context(), file, text)
 		for _, use := range uses {
 			if !strings.HasPrefix(use.Entry, Library) || use.Line < 1 {
 				t.Errorf("got %+v", use)

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,12 +10,12 @@ import (
 
 // templateComments are the comments of template languages, which an HTML tokenizer takes for text.
 var templateComments = [][2]string{
-	{"{# ", "#}"}, {"{#<", "#}"}, {"{#\n", "#}"}, {"{#\t", "#}"}, {"{#-", "#}"}, // Jinja, Django, Twig; "{#if" is Svelte's
+	{"{# ", "#}"}, {"{#<", "#}"}, {"{#\n", "#}"}, {"{#\t", "#}"}, {"{#-", "#}"}, // Jinja, Django, Twig; "{#if" is a component's
 	{"{% comment", "endcomment"}, {"{%- comment", "endcomment"}, {"{%comment", "endcomment"}, // Django, Liquid
 	{"{{!--", "--}}"}, {"{{!", "}}"}, // Handlebars
 	{"{{--", "--}}"},                 // Blade
 	{"{{/*", "*/"}, {"{{- /*", "*/"}, // Go
-	{"{/*", "*/"},                   // Astro, MDX
+	{"{/*", "*/"},                   // JSX, MDX
 	{"<%#", "%>"}, {"<%--", "--%>"}, // EJS, ERB, JSP
 	{"@*", "*@"}, // Razor
 }
@@ -44,11 +45,11 @@ func withoutTemplateComments(text string) string {
 
 func lineEndsOf(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
 
-// frontMatter reads the code between an Astro file's fences, and returns the markup.
+// frontMatter reads the code between a component's fences, and returns the markup.
 func (f *finder) frontMatter(text string) string {
 	before, rest, _ := strings.Cut(text, "---")
 	code, after, closed := strings.Cut(rest, "\n---")
-	if !strings.HasSuffix(f.file, ".astro") || !closed || strings.TrimSpace(before) != "" && !strings.HasSuffix(before, "-->\n") {
+	if !f.Components[path.Ext(f.file)] || !closed || strings.TrimSpace(before) != "" && !strings.HasSuffix(before, "-->\n") {
 		return text
 	}
 	f.script(".ts", code, 1+strings.Count(before, "\n"))

@@ -1,6 +1,7 @@
 package imports
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -14,7 +15,7 @@ func (f *finder) addModule(specifier string, use Use) {
 		return
 	}
 	// A plain page resolves its imports through an import map.
-	if strings.HasPrefix(specifier+"/", Library+"/") && languageOf(f.file) != markup {
+	if strings.HasPrefix(specifier+"/", Library+"/") && f.languageOf(f.file) != markup {
 		use.Specifier, _, _ = strings.Cut(specifier, "?")
 	}
 	f.uses = append(f.uses, use)
@@ -41,11 +42,11 @@ func (f *finder) modules(tree *js.AST, lineOf func([]byte) int) {
 		got := takenBy(node, required)
 		use := Use{Line: lineOf(token), Names: got.names, Bare: got.names == nil, Client: hasDirective(tree, "use client"), Transport: transportIn(tree)}
 		// A component's template can use a name too.
-		use.Unused = len(got.locals) > 0 && languageOf(f.file) == javaScript
+		use.Unused = len(got.locals) > 0 && f.languageOf(f.file) == javaScript
 		for _, local := range got.locals {
 			use.Unused = use.Unused && mentions[local] <= got.declarations
 		}
-		if entry := moduleEntry(script.Unquote(token)); entry == Library+"/express" || entry == Library+"/hono" {
+		if slices.Contains(got.names, Library) || slices.Contains(got.names, Whole) { // the maker of a middleware
 			use.Uncalled, use.After = wiringOf(tree, got, lineOf)
 		}
 		f.addModule(script.Unquote(token), use)

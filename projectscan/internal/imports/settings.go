@@ -2,6 +2,7 @@ package imports
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -20,7 +21,7 @@ func (f *finder) settings(text string) {
 	case extension == ".json" || extension == ".jsonc" || strings.HasPrefix(strings.TrimSpace(text), "{"):
 		// Without comments and tabs, JSON is YAML, whose parser keeps lines.
 		f.yaml(strings.ReplaceAll(string(pretty.Spec([]byte(text))), "\t", " "))
-	case strings.HasPrefix(path.Base(f.file), ".nuxtrc"):
+	case slices.Contains(f.KeyValueFiles, path.Base(f.file)):
 		f.assignments(text)
 	default:
 		f.yaml(text)

@@ -9,7 +9,7 @@ import (
 	"botscent/internal/base/script"
 )
 
-// Route is something in an Express or Hono application that answers requests.
+// Route is something in an application that answers requests.
 type Route struct {
 	Line int
 	// Path is answered, and with Beneath all that starts with it.

@@ -36,8 +36,9 @@ type Manifest struct {
 	// Module says "type": "module". Manager is the name in "packageManager".
 	Module  bool
 	Manager string
-	// Entries are the words of "main" and of the scripts that start the application.
-	Entries []string
+	Main    string
+	// Scripts are commands by their names, which Deno calls tasks.
+	Scripts map[string]string
 }
 
 // SyntaxError is where a manifest stops making sense. Line and Column count from 1, and are 0 if unknown.
@@ -51,7 +52,7 @@ func (e *SyntaxError) Error() string { return e.Message }
 // Is reports whether Parse reads a file of this name.
 func Is(file string) bool {
 	name := path.Base(file)
-	return name == PackageJSON || name == PnpmWorkspace || IsPython(file)
+	return name == PackageJSON || name == PnpmWorkspace || IsDeno(name) || IsPython(file)
 }
 
 // Parse returns what it could read even along with a *SyntaxError.
@@ -68,6 +69,8 @@ func parse(file, text string) (Manifest, error) {
 	switch name := path.Base(file); {
 	case name == PackageJSON:
 		return parsePackage(text)
+	case IsDeno(name):
+		return parseDeno(text), nil
 	case name == PnpmWorkspace || name == YarnSettings:
 		return parsePnpmWorkspace(text)
 	case strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".in"):
@@ -85,8 +88,9 @@ func parsePackage(text string) (Manifest, error) {
 	}
 	found.Module = gjson.Get(text, "type").Str == "module"
 	found.Manager, _, _ = strings.Cut(gjson.Get(text, "packageManager").Str, "@")
-	for _, field := range gjson.GetMany(text, "scripts.start", "scripts.dev", "main") {
-		found.Entries = append(found.Entries, strings.Fields(field.Str)...)
+	found.Main, found.Scripts = gjson.Get(text, "main").Str, map[string]string{}
+	for name, command := range gjson.Get(text, "scripts").Map() {
+		found.Scripts[name] = command.Str
 	}
 	workspaces := gjson.Get(text, "workspaces")
 	for _, holder := range []string{text, workspaces.Raw} { // Bun takes both places

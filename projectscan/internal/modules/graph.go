@@ -11,6 +11,7 @@ import (
 	"botscent/internal/base/limit"
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/manifest"
 )
 
 // maxModules keeps a proxy that imports the whole application from costing a parse of all of it.
@@ -78,6 +79,15 @@ func (g *Graph) parse(file string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	switch path.Ext(file) { // data is read as the module that exports it
+	case ".toml":
+		if text, err = manifest.JSONOf(text); err != nil {
+			return nil, err
+		}
+		fallthrough
+	case ".json", ".jsonc":
+		text = "export default " + text
+	}
 	syntax, err := script.Parse(g.ctx, file, text)
 	if err != nil {
 		return nil, err
@@ -91,7 +101,10 @@ func (g *Graph) fail(err error) {
 	}
 }
 
-func (g *Graph) isFile(file string) bool {
+func (g *Graph) isFile(file string) bool { return g.Has(file, false) }
+
+// Has reports whether there is such a file or directory. It lists each directory once.
+func (g *Graph) Has(file string, isDir bool) bool {
 	dir := path.Dir(file)
 	entries, ok := g.listings[dir]
 	if !ok {
@@ -102,7 +115,7 @@ func (g *Graph) isFile(file string) bool {
 		}
 		g.listings[dir] = entries
 	}
-	return slices.Contains(entries, files.Entry{Name: path.Base(file)})
+	return slices.Contains(entries, files.Entry{Name: path.Base(file), Dir: isDir})
 }
 
 // json returns "" for a file that is not there.

@@ -1,4 +1,6 @@
 // Package modules follows names through a project's JavaScript modules, without running them.
+// graph.go loads them, locate.go resolves specifiers, and value.go names. setting.go is the one reader of
+// static settings, with reader.go behind it.
 package modules
 
 import (
@@ -21,6 +23,7 @@ type Module struct {
 	whole    *binding   // module.exports = …
 	loads    []string   // the specifiers of its imports and re-exports
 	hasCode  bool
+	changed  *changes // made when it is first needed
 }
 
 // binding is the origin of a name: expr or the module from, then the members in path.
@@ -217,8 +220,7 @@ func (m *Module) note(node js.INode) {
 	case *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl:
 		m.hasCode = true
 	case *js.BinaryExpr:
-		assigns := n.Op == js.EqToken || n.Op == js.OrEqToken || n.Op == js.AndEqToken || n.Op == js.NullishEqToken
-		if b := m.bindingOf(n.X); assigns && b != nil {
+		if b := m.bindingOf(n.X); isAssignment(n) && b != nil {
 			b.reassigned = true
 		}
 	}

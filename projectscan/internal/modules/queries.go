@@ -70,3 +70,15 @@ func (v Value) IsUndefined() bool {
 
 // Statements returns m's top level.
 func (m *Module) Statements() []js.IStmt { return m.syntax.AST.List }
+
+// Constants returns what each of m's variables is declared with, in any scope.
+func (m *Module) Constants() script.Constants { return m.changes().declared }
+
+// UsesRequire reports whether m loads others, and has no import or export to do so with.
+func (m *Module) UsesRequire() bool {
+	return len(m.loads) > 0 && !slices.ContainsFunc(m.Statements(), func(statement js.IStmt) bool {
+		_, imports := statement.(*js.ImportStmt)
+		_, exports := statement.(*js.ExportStmt)
+		return imports || exports
+	})
+}

@@ -3,49 +3,40 @@ package projectscan
 import (
 	"cmp"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"botscent/internal/tech"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/internal/manifest"
 	"botscent/projectscan/proxy"
 )
 
-// Package is what an install recipe needs to know of one package. Its paths start at the project.
+// Package is what an install needs to know of one package. Its paths start at the project.
 type Package struct {
 	Dir        string
-	Frameworks []tech.Name
+	Frameworks []string
 	// Version is that of the first framework.
 	Version Version
 	// Serves tells an application from a library.
 	Serves bool
 	// Module says that its .js files are ES modules.
-	TypeScript, Module bool
-	Manager            Manager
-	Library            Library
-	// Next is set for Next.js.
+	Module  bool
+	Manager Manager
+	// Scripts are those of package.json, and Deno's tasks.
+	Scripts map[string]string
+	Library Library
+	// Next is set where the proxy package has a site to survey.
 	Next proxy.Site
-	Places
+	Layout
 }
 
-// Uses reports whether the package is built on this technology.
-func (p Package) Uses(technology tech.Name) bool { return slices.Contains(p.Frameworks, technology) }
-
-func (p Package) hookStem() string {
-	switch {
-	case p.Uses(tech.NextJS):
-		return proxy.NextHook
-	case p.Uses(tech.SvelteKit):
-		return proxy.SvelteKitHook
-	default:
-		return ""
-	}
-}
+// Uses reports whether the package is built on the framework of this name.
+func (p Package) Uses(framework string) bool { return slices.Contains(p.Frameworks, framework) }
 
 // Library is how a package stands to Botscent's.
 type Library struct {
@@ -53,8 +44,8 @@ type Library struct {
 	Declared, Required bool
 	// Folder is the absolute path of the copy that its imports resolve to, and Version that copy's; "" if there is none.
 	Folder, Version string
-	// exports are the subpaths that this copy offers, such as "./next".
-	exports []string
+	// Entries are the specifiers that this copy resolves.
+	Entries []string
 }
 
 // Manager is a package manager's command.
@@ -74,18 +65,19 @@ var lockfiles = []struct {
 	manager Manager
 }{
 	{"pnpm-lock.yaml", PNPM}, {"yarn.lock", Yarn}, {"bun.lock", Bun}, {"bun.lockb", Bun}, {"package-lock.json", NPM},
-	{"deno.lock", Deno}, {"deno.json", Deno}, {manifest.PnpmWorkspace, PNPM},
+	{"deno.lock", Deno}, {"deno.json", Deno}, {"deno.jsonc", Deno}, {manifest.PnpmWorkspace, PNPM},
 }
 
-func (s *scan) factsOf(p *pkg) Package {
-	facts := Package{Dir: p.dir, Frameworks: frameworkNames([]*pkg{p}), Serves: p.serves(), Module: p.declared.Module}
+func (s *scan) factsOf(p *declarations) Package {
+	facts := Package{Dir: p.dir, Frameworks: s.frameworksOf(p), Serves: s.serves(p), Module: p.npmManifest.Module, Scripts: p.npmManifest.Scripts}
 	around := s.foldersAround(p.dir)
 	if folder, text := s.installed(p.dir, imports.Library); text != "" {
 		facts.Library = Library{Folder: folder, Version: gjson.Get(text, "version").Str}
 		for subpath := range gjson.Get(text, "exports").Map() {
-			facts.Library.exports = append(facts.Library.exports, subpath)
+			facts.Library.Entries = append(facts.Library.Entries, path.Join(imports.Library, subpath))
 		}
 	}
+	_, facts.Library.Declared = p.npm[imports.Library]
 	_, facts.Library.Required = p.python[imports.Library]
 	for _, folder := range around {
 		declared := s.manifestAt(folder, manifest.PackageJSON)
@@ -94,8 +86,8 @@ func (s *scan) factsOf(p *pkg) Package {
 		facts.Manager = cmp.Or(facts.Manager, managerAt(folder, declared))
 	}
 	facts.Manager = cmp.Or(facts.Manager, NPM)
-	if i := slices.IndexFunc(frameworks, func(f framework) bool { return f.npm != nil && f.usedBy(p) }); i >= 0 {
-		facts.Version = s.versionOf(p.dir, frameworks[i].npm[0], around)
+	if i := slices.IndexFunc(s.frameworks, func(f Framework) bool { return f.NPM != nil && facts.Uses(f.Name) }); i >= 0 {
+		facts.Version = s.versionOf(p.dir, s.frameworks[i].NPM[0], around)
 	}
 	return facts
 }

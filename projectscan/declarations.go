@@ -13,26 +13,25 @@ import (
 	"botscent/projectscan/internal/manifest"
 )
 
-// pkg is a directory with a manifest or a framework's configuration, or the project's root.
-type pkg struct {
+// declarations are those of a package: a directory with a manifest or a framework's configuration, or the project's root.
+type declarations struct {
 	dir         string
-	name        string
 	isNPM       bool
 	npm, python map[string]string
 	workspaces  manifest.Globs
-	declared    manifest.Manifest // in package.json
+	npmManifest manifest.Manifest // package.json, or else Deno's
 	files       []string          // those that show a framework
 	broken      []FileProblem
 }
 
 // packageMap has every package of a project by its directory, also those that are not its own.
-type packageMap map[string]*pkg
+type packageMap map[string]*declarations
 
 func readPackages(tree files.Tree, manifests []string) packageMap {
 	byDir := packageMap{}
-	at := func(dir string) *pkg {
+	at := func(dir string) *declarations {
 		if byDir[dir] == nil {
-			byDir[dir] = &pkg{dir: dir, npm: map[string]string{}, python: map[string]string{}}
+			byDir[dir] = &declarations{dir: dir, npm: map[string]string{}, python: map[string]string{}}
 		}
 		return byDir[dir]
 	}
@@ -48,8 +47,8 @@ func readPackages(tree files.Tree, manifests []string) packageMap {
 }
 
 // own returns the project's packages, the root first.
-func (m packageMap) own() []*pkg {
-	packages := []*pkg{m["."]}
+func (m packageMap) own() []*declarations {
+	packages := []*declarations{m["."]}
 	for _, dir := range slices.Sorted(maps.Keys(m)) {
 		if dir != "." && belongs(m[dir], m) {
 			packages = append(packages, m[dir])
@@ -59,7 +58,7 @@ func (m packageMap) own() []*pkg {
 }
 
 // outsiders returns the other packages that import Botscent, if only they do: the scan's evidence is then theirs.
-func (m packageMap) outsiders(uses []Import) (importers []*pkg) {
+func (m packageMap) outsiders(uses []Import) (importers []*declarations) {
 	for _, use := range uses {
 		owner := ownerOf(use.File, m)
 		if owner.dir == "." || belongs(owner, m) {
@@ -72,7 +71,7 @@ func (m packageMap) outsiders(uses []Import) (importers []*pkg) {
 	return importers
 }
 
-func (p *pkg) read(tree files.Tree, file string) {
+func (p *declarations) read(tree files.Tree, file string) {
 	if !manifest.Is(file) {
 		p.files = append(p.files, path.Base(file))
 		return
@@ -90,8 +89,10 @@ func (p *pkg) read(tree files.Tree, file string) {
 	p.workspaces = append(p.workspaces, declared.Workspaces...)
 	if manifest.IsPython(file) {
 		maps.Copy(p.python, declared.Dependencies)
-	} else if path.Base(file) == manifest.PackageJSON {
-		p.name, p.npm, p.declared = declared.Name, declared.Dependencies, declared
+	} else if declared.Dependencies != nil {
+		maps.Copy(p.npm, declared.Dependencies)
+		maps.Copy(declared.Scripts, p.npmManifest.Scripts) // Deno's tasks come first
+		p.npmManifest = declared
 	}
 }
 
@@ -100,7 +101,7 @@ var sampleDirs = []string{"example", "examples", "fixtures", "__fixtures__", "te
 
 // belongs lets a declared workspace say which npm packages are its own. Without
 // one, a folder such as frontend/ belongs to the project around it.
-func belongs(p *pkg, byDir map[string]*pkg) bool {
+func belongs(p *declarations, byDir map[string]*declarations) bool {
 	inWorkspace := false
 	for dir := p.dir; p.isNPM && dir != "."; {
 		dir = path.Dir(dir)
@@ -117,7 +118,7 @@ func belongs(p *pkg, byDir map[string]*pkg) bool {
 }
 
 // ownerOf returns the innermost package that holds file.
-func ownerOf(file string, byDir map[string]*pkg) *pkg {
+func ownerOf(file string, byDir map[string]*declarations) *declarations {
 	dir := path.Dir(file)
 	for byDir[dir] == nil && dir != "." {
 		dir = path.Dir(dir)

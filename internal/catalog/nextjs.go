@@ -1,0 +1,201 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"botscent/internal/catalog/hop"
+	"botscent/projectscan"
+	"botscent/projectscan/proxy"
+)
+
+const (
+	nextHook = "instrumentation-client"
+	// maxLayoutDepth reaches app/[locale]/(site)/layout.tsx.
+	maxLayoutDepth = 3
+
+	nextPageAdvice   Manual = "add `import 'botscent/auto'` to instrumentation-client.ts or, before Next.js 15.3, render <Botscent /> from botscent/react in the root layout"
+	nextServerAdvice Manual = "wrap the proxy (before Next.js 16, the middleware) with withBotscent from botscent/next or, if there is none, export that entry's proxy under the file's name"
+)
+
+// Package proxy reads its configuration and judges its proxy.
+var _ = register(Framework{
+	Framework: projectscan.Framework{
+		Name: proxy.Framework, NPM: []string{proxy.Dependency}, Files: proxy.ConfigFiles(), BuiltOn: []string{react, vite},
+		Serves: true, Generated: []string{".next", ".open-next"}, Survey: surveyNext,
+	},
+	Layer:    FullStack,
+	Headers:  []hop.Mark{{Header: "X-Powered-By", Contains: "next.js"}, {Header: "X-Nextjs-Cache"}},
+	Markup:   []string{"/_next/", "__NEXT_DATA__"},
+	DevMarks: []string{"/_next/static/development/", "/_next/webpack-hmr", "/_next/hmr", "hmr-client", "next-devtools"},
+	HostCheck: &HostCheck{
+		Refuses: func(socket string) bool {
+			return strings.Contains(socket, "/_next/") && strings.Contains(socket, "hmr")
+		},
+		Server: "next dev",
+		Cause:  "next dev does not hydrate a page for a host outside allowedDevOrigins, such as 127.0.0.1 when it was started on localhost.",
+		Fix:    "Check the URL that next dev prints, or add this host to allowedDevOrigins in the Next.js config.",
+	},
+	Page: nextPageAdvice, Server: nextServerAdvice,
+	Entries: []Entry{{
+		Name: proxy.NextEntry, Exports: []string{"proxy", "withBotscent"}, OnAt: vercel, BeforeCache: true,
+		TurnOn: "pass { transport: 'always' } to withBotscent", TurnOnIn: turnOnReadyProxy,
+	}},
+})
+
+// turnOnReadyProxy is for a file that only passes the library's proxy on, which takes no options.
+func turnOnReadyProxy(use projectscan.Import) string {
+	if !slices.Equal(use.Names, []string{"proxy"}) {
+		return ""
+	}
+	role := "proxy"
+	if proxy.IsFileName(use.File) {
+		role = stemOf(use.File)
+	}
+	return fmt.Sprintf("replace the export in %s by `import { withBotscent } from '%s'` and `export const %s = withBotscent({ transport: 'always' })`", use.File, use.Entry, role)
+}
+
+// nextApp is a package of Next.js.
+type nextApp struct {
+	*projectscan.Folder
+	site proxy.Site
+	// layouts are the root layouts.
+	layouts   []string
+	hook      string
+	extension string
+}
+
+func surveyNext(f *projectscan.Folder) projectscan.Layout {
+	if f.Command(projectscan.ProxyProgram()).Unknown {
+		const folder = "The folder that the scripts give to next"
+		return projectscan.Layout{Page: unreadable(f.Path("package.json"), folder, nextPageAdvice), Server: unreadable(f.Path("package.json"), folder, nextServerAdvice)}
+	}
+	app := &nextApp{Folder: f, site: f.Next}
+	app.hook = f.Source(path.Join(app.site.Dir, "src", nextHook), path.Join(app.site.Dir, nextHook))
+	app.findLayouts(path.Join(app.site.Home, "app"), 0)
+	sample := cmp.Or(app.site.File, append(app.layouts, "")[0], app.route("pages/_app"), f.Source(path.Join(app.site.Home, "app/page")), app.site.Config)
+	app.extension = f.Extension(sample)
+	version, site, hook := f.Version, app.site, app.hook
+	return projectscan.Layout{
+		Page: app.pageSteps(), Server: app.serverSteps(), Hook: hook, Sample: sample, NoRoutes: !site.HasRoutes,
+		Static: path.Join(site.Dir, "public"), StaticPath: site.BasePath,
+		WhyNoBrowser: func(use projectscan.Import) string { return whyNextRunsNoBrowser(use, version, site, hook) },
+	}
+}
+
+// hasHook reports whether this version provably loads instrumentation-client.
+func (a *nextApp) hasHook() bool { return a.Version.AtLeast(15, 3) }
+
+// route returns the file of a path beside the routes that has one of the pageExtensions, or "".
+func (a *nextApp) route(stem string) string { return a.withExtension(path.Join(a.site.Home, stem)) }
+
+func (a *nextApp) withExtension(stem string) string {
+	for _, extension := range a.site.Extensions {
+		if a.HasFile(stem + "." + extension) {
+			return stem + "." + extension
+		}
+	}
+	return ""
+}
+
+// findLayouts takes the outermost that have the body; one above them only passes its children on.
+// Where the hook takes the page half, a layout is only a sample of style, and not worth listing every route for.
+func (a *nextApp) findLayouts(dir string, depth int) {
+	layout := a.withExtension(path.Join(dir, "layout"))
+	if text, _ := a.Read(layout); layout != "" && strings.Contains(text, "<body") {
+		a.layouts = append(a.layouts, layout)
+		return
+	}
+	entries, _ := a.List(dir)
+	for _, entry := range entries {
+		if entry.Dir && depth < maxLayoutDepth && (depth == 0 && !a.hasHook() || strings.ContainsAny(entry.Name, "([")) {
+			a.findLayouts(path.Join(dir, entry.Name), depth+1)
+		}
+	}
+}
+
+// pageSteps uses the component unless the version provably has the hook, since the component works in all.
+func (a *nextApp) pageSteps() (steps []Step) {
+	const byHand Manual = "render <Botscent /> from botscent/react, once, in the root layout or pages/_app"
+	switch {
+	case a.hasHook():
+		return importAutoOrCreate(a.hook, path.Join(a.site.Home, nextHook+a.extension))
+	case a.site.ExtensionsUnknown:
+		return unreadable(a.site.Config, "pageExtensions", byHand)
+	}
+	for _, layout := range a.layouts {
+		steps = append(steps, renderInBody(layout))
+	}
+	pages, _ := a.List(path.Join(a.site.Home, "pages"))
+	hasPages := slices.ContainsFunc(pages, func(entry projectscan.Entry) bool { return entry.Name != "api" && entry.Name[0] != '.' })
+	switch fresh := cmp.Or(a.site.Named("pages/_app", a.extension+"x"), a.site.Named("pages/_app", ".js")); {
+	case a.route("pages/_app") != "":
+		return append(steps, renderBeside(a.route("pages/_app"), "Component"))
+	case hasPages && fresh != "":
+		return append(steps, Create{File(fresh), pagesApp(path.Ext(fresh) == ".tsx")})
+	case steps == nil:
+		return []Step{byHand}
+	default:
+		return steps
+	}
+}
+
+func pagesApp(typed bool) []string {
+	imports, annotation := []string{"import { Botscent } from 'botscent/react';"}, ""
+	if typed {
+		imports, annotation = append(imports, "import type { AppProps } from 'next/app';"), ": AppProps"
+	}
+	return append(imports, "", "export default function App({ Component, pageProps }"+annotation+") {",
+		"  return (", "    <>", "      <Botscent />", "      <Component {...pageProps} />", "    </>", "  );", "}")
+}
+
+// serverSteps names a new file middleware unless the version provably has proxy, since that name works in all.
+func (a *nextApp) serverSteps() []Step {
+	site, stem, line := a.site, "middleware", "export { proxy as middleware } from 'botscent/next';"
+	if a.Version.AtLeast(proxy.FirstWithProxy, 0) {
+		stem, line = "proxy", "export { proxy } from 'botscent/next';"
+	}
+	var step Step
+	switch file := cmp.Or(site.Named(stem, a.extension), site.Named(stem, ".js"), site.Named(stem, ".ts")); {
+	case site.Exported:
+		step = Manual("put botscent/vercel or botscent/workers in front of the site, since a static export runs no proxy")
+	case site.Misnamed:
+		step = Manual("make " + site.File + " export its handler as " + stemOf(site.File) + ", not as " + site.Export + ", and wrap it with withBotscent from botscent/next")
+	case site.File != "":
+		site.Export, site.Spare = cmp.Or(site.Export, stemOf(site.File)), cmp.Or(site.Spare, "handleRequest")
+		step = Wrap{File: File(site.File), Entry: proxy.NextEntry, Shape: site.Shape}
+	case site.Ignored != "":
+		step = Manual("move " + site.Ignored + ", which Next.js does not load, to " + site.Place(site.Ignored, a.Version.Major) + " and wrap it with withBotscent from botscent/next")
+	case site.ExtensionsUnknown:
+		return unreadable(site.Config, "pageExtensions", Manual("create "+path.Join(site.Home, stem)+", with one of the pageExtensions and the line `"+line+"`"))
+	case file == "":
+		step = Manual("add a JavaScript or TypeScript extension to pageExtensions, and create " + stem + " with it and the line `" + line + "`")
+	default:
+		step = Create{File(file), []string{line}}
+	}
+	return []Step{step}
+}
+
+// serverComponents are the files that Next.js itself renders on the server. Any other may be part of a client component.
+var serverComponents = []string{"layout", "page", "template", "loading", "not-found", "default", "route"}
+
+func whyNextRunsNoBrowser(use projectscan.Import, version projectscan.Version, site proxy.Site, hook string) string {
+	switch stem := stemOf(use.File); {
+	case use.File == site.Config && version.Before(16, 5):
+		return fmt.Sprintf("lists botscent/auto in a setting that Next.js %s ignores, since instrumentationClientInject is new in 16.5", version)
+	case stem == nextHook && version.Before(15, 3):
+		return fmt.Sprintf("is ignored by Next.js %s, since that file is new in 15.3", version)
+	case stem == nextHook && use.File != hook:
+		return "is not where Next.js looks for it"
+	case (stem == "instrumentation" || proxy.IsFileName(use.File)) && path.Dir(use.File) == site.Home,
+		isUnder(use.File, site.Home, "pages/api"), isUnder(use.File, site.Home, "pages") && stem == "_document":
+		return runsOnServer
+	case isUnder(use.File, site.Home, "app") && slices.Contains(serverComponents, stem) && !use.Client:
+		return "imports botscent/auto, but is a server component, which no browser runs"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,56 @@
+package catalog
+
+import (
+	"path"
+
+	"botscent/internal/catalog/hop"
+	"botscent/internal/fix/javascript"
+	"botscent/projectscan"
+)
+
+const (
+	nuxtEntry         = "botscent/nuxt"
+	nuxtAdvice Manual = "add 'botscent/nuxt' to modules in the Nuxt config"
+)
+
+var _ = register(Framework{
+	Framework: projectscan.Framework{
+		Name: "Nuxt", NPM: []string{"nuxt", "nuxt3"}, BuiltOn: []string{vue, vite},
+		Serves: true, Generated: []string{".nuxt", ".output"}, KeyValueFile: ".nuxtrc", Survey: surveyNuxt,
+	},
+	Layer:   FullStack,
+	Headers: []hop.Mark{{Header: "X-Powered-By", Contains: "nuxt"}},
+	Markup:  []string{"/_nuxt/", "__NUXT__"},
+	Page:    nuxtAdvice,
+	Entries: []Entry{{Name: nuxtEntry, Starts: WhenListed}},
+})
+
+func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
+	command := f.Command(projectscan.Program{
+		Names: []string{"nuxt", "nuxi"}, Commands: []string{"dev", "build", "generate"}, Switches: []string{"--open", "-o", "--https", "--prerender", "--no-fork"},
+	})
+	switch {
+	case command.Elsewhere:
+		return projectscan.Layout{}
+	case command.Unknown:
+		return projectscan.Layout{Page: unreadable(f.Path("package.json"), "The folder that the scripts give to nuxt", nuxtAdvice)}
+	}
+	root := command.Dir
+	if root == command.Cwd {
+		root = path.Join(root, command.Flag("--cwd"))
+	}
+	config := configFile(f, []string{path.Join(root, "nuxt.config"), path.Join(root, ".config/nuxt"), path.Join(root, ".config/nuxt.config")}, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
+	layout := projectscan.Layout{Sample: config, Page: []Step{addToList(config, "modules", javascript.ListItem{Entry: nuxtEntry})}}
+	if config == "" {
+		layout.Page = []Step{Create{File(path.Join(root, "nuxt.config"+f.Extension(""))), []string{"export default defineNuxtConfig({", "  modules: ['botscent/nuxt'],", "});"}}}
+	}
+	settings := f.Graph.Config(config)
+	layout.Static, layout.StaticPath = served(settings.Get("dir", "public"), root, "public", settings.Get("app", "baseURL"))
+	layout.WhyNoBrowser = func(use projectscan.Import) string {
+		if isUnder(use.File, root, "server") {
+			return runsOnServer
+		}
+		return ""
+	}
+	return layout
+}

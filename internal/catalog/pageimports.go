@@ -1,0 +1,79 @@
+package catalog
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"botscent/internal/base/script"
+	"botscent/projectscan"
+)
+
+const runsOnServer = "imports " + autoEntry + ", but runs on the server only"
+
+// PageImport is an import of a page entry. Idle says why it starts nothing, worded to follow the file's name; "" if it may.
+type PageImport struct {
+	projectscan.Import
+	Idle string
+}
+
+// PageImport returns the project's import that starts the page half or, failing that, one that is meant to.
+func (s Site) PageImport() (found PageImport, exists bool) {
+	if s.Project == nil {
+		return found, false
+	}
+	for _, use := range s.Project.Imports {
+		candidate := PageImport{Import: use}
+		switch EntryOf(use).Starts {
+		case OnImport:
+			candidate.Idle = whyNoBrowserRuns(use, s.Project.PackageOf(use.File))
+		case WhenUsed:
+			candidate.Idle = whyNothingStarts(use)
+		case WhenListed:
+		case Never, WhenCalled:
+			continue
+		}
+		if candidate.Idle == "" {
+			return candidate, true
+		}
+		if !exists {
+			found, exists = candidate, true
+		}
+	}
+	return found, exists
+}
+
+// CallsStart reports whether the project may start the page half itself, as after consent.
+func (s Site) CallsStart() bool {
+	return s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool {
+		return EntryOf(use).Starts == WhenCalled && (slices.Contains(use.Names, "start") || slices.Contains(use.Names, projectscan.Whole))
+	})
+}
+
+func whyNothingStarts(use projectscan.Import) string {
+	onlyReads := len(use.Names) > 0 && !slices.ContainsFunc(use.Names, func(name string) bool { return !strings.HasPrefix(name, "use") })
+	if use.Bare || use.Unused || onlyReads {
+		return "imports " + use.Entry + " but uses nothing of it that starts the page half"
+	}
+	return ""
+}
+
+func whyNoBrowserRuns(use projectscan.Import, in projectscan.Package) string {
+	switch role := path.Ext(strings.TrimSuffix(use.File, path.Ext(use.File))); {
+	case use.FrontMatter:
+		return "imports " + autoEntry + " in its front matter, which runs on the server only"
+	case role == ".server", role == ".config" && use.Bare && script.IsSource(use.File) && path.Dir(use.File) == in.Dir:
+		return runsOnServer
+	case in.WhyNoBrowser != nil:
+		return in.WhyNoBrowser(use)
+	default:
+		return ""
+	}
+}
+
+func stemOf(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return stem
+}
+
+func isUnder(file string, dir ...string) bool { return strings.HasPrefix(file, path.Join(dir...)+"/") }

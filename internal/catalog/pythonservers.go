@@ -1,0 +1,22 @@
+package catalog
+
+import (
+	"botscent/internal/catalog/hop"
+	"botscent/projectscan"
+)
+
+// Python's servers name themselves in a header, which is often all that shows of the framework.
+var (
+	_ = registerPythonServer("Uvicorn", "uvicorn", starlette)
+	// It runs any of them.
+	_ = register(Framework{
+		Framework: projectscan.Framework{Name: "Gunicorn"}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: "gunicorn"}},
+		Entries: []Entry{{TurnOn: "pass transport=True to the adapter (Django: BOTSCENT_TRANSPORT)"}},
+	})
+	_ = registerPythonServer("Werkzeug", "werkzeug", flask)
+	_ = registerPythonServer("WSGIServer", "wsgiserver", django)
+)
+
+func registerPythonServer(name, mark, hosts string) bool {
+	return register(Framework{Framework: projectscan.Framework{Name: name}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: mark}}, Hosts: hosts})
+}

@@ -1,0 +1,257 @@
+package catalog
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/internal/base/script"
+	"botscent/projectscan"
+)
+
+const (
+	// maxServerFiles bounds the files that are parsed; an application is made in the entry, or close to it.
+	maxServerFiles = 40
+	// maxServerSearch bounds the files that are read when the entries lead to none.
+	maxServerSearch = 300
+	// maxHops bounds the names, calls and factories between a use of an application and its maker.
+	maxHops = 100
+)
+
+// holder is a variable or a property that is given a value.
+type holder struct {
+	module *projectscan.Module
+	name   string
+	value  js.IExpr
+}
+
+// serverCode is the files of a package in which its applications are made and served.
+type serverCode struct {
+	*projectscan.Folder
+	kind      applicationKind
+	modules   []*projectscan.Module
+	constants map[*projectscan.Module]script.Constants
+	holders   []holder
+}
+
+// readServer starts at what the scripts and the platform run and at the usual names, and follows their imports.
+// If that shows no application it takes the files that may make one. No test is among them.
+func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
+	c := &serverCode{Folder: f, kind: kind, constants: map[*projectscan.Module]script.Constants{}}
+	var entries []string
+	for _, word := range f.StartWords() {
+		if file := f.Path(word); f.HasFile(file) && (script.IsSource(file) || path.Ext(file) == "") && !f.IsGenerated(file) {
+			entries = append(entries, file)
+		}
+	}
+	for _, dir := range []string{".", "src", "server", "src/server", "api"} {
+		for _, stem := range []string{"app", "server", "index", "main"} {
+			entries = append(entries, f.Source(f.Path(dir, stem)))
+		}
+	}
+	if c.read(entries); len(c.applications()) > 0 {
+		return c
+	}
+	entries = nil
+	sources := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return !script.IsSource(file) })
+	slices.SortStableFunc(sources, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	for _, file := range sources[:min(len(sources), maxServerSearch)] {
+		if text, _ := f.Read(file); strings.Contains(text, kind.word+"()") || strings.Contains(text, "new "+kind.word) {
+			entries = append(entries, file)
+		}
+	}
+	c.read(entries)
+	return c
+}
+
+func (c *serverCode) read(files []string) {
+	files = slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	for i := 0; i < min(len(files), maxServerFiles); i++ {
+		m, err := c.Graph.Load(files[i])
+		if err != nil {
+			continue
+		}
+		c.add(m)
+		for _, specifier := range m.Loads() {
+			if file := c.Graph.Locate(m, specifier); file != "" && !slices.Contains(files, file) && !c.IsGenerated(file) {
+				files = append(files, file)
+			}
+		}
+	}
+}
+
+func (c *serverCode) add(m *projectscan.Module) {
+	if c.constants[m] != nil {
+		return
+	}
+	c.modules, c.constants[m] = append(c.modules, m), m.Constants()
+	m.Inspect(func(node js.INode) {
+		switch n := node.(type) {
+		case *js.BindingElement:
+			if variable, ok := n.Binding.(*js.Var); ok && n.Default != nil {
+				c.holders = append(c.holders, holder{module: m, name: string(variable.Data), value: script.Ungroup(n.Default)})
+			}
+		case *js.BinaryExpr:
+			if name := script.Code(n.X); n.Op == js.EqToken && !strings.Contains(name, "exports") {
+				c.holders = append(c.holders, holder{module: m, name: name, value: script.Ungroup(n.Y)})
+			}
+		}
+	})
+}
+
+// trace follows an expression back to the maker of an application, and returns what held it on the way. For anything else it returns nil.
+func (c *serverCode) trace(m *projectscan.Module, expr js.IExpr) (way []holder, maker js.IExpr) {
+	for hops := 0; expr != nil && m != nil && hops < maxHops; hops++ {
+		expr = script.Ungroup(expr)
+		c.add(m)
+		if at := slices.IndexFunc(c.holders, func(h holder) bool { return h.value == expr }); at >= 0 {
+			way = append(way, c.holders[at])
+		}
+		switch e := expr.(type) {
+		case *js.NewExpr:
+			if class, _ := c.Graph.Resolve(m, e.X); c.kind.makes(class, true) {
+				return way, e
+			}
+			return nil, nil
+		case *js.CallExpr:
+			callee, _ := c.Graph.Resolve(m, e.X)
+			_, loads := script.Loaded(e)
+			switch results := projectscan.Returns(callee.Expr); {
+			case c.kind.makes(callee, false):
+				return way, e
+			case loads:
+				m, expr = c.valueOf(m, e)
+			case len(results) > 0 && callee.Path == nil:
+				m, expr = callee.Module, results[len(results)-1]
+			default:
+				expr = chainedOn(e)
+			}
+		case *js.UnaryExpr: // await
+			expr = e.X
+		case *js.BinaryExpr: // app = module.exports = …
+			expr = e.Y
+		default:
+			m, expr = c.valueOf(m, expr)
+		}
+	}
+	return nil, nil
+}
+
+// chainedOn returns the receiver of a method that gives the application back, or nil.
+func chainedOn(call *js.CallExpr) js.IExpr {
+	receiver, method, arguments := script.MethodCall(call)
+	if name := string(method); name == "listen" || name == "request" || name == "fetch" || (name == "get" || name == "route") && len(arguments) == 1 {
+		return nil
+	}
+	return receiver
+}
+
+// valueOf follows a name through the modules, or to what it is given in its own.
+func (c *serverCode) valueOf(m *projectscan.Module, name js.IExpr) (*projectscan.Module, js.IExpr) {
+	if value, _ := c.Graph.Resolve(m, name); value.Expr != nil && value.Expr != name && value.Path == nil {
+		return value.Module, value.Expr
+	}
+	if declared := c.constants[m].Value(name); declared != name {
+		return m, declared
+	}
+	code := script.Code(name)
+	if at := slices.IndexFunc(c.holders, func(h holder) bool { return h.module == m && h.name == code }); at >= 0 {
+		return m, c.holders[at].value
+	}
+	return nil, nil
+}
+
+// application is one that is made, by the holders from its outermost name to its maker.
+type application struct {
+	way             []holder
+	served, mounted bool
+}
+
+// applications leaves out a way that is the end of another's: a factory's variable is no application of its own.
+func (c *serverCode) applications() (found []*application) {
+	for _, h := range slices.Clone(c.holders) {
+		if way, maker := c.trace(h.module, h.value); maker != nil && way != nil {
+			found = append(found, &application{way: way})
+		}
+	}
+	all := slices.Clone(found)
+	return slices.DeleteFunc(found, func(app *application) bool {
+		return slices.ContainsFunc(all, func(other *application) bool {
+			return other.passes(app.way[0].value) && other.way[0].value != app.way[0].value
+		})
+	})
+}
+
+func (a *application) passes(value js.IExpr) bool {
+	return slices.ContainsFunc(a.way, func(h holder) bool { return h.value == value })
+}
+
+// served returns where the served application is first held, or nil if the code does not tell which one that is.
+func (c *serverCode) served() *holder {
+	all := c.applications()
+	c.noteUses(all)
+	apps := slices.Clone(all)
+	for _, isLikely := range []func(*application) bool{
+		func(app *application) bool { return !app.mounted },
+		func(app *application) bool { return app.served },
+		func(app *application) bool { return strings.TrimPrefix(app.way[0].name, "this.") == "app" },
+		func(app *application) bool { return app.way[0].module == c.modules[0] },
+	} {
+		if slices.ContainsFunc(apps, isLikely) {
+			apps = slices.DeleteFunc(apps, func(app *application) bool { return !isLikely(app) })
+		}
+	}
+	if len(apps) == 0 {
+		return nil
+	}
+	// The innermost holder comes before every route. In a factory of routers too, it would run for each of them.
+	for _, h := range slices.Backward(apps[0].way) {
+		isOf := func(app *application) bool { return app.passes(h.value) }
+		isShared := slices.ContainsFunc(all, func(other *application) bool { return other.mounted && other != apps[0] && isOf(other) })
+		if !isShared && !slices.ContainsFunc(apps, func(other *application) bool { return !isOf(other) }) && !isFactory(h.value) {
+			return &h
+		}
+	}
+	return nil
+}
+
+// isFactory tells what makes applications from one of them.
+func isFactory(value js.IExpr) bool {
+	call, ok := value.(*js.CallExpr)
+	return ok && script.IsName(call.X, "createFactory")
+}
+
+// noteUses marks the applications that are mounted in another, and those that are given to a server.
+func (c *serverCode) noteUses(apps []*application) {
+	for _, m := range slices.Clone(c.modules) {
+		mark := func(expr js.IExpr, mounted bool) {
+			way, _ := c.trace(m, expr)
+			for _, app := range apps {
+				if way != nil && app.passes(way[0].value) {
+					app.mounted, app.served = app.mounted || mounted, app.served || !mounted
+				}
+			}
+		}
+		m.Inspect(func(node js.INode) {
+			if dot, ok := node.(*js.DotExpr); ok {
+				if object, name, _ := script.Member(dot); name == "listen" || name == "fetch" {
+					mark(object, false)
+				}
+			}
+			call, ok := node.(*js.CallExpr)
+			if !ok || len(call.Args.List) == 0 {
+				return
+			}
+			_, name, isMethod := script.Member(call.X)
+			if variable, ok := call.X.(*js.Var); ok {
+				name = string(variable.Data)
+			}
+			mounts := isMethod && (name == "use" || name == "route")
+			if mounts || slices.Contains([]string{"createServer", "Server", "serve", "serverless", "handle", "onRequest"}, name) {
+				mark(call.Args.List[len(call.Args.List)-1].Value, mounts)
+			}
+		})
+	}
+}

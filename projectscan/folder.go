@@ -1,0 +1,127 @@
+package projectscan
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/internal/base/script"
+	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/modules"
+	"botscent/projectscan/proxy"
+)
+
+type (
+	// Module is a parsed file of JavaScript, and Value where one of its expressions leads.
+	Module = modules.Module
+	// Value is an expression of a Module, or a member of a package.
+	Value = modules.Value
+	// Setting is a configuration or a part of one, as far as its text tells.
+	Setting = modules.Setting
+	// Entry is one name in a directory.
+	Entry = files.Entry
+)
+
+// Returns returns the expressions that a function may give back.
+func Returns(function js.INode) []js.IExpr { return modules.Returns(function) }
+
+// Folder is one package, as a framework's survey sees it. Paths start at the project.
+type Folder struct {
+	// Package has the Layout that the frameworks before this one found.
+	Package
+	files.Tree
+	Graph *modules.Graph
+	// Imports are the package's uses of the library, outside its tests and samples.
+	Imports []Import
+
+	scan     *scan
+	declared *declarations
+	subject  proxy.Package
+}
+
+// survey asks each of the package's frameworks where things are.
+func (f *Folder) survey(ctx context.Context) {
+	for _, use := range f.scan.Imports {
+		if use.Live && ownerOf(use.File, f.scan.byDir) == f.declared {
+			f.Imports = append(f.Imports, use)
+		}
+	}
+	if f.subject.Next {
+		f.Next = proxy.Survey(ctx, f.subject)
+	}
+	for _, framework := range f.scan.frameworks {
+		if framework.Survey != nil && (framework.Name == "" || f.Uses(framework.Name)) && ctx.Err() == nil {
+			f.add(framework.Survey(f))
+		}
+	}
+}
+
+// Path returns a path in the package.
+func (f *Folder) Path(elements ...string) string { return path.Join(f.Dir, path.Join(elements...)) }
+
+// Depends reports whether the package lists this npm or Python package.
+func (f *Folder) Depends(name string) bool {
+	return Framework{NPM: []string{name}, Python: []string{name}}.usedBy(f.declared)
+}
+
+// HasFile reports whether there is such a file.
+func (f *Folder) HasFile(file string) bool { return f.Graph.Has(file, false) }
+
+// HasDir reports whether there is such a directory.
+func (f *Folder) HasDir(dir string) bool { return dir == "." || f.Graph.Has(dir, true) }
+
+// First returns the first of the files that is there, or "".
+func (f *Folder) First(names ...string) string {
+	if at := slices.IndexFunc(names, f.HasFile); at >= 0 {
+		return names[at]
+	}
+	return ""
+}
+
+// Source returns the JavaScript or TypeScript file of the first of these paths that has one, or "".
+func (f *Folder) Source(stems ...string) string {
+	for _, stem := range stems {
+		for _, extension := range script.Extensions() {
+			if f.HasFile(stem + extension) {
+				return stem + extension
+			}
+		}
+	}
+	return ""
+}
+
+// Extension returns that of a new file, which follows the package and a sample of its files.
+func (f *Folder) Extension(sample string) string {
+	if f.HasFile(f.Path("tsconfig.json")) || strings.Contains(path.Ext(sample), "ts") {
+		return ".ts"
+	}
+	return ".js"
+}
+
+// IsGenerated reports whether a file of the package lies among dependencies or a build's output.
+func (f *Folder) IsGenerated(file string) bool {
+	for i, name := range strings.Split(strings.TrimPrefix(file, f.Dir+"/"), "/") {
+		if f.scan.generated.Has(name, i == 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// Files returns the package's source files and templates in order of name, without its tests and samples.
+func (f *Folder) Files() []string {
+	s := f.scan
+	if s.filesByPackage == nil {
+		s.filesByPackage = map[*declarations][]string{}
+		slices.Sort(s.sources)
+		for _, file := range slices.Compact(s.sources) {
+			if owner := ownerOf(file, s.byDir); !isTest(strings.TrimPrefix(file, owner.dir+"/")) {
+				s.filesByPackage[owner] = append(s.filesByPackage[owner], file)
+			}
+		}
+	}
+	return s.filesByPackage[f.declared]
+}
