@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the command's version, also in its user agent.
-const Version = "0.2.0"
+const Version = "0.3.0"
 
 // command is a subcommand with the values of its flags.
 type command interface {
