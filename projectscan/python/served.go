@@ -1,0 +1,274 @@
+package python
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"botscent/internal/base/pycode"
+)
+
+// What servers and their guides call an application, its factory and its file.
+var (
+	usualNames     = []string{"app", "application", "api", "create_app", "make_app"}
+	usualFileNames = []string{"wsgi.py", "asgi.py", "app.py", "main.py", "server.py", "run.py", "__init__.py"}
+)
+
+// App is the application that a server runs.
+type App struct {
+	*Object
+	// File and Name are what a server is given. Name is "" for one that only running the file makes.
+	File, Name string
+	// Factory says that Name is a function to call.
+	Factory bool
+	program *Program
+	// parts are the objects that it mounts, at any depth.
+	parts []*Object
+}
+
+// Served finds the one application of these classes that is served: the one that the project's
+// launchers or its wsgi.py or asgi.py name, or else the one that no other mounts. With an error
+// it still returns one of those that it found, if any.
+func (p *Program) Served(classes ...string) (App, error) {
+	search := search{p, classes}
+	var hints [][]target
+	for _, text := range p.Launchers() {
+		hints = append(hints, p.targetsIn(text))
+	}
+	hints = append(hints, []target{{file: path.Join(p.dir, "wsgi.py")}, {file: path.Join(p.dir, "asgi.py")}})
+	var apps []App
+	for _, targets := range hints {
+		if apps = outermost(search.at(targets)); len(apps) == 1 {
+			break
+		}
+	}
+	if len(apps) != 1 {
+		apps = p.likeliest(outermost(search.everywhere()))
+	}
+	switch {
+	case len(apps) == 0:
+		return App{}, errors.New("no file makes an application")
+	case p.GaveUp:
+		return apps[0], errors.New("the application's start is longer than the scan follows")
+	case len(apps) > 1:
+		return apps[0], fmt.Errorf("%s and %s each make an application, and nothing says which one is served", apps[0].Made().File, apps[1].Made().File)
+	}
+	return apps[0], nil
+}
+
+type search struct {
+	*Program
+	classes []string
+}
+
+func (s search) at(targets []target) (apps []App) {
+	for _, wanted := range targets {
+		names := usualNames
+		if wanted.name != "" {
+			names = []string{wanted.name}
+		}
+		for _, name := range names {
+			if app, found := s.named(wanted.file, name); found {
+				apps = append(apps, app)
+				break
+			}
+		}
+	}
+	return apps
+}
+
+// named returns the application that a module has under this name, or that its function of that name returns.
+func (s search) named(file, name string) (App, bool) {
+	scope := s.Run(file)
+	if scope == nil {
+		return App{}, false
+	}
+	value := scope.value(pycode.ParseExpr(pycode.Tokens(name)))
+	factory, isFactory := value.(function)
+	if isFactory {
+		value = factory.run(Arguments{})
+	}
+	return s.appOf(s.unwrap(value, 0), file, name, isFactory)
+}
+
+func (s search) appOf(o *Object, file, name string, isFactory bool) (App, bool) {
+	if o == nil {
+		return App{}, false
+	}
+	app := App{Object: o, File: file, Name: name, Factory: isFactory, program: s.Program}
+	app.collect(o, 0)
+	return app, true
+}
+
+// unwrap returns an application, or the first one that a wrapper such as ProxyFix was given.
+func (s search) unwrap(value Value, depth int) *Object {
+	o, isObject := s.Follow(value).(*Object)
+	if !isObject || depth > maxDepth/20 {
+		return nil
+	}
+	if slices.Contains(s.classes, o.Class) {
+		return o
+	}
+	for _, argument := range o.all() {
+		if inner := s.unwrap(argument, depth+1); inner != nil {
+			return inner
+		}
+	}
+	return nil
+}
+
+func (a Arguments) all() []Value {
+	values := slices.Clone(a.Positional)
+	for _, name := range slices.Sorted(maps.Keys(a.Named)) {
+		values = append(values, a.Named[name])
+	}
+	return values
+}
+
+// collect adds to parts all that a value mounts, routes to or wraps.
+func (a *App) collect(value Value, depth int) {
+	var inner []Value
+	switch value := a.program.Follow(value).(type) {
+	case *List:
+		inner = value.Items
+	case *Dict:
+		inner = Arguments{Named: value.Items}.all()
+	case *Object:
+		if slices.Contains(a.parts, value) || value == a.Object && depth > 0 {
+			return
+		}
+		inner = []Value{value.Named["routes"], value.Attributes["wsgi_app"]}
+		if depth > 0 {
+			a.parts, inner = append(a.parts, value), append(inner, value.all()...)
+		}
+		for _, call := range value.Calls {
+			if call.Method == "mount" || call.Method == "host" {
+				inner = append(inner, call.all()...)
+			}
+		}
+	}
+	for _, part := range inner {
+		if depth < maxDepth/20 {
+			a.collect(part, depth+1)
+		}
+	}
+}
+
+// Parts returns the objects of a class that the application mounts or routes to.
+func (a App) Parts(classes ...string) []*Object { return ofClasses(a.parts, classes) }
+
+// everywhere runs the files that name a class, and then those that name the factories and subclasses in these.
+func (s search) everywhere() (apps []App) {
+	var words []string
+	for _, class := range s.classes {
+		words = append(words, class[strings.LastIndexByte(class, '.')+1:])
+	}
+	var files []string
+	var factories []target
+	for range 3 {
+		var pieces []string
+		for _, word := range words {
+			pieces = append(pieces, word+"(", word+")")
+		}
+		for _, file := range s.RunThoseWith(pieces...) {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+				for _, maker := range s.makersIn(file, words) {
+					words, factories = append(words, maker), append(factories, target{file, maker})
+				}
+			}
+		}
+	}
+	for _, file := range files {
+		apps = append(apps, s.variablesOf(file)...)
+	}
+	ran := slices.Clone(s.objects)
+	apps = append(apps, s.at(factories)...)
+	for _, o := range ran { // such as one that main() makes and runs
+		if app, _ := s.appOf(o, o.Made().File, "", false); slices.Contains(s.classes, o.Class) {
+			apps = append(apps, app)
+		}
+	}
+	return apps
+}
+
+// makersIn returns the functions and classes at a file's top that call, or derive from, one of these names.
+func (s search) makersIn(file string, words []string) (names []string) {
+	for _, top := range s.Run(file).Statements {
+		if keyword := top.Keyword(); keyword == "def" || keyword == "class" {
+			name, _ := top.Definition()
+			for inner := range pycode.Walk([]*pycode.Statement{top}) {
+				code := inner.Code() + " "
+				if slices.ContainsFunc(append(names, words...), func(word string) bool {
+					return strings.Contains(code, " "+word+" (") && inner.Keyword() != "def" || inner.Keyword() == "class" && strings.Contains(code, " "+word+" ")
+				}) {
+					names = append(names, name)
+					break
+				}
+			}
+		}
+	}
+	return names
+}
+
+func (s search) variablesOf(file string) (apps []App) {
+	scope := s.Run(file)
+	for _, name := range union(usualNames, scope.Names()) {
+		if o, isObject := scope.names[name].value.(*Object); isObject && !o.Calls[0].inMain {
+			if app, found := s.appOf(s.unwrap(o, 0), file, name, false); found {
+				apps = append(apps, app)
+			}
+		}
+	}
+	return apps
+}
+
+// outermost drops what another mounts, and keeps the first of those that one statement makes.
+func outermost(all []App) (apps []App) {
+	for _, app := range all {
+		isPart := slices.ContainsFunc(all, func(other App) bool {
+			return slices.ContainsFunc(other.parts, func(part *Object) bool {
+				return part == app.Object || app.Factory && part.Made() == app.Made()
+			})
+		})
+		if !isPart && !slices.ContainsFunc(apps, func(kept App) bool { return kept.Made() == app.Made() }) {
+			apps = append(apps, app)
+		}
+	}
+	return apps
+}
+
+// likeliest narrows several applications down by where and how they are made, as long as one is left.
+func (p *Program) likeliest(apps []App) []App {
+	for _, likelier := range []func(App) bool{
+		func(app App) bool {
+			return !slices.ContainsFunc(strings.Split(path.Dir(app.Made().File), "/"), func(dir string) bool {
+				return slices.Contains([]string{"scripts", "tools", "bin", "migrations", "old", "legacy", "demo", "samples"}, dir)
+			})
+		},
+		p.isRun,
+		func(app App) bool {
+			return slices.Contains(usualFileNames, path.Base(app.File)) && slices.Contains(usualNames, app.Name)
+		},
+	} {
+		if slices.ContainsFunc(apps, likelier) {
+			apps = slices.DeleteFunc(apps, func(app App) bool { return !likelier(app) })
+		}
+	}
+	return apps
+}
+
+// isRun reports whether code elsewhere hands a server the application's name, as in uvicorn.run("shop.web:app").
+func (p *Program) isRun(app App) bool {
+	for _, file := range p.Sources() {
+		if name := path.Base(file); slices.Contains(usualFileNames, name) || name == "__main__.py" {
+			if text, _ := p.Text(file); slices.Contains(p.targetsIn(strings.ReplaceAll(text, "(\n", "(")), target{app.File, app.Name}) {
+				return true
+			}
+		}
+	}
+	return false
+}
