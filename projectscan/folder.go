@@ -59,6 +59,15 @@ func (f *Folder) survey(ctx context.Context) {
 	}
 }
 
+// Amend replaces one of the package's imports with what a survey has learned of it from other files.
+func (f *Folder) Amend(use Import) {
+	for _, all := range [][]Import{f.Imports, f.scan.Imports} {
+		all[slices.IndexFunc(all, func(other Import) bool {
+			return other.File == use.File && other.Line == use.Line && other.Entry == use.Entry
+		})] = use
+	}
+}
+
 // Path returns a path in the package.
 func (f *Folder) Path(elements ...string) string { return path.Join(f.Dir, path.Join(elements...)) }
 

@@ -44,6 +44,11 @@ type Layout struct {
 	Sample string
 	// Dev starts the development server in the package's folder, where no script of the package does.
 	Dev []string
+	// DevPort are the words that go before a port's number in that command, and DevDefaultPort the port without them.
+	DevPort        []string
+	DevDefaultPort int
+	// DevDir is the folder to run it in, where that is not the package's.
+	DevDir string
 	// NoRoutes says that the package only depends on the framework, as a library of components does.
 	NoRoutes bool
 	// WhyNoBrowser says why no browser runs an import, in words that follow the file's name; "" if one may.
@@ -96,7 +101,7 @@ func (l *Layout) add(later Layout) {
 		l.Static, l.StaticPath = later.Static, later.StaticPath
 	}
 	if l.Dev == nil {
-		l.Dev = later.Dev
+		l.Dev, l.DevDir, l.DevPort, l.DevDefaultPort = later.Dev, later.DevDir, later.DevPort, later.DevDefaultPort
 	}
 	if l.WhyNoBrowser == nil {
 		l.WhyNoBrowser = later.WhyNoBrowser

@@ -7,6 +7,7 @@ import (
 
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/imports"
+	"botscent/projectscan/python"
 )
 
 type (
@@ -41,7 +42,7 @@ func isTest(file string) bool {
 	dirs := strings.Split(path.Dir(file), "/")
 	name := path.Base(file)
 	isTemplate := dirs[0] == "templates" && !script.IsSource(name) // a page's, and not a generator's
-	return !isTemplate && slices.Contains(sampleDirs, dirs[0]) || slices.Contains(dirs, "__tests__") ||
+	return python.IsTest(file) || !isTemplate && slices.Contains(sampleDirs, dirs[0]) || slices.Contains(dirs, "__tests__") ||
 		slices.ContainsFunc([]string{".test.", ".spec.", ".stories."}, func(mark string) bool { return strings.Contains(name, mark) })
 }
 

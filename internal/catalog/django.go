@@ -1,12 +1,174 @@
 package catalog
 
-import "botscent/projectscan"
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
-const django = "Django"
+	"botscent/internal/base/lazy"
+	pyedit "botscent/internal/fix/python"
+	"botscent/projectscan"
+	"botscent/projectscan/python"
+)
+
+// This file has Django's server half. django_settings.go finds the settings, and django_pages.go has the page half.
+
+const (
+	django           = "Django"
+	djangoEntry      = "botscent.django"
+	djangoMiddleware = djangoEntry + ".BotscentMiddleware"
+	middlewareList   = "MIDDLEWARE"
+	transportSetting = "BOTSCENT_TRANSPORT"
+
+	djangoServer Manual = `add "` + djangoMiddleware + `" to MIDDLEWARE, as its first item`
+)
 
 var _ = register(Framework{
-	Framework: projectscan.Framework{Name: django, Python: []string{"django"}, Serves: true},
-	Layer:     Server,
-	Server:    `add "botscent.django.BotscentMiddleware" to MIDDLEWARE`,
-	Entries:   []Entry{{Name: "botscent.django", TurnOn: "set BOTSCENT_TRANSPORT = True in the settings"}},
+	Framework: projectscan.Framework{
+		Name: django, Python: []string{"django", "djangorestframework", "django-cms", "wagtail"}, Serves: true, Survey: surveyDjango,
+	},
+	Layer: Server, Page: djangoPage, Server: djangoServer,
+	Entries: []Entry{{Name: djangoEntry, Exports: []string{"BotscentMiddleware"}, TurnOn: "set " + transportSetting + " = True in the settings",
+		Use: `add "` + djangoMiddleware + `" to the MIDDLEWARE of the settings that the site runs with, as its first item`}},
 })
+
+func surveyDjango(f *projectscan.Folder) (layout projectscan.Layout) {
+	site := findDjangoSite(f)
+	if site.manage != "" {
+		layout.Dev, layout.DevDefaultPort = []string{"python", inPackage(f, site.manage), "runserver"}, 8000
+	}
+	layout.Misuses = site.judgeTransport()
+	switch {
+	case site.settings == nil && site.unknownIn != "":
+		layout.Server = unreadable(site.unknownIn, settingsVariable, djangoServer)
+	case site.settings != nil:
+		layout.Server = site.middlewareSteps()
+		site.noteUnlistedMiddleware()
+		site.pageHalf(&layout)
+	}
+	return layout
+}
+
+// middlewareSteps edits each list that a settings module starts from, once. Ours goes first, so that no other answers in its place.
+func (site djangoSite) middlewareSteps() (steps []Step) {
+	for _, settings := range site.settings {
+		changes := settings.Changes(middlewareList)
+		definitions := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return !c.Fresh })
+		if site.program.GaveUp || len(definitions) == 0 {
+			return unreadable(settings.File, middlewareList, djangoServer)
+		}
+		for _, definition := range definitions {
+			list, isList := site.program.Follow(definition.Value).(*python.List)
+			if !isList {
+				return unreadable(definition.File, middlewareList, djangoServer)
+			}
+			inFile := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return c.Module != definition.Module })
+			step := prependMiddleware(inFile[len(inFile)-1], list)
+			// Brackets take the item if they are the file's only start of the list, and it puts nothing before them.
+			if len(list.Starts) == 1 && list.Starts[0].Module == definition.Module && !slices.ContainsFunc(inFile[1:], func(c *python.Change) bool { return !c.Appends }) {
+				step = listMiddleware(list.Starts[0], site.firstFreePosition(definition))
+			}
+			if !slices.ContainsFunc(steps, func(other Step) bool { return other.Advice().Text == step.Advice().Text }) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	return steps
+}
+
+// firstFreePosition is 0 unless other settings count on the list's positions, as in MIDDLEWARE.insert(1, …). Those must keep their meaning.
+func (site djangoSite) firstFreePosition(definition *python.Change) (position int) {
+	for _, settings := range slices.Concat(site.settings, site.siblings()) {
+		changes := settings.Changes(middlewareList)
+		for _, change := range changes {
+			if change.Fresh || change.Appends || !slices.Contains(changes, definition) {
+				continue
+			}
+			for _, match := range listPosition().FindAllStringSubmatch(change.Statement.Code(), -1) {
+				gap, _ := strconv.Atoi(match[1] + match[2] + match[3])
+				if item, err := strconv.Atoi(match[4] + match[5]); err == nil {
+					gap = item + 1
+				}
+				position = max(position, gap)
+			}
+		}
+	}
+	return position
+}
+
+// listPosition matches a place between items, in an insert or a slice, and then an item itself.
+var listPosition = lazy.Regexp(`insert \( (\d+)|\[ (\d+) :|: (\d+) \]|\[ (\d+) \]|pop \( (\d+)`)
+
+func listMiddleware(list python.Literal, position int) Step {
+	anchor := list.Anchor()
+	clause := fmt.Sprintf("add %q to the %s on line %d of %s, as its ", djangoMiddleware, list.Statement.Keyword(), list.Statement.Line(), list.File)
+	if position == 0 {
+		clause += "first item"
+	} else {
+		clause += fmt.Sprintf("item number %d", position+1)
+	}
+	return Edit{File: File(list.File), Clause: clause, Change: func(content []byte) ([]byte, error) {
+		return pyedit.AddToList(content, anchor, list.Token, position, djangoMiddleware)
+	}}
+}
+
+// prependMiddleware is for a list that its file builds in steps: it follows the last of them.
+func prependMiddleware(last *python.Change, list *python.List) Step {
+	brackets := map[bool]string{false: `[%q, *%s]`, true: `(%q, *%s)`}[list.Tuple]
+	after := python.Place{Module: last.Module, Statement: last.Outer}
+	add := pyedit.Addition{After: after.Anchor(), Code: middlewareList + " = " + fmt.Sprintf(brackets, djangoMiddleware, middlewareList)}
+	return Edit{
+		File: File(last.File), Clause: fmt.Sprintf("add `%s` to %s, after the statement that starts on its line %d", add.Code, last.File, last.Outer.Line()),
+		Change: func(content []byte) ([]byte, error) { return pyedit.AddStatement(content, add) },
+	}
+}
+
+// noteUnlistedMiddleware marks the class's name as unused where it provably is in no MIDDLEWARE, as in INSTALLED_APPS or in old settings.
+func (site djangoSite) noteUnlistedMiddleware() {
+	for _, use := range site.Imports {
+		if use.Entry != djangoEntry {
+			continue
+		}
+		mayList := func(settings *python.Scope) bool {
+			value, _ := settings.Get(middlewareList)
+			list, known := value.(*python.List)
+			return !known || list.Open || slices.ContainsFunc(site.program.Items(list), func(item python.Value) bool {
+				text, isText := item.(python.Text)
+				return !isText || strings.HasPrefix(string(text), djangoEntry)
+			})
+		}
+		statement := statementAt(site.Folder, use).Statement
+		isName := statement != nil && statement.Imports() == nil && statement.Indent == "" // the scan may not have followed a block
+		if isName && !slices.ContainsFunc(site.settings, mayList) && !slices.ContainsFunc(site.siblings(), mayList) {
+			use.Unused = true
+			site.Amend(use)
+		}
+	}
+}
+
+// judgeTransport reads the setting in every module that may be the site's, since its name alone does not show the scan a use of the library.
+func (site djangoSite) judgeTransport() (found []projectscan.Misuse) {
+	at := slices.IndexFunc(site.Imports, func(use projectscan.Import) bool { return use.Entry == djangoEntry })
+	if at < 0 {
+		return nil
+	}
+	use := site.Imports[at]
+	var judged []*python.Change
+	for _, settings := range slices.Concat(site.settings, site.siblings(), []*python.Scope{site.program.Run(use.File)}) {
+		if settings == nil {
+			continue
+		}
+		for _, change := range settings.Changes(transportSetting) {
+			if assignment, assigns := change.Statement.Assignment(); assigns && !slices.Contains(judged, change) {
+				judged = append(judged, change)
+				found = append(found, transportInPython(change.Place, assignment.Value, site.program.Follow(change.Value))...)
+			}
+		}
+	}
+	if slices.ContainsFunc(judged, func(c *python.Change) bool { return c.File != use.File && c.Value != python.Constant("False") }) {
+		use.Transport = projectscan.TransportComputed // by which settings run
+		site.Amend(use)
+	}
+	return found
+}

@@ -1,19 +1,139 @@
 package catalog
 
-import "botscent/projectscan"
+import (
+	"path"
+	"slices"
+	"strings"
 
-const flask = "Flask"
+	"botscent/internal/base/pycode"
+	"botscent/projectscan"
+	"botscent/projectscan/python"
+)
+
+const (
+	flask       = "Flask"
+	flaskEntry  = "botscent.flask"
+	flaskSource = "{{ url_for('static', filename='" + scriptName + "') }}"
+
+	flaskServer Manual = "add `from botscent.flask import Botscent`, and call `Botscent(app)` right after the application is made"
+	flaskPage   Manual = packedScript + "; then put it into the application's static folder, and add <script defer src=\"" + flaskSource + "\"></script> to the head of the base template"
+)
+
+// flaskClasses has Flask's own, and the subclasses that its extensions bring.
+var flaskClasses = []string{"flask.Flask", "flask.app.Flask", "apiflask.APIFlask", "flask_openapi3.OpenAPI"}
 
 var _ = register(Framework{
-	Framework: projectscan.Framework{Name: flask, Python: []string{"flask"}, Serves: true, Survey: surveyFlask},
-	Layer:     Server,
-	Server:    "call Botscent(app), with the class from botscent.flask",
-	Entries:   []Entry{{Name: "botscent.flask", TurnOn: "pass transport=True to the adapter"}},
+	Framework: projectscan.Framework{
+		Name: flask, Serves: true,
+		Python: []string{"flask", "apiflask", "flask-openapi3", "flask-sqlalchemy", "flask-wtf", "flask-login"},
+		Survey: func(f *projectscan.Folder) projectscan.Layout {
+			return surveyPythonApp(f, flaskClasses, flaskServer, surveyFlask)
+		},
+	},
+	Layer: Server, Page: flaskPage, Server: flaskServer,
+	Entries: []Entry{{Name: flaskEntry, Exports: []string{"Botscent"}, TurnOn: "write Botscent(app, transport=True)",
+		Use: "call `Botscent(app)`, or the extension's `init_app(app)`, right after the application is made"}},
 })
 
-func surveyFlask(f *projectscan.Folder) projectscan.Layout {
-	if !f.HasDir(f.Path("static")) {
-		return projectscan.Layout{}
+func surveyFlask(app pythonApp) (layout projectscan.Layout) {
+	// Hooks run in the order in which they were added, and one that answers keeps the later ones from running.
+	layout.Server = app.addAdapter(pycode.Import{Module: flaskEntry, Name: "Botscent"}, "Botscent(%s)", flaskServer)
+	app.noteExtensionWithoutApp()
+	if target := inPackage(app.Folder, strings.TrimSuffix(app.File, "/__init__.py")) + ":" + app.Name; app.Name != "" {
+		layout.Dev = []string{"python", "-m", "flask", "--app", target, "run"}
+		layout.DevPort, layout.DevDefaultPort = []string{"--port"}, 5000
 	}
-	return projectscan.Layout{Static: f.Path("static"), StaticPath: "/static"}
+	static, staticKnown := app.flaskFolder(app.Object, 2, "static_folder", "static")
+	views, viewsKnown := app.flaskFolder(app.Object, 6, "template_folder", "templates")
+	switch {
+	case !staticKnown:
+		layout.Page = unreadable(app.Made().File, "static_folder", flaskPage)
+	case !viewsKnown:
+		layout.Page = unreadable(app.Made().File, "template_folder", flaskPage)
+	case static != "" && !isBuildOutput(app.Folder, static):
+		layout.Static, layout.StaticPath = static, "/"+path.Base(static)
+		given, isGiven := app.Get(1, "static_url_path")
+		urlPath, pathKnown := app.program.Follow(given).(python.Text)
+		if pathKnown {
+			layout.StaticPath = strings.TrimRight(string(urlPath), "/")
+		}
+		layout.Page = tagTemplates(app.flaskTemplates(views), static, func(string) string { return flaskSource })
+		if index := path.Join(static, "index.html"); layout.Page == nil && app.HasFile(index) && (pathKnown || !isGiven) {
+			layout.Page = tagPages(layout, index)
+		}
+	}
+	return layout
+}
+
+// flaskFolder reads a folder of the application or of a blueprint. It is "" if there is none.
+func (app pythonApp) flaskFolder(owner *python.Object, position int, name, usual string) (dir string, known bool) {
+	value, given := app.program.Attribute(owner, name)
+	if !given {
+		value, given = owner.Get(position, name)
+	}
+	if value = app.program.Follow(value); !given {
+		value = python.Text(usual)
+	}
+	if value == python.None || value == python.Text("") && !given {
+		return "", true
+	}
+	root, rootKnown := app.flaskRoot(owner)
+	if !rootKnown {
+		root = ".." // which no relative path comes back from
+	}
+	return app.program.Path(value, root)
+}
+
+// flaskRoot returns the folder of the module that the application or blueprint is named after.
+func (app pythonApp) flaskRoot(owner *python.Object) (string, bool) {
+	if root, given := owner.Named["root_path"]; given {
+		return app.program.Path(root, app.Dir)
+	}
+	given, _ := owner.Get(map[bool]int{false: 1}[owner == app.Object], "import_name")
+	name, known := app.program.Follow(given).(python.Text)
+	if file := app.program.FileOf(string(name), owner.Made().File); file != "" {
+		return path.Dir(file), known
+	}
+	return app.Dir, known // for a name of no module, Flask takes the working directory
+}
+
+// flaskTemplates loads the blueprints only if the application's own folder has no base.
+func (app pythonApp) flaskTemplates(own string) (bases []string) {
+	if own != "" {
+		bases = pageTemplates(app.Folder, app.program, own)
+	}
+	if bases != nil || hasScriptTag(app.Folder) {
+		return bases
+	}
+	var dirs []string
+	for _, call := range app.Calls {
+		given, _ := call.Get(0, "blueprint")
+		if call.Method != "register_blueprint" {
+			continue
+		}
+		if blueprint, isKnown := app.program.Follow(given).(*python.Object); isKnown {
+			if dir, known := app.flaskFolder(blueprint, 4, "template_folder", ""); known && dir != "" {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return pageTemplates(app.Folder, app.program, dirs...)
+}
+
+// noteExtensionWithoutApp marks as unused an import whose Botscent() is never given an application.
+func (app pythonApp) noteExtensionWithoutApp() {
+	for _, use := range app.Imports {
+		if use.Entry != flaskEntry || app.program.Run(use.File) == nil {
+			continue
+		}
+		made := slices.DeleteFunc(app.program.Objects(flaskEntry+".Botscent"), func(o *python.Object) bool { return o.Made().File != use.File })
+		isAttached := func(extension *python.Object) bool {
+			_, given := extension.Get(0, "app")
+			return given || len(extension.Calls) > 1
+		}
+		if len(made) > 0 && !slices.ContainsFunc(made, isAttached) {
+			use.Unused = true
+			app.Amend(use)
+		}
+	}
 }

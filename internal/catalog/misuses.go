@@ -17,6 +17,7 @@ import (
 const (
 	ImportUnresolved report.Code = "import-unresolved"
 	ExportMissing    report.Code = "export-missing"
+	TransportValue   report.Code = "transport-value"
 	Prerendered      report.Code = "no-entry-prerendered"
 )
 
@@ -27,11 +28,8 @@ func importMisuses(f *projectscan.Folder) (found []projectscan.Misuse) {
 		switch {
 		case use.Specifier != "" && !slices.Contains(slices.Concat(specifiers(), f.Library.Entries), use.Specifier):
 			found = append(found, noSuchEntry(use))
-		case use.IsPython() && entry.Name == "":
-			unknown := misuse(ImportUnresolved, use, "%s imports %s", use.File, use.Entry)
-			unknown.Unsure, unknown.Cause = true, "The library documents no such module."
-			unknown.Steps = []Step{Manual("import one of " + suggest.Join(entryNames("botscent.")))}
-			found = append(found, unknown)
+		case use.IsPython():
+			found = append(found, pythonMisuses(f, use)...)
 		case entry.Exports != nil && !use.Unused: // a compiler drops what is not used
 			for _, name := range use.Names {
 				if name != projectscan.Whole && !slices.Contains(entry.Exports, name) && !mayBeType(use, name) {

@@ -1,15 +1,174 @@
 package catalog
 
-import "botscent/projectscan"
+import (
+	"path"
+	"slices"
+	"strings"
 
-const (
-	starlette         = "Starlette"
-	asgiAdvice Manual = "call app.add_middleware(BotscentMiddleware), with the class from botscent.asgi"
+	"botscent/internal/base/htmltemplate"
+	"botscent/internal/base/pycode"
+	"botscent/projectscan"
+	"botscent/projectscan/python"
 )
 
-var asgiEntries = []Entry{{Name: "botscent.asgi", TurnOn: "pass transport=True to the adapter"}}
+const (
+	starlette = "Starlette"
+	asgiEntry = "botscent.asgi"
+
+	asgiServer Manual = "add `from botscent.asgi import BotscentMiddleware`, and call `app.add_middleware(BotscentMiddleware)` after the application's other middleware"
+	asgiPage   Manual = packedScript + "; then put it into a folder that the application serves, as `app.mount(\"/static\", StaticFiles(directory=\"static\"))` does, " +
+		`and add <script defer src="/static/botscent.js"></script> to the head of the pages`
+)
+
+var (
+	starletteClasses = []string{"starlette.applications.Starlette"}
+	asgiEntries      = []Entry{{Name: asgiEntry, Exports: []string{"BotscentMiddleware"}, TurnOn: "write app.add_middleware(BotscentMiddleware, transport=True)",
+		Use: "call `app.add_middleware(BotscentMiddleware)` after the application's other middleware"}}
+)
 
 var _ = register(Framework{
-	Framework: projectscan.Framework{Name: starlette, Python: []string{"starlette"}, Serves: true},
-	Layer:     Server, Server: asgiAdvice, Entries: asgiEntries,
+	Framework: projectscan.Framework{Name: starlette, Python: []string{"starlette"}, Serves: true, Survey: surveyASGI},
+	Layer:     Server, Page: asgiPage, Server: asgiServer, Entries: asgiEntries,
 })
+
+func surveyASGI(f *projectscan.Folder) projectscan.Layout {
+	return surveyPythonApp(f, slices.Concat(fastAPIClasses, starletteClasses), asgiServer, func(app pythonApp) (layout projectscan.Layout) {
+		// The middleware that is added last runs first.
+		layout.Server = app.addAdapter(pycode.Import{Module: asgiEntry, Name: "BotscentMiddleware"}, "%s.add_middleware(BotscentMiddleware)",
+			asgiServer, "add_middleware", "middleware")
+		app.uvicorn(&layout)
+		app.asgiPageHalf(&layout)
+		return layout
+	})
+}
+
+// uvicorn runs in the package's folder, unless the application's relative paths lead somewhere only from its own.
+func (app pythonApp) uvicorn(layout *projectscan.Layout) {
+	if app.Name == "" {
+		return
+	}
+	module, root := app.Import()
+	layout.Dev = []string{"python", "-m", "uvicorn", module + ":" + app.Name}
+	layout.DevPort, layout.DevDefaultPort = []string{"--port"}, 8000
+	if app.Factory {
+		layout.Dev = append(layout.Dev, "--factory")
+	}
+	layout.DevDir = app.Dir
+	for _, files := range app.Parts(staticFilesClasses...) {
+		if _, start, known := app.asgiFolder(files.Named["directory"]); known && start != "" {
+			layout.DevDir = start
+		}
+	}
+	if root != layout.DevDir {
+		up := strings.Repeat("../", len(strings.FieldsFunc(inPackage(app.Folder, layout.DevDir), func(r rune) bool { return r == '/' || r == '.' })))
+		layout.Dev = append(layout.Dev, "--app-dir", path.Join(up, inPackage(app.Folder, root)))
+	}
+}
+
+var (
+	staticFilesClasses = []string{"starlette.staticfiles.StaticFiles", "fastapi.staticfiles.StaticFiles"}
+	templatesClasses   = []string{"starlette.templating.Jinja2Templates", "fastapi.templating.Jinja2Templates", "jinja2_fragments.fastapi.Jinja2Blocks"}
+)
+
+// asgiFolder reads a folder that is there. A relative one starts wherever the server is started, and start is the first such place that has it.
+func (app pythonApp) asgiFolder(value python.Value) (dir, start string, known bool) {
+	if dir, known = app.program.Path(value, ".."); known {
+		return dir, "", app.HasDir(dir)
+	}
+	_, root := app.Import()
+	for _, start := range []string{app.Dir, root, path.Dir(app.File)} {
+		if dir, known = app.program.Path(value, start); known && app.HasDir(dir) {
+			return dir, start, true
+		}
+	}
+	return "", "", false
+}
+
+// mount is a folder that the application itself serves.
+type mount struct{ dir, urlPath, name string }
+
+// mounts leaves out the folders of uploads and of a bundler. It also reports whether it could read all of them.
+func (app pythonApp) mounts() (found []mount, allKnown bool) {
+	allKnown = true
+	for _, given := range app.mountArguments() {
+		at, _ := given.Get(0, "path")
+		inner, _ := given.Get(1, "app")
+		files, isObject := app.program.Follow(inner).(*python.Object)
+		if !isObject || !slices.Contains(staticFilesClasses, files.Class) {
+			continue
+		}
+		urlPath, pathKnown := app.program.Follow(at).(python.Text)
+		dir, _, dirKnown := app.asgiFolder(files.Named["directory"])
+		name, _ := app.program.Follow(given.Named["name"]).(python.Text)
+		allKnown = allKnown && pathKnown && dirKnown
+		if pathKnown && dirKnown && !isBuildOutput(app.Folder, dir) && !slices.Contains([]string{"media", "uploads", "upload", "data", "tmp"}, path.Base(dir)) {
+			found = append(found, mount{dir, strings.TrimRight(string(urlPath), "/"), string(name)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b mount) int { return b.fit() - a.fit() })
+	return found, allKnown
+}
+
+func (m mount) fit() int {
+	return slices.Index([]string{"assets", "js", "public", "static"}, path.Base(m.dir))
+}
+
+// mountArguments returns those of each app.mount(), and of each Mount among the application's own routes.
+func (app pythonApp) mountArguments() (all []python.Arguments) {
+	for _, call := range app.Calls {
+		if call.Method == "mount" {
+			all = append(all, call.Arguments)
+		}
+	}
+	for _, route := range app.program.Items(app.Named["routes"]) {
+		if made, isObject := route.(*python.Object); isObject && strings.HasSuffix(made.Class, ".Mount") {
+			all = append(all, made.Arguments)
+		}
+	}
+	return all
+}
+
+func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
+	mounts, allKnown := app.mounts()
+	bases := pageTemplates(app.Folder, app.program, app.asgiTemplateFolders()...)
+	if len(mounts) == 0 {
+		if bases != nil && !allKnown {
+			layout.Page = unreadable(app.Made().File, "the directory of StaticFiles", asgiPage)
+		}
+		return
+	}
+	served := mounts[0]
+	layout.Static, layout.StaticPath = served.dir, served.urlPath
+	layout.Page = tagTemplates(bases, served.dir, func(template string) string {
+		// url_for writes the scheme that the server saw, which behind a proxy can be wrong: it is safe only where it is used already.
+		if text, _ := app.Read(template); strings.Contains(strings.ReplaceAll(text, `"`, "'"), "url_for('"+served.name+"'") {
+			return "{{ url_for('" + served.name + "', path='" + scriptName + "') }}"
+		}
+		return served.urlPath + "/" + scriptName
+	})
+	if index := path.Join(served.dir, "index.html"); layout.Page == nil && app.HasFile(index) {
+		layout.Page = tagPages(*layout, index)
+	}
+}
+
+// asgiTemplateFolders looks in every module, since the application itself holds no reference to its templates.
+func (app pythonApp) asgiTemplateFolders() (dirs []string) {
+	if hasScriptTag(app.Folder) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
+		return nil
+	}
+	app.program.RunThoseWith("Jinja2Templates(", "Jinja2Blocks(")
+	for _, made := range app.program.Objects(templatesClasses...) {
+		folders, _ := made.Get(0, "directory")
+		if environment, isGiven := app.program.Follow(made.Named["env"]).(*python.Object); isGiven {
+			if loader, isKnown := app.program.Follow(environment.Named["loader"]).(*python.Object); isKnown && loader.Class == "jinja2.FileSystemLoader" {
+				folders, _ = loader.Get(0, "searchpath")
+			}
+		}
+		for _, folder := range append(app.program.Items(folders), folders) {
+			if dir, _, known := app.asgiFolder(folder); known && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}

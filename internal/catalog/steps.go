@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"botscent/internal/base/htmltemplate"
 	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/markup"
 	"botscent/projectscan"
@@ -165,7 +166,7 @@ func replaceName(file, entry, from, to, role string) Step {
 
 func addScriptTag(file, source string) Step {
 	return Edit{
-		File: File(file), Clause: fmt.Sprintf(`add <script defer src="%s"></script> to the head of %s`, source, file),
-		Change: func(page []byte) ([]byte, error) { return markup.AddScriptTag(page, source) },
+		File: File(file), Clause: fmt.Sprintf("add %s to the head of %s", htmltemplate.Tag(file, source), file),
+		Change: func(page []byte) ([]byte, error) { return markup.AddScriptTag(file, page, source) },
 	}
 }

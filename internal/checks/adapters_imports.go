@@ -16,6 +16,9 @@ var (
 	_ = fault(report.Adapters, catalog.ExportMissing, buildFails,
 		"The entry has no export of that name, so the build or the start fails.",
 		"Take an export that it has.")
+	_ = fault(report.Adapters, catalog.TransportValue, effect(report.InProject, "The transport is on where it was meant to be off. If a shared cache stores the HTML, people can be reported as AI agents."),
+		"The transport has a value that reads as off, and that this adapter takes for on.",
+		"Write the adapter's own value for off: 'never' in JavaScript, and False in Python.")
 	notADependency = fault(report.Adapters, "not-a-dependency", buildFails,
 		"No package.json lists botscent, so a clean install does not have it and the build fails.",
 		"Add it.")

@@ -121,6 +121,7 @@ func adaptersCases() []ruleCase {
 		{"hook", id, withProxy(proxy.New, hook), report.Unknown, "hook-overwritten", "git show abc:hook.ts"},
 		{"no such entry", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ImportUnresolved, Steps: []catalog.Step{catalog.Manual("write botscent/next in it")}})), report.Fail, "import-unresolved", "Write botscent/next in"},
 		{"no such export", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ExportMissing, Cause: "It has only proxy."})), report.Fail, "export-missing", "only proxy"},
+		{"off means on", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.TransportValue})), report.Fail, "transport-value", "False in Python"},
 		{"no dependency", id, withProxy(proxy.New, undeclared(false)), report.Fail, "not-a-dependency", "npm install botscent"},
 		{"installed by accident", id, withProxy(proxy.New, undeclared(true)), report.Unknown, "not-a-dependency", "something else"},
 		{"adapter not called", id, healthy(own(served()), using(projectscan.Import{Entry: "botscent/hono", Uncalled: true})), report.Unknown, "adapter-not-run", "use(botscent())"},

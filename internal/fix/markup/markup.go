@@ -1,69 +1,58 @@
-// Package markup edits pages by splicing their own bytes. Errors are worded to follow the file's name.
+// Package markup edits pages and their templates by splicing their own bytes. Errors are worded to follow the file's name.
 package markup
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
+	"botscent/internal/base/htmltemplate"
 	"botscent/internal/base/textfile"
 )
 
-// AddScriptTag makes a page load a deferred script: at the end of its head or, without one, before its content.
-func AddScriptTag(content []byte, source string) ([]byte, error) {
+// AddScriptTag makes a page or a template load a deferred script: at the end of its head or, without
+// one, before its content. src is a URL, or the template's own code for one.
+func AddScriptTag(file string, content []byte, src string) ([]byte, error) {
 	if slices.Contains(content, 0) {
 		return nil, errors.New("is not UTF-8")
 	}
-	text, tag := string(content), `<script defer src="`+html.EscapeString(source)+`"></script>`
-	at, inHead := endOfHead(text)
-	if indent := textfile.IndentAt(text, at); strings.HasSuffix(text[:at], "\n"+indent) {
-		tag += textfile.LineEnd(text) + indent
-		if inner := textfile.IndentAt(text, len(strings.TrimRight(text[:at], " \t\r\n"))); inHead {
-			tag = strings.TrimPrefix(inner, indent) + tag
-		}
+	text := string(content)
+	before := htmltemplate.Read(file, text)
+	if before.Place == nil {
+		return nil, errNoPlace
 	}
-	edited := []byte(text[:at] + tag + text[at:])
-	if scriptsOf(edited, source) != scriptsOf(content, source)+1 {
-		return nil, errors.New("has no place where a browser would run the tag")
+	lines := []string{htmltemplate.Tag(file, src, before.Nonce)}
+	if strings.HasPrefix(src, "{% static ") && !slices.Contains(before.Loads, "static") && !slices.Contains(before.Loads, "staticfiles") {
+		lines = append([]string{"{% load static %}"}, lines...)
 	}
-	return edited, nil
+	edited := insert(text, *before.Place, lines)
+	if loads(htmltemplate.Read(file, edited), src) != loads(before, src)+1 {
+		return nil, errNoPlace
+	}
+	return []byte(edited), nil
 }
 
-func endOfHead(text string) (offset int, isEndTag bool) {
-	tokens := html.NewTokenizer(strings.NewReader(text))
-	for inside := ""; ; {
-		kind := tokens.Next()
-		length := len(tokens.Raw())
-		token := tokens.Token()
-		switch isTag := kind == html.StartTagToken || kind == html.SelfClosingTagToken; {
-		case kind == html.ErrorToken:
-			return offset, false
-		case kind == html.EndTagToken && token.Data == "head":
-			return offset, true
-		case kind == html.EndTagToken && token.Data == inside:
-			inside = ""
-		case inside != "":
-		case isTag && slices.Contains([]string{"title", "script", "style", "noscript", "template"}, token.Data):
-			inside = token.Data
-		case isTag && !slices.Contains([]string{"html", "head", "meta", "link", "base"}, token.Data):
-			return offset, false
-		}
-		offset += length
+var errNoPlace = errors.New("has no place where a browser would run the tag")
+
+// insert gives the lines their own where the place starts or ends one, and otherwise keeps to the line that is there.
+func insert(text string, place htmltemplate.Place, lines []string) string {
+	at, lineEnd := place.Offset, textfile.LineEnd(text)
+	added := place.Indent + strings.Join(lines, lineEnd+place.Indent)
+	switch start := strings.LastIndexByte(text[:at], '\n') + 1; {
+	case start > 0 && strings.Trim(text[start:at], " \t") == "":
+		return text[:start] + added + lineEnd + text[start:]
+	case at > 0 && (at == len(text) || text[at] == '\r' || text[at] == '\n'):
+		return text[:at] + lineEnd + added + text[at:]
+	default:
+		return text[:at] + strings.Join(lines, "") + text[at:]
 	}
 }
 
-func scriptsOf(page []byte, source string) (found int) {
-	document, err := html.Parse(bytes.NewReader(page))
-	if err != nil {
-		return 0
-	}
-	for node := range document.Descendants() {
-		if node.Data == "script" && slices.Contains(node.Attr, html.Attribute{Key: "src", Val: source}) {
-			found++
+func loads(t htmltemplate.Template, src string) (tags int) {
+	for _, script := range t.Scripts {
+		if strings.Contains(script, src) {
+			tags++
 		}
 	}
-	return found
+	return tags
 }

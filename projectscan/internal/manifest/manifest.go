@@ -73,10 +73,8 @@ func parse(file, text string) (Manifest, error) {
 		return parseDeno(text), nil
 	case name == PnpmWorkspace || name == YarnSettings:
 		return parsePnpmWorkspace(text)
-	case strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".in"):
-		return parseRequirements(text), nil
 	}
-	return parsePyproject(text)
+	return parsePython(file, text)
 }
 
 func parsePackage(text string) (Manifest, error) {

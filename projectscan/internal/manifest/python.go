@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"botscent/internal/base/pycode"
 )
 
 // maxBrackets bounds the depth to which the TOML parser recurses.
@@ -18,7 +20,51 @@ func IsPython(file string) bool {
 	if extension := path.Ext(name); extension == ".txt" || extension == ".in" {
 		return strings.Contains(name, "requirements") || path.Base(path.Dir(file)) == "requirements"
 	}
-	return name == "pyproject.toml" || name == "pipfile"
+	// Below the top, setup.py is more often an application's own module.
+	return name == "pyproject.toml" || name == "pipfile" || file == "setup.py" || file == "setup.cfg"
+}
+
+func parsePython(name, text string) (Manifest, error) {
+	switch path.Ext(name) {
+	case ".txt", ".in":
+		return parseRequirements(text), nil
+	case ".py":
+		return parseSetupScript(text), nil
+	case ".cfg":
+		return parseSetupConfig(text), nil
+	}
+	return parsePyproject(text)
+}
+
+// parseSetupScript takes the strings in the lists that have "require" in their name.
+func parseSetupScript(text string) Manifest {
+	found := Manifest{Dependencies: map[string]string{}}
+	module, _ := pycode.Parse(text)
+	for statement := range pycode.Walk(module) {
+		isRequirements := false
+		for i, token := range statement.Tokens {
+			if token.Text == "=" && i > 0 {
+				isRequirements = strings.Contains(strings.ToLower(statement.Tokens[i-1].Text), "require")
+			} else if content, _ := token.Content(); isRequirements {
+				found.require(content)
+			}
+		}
+	}
+	return found
+}
+
+// parseSetupConfig takes install_requires, whose value goes on over the indented lines.
+func parseSetupConfig(text string) Manifest {
+	found, isRequirements := Manifest{Dependencies: map[string]string{}}, false
+	for line := range strings.Lines(text) {
+		if key, value, _ := strings.Cut(line, "="); !unicode.IsSpace(rune(line[0])) && line[0] != '#' {
+			isRequirements, line = strings.TrimSpace(key) == "install_requires", value
+		}
+		if isRequirements {
+			found.require(line)
+		}
+	}
+	return found
 }
 
 func parseRequirements(text string) Manifest {

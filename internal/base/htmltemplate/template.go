@@ -1,0 +1,79 @@
+// Package htmltemplate reads a page, or a template of one, far enough to say where a script tag belongs.
+//
+// template.go has what all syntaxes share. tags.go reads those that are HTML with tags of their own
+// in it (Django, Jinja and their relatives, EJS and Handlebars), and pug.go reads Pug.
+package htmltemplate
+
+import (
+	"path"
+	"strings"
+)
+
+// Template is what one file shows of the page that it makes.
+type Template struct {
+	// Extends names the template whose blocks this one fills; "" if there is none, and "?" if only rendering tells.
+	Extends string
+	// IsDocument says that the file opens the page's head. One that extends another does not.
+	IsDocument bool
+	// HeadIncludes name the templates that its head always includes.
+	HeadIncludes []string
+	// Place is where a tag loads on every page that the file makes. It is nil if there is none.
+	Place *Place
+	// Nonce is the attribute with which its own scripts pass a Content Security Policy, or "".
+	Nonce string
+	// Scripts are its script tags, as written.
+	Scripts []string
+	// Loads are the libraries of tags that a Django template loads before Place.
+	Loads []string
+}
+
+// Place is where a tag goes.
+type Place struct {
+	Offset int
+	// Indent is that of the tag's neighbours.
+	Indent string
+}
+
+type syntax int
+
+const (
+	none syntax = iota
+	braces
+	ejs
+	handlebars
+	pug
+)
+
+func syntaxOf(file string) syntax {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".html", ".htm", ".djhtml", ".jinja", ".jinja2", ".j2", ".njk", ".nunjucks", ".twig", ".liquid":
+		return braces
+	case ".ejs":
+		return ejs
+	case ".hbs", ".handlebars", ".mustache":
+		return handlebars
+	case ".pug", ".jade":
+		return pug
+	}
+	return none
+}
+
+// Is reports whether a file of this name is a page or a template that Read understands.
+func Is(file string) bool { return syntaxOf(file) != none }
+
+// Read takes the syntax from the file's name. A .html file may be in any of those that extend HTML.
+func Read(file, text string) Template {
+	if syntaxOf(file) == pug {
+		return readPug(text)
+	}
+	return readTagged(text, syntaxOf(file))
+}
+
+// Tag returns a deferred script tag as this file spells it. src is a URL, or the template's own code for one.
+func Tag(file, src string, attributes ...string) string {
+	all := strings.TrimSpace(`defer src="` + src + `" ` + strings.Join(attributes, " "))
+	if syntaxOf(file) == pug {
+		return "script(" + all + ")"
+	}
+	return "<script " + all + "></script>"
+}

@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"botscent/internal/base/pycode"
+	pyedit "botscent/internal/fix/python"
+	"botscent/projectscan"
+	"botscent/projectscan/python"
+	"botscent/projectscan/templates"
+)
+
+// What the Python frameworks share: finding the application, the steps of each half, and a served folder.
+
+const (
+	// packedScript is how a project without node_modules gets the script.
+	packedScript = "run `npm pack botscent` and take package/dist/botscent.js from the archive, since the Python package has no script"
+	// maxMailSearch bounds the files that are read to learn what a template is for.
+	maxMailSearch = 500
+)
+
+// pythonApp is the application that a package serves, with the code around it.
+type pythonApp struct {
+	*projectscan.Folder
+	program *python.Program
+	python.App
+}
+
+// surveyPythonApp leaves the package to another framework if the served application is not of these classes.
+func surveyPythonApp(f *projectscan.Folder, classes []string, instead Manual, survey func(pythonApp) projectscan.Layout) projectscan.Layout {
+	program := python.Open(f, f.Dir)
+	app, err := program.Served(slices.Concat(flaskClasses, fastAPIClasses, starletteClasses)...)
+	switch {
+	case app.Object == nil || !slices.Contains(classes, app.Class):
+		return projectscan.Layout{}
+	case err != nil:
+		return projectscan.Layout{Server: []Step{Refusal{File(app.Made().File), err.Error(), instead}}}
+	}
+	return survey(pythonApp{f, program, app})
+}
+
+// addAdapter puts a line about the application after its last call of these methods. In code, %s is its name.
+func (a pythonApp) addAdapter(adapter pycode.Import, code string, instead Manual, methods ...string) []Step {
+	place, name, found := a.After(methods...)
+	if !found {
+		return []Step{Refusal{File(a.Made().File), "the application has no name at the point where the adapter has to be added", instead}}
+	}
+	add := pyedit.Addition{After: place.Anchor(), Code: fmt.Sprintf(code, name), Import: adapter}
+	return []Step{Edit{
+		File: File(place.File),
+		Clause: fmt.Sprintf("add `from %s import %s` to %s, and `%s` after the statement that starts on its line %d",
+			adapter.Module, adapter.Name, place.File, add.Code, place.Statement.Line()),
+		Change: func(content []byte) ([]byte, error) { return pyedit.AddStatement(content, add) },
+	}}
+}
+
+// inPackage returns a path as a command in the package's folder names it.
+func inPackage(f *projectscan.Folder, file string) string {
+	if file == f.Dir {
+		return "."
+	}
+	return strings.TrimPrefix(file, f.Dir+"/")
+}
+
+// isBuildOutput reports whether a folder is one that a bundler fills, and would empty of the script.
+func isBuildOutput(f *projectscan.Folder, dir string) bool {
+	return slices.ContainsFunc(strings.Split(inPackage(f, dir), "/"), func(name string) bool {
+		return slices.Contains([]string{"dist", "build", "out", "bundles", "webpack_bundles", "node_modules", "site-packages"}, name)
+	})
+}
+
+// hasScriptTag reports whether the package loads the script already, so that its templates need not be read.
+func hasScriptTag(f *projectscan.Folder) bool {
+	return slices.ContainsFunc(f.Imports, func(use projectscan.Import) bool { return strings.HasSuffix(use.Entry, ".js") })
+}
+
+// pageTemplates returns the base templates under these folders, without those that the code renders only for mail.
+func pageTemplates(f *projectscan.Folder, program *python.Program, dirs ...string) []string {
+	if hasScriptTag(f) {
+		return nil
+	}
+	return slices.DeleteFunc(templates.Bases(f, dirs...), func(file string) bool {
+		text, _ := program.Text(file)
+		return !strings.Contains(text, "endblock") && isOnlyMailed(program, file)
+	})
+}
+
+// isOnlyMailed matters because a template that is rendered outside a request fails on a call for a static file's URL.
+func isOnlyMailed(program *python.Program, template string) (mailed bool) {
+	sources := program.Sources()
+	for _, file := range sources[:min(len(sources), maxMailSearch)] {
+		text, _ := program.Text(file)
+		if !strings.Contains(text, path.Base(template)) {
+			continue
+		}
+		module, _ := pycode.Parse(text)
+		for statement := range pycode.Walk(module) {
+			if !slices.ContainsFunc(statement.Tokens, func(token pycode.Token) bool {
+				name, _ := token.Content()
+				return name != "" && strings.HasSuffix("/"+template, "/"+name)
+			}) {
+				continue
+			}
+			code := strings.ToLower(path.Base(file) + " " + statement.Code())
+			isMail := slices.ContainsFunc([]string{"mail.py", "mails.py", "mail (", "_to_string", "html_body", "html_message", ". html =", "message (", "pdf"},
+				func(sign string) bool { return strings.Contains(code, sign) })
+			if !isMail {
+				return false
+			}
+			mailed = true
+		}
+	}
+	return mailed
+}
+
+// tagTemplates makes each template load the script from src, and copies it into the served folder.
+func tagTemplates(bases []string, static string, src func(template string) string) (steps []Step) {
+	if len(bases) == 0 {
+		return nil
+	}
+	for _, base := range bases {
+		steps = append(steps, addScriptTag(base, src(base)))
+	}
+	return append(steps, CopyScript{File(path.Join(static, scriptName))})
+}
