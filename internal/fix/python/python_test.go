@@ -84,7 +84,7 @@ func TestAddToList(t *testing.T) {
 		"☞M = [  # all\n«    'botscent',\n»    # first\n    'a',\n]\n": 0,
 		"☞M = (\r\n\t\"a\",  # x\r\n«\t\"botscent\",\r\n»\t\"b\"\r\n)": 1,
 		"☞M: list[str] = [«'botscent', »'a', *b] + c\n":                0,
-		"☞M = [f(1, 2), «'botscent', »('b')]\n":                      1,
+		"☞M = [f(1, 2), «'botscent', »('b')]\n":                        1,
 		"'''Doc.'''\nA = 'a'\nif A:\n  ☞M = [«'botscent'»]\n":          0,
 		"☞M = («\"botscent\",»)\n":                                     0,
 		"☞M = [\n«    \"botscent\",\n»]\n":                             0,
