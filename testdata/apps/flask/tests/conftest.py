@@ -1,0 +1,3 @@
+from flask import Flask
+
+app = Flask("never served")
