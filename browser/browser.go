@@ -27,7 +27,8 @@ type Options struct {
 	// StartTimeout bounds the start of Chrome and the opening of a tab.
 	StartTimeout time.Duration
 	// Shared says that visits run side by side, so that one can suffer from what another did to Chrome.
-	Shared bool
+	Shared    bool
+	DevServer DevServer
 }
 
 // Visit describes one page to read.
@@ -37,8 +38,7 @@ type Visit struct {
 	Timeout     time.Duration
 	// Detour, which may be nil, gives the URL that the server is asked for in place of a page of the site:
 	// for URL itself and its redirects, and for each navigation, frame, pop-up and prefetch that the page starts.
-	Detour    func(*url.URL) *url.URL
-	DevServer DevServer
+	Detour func(*url.URL) *url.URL
 	// RealTime turns off the virtual clock.
 	RealTime bool
 	// OnIdle, which may be nil, is called when the page only waits out its real two seconds. It can be called more than once.

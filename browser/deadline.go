@@ -12,11 +12,11 @@ type deadline struct {
 	timer       *time.Timer
 }
 
-func newDeadline(visit Visit, expire func()) *deadline {
+func newDeadline(timeout, whileCompiling time.Duration, expire func()) *deadline {
 	now := time.Now()
 	return &deadline{
-		timeout: visit.Timeout, end: now.Add(visit.Timeout), latest: now.Add(max(visit.Timeout, visit.DevServer.Timeout)),
-		timer: time.AfterFunc(visit.Timeout, expire),
+		timeout: timeout, end: now.Add(timeout), latest: now.Add(max(timeout, whileCompiling)),
+		timer: time.AfterFunc(timeout, expire),
 	}
 }
 

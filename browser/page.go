@@ -35,8 +35,8 @@ type Page struct {
 	RefusedScript *probe.Response
 	// DivertedScript is the page of HTML at which a redirect for one of the site's scripts ended.
 	DivertedScript *url.URL
-	// InFrame means that a frame has the page half. DevHostRefused means that next dev refused the page's socket.
-	InFrame, DevHostRefused bool
+	// InFrame means that a frame has the page half.
+	InFrame bool
 	// RefusedSockets are the WebSockets that no server accepted, as the http and https URLs of their handshakes.
 	RefusedSockets []*url.URL
 	// SocketLackedHeaders means that one of those is the site's, and went without the supplied headers.

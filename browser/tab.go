@@ -60,7 +60,7 @@ func (t *tab) prepare(visit Visit) error {
 	}
 	session := chromedp.FromContext(t.lifetime)
 	t.target, t.profile = session.Target, session.BrowserContextID
-	t.tracker = newTracker(cdp.FrameID(t.target.TargetID), site{t.detour, visit.DevServer.Shows})
+	t.tracker = newTracker(cdp.FrameID(t.target.TargetID), site{t.detour, t.chrome.options.DevServer.Shows})
 	if err := chromedp.Listen(t.lifetime, t.tracker.handle); err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +37,7 @@ func (t *tab) visit(ctx context.Context, visit Visit) Page {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.lifetime, cancel)()
-	limit := newDeadline(visit, cancel)
+	limit := newDeadline(visit.Timeout, t.chrome.options.DevServer.Timeout, cancel)
 	defer limit.timer.Stop()
 
 	var read reading
@@ -54,9 +53,6 @@ func (t *tab) visit(ctx context.Context, visit Visit) Page {
 	seen.Instance, seen.Clock = read.instance, read.clock
 	seen.Unsettled = seen.Unsettled || read.early
 	seen.SocketLackedHeaders = lackedHeaders(seen.RefusedSockets, visit.Credentials)
-	seen.DevHostRefused = slices.ContainsFunc(seen.RefusedSockets, func(socket *url.URL) bool {
-		return strings.Contains(socket.Path, "/_next/") && strings.Contains(socket.Path, "hmr")
-	})
 	seen.reconcileScripts()
 	if !seen.Instance.good() {
 		t.investigate(ctx, &seen, limit.end)

@@ -105,34 +105,48 @@ func TestChromeNamesTheLanguagesOfTheOtherRequests(t *testing.T) {
 }
 
 func TestDevelopmentServerIsGivenASecondLoadAndTimeToCompile(t *testing.T) {
-	t.Parallel()
-	chrome := newBrowser(t, headlessShell)
-	marks := browser.DevServer{Shows: func(asked *url.URL) bool { return asked.Path == "/dev.js" }, Timeout: time.Minute}
-	dev := func(script http.Handler) http.Handler {
-		site := installed(`<script src="/dev.js"></script>` + tag)
-		return route("/dev.js", reply(http.StatusOK, "", "Content-Type: text/javascript"), route("/botscent.js", script, site))
+	const bundle = "/node_modules/.vite/deps/app.js"
+	vite := func(script http.Handler) http.Handler {
+		return route(bundle, script, installed(`<script src="`+bundle+`"></script>`))
 	}
-	outdated := func(times int32) http.Handler {
+	pageHalf := http.StripPrefix("/node_modules/.vite/deps", installed(""))
+	outdated := func(times int32, script http.Handler) http.Handler {
 		var asked atomic.Int32
-		return when(func(*http.Request) bool { return asked.Add(1) <= times }, reply(http.StatusGatewayTimeout, ""), installed(""))
+		return when(func(*http.Request) bool { return asked.Add(1) <= times }, reply(http.StatusGatewayTimeout, ""), script)
 	}
-	for name, c := range map[string]struct {
-		site    http.Handler
-		visit   browser.Visit
-		started bool
-		loads   int
+	for _, c := range []struct {
+		scenario
+		loads int
 	}{
-		"bundles again":         {dev(outdated(1)), browser.Visit{DevServer: marks}, true, 2},
-		"never stops bundling":  {dev(outdated(9)), browser.Visit{DevServer: marks}, false, 2},
-		"is no such server":     {route("/botscent.js", outdated(1), installed(tag)), browser.Visit{DevServer: marks}, false, 1},
-		"compiles slowly":       {dev(delayed(6*time.Second, installed(""))), browser.Visit{DevServer: marks, Timeout: 5 * time.Second}, true, 1},
-		"compiles past its cap": {dev(stall), browser.Visit{DevServer: browser.DevServer{Shows: marks.Shows}, Timeout: 5 * time.Second}, false, 1},
+		{page("bundles again", vite(outdated(1, pageHalf)), 0, "page-script=pass"), 2},
+		{page("never stops bundling", vite(outdated(9, pageHalf)), 1, "page-script=page-half-bundle-failed"), 2},
+		{page("is no such server", route("/botscent.js", outdated(1, installed("")), installed(tag)), 1, "page-script=page-half-not-served", "script=unknown"), 1},
+		{page("compiles for longer than the default timeout", vite(delayed(21*time.Second, pageHalf)), 0, "page-script=pass"), 1},
+		{page("compiles for longer than --timeout", vite(stall), 0, "page-script=page-still-loading").timeout("5s"), 1},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			if seen := read(t, chrome, testkit.Serve(t, c.site), c.visit); seen.Instance.Started() != c.started || len(seen.Loads) != c.loads {
-				t.Errorf("started: %v, loads: %q, trouble: %v", seen.Instance.Started(), loads(seen), seen.Trouble)
+			site := &recorder{site: c.site}
+			check(t, testkit.Serve(t, site), c.flags...).want(c.exit, c.lines...)
+			if got := site.matching(func(r *http.Request) bool { return isNavigation(r) && fromChrome(r) }); len(got) != c.loads {
+				t.Errorf("Chrome loaded the page %d times, want %d", len(got), c.loads)
 			}
+		})
+	}
+}
+
+func TestOnlyTheSitesOwnRefusedSocketExcusesAPage(t *testing.T) {
+	other := strings.Replace(asOtherSite(testkit.Serve(t, http.NotFoundHandler())), "http", "ws", 1)
+	waitsFor := func(address string) http.Handler {
+		return guarded("X-Bypass", secret, installed(inline("new WebSocket("+address+").onopen = () => {"+loadScript("/botscent.js")+"}")))
+	}
+	for _, s := range []scenario{
+		page("its own", waitsFor("`ws://${location.host}/socket`"), 0, "page-script=socket-lacks-headers"),
+		page("another site's", waitsFor("'"+other+"'"), 1, "page-script=page-half-absent"),
+	} {
+		t.Run(s.name, func(t *testing.T) {
+			t.Parallel()
+			check(t, testkit.Serve(t, s.site), "--header", "X-Bypass: "+secret).want(s.exit, s.lines...).hides(secret)
 		})
 	}
 }

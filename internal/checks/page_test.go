@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"net/url"
+
 	"botscent/browser"
 	"botscent/probe"
 	"botscent/report"
@@ -128,7 +130,11 @@ func pageCases() []ruleCase {
 		{"sent to sign in", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.DivertedScript = address("https://shop.example/sign-in") })), report.Fail, "page-half-redirected", "/sign-in"},
 		{"held back", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.Document.Body = []byte(`<script data-lazy-src="/botscent.js"></script>`) })), report.Fail, "page-half-held-back", "data-lazy-src"},
 		{"in a frame", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.InFrame = true })), report.Fail, "page-half-in-frame", "outer page"},
-		{"next dev", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.DevHostRefused = true })), report.Unknown, "dev-host-refused", "allowedDevOrigins"},
+		{"next dev", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.RefusedSockets = []*url.URL{{Path: "/_next/hmr"}} })), report.Unknown, "dev-host-refused", "allowedDevOrigins"},
+		{"next dev behind a guard", id, healthy(noPageHalf, onPage(func(p *browser.Page) {
+			p.RefusedSockets, p.SocketLackedHeaders = []*url.URL{{Path: "/_next/hmr"}}, true
+		})), report.Unknown, "socket-lacks-headers", "without the header"},
+		{"a refused socket of the site's own", id, healthy(noPageHalf, onPage(func(p *browser.Page) { p.RefusedSockets = []*url.URL{{Path: "/chat"}} })), report.Fail, "page-half-absent", ""},
 		{"too many", report.Probes, healthy(onPage(func(p *browser.Page) { p.Instance.Diagnostics.Cut = true })), report.Unknown, "probes-cut", "64"},
 		{"Trusted Types", report.CSP, healthy(noPageHalf, violation(browser.BlockedDOMSink, "require-trusted-types-for")), report.Unknown, "csp-blocks-a-script", "TrustedScriptURL"},
 		{"the second policy", report.CSP, blockedBy("default-src https:, script-src *.example.com", "https://shop.example/botscent.js"), report.Fail, "csp-blocks-botscent", "script-src of policy 2"},

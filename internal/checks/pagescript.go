@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"botscent/browser"
+	"botscent/internal/catalog"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -50,8 +51,8 @@ var (
 		"The site refused a WebSocket of the page, to which Chrome cannot add the supplied headers. The page half may be waiting for it.",
 		"Let the socket's path through without the header, or check a deployment that needs none.")
 	devHostRefused = doubt(report.PageScript, "dev-host-refused", pageHalfUnseen,
-		"next dev does not hydrate a page for a host outside allowedDevOrigins, such as 127.0.0.1 when it was started on localhost.",
-		"Check the URL that next dev prints, or add this host to allowedDevOrigins in the Next.js config.")
+		"The development server does not start a page under a host name that it does not expect, such as 127.0.0.1 when it was started on localhost.",
+		"Check the URL that the server prints, or allow this host in its settings.")
 	instanceUnreadable = doubt(report.PageScript, "page-half-unreadable", pageHalfUnseen,
 		"The page breaks a built-in that the library needs, or something else has taken its place at Symbol.for('botscent').",
 		"Call diagnostics() in the browser's console to see the error, and update the library.")
@@ -84,7 +85,7 @@ func notRunning(f facts) report.Finding {
 	broken := slices.IndexFunc(page.Scripts, func(s browser.Script) bool {
 		return s.State != browser.ScriptLoaded && s.State != browser.ScriptPending
 	})
-	switch {
+	switch hostCheck := failedHostCheck(page); {
 	case page.Instance != nil && page.Instance.Diagnostics == nil:
 		return instanceUnreadable.seen("an instance is there%s, but its diagnostics() threw or gave nonsense", f.elsewhere())
 	case page.Instance == nil && f.blocked(browser.BlockedBotscent):
@@ -95,8 +96,8 @@ func notRunning(f facts) report.Finding {
 		return f.refusedChrome(page.RefusedScript, " for a script")
 	case page.Instance == nil && page.DivertedScript != nil:
 		return scriptDiverted.seen("%s: a redirect sends a script to %s", observed, probe.Display(page.DivertedScript))
-	case page.DevHostRefused && len(page.Scripts) == 0:
-		return devHostRefused.seen("%s: next dev refused the host %s", observed, page.Document.URL.Hostname())
+	case hostCheck != nil && len(page.Scripts) == 0:
+		return devHostRefused.because("%s", hostCheck.Cause).fixedBy("%s", hostCheck.Fix).seen("%s: %s refused the host %s", observed, hostCheck.Server, page.Document.URL.Hostname())
 	case page.Instance == nil && broken >= 0:
 		unserved := page.Scripts[broken]
 		return f.offer(f.notServed(unserved).seen("%s: botscent.js %s", observed, scriptTrouble(unserved)), f.copyPlan(unserved))
@@ -111,6 +112,16 @@ func notRunning(f facts) report.Finding {
 	default:
 		return f.absence(observed + errorCount(page.Errors))
 	}
+}
+
+// failedHostCheck is nil where the missing headers explain a refused socket as well.
+func failedHostCheck(page *browser.Page) *catalog.HostCheck {
+	for _, socket := range page.RefusedSockets {
+		if check := catalog.HostCheckOf(socket); check != nil && !page.SocketLackedHeaders {
+			return check
+		}
+	}
+	return nil
 }
 
 func errorCount(errors browser.Errors) string {

@@ -19,12 +19,16 @@ import (
 // defaultTimeout is longer than a person waits for a page, and than the 12 s that a stalled one takes.
 const defaultTimeout = 20 * time.Second
 
+// defaultCompileTimeout is as long as a started server gets for its first answer.
+const defaultCompileTimeout = 2 * time.Minute
+
 // runnerFlags are the flags that hold for every site of a command. Their Chrome is still as typed.
 type runnerFlags struct{ run.Config }
 
 func (f *runnerFlags) define(cmd *cobra.Command) {
 	parsed(cmd, "timeout", "longest `time` for each request and for the browser's visit (default 20s)", func(typed string) (err error) {
 		f.Timeout, err = options.ParseDuration(typed, time.Millisecond)
+		f.CompileTimeout = f.Timeout
 		return err
 	})
 	completes(cmd, "timeout", cobra.NoFileCompletions)
@@ -34,7 +38,7 @@ func (f *runnerFlags) define(cmd *cobra.Command) {
 }
 
 func (f *runnerFlags) defineChrome(cmd *cobra.Command) {
-	f.Timeout = defaultTimeout
+	f.Timeout, f.CompileTimeout = defaultTimeout, defaultCompileTimeout
 	parsed(cmd, "chrome", "drive the Chrome or Chromium at this `path` (default: CHROME_PATH, an installed one, Playwright's)", into(&f.Chrome))
 	cmd.Flags().BoolVar(&f.NoSandbox, "no-sandbox", false, "start Chrome without its sandbox, where the system allows none")
 }

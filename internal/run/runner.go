@@ -9,6 +9,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,9 +25,11 @@ import (
 type Config struct {
 	Version string
 	// Timeout bounds each request with its redirects, and each visit of the browser.
-	Timeout  time.Duration
-	Insecure bool
-	Proxy    probe.Proxy
+	Timeout time.Duration
+	// CompileTimeout takes its place, if longer, for a visit that waits for a development server's scripts.
+	CompileTimeout time.Duration
+	Insecure       bool
+	Proxy          probe.Proxy
 	// Chrome is the browser's path, or "" when none was found.
 	Chrome              string
 	NoSandbox, RealTime bool
@@ -51,9 +54,14 @@ func NewRunner(config Config) *Runner {
 		runner.browser = browser.New(browser.Options{
 			Path: config.Chrome, NoSandbox: config.NoSandbox, Insecure: config.Insecure, Proxy: config.Proxy,
 			StartTimeout: config.Timeout, Shared: config.SideBySide,
+			DevServer: browser.DevServer{Shows: showsDevServer, Timeout: config.CompileTimeout},
 		})
 	}
 	return runner
+}
+
+func showsDevServer(asked *url.URL) bool {
+	return catalog.ShowsDevServer(func(mark string) bool { return strings.Contains(asked.RequestURI(), mark) })
 }
 
 // Config returns what the runner was made with.
