@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/htmltemplate"
 	"botscent/projectscan"
 	"botscent/projectscan/python"
 )
@@ -79,6 +80,13 @@ func (site djangoSite) pageHalf(layout *projectscan.Layout) {
 	switch {
 	case bases != nil && layout.Static != "":
 		layout.Page = tagTemplates(bases, layout.Static, func(string) string { return source })
+		for i, base := range bases {
+			if text, _ := site.Read(base); source == djangoSource && !htmltemplate.Read(base, text).LoadsStatic() {
+				edit := layout.Page[i].(Edit)
+				edit.Clause = strings.Replace(edit.Clause, "<script", "{% load static %}<script", 1)
+				layout.Page[i] = edit
+			}
+		}
 	case s.unknown != "" && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
 		layout.Page = unreadable(s.scope.File, s.unknown, djangoPage)
 	}

@@ -39,7 +39,11 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 	// Hooks run in the order in which they were added, and one that answers keeps the later ones from running.
 	layout.Server = app.addAdapter(pycode.Import{Module: flaskEntry, Name: "Botscent"}, "Botscent(%s)", flaskServer)
 	app.noteExtensionWithoutApp()
-	if target := inPackage(app.Folder, strings.TrimSuffix(app.File, "/__init__.py")) + ":" + app.Name; app.Name != "" {
+	file, name := app.File, app.Name
+	if app.Wrapped { // which flask run does not take
+		file, name, _ = app.Variable()
+	}
+	if target := inPackage(app.Folder, strings.TrimSuffix(file, "/__init__.py")) + ":" + name; name != "" {
 		layout.Dev = []string{"python", "-m", "flask", "--app", target, "run"}
 		layout.DevPort, layout.DevDefaultPort = []string{"--port"}, 5000
 	}

@@ -20,7 +20,7 @@ func TestFlask(t *testing.T) {
 			"Procfile": "worker: gunicorn app:app\nweb: gunicorn -b 0.0.0.0:$PORT 'shop.web:make()'\n", "app.py": plain,
 			"shop/web.py": imports + "def make():\n  app = Flask('shop')\n«  Botscent(app)\n»  return app\n",
 		})},
-		"a dispatcher in wsgi.py": {files: project(files{
+		"a dispatcher in wsgi.py": {dev: "python -m flask --app front.py:app run", files: project(files{
 			"wsgi.py": "from werkzeug.middleware.dispatcher import DispatcherMiddleware\nimport front, app\napplication = DispatcherMiddleware(front.app, {'/a': app.app})", "front.py": served, "app.py": plain,
 		})},
 		"a subclass with folders of its own": {script: "web/public/botscent.js", files: project(files{
@@ -30,6 +30,9 @@ func TestFlask(t *testing.T) {
 		"a blueprint's templates": {script: "static/botscent.js", files: project(files{
 			"app.py":            served + "from pages import pages\napp.register_blueprint(pages)",
 			"pages/__init__.py": "from flask import Blueprint\npages = Blueprint('pages', __name__, template_folder='html')", "pages/html/base.html": tagged,
+		})},
+		"named after its package, beside an extension": {script: "shop/static/botscent.js", dev: "python -m flask --app shop/web.py:site run", files: project(files{
+			"shop/__init__.py": "", "shop/web.py": imports + "import orm\nsite = Flask(__name__.split('.')[0])\n«Botscent(site)\n»db = orm.Database(site)", "shop/templates/base.html": tagged,
 		})},
 		"a static page": {script: "www/botscent.js", files: project(files{
 			"app.py": imports + "app = Flask(__name__, '', 'www')\n«Botscent(app)\n»", "www/index.html": headWith(tagOf("/botscent.js")),

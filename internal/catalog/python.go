@@ -32,6 +32,7 @@ type pythonApp struct {
 // surveyPythonApp leaves the package to another framework if the served application is not of these classes.
 func surveyPythonApp(f *projectscan.Folder, classes []string, instead Manual, survey func(pythonApp) projectscan.Layout) projectscan.Layout {
 	program := python.Open(f, f.Dir)
+	program.Watched = []string{"middleware(", ".mount("}
 	app, err := program.Served(slices.Concat(flaskClasses, fastAPIClasses, starletteClasses)...)
 	switch {
 	case app.Object == nil || !slices.Contains(classes, app.Class):
@@ -51,8 +52,8 @@ func (a pythonApp) addAdapter(adapter pycode.Import, code string, instead Manual
 	add := pyedit.Addition{After: place.Anchor(), Code: fmt.Sprintf(code, name), Import: adapter}
 	return []Step{Edit{
 		File: File(place.File),
-		Clause: fmt.Sprintf("add `from %s import %s` to %s, and `%s` after the statement that starts on its line %d",
-			adapter.Module, adapter.Name, place.File, add.Code, place.Statement.Line()),
+		Clause: fmt.Sprintf("in %s, add `%s` after the statement that starts on line %d, and `from %s import %s` to the imports",
+			place.File, add.Code, place.Statement.Line(), adapter.Module, adapter.Name),
 		Change: func(content []byte) ([]byte, error) { return pyedit.AddStatement(content, add) },
 	}}
 }

@@ -5,12 +5,14 @@ import (
 	"botscent/projectscan"
 )
 
+const pythonPage Manual = packedScript + `; then put it among the site's static files, and add <script defer src="/static/botscent.js"></script>, with their URL, to the head of the base template`
+
 // Python's servers name themselves in a header, which is often all that shows of the framework.
 var (
 	_ = registerPythonServer("Uvicorn", "uvicorn", starlette)
 	// It runs any of them.
 	_ = register(Framework{
-		Framework: projectscan.Framework{Name: "Gunicorn"}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: "gunicorn"}},
+		Framework: projectscan.Framework{Name: "Gunicorn"}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: "gunicorn"}}, Page: pythonPage,
 		Entries: []Entry{{TurnOn: "pass transport=True to the adapter (Django: BOTSCENT_TRANSPORT)"}},
 	})
 	_ = registerPythonServer("Werkzeug", "werkzeug", flask)
@@ -18,5 +20,5 @@ var (
 )
 
 func registerPythonServer(name, mark, hosts string) bool {
-	return register(Framework{Framework: projectscan.Framework{Name: name}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: mark}}, Hosts: hosts})
+	return register(Framework{Framework: projectscan.Framework{Name: name}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: mark}}, Hosts: hosts, Page: pythonPage})
 }

@@ -52,8 +52,15 @@ func TestFastAPIAndStarlette(t *testing.T) {
 			"app.py": ours + "from starlette.applications import Starlette\nfrom starlette import routing, staticfiles\n" +
 				"routes = [routing.Mount('/', app=staticfiles.StaticFiles(directory='site', html=True))]\napp = Starlette(routes=routes, middleware=all)\n«" + added + "»",
 		}},
-		"no name after the last middleware": {refused: "no name", files: project(files{
-			"main.py": imports + "def guard(api):\n  api.add_middleware(A)\n  return api\ndef create_app():\n  return guard(FastAPI())\n",
+		"middleware in the module that is served, and not where it is made": {files: project(files{
+			"Procfile": "web: uvicorn main:app", "core.py": imports + "app = FastAPI()",
+			"main.py": ours + "from core import app\nif A:\n  app.add_middleware(A)\n«\n" + added + "»",
+		})},
+		"middleware in a module that is imported for it": {files: project(files{
+			"shop/__init__.py": ours + imports + "app = FastAPI()\nfrom . import guard\n«" + added + "»", "shop/guard.py": "from . import app\napp.add_middleware(A)",
+		})},
+		"no name": {refused: "no name", files: project(files{
+			"main.py": imports + "def create_app():\n  return FastAPI()\n",
 		})},
 	})
 }

@@ -28,6 +28,7 @@ func (s *Scope) call(e *pycode.Expr) Value {
 		return nil
 	case *Object:
 		if _, isOwn := callee.(function); !isOwn {
+			s.noteName(e.X.X.Dotted(), owner)
 			owner.Calls = append(owner.Calls, Call{method, arguments, p.now()})
 			return nil
 		}

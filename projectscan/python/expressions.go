@@ -49,8 +49,21 @@ func (s *Scope) evaluate(e *pycode.Expr) Value {
 	case pycode.Choice:
 		return either(s.value(e.X), s.value(e.Y))
 	default:
+		return s.lambda(e.Tokens)
+	}
+}
+
+// lambda reads one as the function that it is, and gives nil for any other tokens.
+func (s *Scope) lambda(tokens []pycode.Token) Value {
+	if len(tokens) == 0 || tokens[0].Text != "lambda" {
 		return nil
 	}
+	parameters, body, _ := strings.Cut((&pycode.Statement{Tokens: tokens[1:]}).Code(), ":")
+	definition, err := pycode.Parse("def _(" + parameters + "): return " + body)
+	if err != nil {
+		return nil
+	}
+	return function{definition: definition[0], scope: s}
 }
 
 func (s *Scope) list(e *pycode.Expr) *List {

@@ -46,7 +46,7 @@ func pathAttribute(owner Text, name string) Value {
 	return nil
 }
 
-// pathMethod follows those of pathlib's paths, and of the libraries that came before it.
+// pathMethod follows those of a string, of pathlib's paths, and of the libraries that came before it.
 func pathMethod(owner Text, method string, arguments []Value) Value {
 	switch method {
 	case "resolve", "absolute", "as_posix", "expanduser":
@@ -55,6 +55,14 @@ func pathMethod(owner Text, method string, arguments []Value) Value {
 		return joinPaths(append([]Value{owner}, arguments...)...)
 	case "with_name":
 		return joinPaths(append([]Value{parentOf(owner)}, arguments...)...)
+	case "split":
+		if separator, isText := append(arguments, nil)[0].(Text); isText && len(arguments) == 1 && !strings.Contains(string(owner), projectRoot) {
+			parts := &List{}
+			for part := range strings.SplitSeq(string(owner), string(separator)) {
+				parts.Items = append(parts.Items, Text(part))
+			}
+			return parts
+		}
 	case "replace":
 		if slices.Equal(arguments, []Value{Text(`\`), Text("/")}) {
 			return owner

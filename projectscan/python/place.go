@@ -13,6 +13,8 @@ type name struct {
 	given moment
 	// lost is when it came to mean something else, or nil.
 	lost *moment
+	// borrowed says that another scope made the object.
+	borrowed bool
 }
 
 // rename notes that a name leaves one value for another.
@@ -29,13 +31,31 @@ func (s *Scope) rename(text string, old, value Value) {
 		}
 	}
 	if object, isObject := value.(*Object); isObject {
-		object.names = append(object.names, &name{text: text, scope: s, given: now})
+		s.hasObject, object.names = true, append(object.names, &name{text: text, scope: s, given: now})
 	}
+}
+
+// noteName gives an object the name by which the scope calls it, as an import or a parameter does. That holds from the scope's top.
+func (s *Scope) noteName(text string, o *Object) {
+	steps := s.program.now().stepsIn(s)
+	if text != "" && len(steps) > 0 && !slices.ContainsFunc(o.names, func(n *name) bool { return n.scope == s }) {
+		o.names = append(o.names, &name{text: text, scope: s, given: moment{trail: steps[:1]}, borrowed: true})
+	}
+}
+
+// Variable returns a module's variable that holds the application itself, and not a wrapper around it.
+func (a App) Variable() (file, name string, found bool) {
+	for _, n := range a.names {
+		if !n.borrowed && n.scope.outer == nil && n.lost == nil && !n.given.inMain {
+			return n.scope.File, n.text, true
+		}
+	}
+	return "", "", false
 }
 
 // After returns the statement after which the object has a name and has had its last call of
 // these methods. Without methods, that is as soon as it has a name.
-func (a App) After(methods ...string) (place Place, name string, found bool) {
+func (a App) After(methods ...string) (place Place, called string, found bool) {
 	last := a.Calls[0]
 	for _, call := range a.Calls[1:] {
 		// A server never imports what is under __main__.
@@ -43,7 +63,9 @@ func (a App) After(methods ...string) (place Place, name string, found bool) {
 			last = call
 		}
 	}
-	for _, n := range a.names {
+	// A function that is handed the application may not always be called, so its parameter comes last.
+	names := slices.Concat(slices.DeleteFunc(slices.Clone(a.names), func(n *name) bool { return n.borrowed }), a.names)
+	for _, n := range names {
 		if statement := n.after(last.moment); statement != nil && !a.sharesWithPart(n) {
 			return Place{n.scope.Module, statement}, n.text, true
 		}
@@ -64,7 +86,7 @@ func (n *name) after(then moment) *pycode.Statement {
 	if len(given) == 0 {
 		return nil
 	}
-	if then.steps <= n.given.steps {
+	if then.time <= n.given.time {
 		return given[len(given)-1].Statement
 	}
 	later := then.stepsIn(n.scope)
@@ -76,7 +98,7 @@ func (n *name) after(then moment) *pycode.Statement {
 		return nil
 	}
 	whole := pycode.Whole(pycode.Rest(n.scope.Statements, later[depth].Statement))
-	isLost := n.lost != nil && (n.lost.steps <= then.steps || slices.Contains(slices.Collect(pycode.Walk(whole)), n.lost.place().Statement))
+	isLost := n.lost != nil && (n.lost.time <= then.time || slices.Contains(slices.Collect(pycode.Walk(whole)), n.lost.place().Statement))
 	if isLost || returns(whole) {
 		return nil
 	}

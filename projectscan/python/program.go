@@ -44,10 +44,12 @@ type Program struct {
 	modules map[string]*Scope
 	objects []*Object
 	// trail has the statements that are being followed, the outermost first.
-	trail []step
-	steps int
+	trail       []step
+	steps, time int
 	// inMain counts the open blocks that run only when their file is the program.
 	inMain int
+	// Watched are pieces of text that make a module worth following when it is imported only for what it does.
+	Watched []string
 	// GaveUp says that a limit was reached, so that what was learned may be incomplete.
 	GaveUp bool
 }
@@ -108,6 +110,7 @@ func (p *Program) Run(file string) *Scope {
 	scope := p.newScope(&Module{file, statements}, nil)
 	scope.names["__file__"] = binding{value: Text(projectRoot + "/" + file)}
 	scope.names["__name__"] = binding{value: Text(p.nameOf(file))}
+	scope.names["__package__"] = binding{value: Text(strings.TrimSuffix(p.nameOf(file), "."+strings.TrimSuffix(path.Base(file), ".py")))}
 	p.modules[file] = scope
 	outerMain := p.inMain
 	p.inMain = 0
@@ -239,10 +242,14 @@ func ofClasses(objects []*Object, classes []string) []*Object {
 func (p *Program) RunThoseWith(pieces ...string) (files []string) {
 	sources := p.Sources()
 	for _, file := range sources[:min(len(sources), maxSearched)] {
-		text, _ := p.Text(file)
-		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) }) && p.Run(file) != nil {
+		if p.hasAny(file, pieces) && p.Run(file) != nil {
 			files = append(files, file)
 		}
 	}
 	return files
+}
+
+func (p *Program) hasAny(file string, pieces []string) bool {
+	text, _ := p.Text(file)
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }

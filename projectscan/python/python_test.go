@@ -64,6 +64,8 @@ var programs = map[string]string{
 	"class A:\n  b = 'b'\nclass C(A):\n  def d(self):\n    return self.b\nX = C().d()": "b",
 	"import web\nclass A(web.App): pass\nclass B(Mixin, A): pass\nX = B()":             "web.App()",
 	"from web import *\nX = App()":                                                     "web.App()",
+	"import os\nat = lambda *parts: os.path.join('a', *parts)\nX = at('b', 'c')":       "a/b/c",
+	"X = [__name__.split('.')[0], __package__]":                                        "[shop shop]",
 	"X = []\nfor a in ('a', 'b'):\n  X.append(a)":                                      "[a b]",
 	"D = {'a': ['b']}\nD['a'] += ['c']\nX, Y = {**D}['a'], 1":                          "[b c]",
 }

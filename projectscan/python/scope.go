@@ -16,6 +16,8 @@ type Scope struct {
 	names   map[string]binding
 	// stars are the modules from outside the project whose names all were imported.
 	stars []Imported
+	// hasObject says that one of its names has stood for an Object.
+	hasObject bool
 	// running is the function whose call this is, and returned what its return statements give.
 	running  function
 	returned []Value

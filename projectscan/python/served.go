@@ -13,7 +13,7 @@ import (
 
 // What servers and their guides call an application, its factory and its file.
 var (
-	usualNames     = []string{"app", "application", "api", "create_app", "make_app"}
+	usualNames     = []string{"app", "application", "create_app", "make_app"}
 	usualFileNames = []string{"wsgi.py", "asgi.py", "app.py", "main.py", "server.py", "run.py", "__init__.py"}
 )
 
@@ -24,6 +24,8 @@ type App struct {
 	File, Name string
 	// Factory says that Name is a function to call.
 	Factory bool
+	// Wrapped says that Name gives a wrapper around it.
+	Wrapped bool
 	program *Program
 	// parts are the objects that it mounts, at any depth.
 	parts []*Object
@@ -91,14 +93,17 @@ func (s search) named(file, name string) (App, bool) {
 	if isFactory {
 		value = factory.run(Arguments{})
 	}
-	return s.appOf(s.unwrap(value, 0), file, name, isFactory)
+	app, found := s.appOf(value, file, name)
+	app.Factory = isFactory
+	return app, found
 }
 
-func (s search) appOf(o *Object, file, name string, isFactory bool) (App, bool) {
+func (s search) appOf(value Value, file, name string) (App, bool) {
+	o := s.unwrap(value, 0)
 	if o == nil {
 		return App{}, false
 	}
-	app := App{Object: o, File: file, Name: name, Factory: isFactory, program: s.Program}
+	app := App{Object: o, File: file, Name: name, Wrapped: value != Value(o), program: s.Program}
 	app.collect(o, 0)
 	return app, true
 }
@@ -188,7 +193,8 @@ func (s search) everywhere() (apps []App) {
 	ran := slices.Clone(s.objects)
 	apps = append(apps, s.at(factories)...)
 	for _, o := range ran { // such as one that main() makes and runs
-		if app, _ := s.appOf(o, o.Made().File, "", false); slices.Contains(s.classes, o.Class) {
+		if slices.Contains(s.classes, o.Class) {
+			app, _ := s.appOf(o, o.Made().File, "")
 			apps = append(apps, app)
 		}
 	}
@@ -218,7 +224,8 @@ func (s search) variablesOf(file string) (apps []App) {
 	scope := s.Run(file)
 	for _, name := range union(usualNames, scope.Names()) {
 		if o, isObject := scope.names[name].value.(*Object); isObject && !o.Calls[0].inMain {
-			if app, found := s.appOf(s.unwrap(o, 0), file, name, false); found {
+			// Extensions are given the application too, and are no wrappers.
+			if app, found := s.appOf(o, file, name); found && (!app.Wrapped || slices.Contains(usualNames, name)) {
 				apps = append(apps, app)
 			}
 		}

@@ -19,12 +19,16 @@ type step struct {
 
 // moment is a point in the run.
 type moment struct {
-	trail  []step
-	steps  int
+	trail []step
+	// time puts moments in order.
+	time   int
 	inMain bool
 }
 
-func (p *Program) now() moment { return moment{slices.Clone(p.trail), p.steps, p.inMain > 0} }
+func (p *Program) now() moment {
+	p.time++
+	return moment{slices.Clone(p.trail), p.time, p.inMain > 0}
+}
 
 // stepsIn returns the open statements of one scope, the outermost first.
 func (m moment) stepsIn(scope *Scope) []step {
@@ -180,10 +184,24 @@ func (s *Scope) take(taken pycode.Import) {
 	case taken.Alias == "":
 		imported.Name = taken.Local()
 	}
+	s.runForEffect(taken)
 	s.names[taken.Local()] = binding{value: imported}
 	if taken.Name != "" && taken.Name == strings.ToUpper(taken.Name) {
 		if from := s.program.Run(s.program.Locate(taken.Module, s.File)); from != nil && from.Changes(taken.Name) != nil {
 			s.names[taken.Local()] = from.names[taken.Name]
+		}
+	}
+}
+
+// runForEffect follows a watched module that is imported after an object was named here, since it may import that object back and change it.
+func (s *Scope) runForEffect(taken pycode.Import) {
+	p := s.program
+	if p.Watched == nil || !s.hasObject {
+		return
+	}
+	for _, module := range []string{taken.Module, Imported{Name: taken.Module}.member(taken.Name).Name} {
+		if file := p.Locate(module, s.File); file != "" && p.hasAny(file, p.Watched) {
+			p.Run(file)
 		}
 	}
 }

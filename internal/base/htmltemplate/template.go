@@ -6,6 +6,7 @@ package htmltemplate
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -25,6 +26,11 @@ type Template struct {
 	Scripts []string
 	// Loads are the libraries of tags that a Django template loads before Place.
 	Loads []string
+}
+
+// LoadsStatic reports whether the static tag can be used at Place.
+func (t Template) LoadsStatic() bool {
+	return slices.Contains(t.Loads, "static") || slices.Contains(t.Loads, "staticfiles")
 }
 
 // Place is where a tag goes.
