@@ -17,6 +17,8 @@ const (
 	// librarySections hold pages for reading.
 	librarySections vocabulary = " article articles blog blogs category docs documentation faq glossary guide guides help kb learn manual news" +
 		" reference support tag tags tutorials wiki "
+	// manualSections are those in which a page can be named after a command.
+	manualSections vocabulary = " doc docs documentation faq glossary guide guides help kb learn manual reference tutorial tutorials "
 	// actionParameters say what a script is to do, and forgeryParameters guard what it does.
 	actionParameters  vocabulary = " _action _method a act action cmd command do func function method mode module op operation r task "
 	forgeryParameters vocabulary = " _csrf _csrf_token _token _wpnonce authenticity_token csrf csrf_token csrfkey csrfmiddlewaretoken sesskey "
@@ -46,7 +48,7 @@ func (j Judge) URLActs(u *url.URL) bool {
 			from = at
 		}
 		hasID := slices.ContainsFunc(segments[from:min(at+2, len(segments))], isID) && !slices.ContainsFunc(segments, isYear) || isID(u.Query().Get("id"))
-		if j.acts(found, u, hasID) {
+		if j.acts(found, u, hasID) && (hasID || !j.readsAsManual(segments[:at])) {
 			return true
 		}
 	}
@@ -90,8 +92,8 @@ func (j Judge) labelActs(label string, target *url.URL) bool {
 	label, _, _ = strings.Cut(label, "(") // it names the user
 	words := wordsOf(label)
 	found := read(words, unknownInLabel)
-	switch {
-	case found == doubtful && read(wordsOf(path.Base(target.Path)), len(words)) == doubtful:
+	switch slug := read(wordsOf(path.Base(target.Path)), len(words)); {
+	case found == doubtful && slug == doubtful, slug >= doubtful && j.readsAsManual(strings.Split(target.Path, "/")):
 		return false // its slug says the same, and is judged with the URL
 	case found == doubtful && slices.ContainsFunc(words, signOutVerbs.has):
 		found = phrase
@@ -134,6 +136,13 @@ func (j Judge) acts(found reading, target *url.URL, hasID bool) bool {
 	default:
 		return false
 	}
+}
+
+// readsAsManual reports whether a verb under these folders names a page, as in /docs/Map/delete. With the
+// user's credentials it does not, since docs can also be what an application keeps for them.
+func (j Judge) readsAsManual(folders []string) bool {
+	at := slices.IndexFunc(folders, func(folder string) bool { return manualSections.has(strings.ToLower(folder)) })
+	return at >= 0 && !j.SignedIn && !slices.Contains(folders, "admin") && !slices.Contains(folders[:at], "api")
 }
 
 func isInLibrary(u *url.URL) bool {
