@@ -25,7 +25,7 @@ func (r *Runner) Secrets(job Job, seen checks.Observations) *redact.Secrets {
 	if page := seen.PageVisit().Response; page != nil {
 		secrets.Allow(home(page.URL))
 	}
-	for _, u := range []*url.URL{job.URL, job.Origin, r.config.Proxy.HTTP, r.config.Proxy.HTTPS} {
+	for _, u := range []*url.URL{job.URL, job.Origin, job.Reach.Sitemap, r.config.Proxy.HTTP, r.config.Proxy.HTTPS} {
 		secrets.AddURL(u)
 	}
 	for _, visit := range seen.Visits {
