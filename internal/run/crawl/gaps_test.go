@@ -21,6 +21,10 @@ func signedIn(include ...string) func(*run.Job) {
 	}
 }
 
+func wall() http.Handler {
+	return samplesite.WithHeader("Cf-Mitigated", "challenge", status(http.StatusForbidden))
+}
+
 func (s *site) askedFor(part string) bool {
 	return s.count(func(r *http.Request) bool { return strings.Contains(r.RequestURI, part) }) > 0
 }
@@ -114,6 +118,8 @@ func TestSitemapThatIsThereMustBeRead(t *testing.T) {
 	}{
 		"404":                 {status(http.StatusNotFound), true, true},
 		"403":                 {status(http.StatusForbidden), true, false},
+		"429":                 {samplesite.WithHeader("Retry-After", "0", status(http.StatusTooManyRequests)), false, false},
+		"a wall":              {wall(), false, false},
 		"500":                 {status(http.StatusInternalServerError), false, false},
 		"a page":              {linking(""), true, false},
 		"cut off":             {text("<urlset><url><loc>/blog/0</loc></url><ur"), false, false},
@@ -150,7 +156,8 @@ func TestLinksThatWereNotReadAreMissedPages(t *testing.T) {
 		fmt.Fprintf(&dense, `<a href="/%d" rel="nofollow"></a>`, number)
 	}
 	wantNote(t, crawled(t, shop(1, routes{"/blog/0": linking(dense.String())}), nil), false, "Not every link was read at /blog/0")
-	wantNote(t, crawled(t, shop(1, routes{"/blog/0": samplesite.WithHeader("Cf-Mitigated", "challenge", status(http.StatusForbidden))}), nil), false, "answered for /blog/0")
+	wantNote(t, crawled(t, shop(1, routes{"/blog/0": wall()}), nil), false, "answered for /blog/0")
+	wantNote(t, crawled(t, shop(1, routes{"/robots.txt": wall()}), nil), false, "answered for /robots.txt")
 }
 
 func TestCookieInAnyCrawledURLIsHidden(t *testing.T) {
@@ -187,5 +194,16 @@ func TestTokenOfTheGivenSitemapIsHidden(t *testing.T) {
 	crawl := crawlWith(t.Context(), t, address, 0, func(job *run.Job) { job.Reach.Sitemap, _ = probe.ParseURL(address + "map?token=" + secret) })
 	if saved, err := json.Marshal(crawl); err != nil || strings.Contains(string(saved), secret) || paths(crawl) != "/ /blog/0?token=(redacted)" {
 		t.Errorf("got %s", saved)
+	}
+}
+
+func TestSitemapWhosePagesAreMostlyRefusedIsNotChecked(t *testing.T) {
+	for _, refusal := range []http.Handler{status(http.StatusForbidden), status(http.StatusNotAcceptable), http.RedirectHandler("/login", http.StatusFound)} {
+		listed := shop(3, routes{"/blog/": refusal, "/docs/": refusal, "/login": linking("")})
+		wantNote(t, crawled(t, listed, nil), false, "though a sitemap lists them: /blog/0")
+		members := linking(`<a href="/app/1">a</a><a href="/app/2">a</a><a href="/app/3">a</a><a href="/app/4">a</a>`)
+		if crawl := crawled(t, shop(0, routes{"/{$}": members, "/app/": refusal, "/login": linking("")}), nil); !crawl.Summary.Complete {
+			t.Errorf("only links lead to the members' pages, and the notes say %q", crawl.Notes)
+		}
 	}
 }

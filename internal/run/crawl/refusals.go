@@ -13,12 +13,17 @@ import (
 // maxRefusals in a row show a site that has shut the crawl out.
 const maxRefusals = 15
 
+// isWalled reports whether the site's protection answered in place of the site. It takes nil for no answer.
+func isWalled(answer *probe.Response) bool {
+	return answer != nil && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests)
+}
+
 // countRefusal stops a crawl that is shut out. A plain 403 is also what a page for members answers,
 // so a row of those counts only if the start page is now refused too.
 func (c *crawl) countRefusal(ctx context.Context, asked *url.URL, visit probe.Visit) {
 	var shutOut bool
 	switch answer := visit.Response; {
-	case answer != nil && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests):
+	case isWalled(answer):
 		c.gaps.walled.add(pathOf(asked))
 		fallthrough
 	case len(visit.Answers()) == 0:

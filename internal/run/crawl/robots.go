@@ -32,6 +32,9 @@ func (c *crawl) readRobots(ctx context.Context) (sitemaps []string, closed bool)
 	if ctx.Err() != nil { // the crawl has ended for another reason
 		return nil, true
 	}
+	if answer := visit.Response; answer != nil && answer.Wall() != nil && c.job.Reach.Sitemap == nil {
+		c.gaps.walled.add("/robots.txt") // it may name sitemaps
+	}
 	rules, sitemaps := robots.Parse(text, probe.AgentName, "botscent")
 	if c.job.Reach.IgnoreRobots {
 		return sitemaps, false

@@ -27,6 +27,8 @@ type session struct {
 	mu         sync.Mutex
 	asked      int
 	turnedAway map[rebuff]int
+	// listed are the pages of the sitemaps, which the site means for everyone, and refused those of them that it did not serve.
+	listed, refused stringSet
 }
 
 // rebuff is a way to turn a visitor away, in words that follow "3 URLs". sure means that it asks them to sign in.
@@ -65,12 +67,20 @@ func (c *crawl) rebuffOf(asked *url.URL, answer *probe.Response) rebuff {
 	}
 }
 
+// isRefusal is false for a page that is gone, and for a wall, which has a note of its own.
+func isRefusal(answer *probe.Response) bool {
+	return answer.Status/100 == 4 && answer.Status != http.StatusNotFound && answer.Status != http.StatusGone && !isWalled(answer)
+}
+
 // watchSession takes a nil answer for a visit that got none.
 func (c *crawl) watchSession(asked *url.URL, answer *probe.Response) {
 	if answer == nil {
 		return
 	}
 	how, s := c.rebuffOf(asked, answer), &c.session
+	if (how.sure || isRefusal(answer)) && s.listed.has(pathOf(asked)) {
+		s.refused.add(pathOf(asked))
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.turnedAway == nil {
@@ -93,13 +103,22 @@ func (c *crawl) noteLostSession(ctx context.Context) {
 			return
 		}
 	}
-	if len(s.turnedAway) == 0 {
-		return
+	if how := c.rebuffOfStart(ctx); how.words != "" {
+		c.noteMissed("In the end the start page too %s, so the crawl lost its access on the way. Renew any credentials, and crawl again.", how.words)
+	} else if refused := len(s.refused.members); refused >= minTurnedAway && 2*refused > s.asked {
+		c.noteMissed("Most pages were refused or need a sign-in, though a sitemap lists them: %s. Pass credentials with --header-env, let this machine through, or leave them out with --exclude.", s.refused.examples())
 	}
-	// Any crawl can be shut out halfway, as when a bypass token expires or the site closes for maintenance.
-	if again := c.askAsPerson(ctx, c.jobFor(probe.WithoutSession(c.job.URL))).PageVisit().Response; ctx.Err() == nil && again != nil {
-		if how := c.rebuffOf(c.job.URL, again); how.words != "" {
-			c.noteMissed("In the end the start page too %s, so the crawl lost its access on the way. Renew any credentials, and crawl again.", how.words)
-		}
+}
+
+// rebuffOfStart asks for the start page again if any URL was turned away. Any crawl can be shut out halfway,
+// as when a bypass token expires or the site closes for maintenance.
+func (c *crawl) rebuffOfStart(ctx context.Context) rebuff {
+	if len(c.session.turnedAway) == 0 {
+		return rebuff{}
 	}
+	again := c.askAsPerson(ctx, c.jobFor(probe.WithoutSession(c.job.URL))).PageVisit().Response
+	if ctx.Err() != nil || again == nil {
+		return rebuff{}
+	}
+	return c.rebuffOf(c.job.URL, again)
 }

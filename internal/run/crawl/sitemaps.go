@@ -113,7 +113,9 @@ func (s *sitemapReader) takeEntry(base probe.Resolver, entry sitemap.Entry, dept
 	case entry.IsSitemap:
 		s.list(listedSitemap{url: s.moveHere(named), depth: depth})
 	default:
-		s.offer(s.moveHere(named))
+		page := s.moveHere(named)
+		s.session.listed.add(pathOf(page))
+		s.offer(page)
 	}
 }
 
@@ -171,6 +173,8 @@ func (file listedSitemap) judge(answer *probe.Response, err error) (isThere bool
 	switch {
 	case answer == nil:
 		return true, "gave no answer"
+	case isWalled(answer):
+		return true, "met a wall or a rate limit"
 	case answer.Unfollowed != nil: // many sites send every unknown path to a home page or a sign-in
 		return !guessed || sitemap.IsLikelyName(answer.Unfollowed.Path), "redirects to " + probe.Display(answer.Unfollowed)
 	case answer.Status != http.StatusOK:
