@@ -47,7 +47,9 @@ func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 			c.rehearse(ctx, p, group.cache, run.Warm, run.Rehearse)
 		}
 	}
+	own := p.seen.Visits.First(checks.ByCheck, checks.ToUnused)
 	c.sortIntoKind(ctx, p, shape)
+	c.countStall(ctx, own)
 }
 
 // rehearse takes these steps after the person's visit, in place of any taken before, and cleans up after them.

@@ -7,8 +7,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"botscent/internal/base/testkit"
+	"botscent/internal/cli/options"
 	"botscent/internal/cli/samplesite"
+	"botscent/internal/run"
+	"botscent/probe"
 	"botscent/report"
 )
 
@@ -99,4 +104,25 @@ func TestControlShowsACacheThatStepsAsideForQueries(t *testing.T) {
 	if found := crawl.Check(report.Cache); found.Code != "cache-skips-queries" || !strings.HasPrefix(found.Observed, "/blog/*, 3 pages") || crawl.PagesWith(report.Cache, report.Pass) != 4 {
 		t.Errorf("got %s (%s)", found.Code, found.Observed)
 	}
+}
+
+func TestSiteThatKeepsOnlyTheCheckWaitingStopsTheCrawl(t *testing.T) {
+	s := shop(100, routes{"/blog/": silentToTheCheck(), "/docs/": silentToTheCheck()})
+	runner := run.NewRunner(run.Config{Timeout: time.Second})
+	defer runner.Close()
+	start, err := probe.ParseURL(testkit.Serve(t, s))
+	testkit.Must(t, err)
+	crawl := Crawler{Runner: runner}.Run(t.Context(), run.Job{Site: options.Site{URL: start, NoBrowser: true}})
+	if wantNote(t, crawl, false, "Let the user agent botscent-check"); len(crawl.Pages) > 20 {
+		t.Errorf("it waited at %d pages", len(crawl.Pages))
+	}
+}
+
+func silentToTheCheck() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.UserAgent(), probe.AgentName) {
+			<-r.Context().Done()
+		}
+		samplesite.Healthy().ServeHTTP(w, r)
+	})
 }

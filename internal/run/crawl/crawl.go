@@ -76,8 +76,8 @@ type crawl struct {
 	// usedGlobs has each glob of --include that a path has matched.
 	usedGlobs sync.Map
 
-	// refusals and forbidden count the walls and the 403s in a row.
-	refusals, forbidden atomic.Int64
+	// These count what came in a row: walls, 403s, and pages that kept the check waiting.
+	refusals, forbidden, stalls atomic.Int64
 	// writesEntries says that some page got one, and agentsDoHarm that any request of an agent may reach people.
 	writesEntries, agentsDoHarm atomic.Bool
 }

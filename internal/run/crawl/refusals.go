@@ -10,8 +10,12 @@ import (
 	"botscent/probe"
 )
 
-// maxRefusals in a row show a site that has shut the crawl out.
-const maxRefusals = 15
+const (
+	// maxRefusals in a row show a site that has shut the crawl out.
+	maxRefusals = 15
+	// maxStalls is lower, since each costs a whole timeout or several pauses.
+	maxStalls = 5
+)
 
 // isWalled reports whether the site's protection answered in place of the site. It takes nil for no answer.
 func isWalled(answer *probe.Response) bool {
@@ -41,6 +45,17 @@ func (c *crawl) countRefusal(ctx context.Context, asked *url.URL, visit probe.Vi
 	}
 	if shutOut && ctx.Err() == nil {
 		c.stop(fmt.Sprintf("The crawl stopped after %d walls or refusals in a row. Let this machine through, pass a bypass header with --header-env, or lower --jobs.", maxRefusals))
+	}
+}
+
+// countStall stops a crawl whose pages come at once to a person, while the check is kept waiting at each.
+func (c *crawl) countStall(ctx context.Context, own checks.Visit) {
+	timedOut := own.Failure != nil && own.Failure.Kind == probe.Timeout
+	switch limited := isThrottled(own.Visit) && own.Response.Status == http.StatusTooManyRequests; {
+	case !timedOut && !limited:
+		c.stalls.Store(0)
+	case c.stalls.Add(1) >= maxStalls && ctx.Err() == nil:
+		c.stop(fmt.Sprintf("The crawl stopped after %d pages in a row that people get, and at which the check got a 429 or no answer. Let the user agent botscent-check and its query parameter through.", maxStalls))
 	}
 }
 
