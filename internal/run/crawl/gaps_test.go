@@ -192,7 +192,7 @@ func TestTokenOfTheGivenSitemapIsHidden(t *testing.T) {
 	const secret = "5E1A0C7B9D3F42A8"
 	address := testkit.Serve(t, shop(1, routes{"/map": text("/blog/0?token=" + secret)}))
 	crawl := crawlWith(t.Context(), t, address, 0, func(job *run.Job) { job.Reach.Sitemap, _ = probe.ParseURL(address + "map?token=" + secret) })
-	if saved, err := json.Marshal(crawl); err != nil || strings.Contains(string(saved), secret) || paths(crawl) != "/ /blog/0?token=(redacted)" {
+	if saved, err := json.Marshal(crawl); err != nil || strings.Contains(string(saved), secret) || paths(crawl) != "/ /blog/0?(redacted)" {
 		t.Errorf("got %s", saved)
 	}
 }
