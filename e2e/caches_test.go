@@ -151,6 +151,14 @@ func TestEntryThatChromeLeavesInACacheIsFound(t *testing.T) {
 		site.Handle("/start", samplesite.Page(`<meta http-equiv="refresh" content="0;url=/">`))
 		check(t, nginx(t, testkit.Serve(t, site), nginxLeaks)+"start").want(1, "person=fail", "cache=cache-leak").shows("at /, after Chrome")
 	})
+	t.Run("at a page that it only passes through", func(t *testing.T) {
+		t.Parallel()
+		site := http.NewServeMux()
+		site.Handle("/", samplesite.Healthy())
+		site.Handle("/start", samplesite.Page(`<script>location = "/between"</script>`))
+		site.Handle("/between", samplesite.ServerHalf(samplesite.Page(`<script>location = "/"</script>`)))
+		check(t, nginx(t, testkit.Serve(t, site), nginxLeaks)+"start").want(1, "person=fail", "cache=cache-leak").shows("people still get one at /between, /")
+	})
 	t.Run("but not behind a plain proxy", func(t *testing.T) {
 		t.Parallel()
 		check(t, nginx(t, testkit.Serve(t, samplesite.Healthy()), "")).want(0, "person=pass", "cache=pass", "transport=pass")

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"strings"
+
 	"botscent/probe"
 	"botscent/report"
 )
@@ -116,9 +118,15 @@ func (f facts) leakCause() Problem {
 
 // leakAftermath says how the run left the page that people get.
 func (f facts) leakAftermath() string {
+	var paths []string
+	for _, page := range f.StillLeaking() {
+		paths = append(paths, probe.SentPath(&page))
+	}
 	switch {
-	case f.needsPurge():
+	case len(paths) == 1 && f.Own.Response != nil && paths[0] == probe.SentPath(f.Own.Response.URL):
 		return "; the page itself still has one"
+	case len(paths) > 0:
+		return "; people still get one at " + strings.Join(paths, ", ")
 	case f.Visits.Has(ToPage, f.IsLeak):
 		return "; a forced reload removed it from the page"
 	default:

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"net/url"
 	"slices"
 	"time"
 
@@ -42,12 +43,14 @@ func (o Observations) IsLeak(v Visit) bool {
 func (o Observations) storedSign(response *probe.Response) string {
 	entries := response.Timing().Entries
 	named := slices.IndexFunc(entries, func(e probe.Entry) bool { return e.Name != "" })
-	switch source := o.Visits.First(sharesEntryWith(response), func(v Visit) bool { return !ByPerson(v) }); {
-	case ByChrome(source):
+	// Superseded visits count here: a page that Chrome only passed through is stored like any other.
+	isShared := sharesEntryWith(response)
+	switch source := slices.IndexFunc(o.Visits, func(v Visit) bool { return !ByPerson(v) && isShared(v) }); {
+	case source >= 0 && ByChrome(o.Visits[source]):
 		return "the very entry that Chrome got" + hitWords(response)
-	case source.Made():
+	case source >= 0:
 		return "the very entry that the check got" + hitWords(response)
-	case o.Visits.Has(sharesEntryWith(response)):
+	case o.Visits.Has(isShared):
 		return "the same entry twice" + hitWords(response)
 	case o.isNew(response):
 		return ""
@@ -99,13 +102,20 @@ func (f facts) replayed(response *probe.Response) bool {
 	return f.Visits.Has(ByPerson, sharesEntryWith(response)) || response.Hit() && !edge && !renewed
 }
 
-// needsPurge is false only when each page at which a person got an entry gave the last person none.
-func (f facts) needsPurge() bool {
-	return !f.leak.Made() || f.Visits.Has(ToPage, f.IsLeak, func(leak Visit) bool {
-		last := f.Visits.Last(ByPerson, ToPage, func(v Visit) bool { return v.Response != nil && *v.Response.URL == *leak.Response.URL })
-		return last.Decorated() || !last.GotPage() || last.CacheControl != ""
-	})
+// StillLeaking returns the pages at which a person got a stored entry, and was not seen to get none afterwards.
+func (o Observations) StillLeaking() (pages []url.URL) {
+	for _, leak := range o.Visits.Where(ToPage, o.IsLeak) {
+		page := *leak.Response.URL
+		last := o.Visits.Last(ByPerson, ToPage, func(v Visit) bool { return v.Response != nil && *v.Response.URL == page })
+		if (last.Decorated() || !last.GotPage() || last.CacheControl != "") && !slices.Contains(pages, page) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
 }
+
+// needsPurge is also true of a stored entry that only an agent got, since nothing has removed that.
+func (f facts) needsPurge() bool { return !f.leak.Made() || f.StillLeaking() != nil }
 
 // mergedOnRevalidation reports whether the leak is of an entry that came with a 304: the reload got a stored body with it.
 func (f facts) mergedOnRevalidation() bool {

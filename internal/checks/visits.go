@@ -170,12 +170,17 @@ func KeepUnused(unused *url.URL) func(*url.URL) *url.URL {
 	}
 }
 
-// withParameter leaves the rest of the query as it was spelt.
+// RealURL returns the URL that people get in place of an unused one. It leaves the rest of the query as it was spelt.
+func RealURL(unused *url.URL) *url.URL {
+	page := *unused
+	page.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(page.RawQuery, "&"), isParameter), "&")
+	return &page
+}
+
 func withParameter(page *url.URL, value string) *url.URL {
-	unused := *page
-	pairs := slices.DeleteFunc(strings.Split(page.RawQuery, "&"), func(pair string) bool { return pair == "" || isParameter(pair) })
-	unused.RawQuery = strings.Join(append(pairs, unusedParameter+"="+value), "&")
-	return &unused
+	unused := RealURL(page)
+	unused.RawQuery = strings.Trim(unused.RawQuery+"&"+unusedParameter+"="+value, "&")
+	return unused
 }
 
 func isParameter(pair string) bool { return strings.HasPrefix(pair, unusedParameter+"=") }

@@ -33,16 +33,26 @@ var openUnused = Step{"browser", "opening an unused URL in Chrome", report.FromB
 	return ask(checks.AsChrome, checks.AtUnused, checks.NewUnusedURL(p.PageVisit().Response.URL))
 }}
 
-// followChrome asks as a person where Chrome may have left its entry: in another copy than the check got, on a
-// later use, or at a page that a script led to.
+// followChrome asks as a person wherever Chrome may have left its entry: in another copy than the check got, on a
+// later use, or at the pages that a script led it through.
 var followChrome = Step{"after-browser", "requesting the page after Chrome", report.FromBrowser, func(p Progress) *Request {
-	chrome, own := p.Visits.First(checks.ByChrome, checks.ToPage, checks.Visit.Decorated), p.PageVisit()
-	if len(p.Made) > 0 || p.Asked.NoDeep || !chrome.Made() || probe.OriginOf(chrome.Response.URL) != probe.OriginOf(own.Response.URL) ||
-		own.Decorated() && !chrome.Response.MayPassCache() {
-		return nil
+	for _, load := range p.Visits {
+		if p.Asked.NoDeep || !checks.ByChrome(load) || !mayReachPeople(p, load) {
+			continue
+		}
+		if page := checks.RealURL(load.Response.URL); !p.Made.Has(askedFor(page)) {
+			return ask(servedPerson(p), checks.AtPage, page)
+		}
 	}
-	return ask(servedPerson(p), checks.AtPage, chrome.Response.URL)
+	return nil
 }}
+
+// mayReachPeople reports whether an agent got an entry that a cache of the site could have stored under a real URL.
+func mayReachPeople(p Progress, agent checks.Visit) bool {
+	own := p.PageVisit()
+	return agent.Decorated() && probe.OriginOf(agent.Response.URL) == probe.OriginOf(own.Response.URL) &&
+		(checks.ToPage(agent) || p.Job.Known.IgnoresQueries) && (!own.Decorated() || agent.Response.MayPassCache())
+}
 
 // browse returns each load that Chrome made. The last has what it read, and supersedes the others.
 func (r *Runner) browse(ctx context.Context, job Job, request checks.Request) (visits checks.Visits) {

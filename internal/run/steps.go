@@ -143,9 +143,7 @@ var CleanUp = Step{"clean-up", "removing the entry from the page", report.FromUn
 	if last := p.Made.Last(); last.CacheControl == checks.ForceReload {
 		return ask(last.As, checks.AtPage, last.URL)
 	}
-	leak := p.Visits.First(checks.ToPage, p.IsLeak, func(leak checks.Visit) bool {
-		return !p.Made.Has(func(made checks.Visit) bool { return made.URL.String() == leak.URL.String() })
-	})
+	leak := p.Visits.First(checks.ToPage, p.IsLeak, func(leak checks.Visit) bool { return !p.Made.Has(askedFor(leak.URL)) })
 	if !leak.Made() {
 		return nil
 	}
@@ -156,6 +154,10 @@ var CleanUp = Step{"clean-up", "removing the entry from the page", report.FromUn
 
 func ask(as checks.Identity, at checks.Target, address *url.URL) *Request {
 	return &Request{Request: checks.Request{As: as, At: at, URL: address}}
+}
+
+func askedFor(address *url.URL) func(checks.Visit) bool {
+	return func(v checks.Visit) bool { return v.URL.String() == address.String() }
 }
 
 func reached(p Progress) bool { return p.Reached() }

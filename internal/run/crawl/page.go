@@ -123,8 +123,8 @@ func (c *crawl) omission(asked *url.URL, visit probe.Visit) (report.LeftOut, boo
 
 // record judges a page and lets go of its answers. One whose requests were cut off is not judged.
 func (c *crawl) record(ctx context.Context, p *page) {
-	if last := p.seen.Visits.Last(checks.ByPerson, checks.ToPage); p.seen.IsLeak(last) {
-		c.gaps.stillLeaking.add(pathOf(last.Response.URL))
+	for _, leaking := range p.seen.StillLeaking() {
+		c.gaps.stillLeaking.add(pathOf(&leaking))
 	}
 	if ctx.Err() != nil {
 		return
