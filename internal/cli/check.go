@@ -115,6 +115,7 @@ func (f *pageFlags) checkPage(ctx context.Context, system System, job run.Job) (
 	}
 	result := f.checkWithProgress(ctx, system, runner, job)
 	if ctx.Err() != nil {
+		system.sayLeak(result)
 		return 0, ctx.Err()
 	}
 	return result.Exit, f.output.result(system, job, f.output.pastOfCheck(system, job, result))
@@ -134,4 +135,12 @@ func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner
 		return report.Clean(remedy, runner.Secrets(job, seen))
 	})
 	return run.Concluded(runner, job, run.Fix(ctx, runner, job, seen), began)
+}
+
+// sayLeak is for a result that an interrupt keeps from being shown: its run may have left an entry that needs a purge.
+func (s System) sayLeak(result report.Result) {
+	if leak := result.Check(report.Cache); leak.Code == report.CacheLeak {
+		s.say("before the interrupt, %s was seen to leak: %s", result.URL, leak.Observed)
+		s.say("%s", leak.Fix.Text)
+	}
 }

@@ -84,6 +84,9 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	}
 	swept := checkSites(ctx, plan)
 	if swept.Title = list.Title; ctx.Err() != nil {
+		for _, site := range swept.Sites {
+			system.sayLeak(site.Result)
+		}
 		return 0, ctx.Err()
 	}
 	outputErr := c.output.sweep(system, plan, &swept) // a full disk must not silence the alerts

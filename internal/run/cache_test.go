@@ -1,6 +1,7 @@
 package run
 
 import (
+	"context"
 	"flag"
 	"maps"
 	"net/http"
@@ -47,6 +48,10 @@ type modelCache struct {
 	copies map[string]*httptest.ResponseRecorder
 }
 
+func newModelCache(settings cacheSettings) *modelCache {
+	return &modelCache{cacheSettings: settings, uses: map[string]int{}, copies: map[string]*httptest.ResponseRecorder{}}
+}
+
 func (c *modelCache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -75,11 +80,11 @@ func (c *modelCache) personGetsEntry() bool {
 }
 
 func anyCache(t *rapid.T) *modelCache {
-	cache := &modelCache{uses: map[string]int{}, copies: map[string]*httptest.ResponseRecorder{}, cacheSettings: cacheSettings{
+	cache := newModelCache(cacheSettings{
 		Queries: rapid.SampledFrom([]queryRule{keysQueries, ignoresQueries, skipsQueries}).Draw(t, "queries"),
 		Uses:    rapid.IntRange(1, usesBeforeStoring).Draw(t, "uses"), Warmth: rapid.IntRange(0, usesBeforeStoring).Draw(t, "warmth"),
 		HonoursNoStore: rapid.Bool().Draw(t, "honours no-store"), HonoursReloads: rapid.Bool().Draw(t, "honours reloads"), ShowsHit: rapid.Bool().Draw(t, "shows hits"),
-	}}
+	})
 	for range cache.Warmth {
 		cache.personGetsEntry()
 	}
@@ -109,4 +114,18 @@ func TestACorrectCacheNeverFailsAndALeakingOneNeverPasses(t *testing.T) {
 			t.Fatalf("people get an entry: %t, and the line is %+v", spoiled, line)
 		}
 	})
+}
+
+func TestInterruptDoesNotKeepTheEntryFromBeingRemoved(t *testing.T) {
+	cache := newModelCache(cacheSettings{Queries: skipsQueries, Uses: 1, HonoursReloads: true})
+	ctx, interrupt := context.WithCancel(t.Context())
+	site := http.NewServeMux()
+	site.Handle("/", cache)
+	site.HandleFunc("/guard", func(http.ResponseWriter, *http.Request) { interrupt() })
+	address, err := probe.ParseURL(testkit.Serve(t, site))
+	testkit.Must(t, err)
+	result := newRunner(t).Check(ctx, Job{Site: options.Site{URL: address, Guarded: []string{"/guard"}}})
+	if line := result.Check(report.Cache); ctx.Err() == nil || line.Code != report.CacheLeak || cache.personGetsEntry() {
+		t.Errorf("people get an entry: %t, and the line is %+v", cache.personGetsEntry(), line)
+	}
 }

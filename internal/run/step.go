@@ -55,25 +55,37 @@ func (s Step) If(holds func(Progress) bool) Step {
 // Take takes the steps in order, and adds their visits to seen.
 func (r *Runner) Take(ctx context.Context, job Job, seen *checks.Observations, steps ...Step) {
 	for _, step := range steps {
-		if step.Source == report.FromUnusedURL && seen.Asked.NoDeep {
-			continue
+		if step.Source != report.FromUnusedURL || !seen.Asked.NoDeep {
+			r.take(ctx, job, seen, step)
 		}
-		progress, from := Progress{Job: job, Began: time.Now()}, len(seen.Visits)
-		for ctx.Err() == nil || len(seen.Visits) == 0 { // a run that has ended still has a failed visit
-			progress.Observations, progress.Made = *seen, seen.Visits[from:].Where()
-			request := step.Next(progress)
-			if request == nil {
-				break
-			}
-			if request.Repeats {
-				seen.Visits[len(seen.Visits)-1].Superseded = true
-			}
-			job.stage(step.Doing)
-			pause(ctx, max(request.Pause, entrySpacing(*seen)))
-			for _, visit := range r.make(ctx, job, *request) {
-				visit.Step, visit.Source = step.Name, step.Source
-				seen.Visits = append(slices.Clip(seen.Visits), visit)
-			}
+	}
+}
+
+// cleanUpGrace is how long the clean-up goes on after an interrupt, which must not leave people with our entry.
+const cleanUpGrace = 2 * time.Second
+
+func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, step Step) {
+	if step.Name == CleanUp.Name && seen.Leaks() {
+		lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpGrace, cancel) })()
+		ctx = lingering
+	}
+	progress, from := Progress{Job: job, Began: time.Now()}, len(seen.Visits)
+	for ctx.Err() == nil || len(seen.Visits) == 0 { // a run that has ended still has a failed visit
+		progress.Observations, progress.Made = *seen, seen.Visits[from:].Where()
+		request := step.Next(progress)
+		if request == nil {
+			return
+		}
+		if request.Repeats {
+			seen.Visits[len(seen.Visits)-1].Superseded = true
+		}
+		job.stage(step.Doing)
+		pause(ctx, max(request.Pause, entrySpacing(*seen)))
+		for _, visit := range r.make(ctx, job, *request) {
+			visit.Step, visit.Source = step.Name, step.Source
+			seen.Visits = append(slices.Clip(seen.Visits), visit)
 		}
 	}
 }
