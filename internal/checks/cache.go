@@ -64,7 +64,7 @@ func cacheAtUnusedURL(f facts) report.Finding {
 	case f.skipsQueries():
 		return cacheSkipsQueries.seen("a cache holds the page, and steps aside for an agent at an unused URL, so nothing was tested")
 	case f.Asked.Known.SkipsQueries || f.Asked.Known.IgnoresQueries:
-		return cacheSkipsQueries.because("On another page of this site an unused URL did not show what the cache does with an entry, and no agent asks for the page itself.").
+		return cacheSkipsQueries.because("An unused URL does not show what this site's cache does with an entry, and no agent asked for the page itself.").
 			fixedBy("Correct any leak that was found. Otherwise purge this page, and check it alone with botscent check.").seen("an unused URL does not test this cache")
 	case !f.Asked.PeopleOnly && !f.GotSamePage(f.control()):
 		return cacheWarm.seen("a cache holds the page, and was not seen to store an unused URL: %s", refusal(f.control()))

@@ -144,6 +144,19 @@ func (f facts) skipsQueries() bool {
 	return !f.leak.Made() && (GotEntry(f.control()) || ignored && f.cacheBehind(reload.Response).NeedsReload)
 }
 
+// CacheThatNeedsReload names a cache in front of the page that no unused URL tests, or is "".
+// A server that is only sometimes a cache counts once an answer has its Age.
+func (o Observations) CacheThatNeedsReload() string {
+	for _, visit := range o.Visits.Where(ByPerson, Visit.GotPage) {
+		for _, seen := range visit.Response.Hops() {
+			if seen.NeedsReload && seen.MayHaveServed(visit.Response.Header) {
+				return seen.Name
+			}
+		}
+	}
+	return ""
+}
+
 // storedWithoutEntry also knows a cache that shows no hit, by the entry that the same site gave elsewhere.
 func (f facts) storedWithoutEntry(bare *probe.Response) bool {
 	return f.hitBeforeAdapter(bare) || f.decorated != nil || f.originDecorated() && !bare.Missed() && (!bare.NoStore() || f.fresh == nil)

@@ -93,7 +93,7 @@ func peopleCases() []ruleCase {
 		{"people only", report.Cache, peopleOnly(CacheTraits{}, served(), clean), report.Pass, "", "did not reach"},
 		{"people only, and leaking", report.Cache, peopleOnly(CacheTraits{}, served(), rehearsed(decorated, served(ownEntry()))), report.Fail, "cache-leak", "very entry"},
 		{"people only, and the agent refused", report.Cache, peopleOnly(CacheTraits{}, served(), rehearsed(answer(403))), report.Unknown, "cache-warm", "did not get the page"},
-		{"people only, behind a cache that skips queries", report.Cache, peopleOnly(CacheTraits{SkipsQueries: true}, served(), clean), report.Unknown, "cache-skips-queries", "another page"},
+		{"people only, behind a cache that skips queries", report.Cache, peopleOnly(CacheTraits{SkipsQueries: true}, served(), clean), report.Unknown, "cache-skips-queries", "no agent asked"},
 		{"people only, and no entry on an origin that leaks", report.Cache, peopleOnly(CacheTraits{Leaks: true}, served(), rehearsed(served())), report.Unknown, "cache-ignores-queries", "Another page"},
 		{"Apache's one sign", report.Cache, leak("Server: Apache/2.4", "Age: 0"), report.Fail, "cache-leak", "CacheStoreNoStore off. Then"},
 		{"Apache behind a silent cache", report.Cache, leak("Server: Apache/2.4"), report.Fail, "cache-leak", "no-store on HTML. Then"},

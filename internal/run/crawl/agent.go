@@ -32,6 +32,7 @@ func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 	if isFirst {
 		control := run.Control.If(func(now run.Progress) bool { return c.start.wasHeld || now.Visits.Has(checks.ToPage, isHit) })
 		c.rehearse(ctx, p, c.job.Known, run.Warm, run.Rehearse, control)
+		c.allowForQueryRule(p)
 		group.settle(p.seen)
 	} else {
 		<-group.tested
@@ -50,6 +51,19 @@ func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 	own := p.seen.Visits.First(checks.ByCheck, checks.ToUnused)
 	c.sortIntoKind(ctx, p, shape)
 	c.countStall(ctx, own)
+}
+
+// allowForQueryRule is for a cache that stores no agent's answer under a query. Only the start page can have tested it.
+func (c *crawl) allowForQueryRule(p *page) {
+	switch cache := p.seen.CacheThatNeedsReload(); {
+	case cache == "" || !p.seen.GetsEntry() || p.seen.Leaks() || c.job.Known.SkipsQueries:
+	case !c.start.testedCache:
+		p.seen.Asked.Known.SkipsQueries = true
+	default:
+		c.gaps.startOnlyNote.Do(func() {
+			c.note("%s stores no agent's answer to an unused URL, so only the start page tested it. Where a section has cache rules of its own, give one of its pages to botscent check.", cache)
+		})
+	}
 }
 
 // rehearse takes these steps after the person's visit, in place of any taken before, and cleans up after them.

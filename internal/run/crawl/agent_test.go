@@ -126,3 +126,43 @@ func silentToTheCheck() http.Handler {
 		samplesite.Healthy().ServeHTTP(w, r)
 	})
 }
+
+func TestCacheThatShowsNoHitsIsSeenToIgnoreQueries(t *testing.T) {
+	var held sync.Map
+	inner := shop(3, nil)
+	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, isHeld := held.Load(r.URL.Path); isHeld || !strings.Contains(r.UserAgent(), probe.AgentName) {
+			held.Store(r.URL.Path, true)
+			r.Header.Del("User-Agent") // which gets what a person got
+		}
+		inner.ServeHTTP(w, r)
+	}), nil)
+	if found := crawl.Check(report.Cache); found.Code != "cache-ignores-queries" || crawl.PagesWith(report.Cache, report.Unknown) != 6 {
+		t.Errorf("got %s (%s)", found.Code, found.Observed)
+	}
+}
+
+func TestSquidIsTestedByTheStartPageAlone(t *testing.T) {
+	behindSquid := func(site http.Handler) http.Handler {
+		return samplesite.WithHeader("Via", "1.1 edge (squid/5.7)", site)
+	}
+	crawl := crawled(t, behindSquid(shop(3, nil)), nil)
+	if wantNote(t, crawl, true, "only the start page tested it"); crawl.PagesWith(report.Cache, report.Pass) != 7 {
+		t.Errorf("with an entry at the start page: %+v", crawl.Check(report.Cache))
+	}
+	crawl = crawled(t, behindSquid(shop(3, routes{"/{$}": samplesite.Page("")})), nil)
+	if found := crawl.Check(report.Cache); found.Code != "cache-skips-queries" || crawl.PagesWith(report.Cache, report.Unknown) != 6 {
+		t.Errorf("without one: %s (%s)", found.Code, found.Observed)
+	}
+}
+
+func TestNoAgentFollowsTheRefreshOfAStartPageThatLeaked(t *testing.T) {
+	inner := shop(1, routes{"/{$}": linking(`<meta http-equiv="refresh" content="0;url=/new">`), "/new": linking("")})
+	cache := samplesite.LeakingCache(inner)
+	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		map[bool]http.Handler{true: cache, false: inner}[r.URL.RawQuery == ""].ServeHTTP(w, r)
+	}), nil)
+	if wantNote(t, crawl, true, "entry at /. Purge"); paths(crawl) != "/ /blog/0 /docs/0 /new" || crawl.PagesWith(report.Cache, report.Fail) != 1 {
+		t.Errorf("on %s: %+v", paths(crawl), crawl.Check(report.Cache))
+	}
+}

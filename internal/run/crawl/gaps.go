@@ -25,6 +25,7 @@ type gaps struct {
 	unopened, stillLeaking stringSet
 	// manyForbidden says that a long row of pages answered 403 while the start page did not.
 	manyForbidden atomic.Bool
+	startOnlyNote sync.Once
 }
 
 func (c *crawl) note(format string, args ...any) { c.tally.note(fmt.Sprintf(format, args...)) }

@@ -103,7 +103,7 @@ func (c *crawl) noteLostSession(ctx context.Context) {
 			return
 		}
 	}
-	if how := c.rebuffOfStart(ctx); how.words != "" {
+	if how := c.rebuffOfStart(ctx); how.words != "" && how != c.start.rebuff {
 		c.noteMissed("In the end the start page too %s, so the crawl lost its access on the way. Renew any credentials, and crawl again.", how.words)
 	} else if refused := len(s.refused.members); refused >= minTurnedAway && 2*refused > s.asked {
 		c.noteMissed("Most pages were refused or need a sign-in, though a sitemap lists them: %s. Pass credentials with --header-env, let this machine through, or leave them out with --exclude.", s.refused.examples())

@@ -17,9 +17,13 @@ const maxRefreshes = 5
 type startPage struct {
 	guards checks.Visits
 	// wasHeld says that a cache held it, whether or not that cache shows its hits.
-	wasHeld      bool
+	wasHeld bool
+	// testedCache says that the check got an entry at the page itself.
+	testedCache  bool
 	takesQueries bool
 	asksPassword bool
+	// rebuff is the zero value, unless the page refreshes to another.
+	rebuff rebuff
 }
 
 // checkStart checks the start page, whatever it is, and finds the first pages. It reports whether there is a site behind it.
@@ -40,7 +44,12 @@ func (c *crawl) checkStart(ctx context.Context) bool {
 	c.job.Pace, c.job.PeopleOnly, c.job.Known = c.pace, true, seen.CacheTraits()
 	c.start = startPage{
 		guards:  seen.Visits.Where(func(v checks.Visit) bool { return v.At == checks.AtGuard }),
-		wasHeld: seen.Visits.Has(checks.IsReload), takesQueries: takesQueries(seen), asksPassword: asksPassword(final),
+		wasHeld: seen.Visits.Has(checks.IsReload), testedCache: seen.Visits.Has(checks.ByCheck, checks.ToPage, checks.GotEntry),
+		takesQueries: takesQueries(seen), asksPassword: asksPassword(final),
+	}
+	c.start.rebuff = c.rebuffOf(final.URL, final)
+	if c.start.wasHeld && !c.start.testedCache && !final.Hit() && c.job.Known == (checks.CacheTraits{}) {
+		c.job.Known.IgnoresQueries = c.holdsEveryQuery(ctx)
 	}
 	first.job, first.shown = c.job, c.home+pathOf(asLinked(final.URL))
 	c.frontier.start(pathOf(asLinked(final.URL)), pathOf(final.URL))
@@ -52,11 +61,23 @@ func (c *crawl) checkStart(ctx context.Context) bool {
 	links := c.linksOf(ctx, final) // first, so that no sitemap leads to what one of them shows to act
 	c.discover(ctx, final.Sitemaps())
 	c.offerLinks(links)
+	if next := refreshOf(final); next != nil {
+		c.offerTarget(next)
+	}
 	return true
 }
 
+// holdsEveryQuery tells whether a cache that shows no hits ignores queries: the start page got an entry at its
+// first unused URL, and gets none at a second. Every other page would otherwise seem to lack the server half.
+func (c *crawl) holdsEveryQuery(ctx context.Context) bool {
+	seen := c.runner.Begin(c.job)
+	c.take(ctx, c.jobFor(c.job.URL), &seen, once(checks.Request{As: checks.AsCheck, At: checks.AtUnused, URL: checks.NewUnusedURL(c.job.URL)}))
+	return seen.Visits.Last().GotPage() && !seen.GetsEntry()
+}
+
 // reachStart takes the steps of a single check before anything has warmed the page, and again where a refresh
-// leads. It keeps no pace, since a deploy that --wait is waiting for may answer 503. It returns nil if the page leads to what acts.
+// leads, unless the first leaked. It keeps no pace, since a deploy that --wait is waiting for may answer 503.
+// It returns nil if the page leads to what acts.
 func (c *crawl) reachStart(ctx context.Context) *page {
 	follows := func(next *url.URL) bool {
 		acts := c.actions.URLActs(next) && !c.actions.URLActs(c.given.URL)
@@ -80,7 +101,7 @@ func (c *crawl) reachStart(ctx context.Context) *page {
 		if answer.Unfollowed != nil || next != nil && !follows(next) {
 			return nil
 		}
-		if next == nil || !first.seen.Reached() || refreshes == maxRefreshes {
+		if next == nil || !first.seen.Reached() || first.seen.Leaks() || refreshes == maxRefreshes {
 			return first
 		}
 		job = c.jobAt(next)
