@@ -88,6 +88,20 @@ func TestCrawlLeavesNoEntryInAPageThatPeopleGet(t *testing.T) {
 	}
 }
 
+func TestChromeSpoilsNoColdPageBehindAWarmCacheThatIgnoresQueries(t *testing.T) {
+	t.Parallel()
+	public := nginx(t, testkit.Serve(t, storableShop()), nginxLeaks+"proxy_cache_key $uri; add_header X-Cache-Status $upstream_cache_status;")
+	visitInChromesWay(t, public)
+	if crawl := newShell(t).run("crawl", public, "--json").exits(0); pagesWhere(t, crawl, report.Cache, report.Unknown) != 5 {
+		t.Errorf("an untested cache gave %+v", crawl.result().Problems)
+	}
+	for _, path := range []string{"", "blog/0", "docs/0", "framed", "next"} {
+		if timing := visitInChromesWay(t, public+path); timing != "" {
+			t.Errorf("people get %q at /%s", timing, path)
+		}
+	}
+}
+
 func TestChromeAsksForNoRealPageOfASiteThatWritesEntries(t *testing.T) {
 	t.Parallel()
 	var unused, exposed atomic.Int64

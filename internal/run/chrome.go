@@ -82,8 +82,22 @@ func (r *Runner) UsesBrowser(job Job) bool {
 // background. The site sees nothing until the tab is read. Call it only if UsesBrowser, and close the result.
 func (r *Runner) Tab(ctx context.Context, job Job, page *url.URL) *browser.Pending {
 	visit := browser.Visit{URL: page, Credentials: job.Credentials(), Timeout: r.config.Timeout, RealTime: r.config.RealTime, OnIdle: job.OnIdle}
-	if checks.IsUnused(page) { // so are the pages that it frames or moves on to
+	switch {
+	case job.Known.IgnoresQueries:
+		visit.Detour = func(next *url.URL) *url.URL {
+			r.warm(ctx, job, checks.RealURL(next))
+			return next
+		}
+	case checks.IsUnused(page): // so are the pages that it frames or moves on to
 		visit.Detour = checks.KeepUnused(page)
 	}
 	return r.browser.Prepare(ctx, visit)
+}
+
+// warm gives a cache that ignores queries a person's copy of a page that Chrome is about to ask for.
+// No URL is unused there, so only that copy keeps Chrome's entry from being stored.
+func (r *Runner) warm(ctx context.Context, job Job, page *url.URL) {
+	for range usesBeforeStoring {
+		r.make(ctx, job, *ask(checks.AsDesktop, checks.AtPage, page))
+	}
 }

@@ -113,7 +113,6 @@ func (c *crawl) openInChrome(ctx context.Context, p *page) {
 	} else {
 		p.job.Known, p.job.SiteWritesEntries = cache, c.writesEntries.Load()
 		c.pace.awaitTurn(ctx)
-		c.take(ctx, p.job, &p.seen, run.Warm.If(func(run.Progress) bool { return cache.IgnoresQueries }))
 		c.take(ctx, p.job, &p.seen, append(run.WithChrome(), run.CleanUp)...)
 		c.learnFrom(p)
 		if p.opened, p.awaitsKind = ctx.Err() == nil, ctx.Err() != nil; !p.opened {
