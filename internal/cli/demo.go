@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,7 +18,11 @@ import (
 	"botscent/report"
 )
 
-type demoCommand struct{ pageFlags }
+type demoCommand struct {
+	pageFlags
+	// port is where to serve the sample, in place of checking it.
+	port int
+}
 
 func (c *demoCommand) define(cmd *cobra.Command) {
 	var faults strings.Builder
@@ -34,9 +39,14 @@ Faults:` + faults.String()
 	cmd.Example = `  botscent demo
   botscent demo replaced-proxy --fix
   botscent demo bad-section
-  botscent demo leaking-cache --report`
+  botscent demo leaking-cache --report
+  botscent demo --serve 8000`
 	cmd.ValidArgsFunction = cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp)
 	c.defineFor(cmd, options.Demo)
+	parsed(cmd, "serve", "only serve the sample, on this `port` of 127.0.0.1, until interrupted", func(typed string) (err error) {
+		c.port, err = options.ParseCount(typed, math.MaxUint16)
+		return err
+	})
 }
 
 func (c *demoCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
@@ -46,10 +56,15 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 	}
 	var site options.Site
 	var stop func()
-	if site.URL, stop, err = samplesite.Serve(sample.Site); err != nil {
+	if site.URL, stop, err = samplesite.ServeAt(c.port, sample.Site); err != nil {
 		return 0, err
 	}
 	defer stop()
+	if c.port != 0 {
+		system.say("serving the sample at %s", site.URL)
+		<-ctx.Done()
+		return report.ExitOK, nil
+	}
 	if err := c.site.fill(&site); err != nil {
 		return 0, err
 	}

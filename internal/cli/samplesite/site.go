@@ -72,8 +72,14 @@ func WithHeader(name, value string, next http.Handler) http.Handler {
 func Healthy() http.Handler { return ServerHalf(Page(ScriptTag)) }
 
 // Serve runs a site on a free loopback port until stop is called.
-func Serve(site http.Handler) (address *url.URL, stop func(), err error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func Serve(site http.Handler) (address *url.URL, stop func(), err error) { return ServeAt(0, site) }
+
+// ServeAt is Serve on this port, or on a free one for 0.
+func ServeAt(port int, site http.Handler) (address *url.URL, stop func(), err error) {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil && port != 0 {
+		return nil, nil, fmt.Errorf("the sample site cannot listen on port %d: choose another: %w", port, err)
+	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("the sample site cannot listen on loopback: allow local connections: %w", err)
 	}
