@@ -3,7 +3,9 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,13 +13,18 @@ import (
 	"github.com/spf13/pflag"
 
 	"botscent/internal/base/testkit"
+	"botscent/internal/catalog"
 	"botscent/internal/catalog/hop"
 	"botscent/internal/checks"
+	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
 )
 
 // TestReference fails when a generated page of the manual is stale. -update writes it again.
 func TestReference(t *testing.T) {
-	for name, page := range map[string]func(*strings.Builder){"problems.md": problemsPage, "flags.md": flagsPage, "hops.md": hopsPage} {
+	for name, page := range map[string]func(*strings.Builder){
+		"problems.md": problemsPage, "flags.md": flagsPage, "hops.md": hopsPage, "list-keys.md": listKeysPage, "frameworks.md": frameworksPage,
+	} {
 		var text strings.Builder
 		text.WriteString("<!-- Made from the code: go test ./internal/cli -run TestReference -update -->\n")
 		page(&text)
@@ -55,7 +62,7 @@ func problemsPage(page *strings.Builder) {
 }
 
 func flagsPage(page *strings.Builder) {
-	page.WriteString("# Commands and flags\n\n```sh\nbotscent check --help\n```\n")
+	page.WriteString("# Commands and flags\n")
 	tableHead(page, "Command", "Job")
 	type row struct{ flag, usage string }
 	var rows []row
@@ -94,4 +101,65 @@ func hopsPage(page *strings.Builder) {
 		_, setting, _ := strings.Cut(h.Honour, ", ")
 		tableRow(page, h.Name, strings.Join(marks, ", "), cmp.Or(setting, "-"))
 	}
+}
+
+func listKeysPage(page *strings.Builder) {
+	page.WriteString("# List keys\n\nThe keys of a site in [a YAML list](formats.md#site-lists). `defaults` takes all but `name` and `url`.\n")
+	tableHead(page, "Key", "Meaning")
+	plain := map[options.Shape][]string{}
+	for _, key := range sitelist.Keys() {
+		name := "`" + key.Key + "`"
+		switch {
+		case key.Key == "crawl":
+			tableRow(page, name, "`true` checks the whole site")
+		case key.Flag == "":
+			tableRow(page, name, key.Usage)
+		case key.Negated:
+			tableRow(page, name, "`false` is `--"+key.Flag+"`")
+		default:
+			plain[writtenAs(key.Shape)] = append(plain[writtenAs(key.Shape)], name)
+		}
+	}
+	page.WriteString("\nThe other keys mean what [the flag](flags.md) of that name does.\n")
+	tableHead(page, "Keys", "Value")
+	for _, shape := range slices.Sorted(maps.Keys(plain)) {
+		tableRow(page, strings.Join(plain[shape], ", "), listValues[shape])
+	}
+}
+
+var listValues = map[options.Shape]string{
+	options.Switch: "`true` or `false`", options.Text: "one value", options.Folder: "a path, from the list's folder", options.Texts: "a list",
+	options.Variables: "`{Header-Name: VARIABLE}`", options.Acceptances: "a list of codes, or of `{code, reason, until}`",
+}
+
+// writtenAs joins the shapes that look alike in a list.
+func writtenAs(shape options.Shape) options.Shape {
+	if alike, found := map[options.Shape]options.Shape{options.Address: options.Text, options.Words: options.Texts}[shape]; found {
+		return alike
+	}
+	return shape
+}
+
+func frameworksPage(page *strings.Builder) {
+	page.WriteString("# Frameworks\n\nEach half comes from one of the library's modules. A check prints the exact steps for your project. " +
+		"`--fix` makes them where it can read the project's layout.\n")
+	tableHead(page, "Name", "Its own modules", "Layout read by `--fix`")
+	var others []string
+	for _, f := range catalog.All() {
+		var modules []string
+		for _, entry := range f.Entries {
+			if entry.Name != "" {
+				modules = append(modules, "`"+entry.Name+"`")
+			}
+		}
+		switch {
+		case f.Layer > catalog.Platform:
+			tableRow(page, "Any site", strings.Join(modules, ", "), "yes")
+		case modules == nil && f.Survey == nil:
+			others = append(others, f.Name)
+		default:
+			tableRow(page, f.Name, cmp.Or(strings.Join(modules, ", "), "-"), map[bool]string{true: "yes", false: "no"}[f.Survey != nil])
+		}
+	}
+	fmt.Fprintf(page, "\nAlso recognised, for advice: %s.\n", strings.Join(others, ", "))
 }

@@ -21,7 +21,7 @@ import (
 func (l *yamlList) setOption(site *options.Site, f field) (err error) {
 	at := slices.IndexFunc(l.options, func(o options.Option) bool { return o.Key != "" && o.Key == f.key })
 	if at < 0 {
-		return unknownWord(f.line, "key", f.key, l.keys())
+		return unknownWord(f.line, "key", f.key, keyNames())
 	}
 	option := l.options[at]
 	if option.Clear != nil {
@@ -41,16 +41,6 @@ func (l *yamlList) setOption(site *options.Site, f field) (err error) {
 		err = l.setValue(site, option, f)
 	}
 	return err
-}
-
-func (l *yamlList) keys() []string {
-	keys := []string{"name", "url", "status", "alert_after", "resolve_after"}
-	for _, option := range l.options {
-		if option.Key != "" {
-			keys = append(keys, option.Key)
-		}
-	}
-	return keys
 }
 
 func (l *yamlList) setValue(site *options.Site, option options.Option, f field) error {
