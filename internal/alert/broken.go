@@ -33,9 +33,7 @@ func failureOf(problem report.Problem, site *report.Site) Failure {
 
 // isSettled reports whether the site's run tested the failure's subject, and found the failure gone.
 func (f Failure) isSettled(id report.ID, site *report.Site) bool {
-	// A person who gets no entry from a warm cache proves nothing.
-	mayBeHidden := (id == report.Person || id == report.Cache) && !site.Evidence.LeakTested
-	if mayBeHidden || site.CutShort && len(site.Pages) < f.Crawled {
+	if site.CutShort && len(site.Pages) < f.Crawled {
 		return false
 	}
 	finding := report.Finding{Outcome: report.Fail, Code: f.Code, Subject: f.Subject, Basis: report.Basis{Needs: f.Needs}}

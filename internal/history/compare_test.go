@@ -21,7 +21,7 @@ const (
 type option func(*report.Result)
 
 func ran(options ...option) report.Result {
-	result := report.Result{Version: "1.2.3", URL: shop.URL, RanAt: ranAt, Head: today.Head}
+	result := report.Result{Version: "1.2.3", URL: shop.URL, RanAt: ranAt, Head: today.Head, Evidence: report.Evidence{LeakTested: true}}
 	saw(report.Reachable, pass)(&result)
 	saw(report.ServerHalf, pass)(&result)
 	for _, apply := range options {
@@ -37,6 +37,9 @@ func saw(id report.ID, findings ...report.Finding) option {
 }
 
 func had(sources ...report.Source) option { return func(r *report.Result) { r.Sources = sources } }
+
+// warm is a run whose cache kept every entry from it.
+func warm(r *report.Result) { r.Evidence.LeakTested = false }
 
 // guards takes paths, of which those that start with ! are open.
 func guards(paths ...string) option {
@@ -163,7 +166,9 @@ func TestWhatIsAChange(t *testing.T) {
 func TestWhatSettlesAFailure(t *testing.T) {
 	leak, lost := ran(had(unused), saw(report.Cache, fail(report.CacheLeak, unused))), ran(saw(report.NoStore, fail("a")))
 	replaced := ran(had(project), saw(report.Adapters, about("proxy.ts", fail("a", project))))
-	script := ran(saw(report.PageScript, pass), saw(report.Script, fail("a")))
+	script, counted := ran(saw(report.PageScript, pass), saw(report.Script, fail("a"))), ran(saw(report.Person, fail("a")))
+	removed := unknown("no-entry")
+	removed.Accepted = true
 	for name, c := range map[string]struct {
 		earlier, later  report.Result
 		stands, settled bool
@@ -174,6 +179,8 @@ func TestWhatSettlesAFailure(t *testing.T) {
 		"another fault":            {lost, ran(saw(report.NoStore, fail("b"))), false, true},
 		"a pass with less":         {leak, ran(saw(report.Cache, pass)), true, false},
 		"a purge":                  {leak, ran(had(unused), saw(report.Cache, unknown("cache-skips-queries"))), true, false},
+		"a pass from a warm cache": {counted, ran(warm, saw(report.Person, pass)), true, false},
+		"its half was taken out":   {lost, ran(saw(report.ServerHalf, removed), saw(report.NoStore, skipped)), false, true},
 		"an outage":                {lost, ran(down, saw(report.NoStore, skipped)), true, false},
 		"a flag":                   {script, ran(saw(report.Script, leftOut)), true, false},
 		"no script to test":        {script, ran(saw(report.PageScript, pass), saw(report.Script, skipped)), false, true},
@@ -194,6 +201,19 @@ func TestWhatSettlesAFailure(t *testing.T) {
 		if settled := Settled(c.earlier.AllProblems()[0], c.later); stands != c.stands || settled != c.settled {
 			t.Errorf("%s: it stands: %t; it is settled: %t", name, stands, settled)
 		}
+	}
+}
+
+func TestAWarmCacheMendsNoLeakButALeakAfterItIsNews(t *testing.T) {
+	leak, purged := ran(saw(report.Person, fail("a"))), ran(warm, saw(report.Person, pass))
+	if got := shown(Compare(purged, leak, Kept{}).Changes); got != "" {
+		t.Errorf("a purge: got %q", got)
+	}
+	if got := shown(Compare(leak, purged, Kept{}).Changes); got != "person pass > fail a" {
+		t.Errorf("a leak: got %q", got)
+	}
+	if got := shown(Compare(leak, purged, Kept{}.with(leak).without(purged)).Changes); got != "" {
+		t.Errorf("the same leak after a purge: got %q", got)
 	}
 }
 

@@ -24,7 +24,14 @@ type Kept struct {
 
 // with puts a run's own sightings before those that were kept for it.
 func (k Kept) with(last report.Result) Kept {
-	if k.Sightings = append(sightingsOf(last), k.Sightings...); last.Library != "" {
+	// A pass that may hide a leak is no word on one that stands. Where none does, a leak after it is news.
+	own := slices.DeleteFunc(sightingsOf(last), func(s sighting) bool {
+		return s.mayHideLeak && s.Marks[0].Outcome == report.Pass && slices.ContainsFunc(k.standing(), func(f report.StandingFailure) bool { return f.ID == s.ID })
+	})
+	for i := range own {
+		own[i].mayHideLeak = false
+	}
+	if k.Sightings = append(own, k.Sightings...); last.Library != "" {
 		k.Library, k.LibraryAt = last.Library, last.RanAt
 	}
 	return k
@@ -128,8 +135,8 @@ func Settled(earlier report.Problem, later report.Result) bool {
 		}
 		return !again.couldSee(was) || slices.ContainsFunc(again.Marks, func(m mark) bool {
 			same := m.Subject == was.Subject || m.Subject == "" || was.Subject == "" && (m.Code == was.Code || was.Needs == nil)
-			// With nothing left to test a problem is over, unless that is because its half is gone.
-			lost := m.seen() == report.Skipped && later.Half(half) != report.Confirmed
+			// With nothing left to test a problem is over, unless its half is gone and nobody has accepted that.
+			lost := m.seen() == report.Skipped && later.Half(half) != report.Confirmed && !later.Check(half).Accepted
 			return lost || same && (m.seen() == report.Unknown || m.seen() == report.Fail && (m.Code == was.Code || was.Code == ""))
 		})
 	})

@@ -19,6 +19,8 @@ type sighting struct {
 	Pages []string `json:"pages"`
 	// Marks are the problems, worst first, or else the one outcome.
 	Marks []mark `json:"marks"`
+	// mayHideLeak marks a sighting of the person or the cache by a run that could not have seen a leak.
+	mayHideLeak bool
 	run
 }
 
@@ -93,10 +95,12 @@ func wasTested(id report.ID, first mark, untested bool, outcomeOf func(report.ID
 	}
 }
 
+func showsLeaks(id report.ID) bool { return id == report.Person || id == report.Cache }
+
 func ofChecks(r report.Result) (sightings []sighting) {
 	by := runOf(r)
 	for _, check := range r.Checks {
-		seen := sighting{ID: check.ID, Pages: []string{""}, run: by}
+		seen := sighting{ID: check.ID, Pages: []string{""}, mayHideLeak: showsLeaks(check.ID) && !r.Evidence.LeakTested, run: by}
 		for _, finding := range check.Lines() {
 			seen.Marks = append(seen.Marks, markOf(finding))
 		}
@@ -131,7 +135,7 @@ func ofAdapters(r report.Result) (sightings []sighting) {
 		default:
 			continue
 		}
-		sightings = append(sightings, sighting{report.Adapters, guard, []string{""}, marks, by})
+		sightings = append(sightings, sighting{ID: report.Adapters, Guard: guard, Pages: []string{""}, Marks: marks, run: by})
 	}
 	return sightings
 }
@@ -148,7 +152,9 @@ func ofPages(r report.Result) (sightings []sighting) {
 		places, whole := map[string]int{}, r.Check(id)
 		for _, page := range r.Pages {
 			path, outcome := report.PathOf(page.URL), page.Outcomes[id]
-			alike, marks := string(outcome), []mark(nil)
+			// A crawl's evidence is that of one page. On another, an entry and a cache that passed show as much.
+			mayHideLeak := showsLeaks(id) && !r.Evidence.LeakTested && (page.Outcomes[report.ServerHalf] != report.Pass || page.Outcomes[report.Cache] != report.Pass)
+			alike, marks := string(outcome)+strconv.FormatBool(mayHideLeak), []mark(nil)
 			for _, i := range problems[topic{id: id, page: path}] {
 				alike, marks = alike+" "+strconv.Itoa(i), append(marks, markOf(r.Problems[i].Finding))
 			}
@@ -162,7 +168,7 @@ func ofPages(r report.Result) (sightings []sighting) {
 				continue
 			}
 			if _, known := places[alike]; !known {
-				places[alike], sightings = len(sightings), append(sightings, sighting{ID: id, Marks: marks, run: by})
+				places[alike], sightings = len(sightings), append(sightings, sighting{ID: id, Marks: marks, mayHideLeak: mayHideLeak, run: by})
 			}
 			sightings[places[alike]].Pages = append(sightings[places[alike]].Pages, path)
 		}
@@ -203,6 +209,9 @@ func latestOf(r report.Result) latest {
 
 // couldSee reports whether this run had what it takes to come to another run's mark.
 func (s *sighting) couldSee(other mark) bool {
+	if s.mayHideLeak && s.Marks[0].Outcome == report.Pass && other.seen() == report.Fail {
+		return false // a person who gets no entry from a warm cache proves nothing
+	}
 	if s.Marks[0].Outcome == report.Pass && (other.Code == report.EntryStripped || other.Code == report.AgentHeadersDropped) {
 		return true // it takes the origin to say why an entry is missing, but not to see that it is back
 	}
