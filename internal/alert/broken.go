@@ -40,6 +40,23 @@ func (f Failure) isSettled(id report.ID, site *report.Site) bool {
 	return history.Settled(report.Problem{ID: id, Finding: finding, Pages: f.Pages}, site.Result)
 }
 
+// isUnlisted reports whether the list no longer asks for the guard, the crawl or the option that showed the failure.
+func (f Failure) isUnlisted(site *report.Site) bool {
+	listOnly := []report.Source{report.FromProject, report.FromExpect, report.FromEndsAt}
+	if guard := report.SitePath(f.Subject); f.Code == report.GuardOpen && guard != "" {
+		return !isDown(site) && !slices.Contains(site.Check(report.Adapters).Subjects, guard)
+	}
+	return len(f.Pages) > 0 && !site.IsCrawl() ||
+		slices.ContainsFunc(f.Needs, func(need report.Source) bool {
+			return slices.Contains(listOnly, need) && !slices.Contains(site.Sources, need)
+		})
+}
+
+// IsUnlisted reports whether no run can end the alert, since the list no longer asks for what failed.
+func (a Alert) IsUnlisted(site *report.Site) bool {
+	return site.Check(report.Reachable).Outcome == report.Pass && slices.ContainsFunc(a.Failures, func(f Failure) bool { return f.isUnlisted(site) })
+}
+
 func isDown(site *report.Site) bool { return site.Check(report.Reachable).Fails() }
 
 // failingProblems leaves out a required check that could not run because the site is down: that is no second fault.
@@ -57,7 +74,8 @@ func readCheck(site *report.Site, id report.ID, problems []report.Problem, told 
 	}
 	unsettled := slices.DeleteFunc(slices.Clone(told.Failures), func(f Failure) bool { return f.isSettled(id, site) })
 	switch news, isNew := newsAmong(failing, told); {
-	case isNew:
+	case isNew: // what has left the list must not keep this problem's end from being told
+		unsettled = slices.DeleteFunc(unsettled, func(f Failure) bool { return f.isUnlisted(site) })
 		alert := Alert{ID: id, Code: news.Code, Failures: withFailures(unsettled, failing, site)}
 		return reading{Event: Event{Kind: Broken, Alert: alert, Finding: news.Finding}}
 	case len(failing) > 0:

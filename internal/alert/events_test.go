@@ -82,6 +82,8 @@ func crawl(pages, firstBad int, cutShort bool) report.Result {
 func results() map[string]report.Result {
 	noChrome := report.NewCheck(report.PageScript, report.Finding{Outcome: report.Skipped, Untested: true})
 	noEntry, wall := unknown(report.ServerHalf, "no-entry"), unknown(report.Reachable, "bot-wall")
+	noText := unseen(false, report.NewCheck(report.Reachable, report.Finding{Outcome: report.Fail, Code: "no-text", Basis: report.Basis{Needs: []report.Source{report.FromExpect}}}))
+	noText.Sources = []report.Source{report.FromExpect}
 	return map[string]report.Result{
 		"ok": with(), "paused": {Verdict: report.NotGraded},
 		"a": with(fails(report.NoStore, "a")), "b": with(fails(report.NoStore, "b")), "ab": with(fails(report.NoStore, "a", "b")), "ba": with(fails(report.NoStore, "b", "a")),
@@ -94,6 +96,7 @@ func results() map[string]report.Result {
 		"page": with(noEntry), "page-accepted": with(accepted(noEntry)), "page-required": with(fails(report.ServerHalf, "no-entry")),
 		"server": with(noChrome), "page-no-browser": with(noEntry, noChrome), "csp": with(fails(report.PageScript, "blocked")),
 		"admin!": guards("/admin!"), "admin": guards("/admin"), "account": guards("/account"), "both!": guards("/admin!", "/account!"), "both": guards("/admin", "/account"),
+		"account!": guards("/account!"), "no-text": noText,
 		"crawl-bad": crawl(9, 6, false), "crawl-worse": crawl(9, 2, false), "crawl-short": crawl(5, 5, true), "crawl-ok": crawl(9, 9, false),
 		"capped-bad": crawl(90, 0, true), "capped-less": crawl(89, 89, true), "capped-ok": crawl(90, 90, true),
 	}
@@ -156,6 +159,9 @@ func TestOneSiteDayByDay(t *testing.T) {
 		{"a purge ends no leak", Rules{}, "leak=broken:cache-leak warm leak ok=recovered:cache-leak"},
 		{"another guard ends nothing", Rules{}, "admin!=broken:guard-open account admin=recovered:guard-open"},
 		{"a second open guard", Rules{}, "admin!=broken:guard-open both!=broken:guard-open admin! admin both=recovered:guard-open"},
+		{"a guard that left the list holds up no other", Rules{}, "admin!=broken:guard-open account account!=broken:guard-open account=recovered:guard-open"},
+		{"nor does a text that is no longer expected", Rules{}, "no-text=broken:no-text ok 500=broken:500 ok=recovered:500"},
+		{"nor a crawl that is no longer made", Rules{}, "crawl-bad=broken:replaced ok a=broken:a ok=recovered:a"},
 		{"a crawl", Rules{}, "crawl-bad=broken:replaced crawl-worse crawl-short crawl-ok=recovered:replaced"},
 		{"a crawl that always stops at its limit", Rules{}, "capped-bad=broken:replaced capped-less capped-ok=recovered:replaced"},
 
@@ -193,6 +199,15 @@ func TestOneSiteDayByDay(t *testing.T) {
 		}
 		if got := replay(t, c.rules, days); !slices.Equal(got, want) {
 			t.Errorf("%s: for %q got %q, want %q", c.name, days, got, want)
+		}
+	}
+}
+
+func TestAnAlertKnowsThatItsGuardHasLeftTheList(t *testing.T) {
+	told := Alert{Failures: []Failure{{Code: report.GuardOpen, Subject: "/admin"}}}
+	for result, want := range map[string]bool{"account": true, "ok": true, "admin!": false, "500": false, "wall": false} {
+		if got := told.IsUnlisted(&report.Site{Result: results()[result]}); got != want {
+			t.Errorf("after %s: got %t", result, got)
 		}
 	}
 }

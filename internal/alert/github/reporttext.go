@@ -124,6 +124,8 @@ func (t *thread) note() string {
 		return ""
 	case t.check.Accepted:
 		return note + " (stays open: accepted)"
+	case t.topic.Kind == alert.Broken && !t.check.Fails() && t.issues[0].told().IsUnlisted(t.site):
+		return note + " (the list no longer asks for what failed: put that back, or close the issue)"
 	case t.topic.Kind == alert.Broken && !t.check.Fails():
 		return note + " (stays open until a run tests what failed)"
 	default:

@@ -25,7 +25,8 @@ const (
 // thread is one topic with its issue, and what this run has to say there.
 type thread struct {
 	topic alert.Topic
-	// check is the topic's in this run, if it has one.
+	// site and check are the topic's in this run, if it has them.
+	site  *report.Site
 	check report.Check
 	// issues are oldest first. There is more than one only when two sweeps ran at once.
 	issues []tracked
@@ -67,19 +68,19 @@ type threads []*thread
 
 // threadsOf looks only at the sweep's sites, so the issues of any other site stay as they are.
 func threadsOf(sweep report.Sweep, open map[key][]issue) (all threads) {
-	add := func(topic alert.Topic, check report.Check) {
-		next := &thread{topic: topic, check: check}
+	add := func(topic alert.Topic, site *report.Site) {
+		next := &thread{topic: topic, site: site, check: site.Check(topic.Check)}
 		for _, ours := range open[keyOf(topic)] {
 			next.issues = append(next.issues, tracked{issue: ours})
 		}
-		if topic.Kind != alert.Broken || check.Fails() || next.issues != nil {
+		if topic.Kind != alert.Broken || next.check.Fails() || next.issues != nil {
 			all = append(all, next)
 		}
 	}
-	add(alert.Topic{Kind: alert.Outage}, report.Check{})
-	for _, site := range sweep.Sites {
+	add(alert.Topic{Kind: alert.Outage}, &report.Site{})
+	for i, site := range sweep.Sites {
 		for _, topic := range alert.TopicsOf(site.Name) {
-			add(topic, site.Check(topic.Check))
+			add(topic, &sweep.Sites[i])
 		}
 	}
 	return all
