@@ -243,7 +243,7 @@ func TestOutages(t *testing.T) {
 func TestANewDestinationLearnsFromTheSavedResults(t *testing.T) {
 	lost, walled := results()["page"], results()["wall"]
 	lost.Changes = []report.Change{{ID: "server-half", From: "pass", To: "unknown"}}
-	walled.History = []report.Run{{Verdict: report.Installed}}
+	walled.History = []report.Run{{Verdict: report.Installed}, {Verdict: report.Unverified}} // a dry run has seen the wall
 	events, _ := Events(State{}, Run{Sweep: report.Sweep{Sites: []report.Site{{Name: "a", Result: lost}, {Name: "b", Result: walled}}}})
 	if len(events) != 2 || events[0].Alert.Code != "no-entry" || events[1].Alert.Code != "bot-wall" {
 		t.Errorf("got %+v", events)

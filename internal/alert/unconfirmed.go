@@ -52,7 +52,7 @@ func confirmedBefore(site *report.Site, known map[string][]Part) []Part {
 			parts = append(parts, half)
 		}
 	}
-	if len(parts) > 0 || len(site.History) > 0 && site.History[len(site.History)-1].Verdict == report.Installed {
+	if len(parts) > 0 || slices.ContainsFunc(site.History, func(r report.Run) bool { return r.Verdict == report.Installed }) {
 		parts = append(parts, Install)
 	}
 	return parts
