@@ -143,6 +143,18 @@ func TestAWebhookHearsOfAChangeOnceWhateverGoesWrong(t *testing.T) {
 	}))
 }
 
+func TestASiteThatWasCheckedByHandStillLeavesWithItsList(t *testing.T) {
+	t.Parallel()
+	sh, healthy, broken := newShell(t), testkit.Serve(t, samplesite.Healthy()), testkit.Serve(t, lostNoStore())
+	sh.write("sites.txt", healthy+"\n"+broken)
+	sh.run("sweep", "sites.txt", "--no-browser").exits(1)
+	sh.run("check", broken, "--no-browser").exits(1)
+	sh.write("sites.txt", healthy)
+	sh.run("status").exits(0)
+	sh.run("check", broken, "--no-browser").exits(1)
+	sh.run("status").exits(1)
+}
+
 func TestPromtoolTakesTheMetrics(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)

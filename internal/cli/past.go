@@ -145,7 +145,11 @@ func (p *past) of(system System, at pastRun, result report.Result) report.Result
 		system.say("warning: %v", err)
 	}
 	if result.Scope() == report.WholeInstall && !at.unfinished {
-		p.save(system, store, at, result)
+		saved := at
+		if was := record.Listing; at.listing.Name == "" && was.List != "" && activeSites(was.List)[was.Entry] != "" {
+			saved.listing = was // a check by hand does not take a site out of its list
+		}
+		p.save(system, store, saved, result)
 	}
 	if inFile := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == at.listing.Name }); inFile >= 0 {
 		result = history.Compare(result, p.sites[inFile].Result, history.Kept{})

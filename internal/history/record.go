@@ -37,7 +37,7 @@ type Record struct {
 type Listing struct {
 	Name string `json:"name"`
 	// List is the file, and Entry a digest that finds the site in it. Both are empty for a list that cannot be
-	// read again, and once the site has been checked by itself.
+	// read again, and for a site that was checked by itself while it was paused or after it had left.
 	List  string `json:"list,omitempty"`
 	Entry string `json:"entry,omitempty"`
 	// Paused says that a sweep found the site paused, which also holds for a list that cannot be read again.

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"botscent/report"
@@ -24,7 +25,7 @@ type Present struct {
 // Status returns the saved results, and names the files that cannot be trusted.
 func (s *Store) Status(now Present) (status report.Status) {
 	records, unreadable := s.Records()
-	for _, record := range stillListed(records, now.Listed) {
+	for _, record := range stillListed(now.withoutLeftovers(records), now.Listed) {
 		last := record.Last
 		saved := report.SavedResult{
 			URL: record.URL, Query: record.Query, Kind: record.Kind, Credentials: record.Credentials, Name: cmp.Or(record.Listing.Name, record.Name),
@@ -43,6 +44,18 @@ func (s *Store) Status(now Present) (status report.Status) {
 		status.Unreadable = append(status.Unreadable, err.Error())
 	}
 	return status
+}
+
+// withoutLeftovers leaves out the sites that left their list under the first format, which did not record lists.
+// Such a result is stale, and was made in the same sweep as a run of a site that is listed now.
+func (now Present) withoutLeftovers(records []Record) []Record {
+	const sameSweep = 30 * time.Second
+	listed := slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.Listing.Name == "" })
+	return slices.DeleteFunc(records, func(old Record) bool {
+		isBeside := func(run report.Run) bool { return run.RanAt.Sub(old.Last.RanAt).Abs() <= sameSweep }
+		return old.Format == 1 && old.Kind == report.OfCheck && now.staleness(old.Last.RanAt, old.Last.Head) != "" &&
+			slices.ContainsFunc(listed, func(r Record) bool { return slices.ContainsFunc(r.History, isBeside) })
+	})
 }
 
 // stillListed leaves out the sites that were paused or have left their list, and gives the others their present names.

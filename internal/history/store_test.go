@@ -118,6 +118,29 @@ func TestStatusFollowsTheList(t *testing.T) {
 	}
 }
 
+func TestASiteThatLeftItsListUnderFormatOneStopsCounting(t *testing.T) {
+	for name, c := range map[string]struct {
+		apart, age time.Duration
+		results    int
+	}{
+		"swept with a listed site": {time.Second, 48 * time.Hour, 1},
+		"checked at another time":  {time.Hour, 48 * time.Hour, 2},
+		"still fresh":              {time.Second, time.Hour, 2},
+	} {
+		s := &Store{dir: t.TempDir()}
+		testkit.Must(t, os.CopyFS(s.dir, os.DirFS(filepath.Join("testdata", "format1"))))
+		old, err := s.Load(shop)
+		testkit.Must(t, err)
+		blog := ran()
+		blog.RanAt = old.Last.RanAt.Add(c.apart)
+		_, err = s.Save(t.Context(), Key{Kind: report.OfCheck, URL: "https://blog.example/"}, Listing{Name: "blog"}, blog)
+		testkit.Must(t, err)
+		if got := s.Status(Present{Time: old.Last.RanAt.Add(c.age), MaxAge: today.MaxAge, Head: old.Last.Head}).Results; len(got) != c.results {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
 func TestOnlyContentTellsURLsApartAndNoLongValueIsKept(t *testing.T) {
 	for query, want := range map[string]string{"": "", "utm_source=a&token=b": "", "p=12&lang=pt-BR&s=a": "lang=pt-BR&p=12", "id=a-secret": "id=~" + digest("a-secret")[:8]} {
 		if got := QueryOf(&url.URL{RawQuery: query}); got != want || (Key{Query: got}.fileName() == Key{}.fileName()) != (want == "") {
