@@ -73,16 +73,21 @@ func sharesEntryWith(response *probe.Response) func(Visit) bool {
 	}
 }
 
-// isNew reports whether an entry was written for its own request: no other visit has it, and it is
-// named like the check's first, as when a hop speaks for every visitor.
+// isNew reports whether an entry was written for its own request, as when a hop speaks for every visitor: no other
+// visit has it, and it is named like the check's first. Where the check got none, people got several, each just written.
 func (o Observations) isNew(response *probe.Response) bool {
-	first := o.Visits.First(ByCheck, GotEntry)
-	if !first.Made() || o.Visits.Has(sharesEntryWith(response)) || o.isOld(response) {
+	this := response.Timing().Entries[0]
+	if !this.WellFormed() || o.Visits.Has(sharesEntryWith(response)) || o.isOld(response) {
 		return false
 	}
-	this := response.Timing().Entries[0]
-	return this.WellFormed() && this.Name == first.Response.Timing().Entries[0].Name
+	namedAlike := func(v Visit) bool { return v.Response.Timing().Entries[0].Name == this.Name }
+	if first := o.Visits.First(ByCheck, GotEntry); first.Made() {
+		return namedAlike(first)
+	}
+	return isJustWritten(response) && o.Visits.Has(ByPerson, GotEntry, namedAlike, func(v Visit) bool { return v.Response != response && isJustWritten(v.Response) })
 }
+
+func isJustWritten(response *probe.Response) bool { return offset(response).Abs() < clockSlack }
 
 // isOld reports whether an entry was written before its request, by the server's clock as the check's first entry shows it.
 func (o Observations) isOld(response *probe.Response) bool {

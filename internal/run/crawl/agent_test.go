@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -164,5 +165,22 @@ func TestNoAgentFollowsTheRefreshOfAStartPageThatLeaked(t *testing.T) {
 	}), nil)
 	if wantNote(t, crawl, true, "entry at /. Purge"); paths(crawl) != "/ /blog/0 /docs/0 /new" || crawl.PagesWith(report.Cache, report.Fail) != 1 {
 		t.Errorf("on %s: %+v", paths(crawl), crawl.Check(report.Cache))
+	}
+}
+
+func TestHopThatIsAnAgentIsNoCacheWhereQueriesAreRefused(t *testing.T) {
+	inner := shop(2, nil)
+	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery != "" {
+			w.WriteHeader(http.StatusBadRequest)
+			return
+		}
+		w.Header().Set("Server-Timing", fmt.Sprintf(`botscent;desc="1;node;%d;ua.declared-agent-token"`, time.Now().UnixMilli()))
+		w.Header().Set("Cache-Control", "no-store")
+		r.Header.Del("User-Agent")
+		inner.ServeHTTP(w, r)
+	}), nil)
+	if found := crawl.Check(report.Person); found.Code != "person-decorated" || crawl.PagesWith(report.Person, report.Fail) != 5 || crawl.PagesWith(report.Cache, report.Fail) > 0 {
+		t.Errorf("got %s (%s), and %+v", found.Code, found.Observed, crawl.Check(report.Cache))
 	}
 }
