@@ -146,7 +146,9 @@ func (f facts) control() Visit {
 func (f facts) skipsQueries() bool {
 	reload := f.Visits.First(IsReload)
 	ignored := reload.GotPage() && !reload.Decorated() && (reload.Response.Hit() || reload.Response.Header.Get("Age") != "")
-	return !f.leak.Made() && (GotEntry(f.control()) || ignored && f.cacheBehind(reload.Response).NeedsReload)
+	// An entry on a stored copy is an edge adapter's, unless another cache in front of that held the page.
+	steppedAside := GotEntry(f.control()) && (reload.Made() || !f.control().Response.Hit())
+	return !f.leak.Made() && (steppedAside || ignored && f.cacheBehind(reload.Response).NeedsReload)
 }
 
 // CacheThatNeedsReload names a cache in front of the page that no unused URL tests, or is "".

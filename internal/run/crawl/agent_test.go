@@ -184,3 +184,10 @@ func TestHopThatIsAnAgentIsNoCacheWhereQueriesAreRefused(t *testing.T) {
 		t.Errorf("got %s (%s), and %+v", found.Code, found.Observed, crawl.Check(report.Cache))
 	}
 }
+
+func TestCacheBehindAnEdgeAdapterPasses(t *testing.T) {
+	stored := samplesite.WithHeader("X-Vercel-Cache", "HIT", shop(3, nil))
+	if crawl := crawled(t, stored, nil); crawl.PagesWith(report.Cache, report.Pass) != 7 {
+		t.Errorf("got %+v", crawl.Check(report.Cache))
+	}
+}
