@@ -44,12 +44,16 @@ func rehearsal(uses int) Step {
 			first := ask(checks.AsCheck, checks.AtUnused, checks.NewUnusedURL(p.Job.URL))
 			first.WholeBody = p.Job.Expect != ""
 			return first
-		case !p.Made[0].Decorated() || made > uses:
+		case !p.Made[0].Decorated():
 			return nil
 		case made < uses:
 			return ask(checks.AsCheck, checks.AtUnused, p.Made[0].URL)
-		default:
+		case made == uses:
 			return ask(checks.AsDesktop, checks.AtUnused, p.Made[0].URL)
+		case made == uses+1 && !p.Job.PeopleOnly && !p.Made.Last().GotPage(): // or else the pair would be the first to show a leak
+			return ask(checks.AsAnonymous, checks.AtUnused, p.Made[0].URL)
+		default:
+			return nil
 		}
 	}}
 }
@@ -70,7 +74,7 @@ var pair = Step{"pair", "requesting the page", "", func(p Progress) *Request {
 
 // askAsDesktop follows the pair where a wall or a health check took the empty user agent.
 var askAsDesktop = Step{"pair", "requesting the page as a desktop browser", report.FromUnusedURL, func(p Progress) *Request {
-	if last := p.Visits.Last(); last.As != checks.AsAnonymous || p.GotSamePage(last) || last.Decorated() {
+	if last := p.Visits.Last(); last.As != checks.AsAnonymous || !checks.ToPage(last) || p.GotSamePage(last) || last.Decorated() {
 		return nil
 	}
 	return ask(checks.AsDesktop, checks.AtPage, p.Job.URL)
@@ -81,7 +85,7 @@ var AskAsPerson = Step{"person", "requesting the page", "", func(p Progress) *Re
 	if last := p.Visits.Last(); last.Made() && checks.ByPerson(last) && checks.ToPage(last) {
 		return nil
 	}
-	page := ask(checks.AsDesktop, checks.AtPage, p.Job.URL)
+	page := ask(servedPerson(p), checks.AtPage, p.Job.URL)
 	page.WholeBody = true
 	return page
 }}
@@ -131,8 +135,8 @@ func untilAged(stored *probe.Response) time.Duration {
 // Control asks for the rehearsal's URL as the check again. No entry shows that the cache stored the person's answer
 // there, and so would have stored an agent's if it could; a new entry, that it steps aside for queries.
 var Control = Step{"control", "requesting the unused URL again", report.FromUnusedURL, func(p Progress) *Request {
-	person := p.Visits.First(checks.ByPerson, checks.ToUnused)
-	if len(p.Made) > 0 || !person.GotPage() || leaked(p) {
+	person := p.Visits.First(checks.ByPerson, checks.ToUnused, checks.Visit.GotPage)
+	if len(p.Made) > 0 || !person.Made() || leaked(p) {
 		return nil
 	}
 	return ask(checks.AsCheck, checks.AtUnused, person.URL)
@@ -176,7 +180,11 @@ func namesAnother(v checks.Visit) bool {
 
 // servedPerson is a desktop browser, unless the site gave the page only to the other kind of person.
 func servedPerson(p Progress) checks.Identity {
-	if !p.Visits.Has(func(v checks.Visit) bool { return v.As == checks.AsDesktop }, p.GotSamePage) && p.Visits.Has(checks.ByPerson, p.GotSamePage) {
+	served := p.GotSamePage
+	if !p.Visits.Has(checks.ToPage) {
+		served = checks.Visit.GotPage
+	}
+	if people := p.Visits.Where(checks.ByPerson, served); len(people) > 0 && !people.Has(func(v checks.Visit) bool { return v.As == checks.AsDesktop }) {
 		return checks.AsAnonymous
 	}
 	return checks.AsDesktop

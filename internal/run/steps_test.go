@@ -48,9 +48,9 @@ func requestsOf(t *testing.T, site http.Handler, edit func(*Job)) (report.Result
 func TestWhichRequestsAreMade(t *testing.T) {
 	const rehearsal, pair = "own? own? own? desktop? ", "own person"
 	asIs, healthy := func(*Job) {}, samplesite.Healthy()
-	when := func(special func(*http.Request) bool, answer http.Handler) http.Handler {
+	when := func(special func(*http.Request) bool, answer http.Handler, otherwise ...http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			map[bool]http.Handler{true: answer, false: healthy}[special(r)].ServeHTTP(w, r)
+			map[bool]http.Handler{true: answer, false: append(otherwise, healthy)[0]}[special(r)].ServeHTTP(w, r)
 		})
 	}
 	hasQuery := func(r *http.Request) bool { return r.URL.RawQuery != "" }
@@ -69,6 +69,7 @@ func TestWhichRequestsAreMade(t *testing.T) {
 		"no user agent":            {when(func(r *http.Request) bool { return r.UserAgent() == "" }, http.NotFoundHandler()), asIs, rehearsal + pair + " desktop"},
 		"a page that is held":      {when(func(r *http.Request) bool { return !hasQuery(r) }, samplesite.Page("")), asIs, rehearsal + pair + " own(max-age=0) own?"},
 		"a leak":                   {samplesite.LeakingCache(healthy), asIs, rehearsal + "desktop"},
+		"a leak, and no browsers":  {when(func(r *http.Request) bool { return r.UserAgent() == probe.DesktopUserAgent }, http.NotFoundHandler(), samplesite.LeakingCache(healthy)), asIs, rehearsal + "person? person"},
 		"a leaking origin":         {healthy, func(j *Job) { j.PeopleOnly = true }, "desktop " + strings.TrimSpace(rehearsal)},
 		"one that ignores queries": {healthy, func(j *Job) { j.PeopleOnly, j.Known.IgnoresQueries = true, true }, "desktop desktop desktop"},
 		"a guard, signed out": {healthy, func(j *Job) {
