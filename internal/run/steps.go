@@ -18,7 +18,7 @@ const usesBeforeStoring = 3
 // show itself at an unused URL, where it harms nobody, before any agent asks for the page itself.
 func BeforeChrome(job Job) []Step {
 	if job.PeopleOnly {
-		return []Step{Wait, AskAsPerson, Warm.If(func(p Progress) bool { return p.Job.Known.IgnoresQueries }), Rehearse.If(reached), LookAfterLeak, AskOrigin, TryGuards}
+		return []Step{Wait, AskAsPerson, Warm, Rehearse.If(reached), LookAfterLeak, AskOrigin, TryGuards}
 	}
 	return []Step{
 		Wait, Rehearse.If(mayConnect), pair, askAsDesktop, LookAfterLeak, reload,
@@ -50,7 +50,8 @@ func rehearsal(uses int) Step {
 			return ask(checks.AsCheck, checks.AtUnused, p.Made[0].URL)
 		case made == uses:
 			return ask(checks.AsDesktop, checks.AtUnused, p.Made[0].URL)
-		case made == uses+1 && !p.Job.PeopleOnly && !p.Made.Last().GotPage(): // or else the pair would be the first to show a leak
+		case made == uses+1 && !p.Job.PeopleOnly && p.Made[0].GotPage() && !p.Made.Last().GotPage():
+			// Browsers are refused, and the pair must not be the first to show a leak.
 			return ask(checks.AsAnonymous, checks.AtUnused, p.Made[0].URL)
 		default:
 			return nil

@@ -70,7 +70,7 @@ func TestWhichRequestsAreMade(t *testing.T) {
 		"a page that is held":      {when(func(r *http.Request) bool { return !hasQuery(r) }, samplesite.Page("")), asIs, rehearsal + pair + " own(max-age=0) own?"},
 		"a leak":                   {samplesite.LeakingCache(healthy), asIs, rehearsal + "desktop"},
 		"a leak, and no browsers":  {when(func(r *http.Request) bool { return r.UserAgent() == probe.DesktopUserAgent }, http.NotFoundHandler(), samplesite.LeakingCache(healthy)), asIs, rehearsal + "person? person"},
-		"a leaking origin":         {healthy, func(j *Job) { j.PeopleOnly = true }, "desktop " + strings.TrimSpace(rehearsal)},
+		"a leaking origin":         {healthy, func(j *Job) { j.PeopleOnly = true }, "desktop desktop desktop " + strings.TrimSpace(rehearsal)},
 		"one that ignores queries": {healthy, func(j *Job) { j.PeopleOnly, j.Known.IgnoresQueries = true, true }, "desktop desktop desktop"},
 		"a guard, signed out": {healthy, func(j *Job) {
 			j.Depth, j.Guarded, j.Supplied = options.DeepNever, []string{"/admin"}, http.Header{"Cookie": {"+c"}}
