@@ -85,7 +85,12 @@ func (f facts) requestFix(headers string) string {
 
 // agentHider returns a hop that by default keeps an agent's headers from the origin, or nil.
 func (f facts) agentHider() *hop.Hop {
-	return append(slices.DeleteFunc(f.hops(), func(h *hop.Hop) bool { return !h.HidesAgents }), nil)[0]
+	for _, h := range f.hops() {
+		if h.HidesAgents {
+			return h
+		}
+	}
+	return nil
 }
 
 // hiddenAgentsFix is for a page that may send no-store of its own.

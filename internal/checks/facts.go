@@ -39,7 +39,7 @@ func derive(o Observations) facts {
 		f.fresh = first.Response
 	}
 	if f.reached || f.leak.Made() {
-		f.decorated = append(o.Visits.Where(ToPage), o.Visits...).First(ByCheck, GotEntry, o.gotSameURL).Response
+		f.decorated = o.Visits.firstPreferringPage(ByCheck, GotEntry, o.gotSameURL).Response
 	}
 	f.site = catalog.Site{Project: o.Project, Seen: f.seenStack()}
 	return f

@@ -24,7 +24,7 @@ var (
 // person: an entry in a person's response makes the page half call that person an agent.
 func person(f facts) report.Finding {
 	decorated := f.Visits.First(ByPerson, Visit.Decorated)
-	served := append(f.Visits.Where(ToPage), f.Visits...).First(ByPerson, f.GotSamePage)
+	served := f.Visits.firstPreferringPage(ByPerson, f.GotSamePage)
 	switch {
 	case f.leak.Made():
 		return personGotStored.fixedBy("%s", f.cacheFix(f.leak.Response)).seen("%s got %s", f.whose(f.leak), entryWords(f.leak.Response))

@@ -102,6 +102,14 @@ func (all Visits) First(tests ...func(Visit) bool) Visit {
 	return Visit{}
 }
 
+// firstPreferringPage is as First, but takes a visit to the page itself before any to an unused URL.
+func (all Visits) firstPreferringPage(tests ...func(Visit) bool) Visit {
+	if atPage := all.First(append(tests, ToPage)...); atPage.Made() {
+		return atPage
+	}
+	return all.First(tests...)
+}
+
 // Last is as First, from the end.
 func (all Visits) Last(tests ...func(Visit) bool) Visit {
 	for i := len(all) - 1; i >= 0; i-- {

@@ -98,6 +98,6 @@ func (r *Runner) Tab(ctx context.Context, job Job, page *url.URL) *browser.Pendi
 // No URL is unused there, so only that copy keeps Chrome's entry from being stored.
 func (r *Runner) warm(ctx context.Context, job Job, page *url.URL) {
 	for range usesBeforeStoring {
-		r.make(ctx, job, *ask(checks.AsDesktop, checks.AtPage, page))
+		r.send(ctx, job, *ask(checks.AsDesktop, checks.AtPage, page))
 	}
 }

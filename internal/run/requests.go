@@ -10,8 +10,8 @@ import (
 	"botscent/probe"
 )
 
-// make makes one request. Every try is a visit, and the last supersedes the others.
-func (r *Runner) make(ctx context.Context, job Job, request Request) (visits checks.Visits) {
+// send makes one request. Every try is a visit, and the last supersedes the others.
+func (r *Runner) send(ctx context.Context, job Job, request Request) (visits checks.Visits) {
 	if request.As == checks.AsChrome {
 		return r.browse(ctx, job, request.Request)
 	}
@@ -20,7 +20,7 @@ func (r *Runner) make(ctx context.Context, job Job, request Request) (visits che
 		return checks.Visit{Request: request.Request, Visit: paced(ctx, job, func() probe.Visit { return r.client.VisitOnce(ctx, navigation) })}
 	}
 	first := try()
-	if first.Superseded = !request.Polls && first.AwaitRetry(ctx); first.Superseded {
+	if first.Superseded = !request.NoRetry && first.AwaitRetry(ctx); first.Superseded {
 		return checks.Visits{first, try()}
 	}
 	return checks.Visits{first}

@@ -36,8 +36,8 @@ type Request struct {
 	Pause time.Duration
 	// WholeBody is for an answer whose markup or text a rule reads.
 	WholeBody bool
-	// Repeats supersedes the step's last visit. Polls leaves a transient answer to the step, which asks again.
-	Repeats, Polls bool
+	// Repeats supersedes the step's last visit. NoRetry leaves a transient answer, such as a 503, to the step.
+	Repeats, NoRetry bool
 }
 
 // If returns the step for when a condition holds as it begins.
@@ -83,7 +83,7 @@ func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, s
 		}
 		job.stage(step.Doing)
 		pause(ctx, max(request.Pause, entrySpacing(*seen)))
-		for _, visit := range r.make(ctx, job, *request) {
+		for _, visit := range r.send(ctx, job, *request) {
 			visit.Step, visit.Source = step.Name, step.Source
 			seen.Visits = append(slices.Clip(seen.Visits), visit)
 		}

@@ -118,8 +118,8 @@ var reload = Step{"reload", "reloading the page", report.FromUnusedURL, func(p P
 	}
 }}
 
-// untilAged waits for a copy from this very second to have an age, since no cache reloads a younger one.
-// It spares a cache that has named itself as one which an unused URL tests.
+// untilAged is the pause after which a copy from this very second has an age, since no cache reloads a younger one.
+// Only a cache that needs a reload to be tested is worth it, or one that may be such.
 func untilAged(stored *probe.Response) time.Duration {
 	signs := stored.CacheSigns()
 	if slices.ContainsFunc(signs, func(sign probe.CacheReport) bool {

@@ -17,7 +17,7 @@ const (
 // is wrong with the page is left for the checks to find.
 var Wait = Step{"wait", "waiting for the page", "", func(p Progress) *Request {
 	next := ask(checks.AsDesktop, checks.AtPage, p.Job.URL)
-	next.WholeBody, next.Polls = true, true
+	next.WholeBody, next.NoRetry = true, true
 	left := p.Job.Wait - time.Since(p.Began)
 	switch last := p.Made.Last(); {
 	case p.Job.Wait == 0 || last.Made() && (p.Reached() || left <= 0):

@@ -8,16 +8,6 @@ import (
 	"botscent/probe"
 )
 
-// once is a step of one request, which is not repeated whatever the answer.
-func once(request checks.Request) run.Step {
-	return run.Step{Name: "person", Next: func(p run.Progress) *run.Request {
-		if len(p.Made) > 0 {
-			return nil
-		}
-		return &run.Request{Request: request, Polls: true}
-	}}
-}
-
 func isHit(visit checks.Visit) bool { return visit.Response != nil && visit.Response.Hit() }
 
 func takesQueries(seen checks.Observations) bool {
@@ -35,7 +25,7 @@ func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 		c.allowForQueryRule(p)
 		group.settle(p.seen)
 	} else {
-		<-group.tested
+		<-group.tested // what its first page shows decides how much this one needs
 		switch {
 		case group.cache.Leaks || c.job.Reach.EveryPage:
 			c.rehearse(ctx, p, group.cache, run.Warm.If(func(run.Progress) bool { return group.mayHideEntries }), run.Rehearse)

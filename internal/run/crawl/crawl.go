@@ -1,10 +1,13 @@
 // Package crawl checks the pages of a site with the runner and the rules of a single check.
 //
-// crawl.go runs it. start.go checks the start page, and robots.go, sitemaps.go and links.go find the others.
-// scope.go decides which may be requested, and frontier.go in what order. page.go asks for each as a person and
-// redirects.go follows up on where it leads; agent.go then tests the agent's side, once in full for each of
-// kinds.go's groups. pace.go and refusals.go give way to a site that pushes back. tally.go gathers the result,
-// cookies.go its secrets, and gaps.go and session.go say what it may have missed.
+// crawl.go runs it, and requests.go makes its requests. In the order of a crawl:
+//
+//   - start.go checks the start page, and robots.go, sitemaps.go and links.go find the others.
+//   - scope.go decides which may be requested, and frontier.go in what order.
+//   - page.go asks for each as a person, and redirects.go follows up on where it leads.
+//   - agent.go tests the agent's side, once in full for each of the groups in kinds.go.
+//   - pace.go and refusals.go give way to a site that pushes back.
+//   - tally.go gathers the result and cookies.go its secrets. gaps.go and session.go say what it may have missed.
 package crawl
 
 import (
@@ -14,7 +17,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
 	"botscent/internal/run/crawl/action"
@@ -137,13 +139,6 @@ func (c *crawl) addWorker() {
 	case c.idleWorkers <- struct{}{}:
 	default:
 	}
-}
-
-// take is Runner.Take, and keeps the cookies that it meets.
-func (c *crawl) take(ctx context.Context, job run.Job, seen *checks.Observations, steps ...run.Step) {
-	before := len(seen.Visits)
-	c.runner.Take(ctx, job, seen, steps...)
-	c.keepCookies(seen.Visits[before:])
 }
 
 func (c *crawl) result(began time.Time) report.Crawl {

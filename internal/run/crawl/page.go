@@ -12,9 +12,6 @@ import (
 	"botscent/report"
 )
 
-// maxTries is how often a page is asked for while the whole site pushes back.
-const maxTries = 3
-
 // page is one page while it is being checked.
 type page struct {
 	job   run.Job
@@ -53,40 +50,6 @@ func (c *crawl) visit(ctx context.Context, path string) {
 		c.record(context.WithoutCancel(ctx), p)
 	}
 	c.countRefusal(ctx, p.job.URL, visit)
-}
-
-func (c *crawl) jobFor(page *url.URL) run.Job {
-	job := c.job
-	job.URL = page
-	job.Follows = func(next *url.URL) bool {
-		if checks.IsUnused(next) { // a robots.txt that disallows queries does not mean ours
-			return c.mayFollow(next) && (isSamePage(next, page) || c.mayAsk(withoutQuery(next)))
-		}
-		return pathOf(next) == pathOf(page) && c.mayFollow(next) || c.mayAsk(next)
-	}
-	if job.Origin != nil {
-		job.Origin = new(*job.Origin)
-		job.Origin.Path, job.Origin.RawPath, job.Origin.RawQuery = page.Path, page.RawPath, page.RawQuery
-	}
-	return job
-}
-
-func (c *crawl) askAsPerson(ctx context.Context, job run.Job) (seen checks.Observations) {
-	for try := range maxTries {
-		again := c.runner.Begin(job)
-		if c.take(ctx, job, &again, run.AskAsPerson); try == 0 || ctx.Err() == nil {
-			seen = again
-		}
-		if !c.wasHeldBack(seen.PageVisit()) {
-			break
-		}
-	}
-	return seen
-}
-
-// wasHeldBack reports whether a visit met a limit of the whole site, which says nothing of its page.
-func (c *crawl) wasHeldBack(visit checks.Visit) bool {
-	return isThrottled(visit.Visit) && !c.pace.isClosed(visit.Response.URL)
 }
 
 // omission says why a URL is no page of the site. A wall or a server's error is a page that has a problem.

@@ -65,8 +65,7 @@ func (c *crawl) siteAnswers(ctx context.Context) bool {
 	if job.Pace = nil; c.start.takesQueries {
 		request.At, request.URL = checks.AtUnused, checks.NewUnusedURL(job.URL)
 	}
-	seen := c.runner.Begin(job)
-	c.take(ctx, job, &seen, once(request))
-	c.pace.count(seen.Visits.Last().Visit)
-	return seen.Visits.Last().GotPage()
+	visit := c.askOnce(ctx, job, request)
+	c.pace.count(visit)
+	return visit.GotPage()
 }

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"time"
 
-	"botscent/internal/checks"
 	"botscent/internal/run/crawl/sitemap"
 	"botscent/probe"
 	"botscent/report"
@@ -127,15 +126,6 @@ func (s *sitemapReader) list(file listedSitemap) {
 	default:
 		s.listed[path], s.queue = true, append(s.queue, file)
 	}
-}
-
-// fetch gets a file that is no page. follows decides about each redirect.
-func (c *crawl) fetch(ctx context.Context, file *url.URL, follows func(*url.URL) bool, read func(io.Reader)) probe.Visit {
-	job := c.job
-	job.Follows = follows
-	visit := c.runner.Fetch(ctx, job, file, read)
-	c.keepCookies(checks.Visits{{Visit: visit}})
-	return visit
 }
 
 func (s *sitemapReader) read(ctx context.Context, file listedSitemap) {

@@ -15,15 +15,15 @@ const maxRefreshes = 5
 
 // startPage is what the start page has shown, for the sake of the others.
 type startPage struct {
+	// guards are the visits of --guarded, which count for every page.
 	guards checks.Visits
 	// wasHeld says that a cache held it, whether or not that cache shows its hits.
 	wasHeld bool
-	// testedCache says that the check got an entry at the page itself.
-	testedCache  bool
-	takesQueries bool
+	// testedCache says that the check got an entry at the page itself, and takesQueries that an unused URL gave the page.
+	testedCache, takesQueries bool
+	// What the start page does from the first is no sign of a lost session.
 	asksPassword bool
-	// rebuff is the zero value, unless the page refreshes to another.
-	rebuff rebuff
+	rebuff       rebuff
 }
 
 // checkStart checks the start page, whatever it is, and finds the first pages. It reports whether there is a site behind it.
@@ -70,9 +70,8 @@ func (c *crawl) checkStart(ctx context.Context) bool {
 // holdsEveryQuery tells whether a cache that shows no hits ignores queries: the start page got an entry at its
 // first unused URL, and gets none at a second. Every other page would otherwise seem to lack the server half.
 func (c *crawl) holdsEveryQuery(ctx context.Context) bool {
-	seen := c.runner.Begin(c.job)
-	c.take(ctx, c.jobFor(c.job.URL), &seen, once(checks.Request{As: checks.AsCheck, At: checks.AtUnused, URL: checks.NewUnusedURL(c.job.URL)}))
-	return seen.Visits.Last().GotPage() && !seen.GetsEntry()
+	again := c.askOnce(ctx, c.jobFor(c.job.URL), checks.Request{As: checks.AsCheck, At: checks.AtUnused, URL: checks.NewUnusedURL(c.job.URL)})
+	return again.GotPage() && !again.Decorated()
 }
 
 // reachStart takes the steps of a single check before anything has warmed the page, and again where a refresh
