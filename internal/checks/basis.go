@@ -59,7 +59,7 @@ func (f facts) based(id report.ID, findings []report.Finding, lesser []lesserRun
 			if !slices.ContainsFunc(otherwise, func(other report.Finding) bool {
 				return other.Outcome == finding.Outcome && subject(other) == subject(finding)
 			}) {
-				findings[i].Basis.Needs = append(finding.Basis.Needs, run.lacks)
+				findings[i].Basis.Needs = append(findings[i].Basis.Needs, run.lacks)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ var askSigned = Step{"signature", "sending a signed request", report.FromOrigin,
 	default:
 		return nil
 	}
-	next.Signed, next.Pause = true, nextMillisecond
+	next.Signed, next.Pause = true, entryGap
 	return next
 }}
 

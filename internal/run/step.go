@@ -94,12 +94,13 @@ func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, s
 // stored copy. Only a site that writes entries for others than the check needs it.
 func entrySpacing(seen checks.Observations) time.Duration {
 	if seen.Visits.Has(checks.ByPerson, checks.GotEntry) || seen.Visits.Has(checks.ByCheck, namesAnother) {
-		return nextMillisecond
+		return entryGap
 	}
 	return 0
 }
 
-const nextMillisecond = 2 * time.Millisecond
+// entryGap gives the next entry a time of its own.
+const entryGap = 2 * time.Millisecond
 
 func pause(ctx context.Context, length time.Duration) {
 	if length > 0 {
