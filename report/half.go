@@ -15,6 +15,9 @@ const (
 // HalfIDs returns the checks that confirm the two halves.
 func HalfIDs() []ID { return []ID{ServerHalf, PageScript} }
 
+// HalfName is "server" or "page" for the check that confirms that half.
+func (id ID) HalfName() string { return map[ID]string{ServerHalf: "server", PageScript: "page"}[id] }
+
 // Half takes ServerHalf or PageScript. A stale entry shows that a server half ran once, not that one runs now.
 func (r Result) Half(id ID) Confirmation {
 	switch check := r.Check(id); {
@@ -32,11 +35,10 @@ func (r Result) Half(id ID) Confirmation {
 // Halves names the halves that were confirmed.
 func (r Result) Halves() string {
 	var halves []string
-	if r.Half(ServerHalf) == Confirmed {
-		halves = append(halves, "server")
-	}
-	if r.Half(PageScript) == Confirmed {
-		halves = append(halves, "page")
+	for _, id := range HalfIDs() {
+		if r.Half(id) == Confirmed {
+			halves = append(halves, id.HalfName())
+		}
 	}
 	return strings.Join(halves, ", ")
 }

@@ -92,13 +92,13 @@ func (s State) ofListed(listed map[string]Rules) State {
 		_, isListed := listed[site]
 		return site != "" && !isListed
 	}
-	next := State{Open: map[Topic]Alert{}, Waiting: map[Topic]Streak{}, Confirmed: map[string][]Part{}}
+	next := State{Open: map[Topic]Alert{}, Waiting: map[Topic]Streak{}, Confirmed: map[string][]report.ID{}}
 	maps.Copy(next.Open, s.Open)
 	maps.Copy(next.Waiting, s.Waiting)
 	maps.Copy(next.Confirmed, s.Confirmed)
 	maps.DeleteFunc(next.Open, func(topic Topic, _ Alert) bool { return hasLeft(topic.Site) })
 	maps.DeleteFunc(next.Waiting, func(topic Topic, _ Streak) bool { return hasLeft(topic.Site) })
-	maps.DeleteFunc(next.Confirmed, func(site string, _ []Part) bool { return hasLeft(site) })
+	maps.DeleteFunc(next.Confirmed, func(site string, _ []report.ID) bool { return hasLeft(site) })
 	return next
 }
 

@@ -13,8 +13,8 @@ type State struct {
 	Open map[Topic]Alert `json:"open,omitempty"`
 	// Waiting has the events that need more runs in a row.
 	Waiting map[Topic]Streak `json:"waiting,omitempty"`
-	// Confirmed has, for each site, the parts that a run has shown to work.
-	Confirmed map[string][]Part `json:"confirmed,omitempty"`
+	// Confirmed has, for each site, the parts that a run has shown to work, by their checks.
+	Confirmed map[string][]report.ID `json:"confirmed,omitempty"`
 	// Forgetful says that no store will carry Waiting to the next run, so nothing may wait.
 	Forgetful bool `json:"-"`
 }
@@ -56,8 +56,8 @@ type Alert struct {
 	ID   report.ID   `json:"id,omitempty"`
 	Code report.Code `json:"code,omitempty"`
 	// Failures is for a broken check, and Lost for a site that is unconfirmed.
-	Failures []Failure `json:"failures,omitempty"`
-	Lost     []Part    `json:"lost,omitempty"`
+	Failures []Failure   `json:"failures,omitempty"`
+	Lost     []report.ID `json:"lost,omitempty"`
 }
 
 // Streak counts the runs in a row that called for one kind of event.

@@ -6,87 +6,65 @@ import (
 	"botscent/report"
 )
 
-// Part is something that a run can confirm about a site, and a later run lose sight of.
-type Part string
+// install stands beside the two halves among the parts that a run can confirm and a later run lose sight of.
+// Each part goes by the check that shows it. This one is confirmed while the site answers and is not unverified.
+const install = report.Reachable
 
-// The parts.
-const (
-	ServerHalf Part = "server"
-	PageHalf   Part = "page"
-	// Install is confirmed while the site answers and is not unverified.
-	Install Part = "install"
-)
-
-// Halves returns the two halves.
-func Halves() []Part { return []Part{ServerHalf, PageHalf} }
-
-// Check returns the check that confirms the part.
-func (p Part) Check() report.ID {
-	switch p {
-	case ServerHalf:
-		return report.ServerHalf
-	case PageHalf:
-		return report.PageScript
-	default:
-		return report.Reachable
-	}
-}
-
-func (p Part) isConfirmed(site *report.Site) bool {
-	if p == Install {
+func isConfirmed(site *report.Site, part report.ID) bool {
+	if part == install {
 		return site.Verdict == report.Installed || site.Verdict == report.Broken && site.Check(report.Reachable).Outcome == report.Pass
 	}
-	return site.Half(p.Check()) == report.Confirmed
+	return site.Half(part) == report.Confirmed
 }
 
 // confirmedBefore falls back on the site's saved results, for a destination that has not heard of it yet.
-func confirmedBefore(site *report.Site, known map[string][]Part) []Part {
+func confirmedBefore(site *report.Site, known map[string][]report.ID) []report.ID {
 	parts, isKnown := known[site.Name]
 	if isKnown {
 		return parts
 	}
-	for _, half := range Halves() {
+	for _, half := range report.HalfIDs() {
 		if slices.ContainsFunc(site.Changes, func(c report.Change) bool {
-			return string(c.ID) == string(half.Check()) && c.From == string(report.Pass)
+			return string(c.ID) == string(half) && c.From == string(report.Pass)
 		}) {
 			parts = append(parts, half)
 		}
 	}
 	if len(parts) > 0 || slices.ContainsFunc(site.History, func(r report.Run) bool { return r.Verdict == report.Installed }) {
-		parts = append(parts, Install)
+		parts = append(parts, install)
 	}
 	return parts
 }
 
-func confirmedSince(site *report.Site, before []Part) []Part {
-	return slices.DeleteFunc(append(Halves(), Install), func(p Part) bool { return !slices.Contains(before, p) && !p.isConfirmed(site) })
+func confirmedSince(site *report.Site, before []report.ID) []report.ID {
+	return slices.DeleteFunc(append(report.HalfIDs(), install), func(p report.ID) bool { return !slices.Contains(before, p) && !isConfirmed(site, p) })
 }
 
 // readParts tells of a site once, and again only when more of it is lost.
-func readParts(site *report.Site, confirmed []Part, told Alert, isOpen bool) reading {
+func readParts(site *report.Site, confirmed []report.ID, told Alert, isOpen bool) reading {
 	if site.Check(report.Reachable).Outcome == report.Fail {
 		return reading{untested: true}
 	}
 	lost := lostParts(site, confirmed)
-	missing := slices.DeleteFunc(slices.Clone(told.Lost), func(p Part) bool { return p.isConfirmed(site) })
+	missing := slices.DeleteFunc(slices.Clone(told.Lost), func(p report.ID) bool { return isConfirmed(site, p) })
 	switch {
-	case slices.ContainsFunc(lost, func(p Part) bool { return !slices.Contains(told.Lost, p) }):
+	case slices.ContainsFunc(lost, func(p report.ID) bool { return !slices.Contains(told.Lost, p) }):
 		cause := causeOfLoss(site, lost[0])
 		alert := Alert{ID: cause.ID, Code: cause.Code, Lost: slices.Compact(slices.Sorted(slices.Values(append(missing, lost...))))}
 		return reading{Event: Event{Kind: Unconfirmed, Alert: alert, Finding: cause.Finding}}
 	case len(lost) > 0:
 		return reading{}
 	case !isOpen:
-		return reading{untested: slices.ContainsFunc(confirmed, func(p Part) bool { return !p.isConfirmed(site) })}
-	case len(missing) == len(told.Lost), slices.ContainsFunc(missing, func(p Part) bool { return !site.Check(p.Check()).Accepted }):
+		return reading{untested: slices.ContainsFunc(confirmed, func(p report.ID) bool { return !isConfirmed(site, p) })}
+	case len(missing) == len(told.Lost), slices.ContainsFunc(missing, func(p report.ID) bool { return !site.Check(p).Accepted }):
 		return reading{untested: true}
 	default:
 		return reading{Event: Event{Kind: Recovered, Alert: told}}
 	}
 }
 
-// lostParts returns the halves that are lost, or else Install if the site has become unverified all the same.
-func lostParts(site *report.Site, confirmed []Part) (lost []Part) {
+// lostParts returns the halves that are lost, or else install if the site has become unverified all the same.
+func lostParts(site *report.Site, confirmed []report.ID) (lost []report.ID) {
 	reachable := site.Check(report.Reachable)
 	if reachable.Accepted {
 		return nil
@@ -94,9 +72,9 @@ func lostParts(site *report.Site, confirmed []Part) (lost []Part) {
 	isReached := reachable.Outcome == report.Pass
 	notRequested := !isReached && site.Check(report.ServerHalf).Untested
 	explained := false
-	for _, half := range Halves() {
-		switch check := site.Check(half.Check()); {
-		case half.isConfirmed(site):
+	for _, half := range report.HalfIDs() {
+		switch check := site.Check(half); {
+		case isConfirmed(site, half):
 		case isReached && isExplained(site, check):
 			explained = true
 		case slices.Contains(confirmed, half) && !check.Accepted && (notRequested || !check.Untested):
@@ -104,8 +82,8 @@ func lostParts(site *report.Site, confirmed []Part) (lost []Part) {
 		}
 	}
 	// A site that is never requested is worth a word even if no run has seen it work.
-	if lost == nil && site.Verdict == report.Unverified && (notRequested || slices.Contains(confirmed, Install) && !explained) {
-		return []Part{Install}
+	if lost == nil && site.Verdict == report.Unverified && (notRequested || slices.Contains(confirmed, install) && !explained) {
+		return []report.ID{install}
 	}
 	return lost
 }
@@ -116,11 +94,11 @@ func isExplained(site *report.Site, half report.Check) bool {
 }
 
 // causeOfLoss is what kept the run from the page, else the problem of the half that was lost.
-func causeOfLoss(site *report.Site, first Part) report.Check {
-	for _, id := range []report.ID{report.Reachable, first.Check(), report.ServerHalf, report.Entry, report.PageScript} {
+func causeOfLoss(site *report.Site, first report.ID) report.Check {
+	for _, id := range []report.ID{report.Reachable, first, report.ServerHalf, report.Entry, report.PageScript} {
 		if check := site.Check(id); check.IsProblem() && !check.Accepted {
 			return check
 		}
 	}
-	return site.Check(first.Check())
+	return site.Check(first)
 }

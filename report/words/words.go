@@ -122,7 +122,7 @@ func PageCounts(s report.Section) string {
 		}
 	}
 	if s.Lacks != "" {
-		text += fmt.Sprintf("; %s half not confirmed on %d", halfName(s.Lacks), s.With(s.Lacks, report.Unknown))
+		text += fmt.Sprintf("; %s half not confirmed on %d", s.Lacks.HalfName(), s.With(s.Lacks, report.Unknown))
 	}
 	return text
 }
@@ -139,16 +139,12 @@ func Examples(p report.Problem) string {
 	return ""
 }
 
-func halfName(id report.ID) string {
-	return map[report.ID]string{report.ServerHalf: "server", report.PageScript: "page"}[id]
-}
-
 // Uneven points out a half that other pages have.
 func Uneven(p report.Problem) string {
 	if !p.Uneven {
 		return ""
 	}
-	return "The site's other pages have the " + halfName(p.ID) +
+	return "The site's other pages have the " + p.ID.HalfName() +
 		" half, so look for what sets these apart: a matcher, a layout, a cache's rule or another application."
 }
 

@@ -104,9 +104,9 @@ func whatHappened(event alert.Event, when string) string {
 
 func partsOf(told alert.Alert) string {
 	var halves []string
-	for _, half := range alert.Halves() {
+	for _, half := range report.HalfIDs() {
 		if slices.Contains(told.Lost, half) {
-			halves = append(halves, "the "+string(half)+" half")
+			halves = append(halves, "the "+half.HalfName()+" half")
 		}
 	}
 	return cmp.Or(strings.Join(halves, " and "), "the install")

@@ -65,9 +65,9 @@ func siteGauges() []siteGauge {
 			}
 		}},
 		{"botscent_half_confirmed", "1 if the run saw this half of the install work.", func(site report.Site, add func(bool, ...string)) {
-			for _, half := range alert.Halves() {
+			for _, half := range report.HalfIDs() {
 				if site.Verdict != report.NotGraded {
-					add(site.Half(half.Check()) == report.Confirmed, label("half", half), label("site", site.Name))
+					add(site.Half(half) == report.Confirmed, label("half", half.HalfName()), label("site", site.Name))
 				}
 			}
 		}},
