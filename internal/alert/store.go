@@ -22,7 +22,6 @@ const (
 	format = 1
 	// lockPatience outlasts another run's delivery, unless that one waits for a rate limit.
 	lockPatience = 5 * time.Minute
-	lockRetry    = 20 * time.Millisecond
 	lockSuffix   = ".lock"
 	// maxIdle is when the state of a list that nobody sweeps any more is removed.
 	maxIdle = 400 * 24 * time.Hour
@@ -62,27 +61,14 @@ func Open[Message any](ctx context.Context, run Run, destination string) *Saved[
 	digest := sha256.Sum256([]byte(destination + "\n" + run.Store.List))
 	saved.path = filepath.Join(run.Store.Dir, "alerts", fmt.Sprintf("%x.json", digest[:12]))
 	if !run.Dry {
-		if err := saved.takeLock(ctx); err != nil {
+		var err error
+		if saved.lock, err = history.Lock(ctx, saved.path+lockSuffix, lockPatience); err != nil {
 			saved.cannotSave(err)
 			return saved
 		}
 	}
 	saved.read()
 	return saved
-}
-
-func (s *Saved[Message]) takeLock(ctx context.Context) error {
-	if err := os.MkdirAll(filepath.Dir(s.path), history.FolderMode); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	lock := flock.New(s.path+lockSuffix, flock.SetPermissions(history.FileMode))
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
-	}
-	s.lock = lock
-	return nil
 }
 
 func (s *Saved[Message]) read() {

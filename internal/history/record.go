@@ -73,8 +73,8 @@ func (s *Store) Load(key Key) (Record, error) {
 	return s.readRecord(path)
 }
 
-// Records returns every record that can be read, and a *FileError for each that cannot.
-func (s *Store) Records() (records []Record, unreadable []error) {
+// records returns every record that can be read, and a *FileError for each that cannot.
+func (s *Store) records() (records []Record, unreadable []error) {
 	files, err := os.ReadDir(s.results())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, []error{fmt.Errorf("the store cannot be read: check BOTSCENT_STATE_DIR: %w", err)}

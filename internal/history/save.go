@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"botscent/internal/base/safefile"
 	"botscent/report"
 )
@@ -56,14 +54,9 @@ func (s *Store) Pause(ctx context.Context, key Key) (err error) {
 }
 
 func (s *Store) replace(ctx context.Context, key Key, next func(earlier Record) Record) (added bool, err error) {
-	if err := os.MkdirAll(s.results(), FolderMode); err != nil {
+	lock, err := Lock(ctx, filepath.Join(s.results(), "lock"), lockPatience)
+	if err != nil {
 		return false, err
-	}
-	lock := flock.New(filepath.Join(s.results(), "lock"), flock.SetPermissions(FileMode))
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return false, errors.Join(errors.New("another run holds the store's lock"), err)
 	}
 	defer lock.Close()
 

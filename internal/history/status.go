@@ -24,7 +24,7 @@ type Present struct {
 
 // Status returns the saved results, and names the files that cannot be trusted.
 func (s *Store) Status(now Present) (status report.Status) {
-	records, unreadable := s.Records()
+	records, unreadable := s.records()
 	for _, record := range stillListed(now.withoutLeftovers(records), now.Listed) {
 		last := record.Last
 		saved := report.SavedResult{

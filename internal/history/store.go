@@ -7,11 +7,16 @@ package history
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
+	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/adrg/xdg"
+	"github.com/gofrs/flock"
 )
 
 // Only the user may read what is stored: it names private pages, and the ledger holds source code.
@@ -49,6 +54,20 @@ func Open(getenv func(string) string, projectDir string) *Store {
 
 // Dir returns the project's folder in the store, which may not exist yet. Make it with FolderMode.
 func (s *Store) Dir() string { return s.dir }
+
+// Lock waits for the lock file at this path, for patience at most. It makes the file's folder first.
+func Lock(ctx context.Context, path string, patience time.Duration) (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Dir(path), FolderMode); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	lock := flock.New(path, flock.SetPermissions(FileMode))
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	return lock, nil
+}
 
 func (s *Store) results() string { return filepath.Join(s.dir, resultsFolder) }
 
