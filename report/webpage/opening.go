@@ -210,7 +210,7 @@ func openingOfSweep(sweep report.Sweep, shared []report.Problem) opening {
 		}
 	}
 	if inPart != nil {
-		o.qualify(report.Unknown, "", "Botscent was not confirmed in full on every page of "+strings.Join(inPart, ", ")+".")
+		o.qualify(report.Unknown, "", "Not everything was confirmed on "+words.Some(inPart, maxNamed)+".")
 	}
 	if oneHalf != nil {
 		o.say("Botscent has a half on the server and a half in the browser. On " + report.Plural(len(oneHalf), "working site") + ", only one of them was confirmed.")

@@ -74,10 +74,8 @@ func cardsOf(problems []report.Problem, links map[string]string) (cards []card) 
 
 func extentOf(problem report.Problem) string {
 	switch names := problem.SiteNames(); {
-	case len(names) > maxNamed:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 	case names != nil:
-		return strings.Join(names, ", ")
+		return words.Some(names, maxNamed)
 	case problem.Pages != nil && problem.ID != report.Adapters:
 		return problem.Extent()
 	default:

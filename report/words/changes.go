@@ -7,8 +7,11 @@ import (
 	"botscent/report"
 )
 
-// maxChangeLines keeps a fault on every page of a site from filling the screen.
-const maxChangeLines = 20
+// These keep a fault on every page or every site from filling the screen.
+const (
+	maxChangeLines  = 20
+	maxChangedSites = 5
+)
 
 // ChangesHeading says what the changes are counted from.
 func ChangesHeading(past report.Past) string {
@@ -36,9 +39,9 @@ func Change(c report.Change) string {
 // Changes gives a line to each change, as say words it. The pages that changed alike share one, and so do the sites.
 func Changes(changes []report.Change, say func(report.Change) string) (lines []string) {
 	var distinct []report.Change
-	pages, sites := map[report.Change]int{}, map[report.Change]map[string]bool{}
+	places := map[report.Change][]string{} // the pages within one site, or else the sites
 	anywhere := func(change report.Change) report.Change {
-		if change.Page != "" { // pages are counted within their site
+		if change.Page != "" {
 			change.Page = "any"
 		} else {
 			change.Site = ""
@@ -47,22 +50,23 @@ func Changes(changes []report.Change, say func(report.Change) string) (lines []s
 	}
 	for _, change := range changes {
 		alike := anywhere(change)
-		if sites[alike] == nil {
-			distinct, sites[alike] = append(distinct, change), map[string]bool{}
+		if places[alike] == nil {
+			distinct = append(distinct, change)
 		}
-		pages[alike]++
-		sites[alike][change.Site] = true
+		places[alike] = append(places[alike], cmp.Or(change.Page, change.Site))
 	}
 	for _, change := range distinct[:min(len(distinct), maxChangeLines)] {
-		line := say(change)
-		if change.Page != "" {
-			line += " at " + report.PathOf(change.Page) + andMore(pages[anywhere(change)]-1, "page")
+		line, sites := say(change), change.Site
+		if alike := places[anywhere(change)]; change.Page != "" {
+			line += " at " + report.PathOf(change.Page) + andMorePages(len(alike)-1)
+		} else {
+			sites = Some(alike, maxChangedSites)
 		}
 		if !change.Since.IsZero() {
 			line += ", since it was last tested on " + report.When(change.Since)
 		}
 		if change.Site != "" {
-			line = change.Site + andMore(len(sites[anywhere(change)])-1, "site") + ": " + line
+			line = sites + ": " + line
 		}
 		lines = append(lines, line)
 	}
@@ -72,9 +76,9 @@ func Changes(changes []report.Change, say func(report.Change) string) (lines []s
 	return lines
 }
 
-func andMore(count int, noun string) string {
+func andMorePages(count int) string {
 	if count == 0 {
 		return ""
 	}
-	return " and " + report.Plural(count, "more "+noun)
+	return " and " + report.Plural(count, "more page")
 }

@@ -96,6 +96,14 @@ func Capital(phrase string) string {
 	return strings.ToUpper(phrase[:first]) + phrase[first:]
 }
 
+// Some names the first few, and counts the rest.
+func Some(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
 // EndedAt follows a verdict, and names the page that was judged when it is not the one that was asked for.
 func EndedAt(r report.Result) string {
 	if path := r.EndedAt(); path != "" {

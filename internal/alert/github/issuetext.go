@@ -11,6 +11,7 @@ import (
 	"botscent/internal/base/redact"
 	"botscent/report"
 	"botscent/report/markdown"
+	"botscent/report/words"
 )
 
 const (
@@ -154,13 +155,10 @@ func findingText(finding report.Finding) []string {
 
 func namesOf(down []*report.Site) string {
 	var names []string
-	for _, site := range down[:min(len(down), maxOutageNames)] {
+	for _, site := range down {
 		names = append(names, markdown.Text(site.Name))
 	}
-	if more := len(down) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
-	}
-	return "**Down:** " + strings.Join(names, ", ")
+	return "**Down:** " + words.Some(names, maxOutageNames)
 }
 
 func labelled(label, text string) string {
