@@ -60,9 +60,7 @@ func (w worstCards) cells(problems []report.Problem, outcomeOf func(report.ID) (
 			shown.Tone, shown.Says = report.Skipped, shown.Says+", which is harmless"
 		case !has && outcome != report.Pass:
 			shown.Tone = report.Skipped
-			if place, has = w[report.Reachable]; !has && id.IsOfBrowser() {
-				place, has = w[report.PageScript]
-			}
+			place, has = w.whatStopped(id)
 		}
 		if has {
 			shown.Link = "#" + anchorOf(place)
@@ -70,6 +68,18 @@ func (w worstCards) cells(problems []report.Problem, outcomeOf func(report.ID) (
 		cells = append(cells, shown)
 	}
 	return cells
+}
+
+// whatStopped returns the place of the problem that kept a check from running.
+func (w worstCards) whatStopped(id report.ID) (place int, has bool) {
+	switch place, has = w[report.Reachable]; {
+	case has:
+	case id.IsOfBrowser():
+		place, has = w[report.PageScript]
+	case id == report.Entry || id == report.NoStore:
+		place, has = w[report.ServerHalf]
+	}
+	return place, has
 }
 
 func siteGrid(sweep report.Sweep, problems []report.Problem, links map[string]string) *grid {

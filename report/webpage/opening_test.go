@@ -66,6 +66,7 @@ func TestTheOpeningIsTrueOfItsResult(t *testing.T) {
 		"Botscent is working on the server":          {resultOf(report.NewCheck(report.PageScript, report.Finding{Outcome: report.Skipped, Untested: true})), report.Pass, false},
 		"Its own consequence.":                       {resultOf(report.NewCheck(report.NoStore, failing)), report.Fail, false},
 		"leads to /café":                             {with(resultOf(), func(r *report.Result) { r.FinalURL = r.URL + "caf%C3%A9" }), report.Pass, true},
+		"made in the project, and not deployed yet":  {with(resultOf(), repaired(report.Fixed, report.Adapters)), report.Unknown, false},
 		"a repair waits to be deployed":              {with(resultOf(), repaired(report.Fixed, report.Adapters)), report.Unknown, false},
 		"Deploy, and check again":                    {with(resultOf(report.NewCheck(report.PageScript, failing)), repaired(report.Applied, report.PageScript)), report.Fail, false},
 		"not fixed. This affects visitors. People s": {resultOf(report.NewCheck(report.Cache, known)), report.Skipped, false},
@@ -104,6 +105,13 @@ func TestACellLeadsToTheProblemOfItsOwnRow(t *testing.T) {
 		if docs := rows[0]; docs.Name != "/docs/*" || docs.State != state || docs.Cells[column].Tone != c.tone || docs.Cells[column].Link != "#problem-1" || rows[1].Cells[column].Link != "" {
 			t.Errorf("%s: got %+v", state, rows)
 		}
+	}
+}
+
+func TestACheckThatHadNoEntryToReadLeadsToTheLostHalf(t *testing.T) {
+	cells := sectionGrid(crawlOf(true, report.ServerHalf, failing)).Rows[0].Cells
+	if cell := cells[slices.Index(report.IDs(), report.NoStore)]; cell.Link != "#problem-1" {
+		t.Errorf("got %+v", cell)
 	}
 }
 
