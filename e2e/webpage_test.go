@@ -120,6 +120,15 @@ func TestFolderOfPagesAndStatusFollowTheList(t *testing.T) {
 	}
 }
 
+func TestANewFolderTakesTheOtherSitesFromTheStore(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.write("sites.yaml", "sites: [{name: shop, url: '"+testkit.Serve(t, samplesite.Healthy())+"'}, {name: blog, url: '"+testkit.Serve(t, lostNoStore())+"'}]")
+	sh.run("sweep", "--no-browser").exits(1)
+	sh.run("sweep", "--no-browser", "--site", "shop", "--html", "out/").exits(0)
+	run{t: t, stdout: testkit.Read(t, sh.dir, "out/index.html")}.shows("broken on 1 of 2 sites").hides("not checked yet")
+}
+
 func TestFolderOfPagesNamesNoOtherSiteAndReplacesNoOtherFile(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)

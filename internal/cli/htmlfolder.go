@@ -17,7 +17,7 @@ const indexPage = "index.html"
 
 // sweepPages writes one page, or makes a folder match the list: a page for each site, an index after the pages
 // that it links to, and no page of ours for a site that has left.
-func (o *output) sweepPages(swept report.Sweep) error {
+func (o *output) sweepPages(system System, swept report.Sweep) error {
 	if !o.html.isFolder() {
 		return o.html.write(func(w io.Writer) error { return webpage.Sweep(w, swept) })
 	}
@@ -31,7 +31,7 @@ func (o *output) sweepPages(swept report.Sweep) error {
 		file, site := o.html.inside(name), fresh[listed.Name]
 		renew := site.Name != ""
 		if !renew {
-			site, renew = notSwept(listed, shown[listed.Name], swept)
+			site, renew = notSwept(system, listed, shown[listed.Name], swept)
 		}
 		if sites[i], wanted[name] = site, true; renew || !file.wroteIt(file.path) {
 			if err := file.write(func(w io.Writer) error { return webpage.Site(w, swept.Title, site) }); err != nil {
@@ -45,14 +45,18 @@ func (o *output) sweepPages(swept report.Sweep) error {
 	return o.removePagesBut(wanted)
 }
 
-// notSwept returns the row of a site that --site left out: the one that the index has, while the list agrees with it.
-func notSwept(listed sitelist.Site, shown report.Site, swept report.Sweep) (site report.Site, renewPage bool) {
+// notSwept returns the row of a site that --site left out: the one that the index has, while the list agrees with it,
+// or else the site's saved result.
+func notSwept(system System, listed sitelist.Site, shown report.Site, swept report.Sweep) (site report.Site, renewPage bool) {
 	blank, scope := report.Result{Version: swept.Version, URL: probe.Display(listed.URL), RanAt: swept.RanAt}, report.WholeInstall
 	if listed.Paused {
 		scope = report.Paused
 	}
 	if blank = report.Clean(blank.Concluded(scope, nil), &redact.Secrets{}); shown.URL == blank.URL && shown.Scope() == scope {
 		return shown, false
+	}
+	if saved, found := savedResult(system, listed); found && !listed.Paused {
+		return report.Site{Name: listed.Name, Result: saved}, true
 	}
 	return report.Site{Name: listed.Name, Result: blank}, listed.Paused || shown.Name != ""
 }

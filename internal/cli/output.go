@@ -155,7 +155,7 @@ func (o *output) sweep(system System, plan sweep.Plan, swept *report.Sweep) erro
 	if err := o.junit.write(func(w io.Writer) error { return junit.Write(w, swept.Sites) }); err != nil {
 		return err
 	}
-	if err := o.sweepPages(*swept); err != nil {
+	if err := o.sweepPages(system, *swept); err != nil {
 		return err
 	}
 	var blocks []string

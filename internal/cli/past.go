@@ -15,6 +15,7 @@ import (
 
 	"botscent/internal/base/textfile"
 	"botscent/internal/cli/options"
+	"botscent/internal/cli/sitelist"
 	"botscent/internal/history"
 	"botscent/internal/run"
 	"botscent/internal/run/sweep"
@@ -99,6 +100,18 @@ func keyNameOf(name string, sharesURL, crawled bool) string {
 		return name
 	}
 	return ""
+}
+
+// savedResult returns a listed site's last result, whether or not that run had credentials.
+func savedResult(system System, site sitelist.Site) (last report.Result, found bool) {
+	store := history.Open(system.Getenv, cmp.Or(site.Project, "."))
+	key := history.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
+	for _, key.Credentials = range []bool{false, true} {
+		if record, err := store.Load(key); err == nil && record.Last.RanAt.After(last.RanAt) {
+			last, found = record.Last, true
+		}
+	}
+	return last, found
 }
 
 // askedOf takes the flags from the job, since a crawl's evidence is that of one page, which may not show them.
