@@ -58,7 +58,7 @@ func lostNoStore() http.Handler {
 func siteOn(day, site int) http.Handler {
 	switch {
 	case site == 0 && day%2 == 1, site >= 4 && (day == 12 || day == 13), site == 29 && (day == 14 || day == 15):
-		return reply(http.StatusBadGateway, "")
+		return reply(http.StatusNotFound, "") // a 502 would be tried again after a pause
 	case site == 1 && day >= 5 && day <= 19:
 		return samplesite.Page("")
 	case site == 2 && day >= 17:
