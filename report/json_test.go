@@ -171,6 +171,30 @@ func TestWhatIsNoResultIsRefused(t *testing.T) {
 	}
 }
 
+func TestAnOlderFindingNeedsOnlyWhatItsRunHad(t *testing.T) {
+	const withAll = `, "head": "c0ffee", "evidence": {"browser": "Chrome", "asked": {"origin": true, "expect": true, "ends_at": true}}`
+	for check, want := range map[string]string{
+		`"stack", "outcome": "pass"`:                                      "[project]",
+		`"stack", "outcome": "unknown", "code": "stack-not-seen"`:         "[]",
+		`"cache", "outcome": "unknown", "code": "cache-warm"`:             "[origin]",
+		`"server-half", "outcome": "fail", "code": "entry-stripped"`:      "[origin]",
+		`"reachable", "outcome": "fail", "code": "ends-elsewhere"`:        "[ends-at]",
+		`"reachable", "outcome": "fail", "code": "expected-text-missing"`: "[expect]",
+		`"script", "outcome": "fail", "code": "script-not-loaded"`:        "[browser]",
+		`"script", "outcome": "pass"`:                                     "[]",
+	} {
+		for run, want := range map[string]string{withAll: want, "": "[]"} {
+			result, err := report.ReadResult([]byte(`{"format": 2, "check": "0.2.0", "checks": [{"id": ` + check + `}]` + run + `}`))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := fmt.Sprint(result.Checks[0].Lines()[0].Basis.Needs); got != want {
+				t.Errorf("%s%s: got %s, want %s", check, run, got, want)
+			}
+		}
+	}
+}
+
 func TestAnOlderResultGainsWhatItsFindingsNeeded(t *testing.T) {
 	const warmLeak = `{"format": 2, "check": "0.2.0", "url": "https://shop.example/", "verdict": "broken", "checks": [
 		{"id": "reachable", "outcome": "pass"}, {"id": "no-store", "outcome": "pass"}, {"id": "cache", "outcome": "fail", "code": "cache-leak"},
