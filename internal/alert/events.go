@@ -50,9 +50,11 @@ func (d *decider) site(site *report.Site) (due []Event) {
 		case topic.Kind == Broken:
 			now = readCheck(site, topic.Check, problems, told, isOpen)
 		default:
-			confirmed := confirmedBefore(site, d.earlier.Confirmed)
-			now = readParts(site, confirmed, told, isOpen)
-			d.next.Confirmed[site.Name] = confirmedSince(site, confirmed)
+			confirmed, isKnown := d.earlier.Confirmed[site.Name]
+			if !isKnown {
+				confirmed = confirmedInHistory(site)
+			}
+			now, d.next.Confirmed[site.Name] = readParts(site, confirmed, told, isOpen), confirmed.with(site)
 		}
 		now.Topic, now.Sites = topic, []*report.Site{site}
 		if d.isDue(now, rules) {
@@ -92,13 +94,13 @@ func (s State) ofListed(listed map[string]Rules) State {
 		_, isListed := listed[site]
 		return site != "" && !isListed
 	}
-	next := State{Open: map[Topic]Alert{}, Waiting: map[Topic]Streak{}, Confirmed: map[string][]report.ID{}}
+	next := State{Open: map[Topic]Alert{}, Waiting: map[Topic]Streak{}, Confirmed: map[string]Confirmed{}}
 	maps.Copy(next.Open, s.Open)
 	maps.Copy(next.Waiting, s.Waiting)
 	maps.Copy(next.Confirmed, s.Confirmed)
 	maps.DeleteFunc(next.Open, func(topic Topic, _ Alert) bool { return hasLeft(topic.Site) })
 	maps.DeleteFunc(next.Waiting, func(topic Topic, _ Streak) bool { return hasLeft(topic.Site) })
-	maps.DeleteFunc(next.Confirmed, func(site string, _ []report.ID) bool { return hasLeft(site) })
+	maps.DeleteFunc(next.Confirmed, func(site string, _ Confirmed) bool { return hasLeft(site) })
 	return next
 }
 

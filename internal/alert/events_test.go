@@ -84,6 +84,9 @@ func results() map[string]report.Result {
 	noEntry, wall := unknown(report.ServerHalf, "no-entry"), unknown(report.Reachable, "bot-wall")
 	noText := unseen(false, report.NewCheck(report.Reachable, report.Finding{Outcome: report.Fail, Code: "no-text", Basis: report.Basis{Needs: []report.Source{report.FromExpect}}}))
 	noText.Sources = []report.Source{report.FromExpect}
+	unused := []report.Source{report.FromUnusedURL}
+	deep, deepLost := with(report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Pass, Basis: report.Basis{Needs: unused}})), with(noEntry)
+	deep.Sources, deepLost.Sources = unused, unused
 	return map[string]report.Result{
 		"ok": with(), "paused": {Verdict: report.NotGraded},
 		"a": with(fails(report.NoStore, "a")), "b": with(fails(report.NoStore, "b")), "ab": with(fails(report.NoStore, "a", "b")), "ba": with(fails(report.NoStore, "b", "a")),
@@ -96,7 +99,7 @@ func results() map[string]report.Result {
 		"page": with(noEntry), "page-accepted": with(accepted(noEntry)), "page-required": with(fails(report.ServerHalf, "no-entry")),
 		"server": with(noChrome), "page-no-browser": with(noEntry, noChrome), "csp": with(fails(report.PageScript, "blocked")),
 		"admin!": guards("/admin!"), "admin": guards("/admin"), "account": guards("/account"), "both!": guards("/admin!", "/account!"), "both": guards("/admin", "/account"),
-		"account!": guards("/account!"), "no-text": noText,
+		"deep": deep, "deep-lost": deepLost, "account!": guards("/account!"), "no-text": noText,
 		"crawl-bad": crawl(9, 6, false), "crawl-worse": crawl(9, 2, false), "crawl-short": crawl(5, 5, true), "crawl-ok": crawl(9, 9, false),
 		"capped-bad": crawl(90, 0, true), "capped-less": crawl(89, 89, true), "capped-ok": crawl(90, 90, true),
 	}
@@ -181,6 +184,7 @@ func TestOneSiteDayByDay(t *testing.T) {
 		{"a half that is lost while the site is down", Rules{}, "ok 500=broken:500 page=recovered:500+unconfirmed:no-entry"},
 		{"down ends no loss", Rules{}, "ok page=unconfirmed:no-entry 500=broken:500 page=recovered:500"},
 		{"a wall ends no break", Rules{}, "ok 500=broken:500 wall=unconfirmed:bot-wall"},
+		{"--no-deep loses no half that only an unused URL shows", Rules{}, "deep page deep deep-lost=unconfirmed:no-entry"},
 		{"--no-browser loses nothing", Rules{}, "ok server ok"},
 		{"--no-browser, with the page half alone", Rules{}, "page page-no-browser page"},
 		{"--no-browser ends no loss of the page half", Rules{}, "ok wall=unconfirmed:bot-wall server ok=recovered:bot-wall"},

@@ -13,8 +13,8 @@ type State struct {
 	Open map[Topic]Alert `json:"open,omitempty"`
 	// Waiting has the events that need more runs in a row.
 	Waiting map[Topic]Streak `json:"waiting,omitempty"`
-	// Confirmed has, for each site, the parts that a run has shown to work, by their checks.
-	Confirmed map[string][]report.ID `json:"confirmed,omitempty"`
+	// Confirmed has, for each site, what runs have shown to work.
+	Confirmed map[string]Confirmed `json:"confirmed,omitempty"`
 	// Forgetful says that no store will carry Waiting to the next run, so nothing may wait.
 	Forgetful bool `json:"-"`
 }
@@ -59,6 +59,9 @@ type Alert struct {
 	Failures []Failure   `json:"failures,omitempty"`
 	Lost     []report.ID `json:"lost,omitempty"`
 }
+
+// Confirmed has the parts of a site that a run has shown to work, each with the sources that this took.
+type Confirmed map[report.ID][]report.Source
 
 // Streak counts the runs in a row that called for one kind of event.
 type Streak struct {

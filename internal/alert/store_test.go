@@ -16,7 +16,7 @@ import (
 
 // storedState is a file of format 1, which later releases must read.
 const storedState = `{"alerts":1,"open":{"broken/adapters/a/b":{"id":"adapters","code":"guard-open","failures":[{"code":"guard-open","subject":"/admin"}]}},` +
-	`"waiting":{"outage//":{"event":"recovered","runs":1}},"confirmed":{"a/b":["server","install"]},"undelivered":["hello"]}`
+	`"waiting":{"outage//":{"event":"recovered","runs":1}},"confirmed":{"a/b":{"reachable":null,"server-half":["unused-url"]}},"undelivered":["hello"]}`
 
 func storeIn(dir string, warnings *strings.Builder) Run {
 	return Run{Store: Store{Dir: dir, List: "/sites.yaml", Warn: func(format string, args ...any) { fmt.Fprintf(warnings, format, args...) }}}

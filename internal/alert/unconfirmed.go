@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"maps"
 	"slices"
 
 	"botscent/report"
@@ -17,31 +18,44 @@ func isConfirmed(site *report.Site, part report.ID) bool {
 	return site.Half(part) == report.Confirmed
 }
 
-// confirmedBefore falls back on the site's saved results, for a destination that has not heard of it yet.
-func confirmedBefore(site *report.Site, known map[string][]report.ID) []report.ID {
-	parts, isKnown := known[site.Name]
-	if isKnown {
-		return parts
-	}
-	for _, half := range report.HalfIDs() {
-		if slices.ContainsFunc(site.Changes, func(c report.Change) bool {
-			return string(c.ID) == string(half) && c.From == string(report.Pass)
-		}) {
-			parts = append(parts, half)
+// confirmedInHistory reads the site's saved results, for a destination that has not heard of it yet.
+func confirmedInHistory(site *report.Site) Confirmed {
+	parts := Confirmed{}
+	for _, change := range site.Changes {
+		if half := report.ID(change.ID); slices.Contains(report.HalfIDs(), half) && change.From == string(report.Pass) {
+			parts[half], parts[install] = nil, nil
 		}
 	}
-	if len(parts) > 0 || slices.ContainsFunc(site.History, func(r report.Run) bool { return r.Verdict == report.Installed }) {
-		parts = append(parts, install)
+	if slices.ContainsFunc(site.History, func(r report.Run) bool { return r.Verdict == report.Installed }) {
+		parts[install] = nil
 	}
 	return parts
 }
 
-func confirmedSince(site *report.Site, before []report.ID) []report.ID {
-	return slices.DeleteFunc(append(report.HalfIDs(), install), func(p report.ID) bool { return !slices.Contains(before, p) && !isConfirmed(site, p) })
+// with returns a copy that also has what this run confirmed.
+func (c Confirmed) with(site *report.Site) Confirmed {
+	parts := Confirmed{}
+	maps.Copy(parts, c)
+	for _, part := range append(report.HalfIDs(), install) {
+		if isConfirmed(site, part) {
+			parts[part] = site.Check(part).Basis.Needs
+		}
+	}
+	return parts
+}
+
+func (c Confirmed) has(part report.ID) bool {
+	_, has := c[part]
+	return has
+}
+
+// tookMore reports whether the part was confirmed with a source that this run lacks, as behind a warm cache with --no-deep.
+func (c Confirmed) tookMore(site *report.Site, part report.ID) bool {
+	return slices.ContainsFunc(c[part], func(need report.Source) bool { return !slices.Contains(site.Sources, need) })
 }
 
 // readParts tells of a site once, and again only when more of it is lost.
-func readParts(site *report.Site, confirmed []report.ID, told Alert, isOpen bool) reading {
+func readParts(site *report.Site, confirmed Confirmed, told Alert, isOpen bool) reading {
 	if site.Check(report.Reachable).Outcome == report.Fail {
 		return reading{untested: true}
 	}
@@ -55,7 +69,7 @@ func readParts(site *report.Site, confirmed []report.ID, told Alert, isOpen bool
 	case len(lost) > 0:
 		return reading{}
 	case !isOpen:
-		return reading{untested: slices.ContainsFunc(confirmed, func(p report.ID) bool { return !isConfirmed(site, p) })}
+		return reading{untested: slices.ContainsFunc(slices.Collect(maps.Keys(confirmed)), func(p report.ID) bool { return !isConfirmed(site, p) })}
 	case len(missing) == len(told.Lost), slices.ContainsFunc(missing, func(p report.ID) bool { return !site.Check(p).Accepted }):
 		return reading{untested: true}
 	default:
@@ -64,7 +78,7 @@ func readParts(site *report.Site, confirmed []report.ID, told Alert, isOpen bool
 }
 
 // lostParts returns the halves that are lost, or else install if the site has become unverified all the same.
-func lostParts(site *report.Site, confirmed []report.ID) (lost []report.ID) {
+func lostParts(site *report.Site, confirmed Confirmed) (lost []report.ID) {
 	reachable := site.Check(report.Reachable)
 	if reachable.Accepted {
 		return nil
@@ -75,14 +89,14 @@ func lostParts(site *report.Site, confirmed []report.ID) (lost []report.ID) {
 	for _, half := range report.HalfIDs() {
 		switch check := site.Check(half); {
 		case isConfirmed(site, half):
-		case isReached && isExplained(site, check):
+		case isReached && (isExplained(site, check) || confirmed.tookMore(site, half)):
 			explained = true
-		case slices.Contains(confirmed, half) && !check.Accepted && (notRequested || !check.Untested):
+		case confirmed.has(half) && !check.Accepted && (notRequested || !check.Untested):
 			lost = append(lost, half)
 		}
 	}
 	// A site that is never requested is worth a word even if no run has seen it work.
-	if lost == nil && site.Verdict == report.Unverified && (notRequested || slices.Contains(confirmed, install) && !explained) {
+	if lost == nil && site.Verdict == report.Unverified && (notRequested || confirmed.has(install) && !explained) {
 		return []report.ID{install}
 	}
 	return lost
