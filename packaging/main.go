@@ -1,5 +1,5 @@
-// Command packaging writes the release files: an archive and an npm tarball for each platform, the
-// npm launcher, and their checksums. It publishes nothing.
+// Command packaging writes the release files: an archive, an npm tarball and a wheel for each
+// platform, the npm launcher, and their checksums. It publishes nothing.
 package main
 
 import (

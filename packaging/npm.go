@@ -46,7 +46,7 @@ func launcherTarball() (artefact, error) {
 	return npmTarball(manifest{
 		Name:        launcherName,
 		Version:     cli.Version,
-		Description: "Verifies a Botscent install from outside",
+		Description: summary,
 		Bin:         map[string]string{launcherName: launcherPath},
 		Engines:     map[string]string{"node": ">=18"},
 		Binaries:    platforms,

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,10 @@ import (
 	"botscent/internal/cli"
 )
 
-const checksumsName = "SHA256SUMS"
+const (
+	checksumsName = "SHA256SUMS"
+	summary       = "Verifies a Botscent install from outside"
+)
 
 // artefact is one file of a release.
 type artefact struct {
@@ -40,12 +42,13 @@ func writeRelease(ctx context.Context, out string, chosen []target, progress io.
 		if err != nil {
 			return err
 		}
-		archive, archiveErr := platformArchive(platform, binary, licences)
-		tarball, tarballErr := platformTarball(platform, binary, licences)
-		if err := errors.Join(archiveErr, tarballErr); err != nil {
-			return err
+		for _, pack := range []func(target, []byte, []byte) (artefact, error){platformArchive, platformTarball, platformWheel} {
+			packed, err := pack(platform, binary, licences)
+			if err != nil {
+				return err
+			}
+			release = append(release, packed)
 		}
-		release = append(release, archive, tarball)
 	}
 	for _, file := range append(release, checksums(release)) {
 		path := filepath.Join(out, file.name)

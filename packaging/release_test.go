@@ -31,11 +31,11 @@ func TestChecksumsCoverEveryFileAndCatchAChange(t *testing.T) {
 	testkit.Must(t, os.CopyFS(dir, os.DirFS(released(t, "."))))
 	entries, err := os.ReadDir(dir)
 	testkit.Must(t, err)
-	if len(entries) != 4 {
-		t.Errorf("want an archive, two tarballs and the checksums, got %v", entries)
+	if len(entries) != 5 {
+		t.Errorf("want an archive, two tarballs, a wheel and the checksums, got %v", entries)
 	}
 	verified := finish(t, program(t, dir, "sha256sum", "--strict", "-c", "SHA256SUMS"))
-	for _, name := range []string{hostArchive, launcherFile, hostPlatformFile(t)} {
+	for _, name := range []string{hostArchive, launcherFile, hostPlatformFile(t), hostWheel(t)} {
 		verified.want(t, 0, name+": OK", "")
 	}
 
