@@ -1,10 +1,14 @@
 name: botscent check
-description: Verifies the Botscent install of a deployed page, and fails unless it is installed.
+description: Verifies the Botscent install of a page, deployed or started on the runner, and fails unless it is installed.
 
 inputs:
   url:
-    description: The page to check.
-    required: true
+    description: The page to check. With start or dev it can be a path, or left out.
+  start:
+    description: A shell command that serves the site, such as npm run build && npm start. It runs in the project's folder, and is ended after the check.
+  dev:
+    description: Start the project's development server, and end it after the check.
+    default: "false"
   origin:
     description: The same page at the origin server, to find a hop that removes Server-Timing.
   deep:
@@ -38,7 +42,7 @@ inputs:
     description: Always wait the two seconds after load in real time.
     default: "false"
   wait:
-    description: How long to repeat the first request until the page is reached, such as 2m.
+    description: How long to repeat the first request until the page is reached, such as 5m. With start or dev the default is 2m.
   expect:
     description: Text that a header or the HTML of the new deploy contains. An empty value is an error.
     default: (nothing)
@@ -96,7 +100,7 @@ runs:
   using: composite
   steps:
     - if: inputs.setup-go != 'false'
-      uses: actions/setup-go@v5
+      uses: actions/setup-go@v7
       with:
         # Not go.mod, whose version it would take literally, without the fixes released since.
         go-version: 1.26.x
@@ -114,6 +118,8 @@ runs:
       run: exec bash "$GITHUB_ACTION_PATH/packaging/action/check.sh"
       env:
         BOTSCENT_URL: ${{ inputs.url }}
+        BOTSCENT_START: ${{ inputs.start }}
+        BOTSCENT_DEV: ${{ inputs.dev }}
         BOTSCENT_ORIGIN: ${{ inputs.origin }}
         BOTSCENT_DEEP: ${{ inputs.deep }}
         BOTSCENT_PROJECT: ${{ inputs.project }}

@@ -65,6 +65,20 @@ func TestActionEndsAsTheCommandDoes(t *testing.T) {
 	}
 }
 
+func TestActionStartsTheSite(t *testing.T) {
+	const server = `require('node:http').createServer((request, response) => {
+  console.log('[botscent] GET localhost' + request.url.split('?')[0] + ' user-agent "' + request.headers['user-agent'] + '"')
+  if (request.url.startsWith('/pricing')) console.log('[botscent] verdict agent botscent-check [ua.declared-agent-token]')
+  response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Hello')
+}).listen(0, '127.0.0.1')`
+	for path, exit := range map[string]int{"/pricing": 0, "": 2} {
+		run := newJob(t)
+		writeFile(t, filepath.Join(run.workspace, "source.js"), server)
+		with := inputs{"url": path, "start": "cp source.js built.js && node built.js", "no-browser": "true"}
+		finish(t, run.step(t, "check", with)).want(t, exit, "server-half", "")
+	}
+}
+
 func TestActionKeepsInputsAsText(t *testing.T) {
 	const awkward = "it's \"two  words\" $(touch ran) `touch ran`; touch ran $HOME * \\n"
 	const secret = "secret " + awkward
@@ -101,7 +115,7 @@ func TestActionPassesEveryFlagOfCheckAndCrawl(t *testing.T) {
 	flags := regexp.MustCompile(`(?m)^ {2,6}--([a-z-]+)`).FindAllStringSubmatch(help.String(), -1)
 	with := inputs{}
 	for _, flag := range flags {
-		if name := flag[1]; !slices.Contains(strings.Fields("json version help fix dry yes interactive"), name) {
+		if name := flag[1]; !slices.Contains(strings.Fields("json version help fix dry yes install interactive"), name) {
 			with[name] = name + ` "$(echo ran)" *`
 		}
 	}

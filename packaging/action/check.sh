@@ -33,6 +33,8 @@ add_flag_per_line() {
   done <<<"$2"
 }
 
+add_flag start "$BOTSCENT_START"
+add_switch dev "$BOTSCENT_DEV"
 add_flag origin "$BOTSCENT_ORIGIN"
 add_switch deep "$BOTSCENT_DEEP"
 add_flag project "$BOTSCENT_PROJECT"
@@ -65,9 +67,10 @@ add_switch ignore-robots "$BOTSCENT_IGNORE_ROBOTS"
 add_switch every-page "$BOTSCENT_EVERY_PAGE"
 # An empty value goes through to be refused: dropping it would let the old deploy pass the gate.
 if [[ $BOTSCENT_EXPECT != "(nothing)" ]]; then arguments+=("--expect=$BOTSCENT_EXPECT"); fi
+if [[ -n $BOTSCENT_URL || (-z $BOTSCENT_START && $BOTSCENT_DEV != true) ]]; then arguments+=(-- "$BOTSCENT_URL"); fi
 
 # A cancelled job signals only this shell, which runs its traps at once only while it is in wait.
-"$RUNNER_TEMP/botscent-action/botscent" "${arguments[@]}" -- "$BOTSCENT_URL" &
+"$RUNNER_TEMP/botscent-action/botscent" "${arguments[@]}" &
 checker=$!
 # shellcheck disable=SC2329 # the traps call it
 forward() {
