@@ -44,7 +44,8 @@ func Answers(ctx context.Context, page *url.URL, ask Ask) bool {
 
 // Await returns the page's URL once the server answers for it, or when ctx ends and the server has
 // at least said that it is not ready. A page without a host gets the address on which the server listens.
-func (s *Server) Await(ctx context.Context, page *url.URL, ask Ask) (*url.URL, *Failure) {
+// tell hears what is being waited for.
+func (s *Server) Await(ctx context.Context, page *url.URL, ask Ask, tell func(doing string)) (*url.URL, *Failure) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	search := &search{server: s, page: page, ask: ask, ports: map[uint16]*port{}, replies: make(chan reply)}
@@ -54,6 +55,7 @@ func (s *Server) Await(ctx context.Context, page *url.URL, ask Ask) (*url.URL, *
 			return search.ports[site.port].url, nil
 		}
 		search.askEach(ctx, contenders)
+		tell(search.waitsFor(contenders))
 		select {
 		case got := <-search.replies:
 			got.port.answer, got.port.asking, got.port.answeredAt = got.answer, false, time.Now()
@@ -150,6 +152,13 @@ func (s *search) pageAt(ctx context.Context, number uint16, bound []netip.Addr, 
 		page.Scheme = "https"
 	}
 	return &page
+}
+
+func (s *search) waitsFor(contenders []candidate) string {
+	if len(contenders) == 0 {
+		return "waiting for the server to listen"
+	}
+	return "waiting for an answer from " + s.ports[contenders[0].port].url.Host
 }
 
 // askEach asks side by side, since a port that speaks no HTTP may never answer.

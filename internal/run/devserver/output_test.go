@@ -74,6 +74,21 @@ func TestLinesThatLagAreWaitedFor(t *testing.T) {
 	}
 }
 
+func TestASilentLogStopsHoldingUpACrawl(t *testing.T) {
+	log, now := newVerdicts(), time.Now()
+	answer := answered("/", now)
+	answer.ReceivedAt = now
+	for range maxSilences {
+		if _, settled := log.lookUp(answer, now.Add(logDelay)); settled {
+			t.Fatal("it gave up early")
+		}
+		log.lookUp(answer, now.Add(2*logDelay))
+	}
+	if _, settled := log.lookUp(answer, now.Add(2*shortLogDelay)); !settled {
+		t.Error("it still waits the whole delay")
+	}
+}
+
 func TestOutputIsKeptWithinBounds(t *testing.T) {
 	var flood strings.Builder
 	for i := range 3 * maxOpenRequests {

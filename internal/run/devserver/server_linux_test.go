@@ -54,7 +54,7 @@ func ask(ctx context.Context, page *url.URL) probe.Visit {
 func await(t *testing.T, server *Server, wait time.Duration) (*url.URL, *Failure) {
 	ctx, cancel := context.WithTimeout(t.Context(), wait)
 	defer cancel()
-	return server.Await(ctx, &url.URL{Path: "/pricing"}, ask)
+	return server.Await(ctx, &url.URL{Path: "/pricing"}, ask, func(string) {})
 }
 
 func eventually(t *testing.T, what string, done func() bool) {

@@ -14,6 +14,9 @@ import (
 const (
 	// logDelay is how long after an answer its lines may still be on their way through a task runner.
 	logDelay = 700 * time.Millisecond
+	// After maxSilences such waits in vain, a crawl's pages wait only shortLogDelay more than the log has been seen to lag.
+	maxSilences   = 12
+	shortLogDelay = 50 * time.Millisecond
 	// logPoll is the pause between looks at the log meanwhile.
 	logPoll = 5 * time.Millisecond
 	// maxOpenRequests is more than a crawl and its Chrome have under way at once.
@@ -30,8 +33,10 @@ type verdicts struct {
 	// open are the requests that have no verdict yet, oldest first.
 	open []loggedRequest
 	// named has the time of the last verdict that named the check, for each path.
-	named map[pathHash]time.Time
-	seed  maphash.Seed
+	named      map[pathHash]time.Time
+	seed       maphash.Seed
+	silences   int
+	longestLag time.Duration
 }
 
 // pathHash stands for a path, whose length the server decides.
@@ -101,11 +106,28 @@ func (v *verdicts) readVerdict(namesCheck bool, now time.Time) {
 func (s *Server) NamedTheCheck(ctx context.Context, answer *probe.Response) bool {
 	for {
 		s.output.mu.Lock()
-		last := s.output.verdicts.named[s.output.verdicts.hash(probe.SentPath(answer.URL))]
+		named, settled := s.output.verdicts.lookUp(answer, time.Now())
 		s.output.mu.Unlock()
-		if named := !last.Before(answer.SentAt); named || ctx.Err() != nil || time.Since(answer.ReceivedAt) > logDelay {
+		if settled || ctx.Err() != nil {
 			return named
 		}
 		time.Sleep(logPoll)
 	}
+}
+
+// lookUp is not settled while the answer's lines may still come.
+func (v *verdicts) lookUp(answer *probe.Response, now time.Time) (named, settled bool) {
+	if at := v.named[v.hash(probe.SentPath(answer.URL))]; !at.Before(answer.SentAt) {
+		v.longestLag = max(v.longestLag, at.Sub(answer.ReceivedAt))
+		return true, true
+	}
+	delay := logDelay
+	if v.silences >= maxSilences {
+		delay = min(delay, v.longestLag+shortLogDelay)
+	}
+	if now.Sub(answer.ReceivedAt) <= delay {
+		return false, false
+	}
+	v.silences++
+	return false, true
 }
