@@ -69,17 +69,20 @@ func (site djangoSite) pageHalf(layout *projectscan.Layout) {
 	bases := pageTemplates(site.Folder, site.program, own...)
 	value, hasURL := s.scope.Get("STATIC_URL")
 	staticURL, urlKnown := value.(python.Text)
+	var static string
 	if hasURL && value != python.None && hasText(installed, "staticfiles") {
-		layout.Static = s.staticFolder(apps, bases)
-		layout.StaticPath = strings.TrimSuffix(path.Clean("/"+string(staticURL)), "/")
+		static = s.staticFolder(apps, bases)
 	}
 	source := djangoSource
-	if bases == nil && urlKnown && !strings.Contains(string(staticURL), "//") {
-		bases, source = pageTemplates(site.Folder, site.program, jinja...), layout.StaticPath+"/"+scriptName // Jinja has no static tag
+	if urlKnown && !strings.Contains(string(staticURL), "//") {
+		layout.Static, layout.StaticPath = static, strings.TrimSuffix(path.Clean("/"+string(staticURL)), "/")
+		if bases == nil { // Jinja has no static tag
+			bases, source = pageTemplates(site.Folder, site.program, jinja...), layout.StaticPath+"/"+scriptName
+		}
 	}
 	switch {
-	case bases != nil && layout.Static != "":
-		layout.Page = tagTemplates(bases, layout.Static, func(string) string { return source })
+	case bases != nil && static != "":
+		layout.Page = tagTemplates(bases, static, func(string) string { return source })
 		for i, base := range bases {
 			if text, _ := site.Read(base); source == djangoSource && !htmltemplate.Read(base, text).LoadsStatic() {
 				edit := layout.Page[i].(Edit)
@@ -87,7 +90,7 @@ func (site djangoSite) pageHalf(layout *projectscan.Layout) {
 				layout.Page[i] = edit
 			}
 		}
-	case s.unknown != "" && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
+	case s.unknown != "" && !hasPageHalf(site.Folder) && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
 		layout.Page = unreadable(s.scope.File, s.unknown, djangoPage)
 	}
 }

@@ -55,14 +55,14 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 	case !viewsKnown:
 		layout.Page = unreadable(app.Made().File, "template_folder", flaskPage)
 	case static != "" && !isBuildOutput(app.Folder, static):
-		layout.Static, layout.StaticPath = static, "/"+path.Base(static)
 		given, isGiven := app.Get(1, "static_url_path")
-		urlPath, pathKnown := app.program.Follow(given).(python.Text)
-		if pathKnown {
-			layout.StaticPath = strings.TrimRight(string(urlPath), "/")
+		if urlPath, known := app.program.Follow(given).(python.Text); known {
+			layout.Static, layout.StaticPath = static, strings.TrimRight(string(urlPath), "/")
+		} else if !isGiven || given == python.None {
+			layout.Static, layout.StaticPath = static, "/"+path.Base(static)
 		}
 		layout.Page = tagTemplates(app.flaskTemplates(views), static, func(string) string { return flaskSource })
-		if index := path.Join(static, "index.html"); layout.Page == nil && app.HasFile(index) && (pathKnown || !isGiven) {
+		if index := path.Join(static, "index.html"); layout.Page == nil && layout.Static != "" && app.HasFile(index) {
 			layout.Page = tagPages(layout, index)
 		}
 	}
@@ -106,7 +106,7 @@ func (app pythonApp) flaskTemplates(own string) (bases []string) {
 	if own != "" {
 		bases = pageTemplates(app.Folder, app.program, own)
 	}
-	if bases != nil || hasScriptTag(app.Folder) {
+	if bases != nil || hasPageHalf(app.Folder) {
 		return bases
 	}
 	var dirs []string

@@ -73,14 +73,14 @@ func isBuildOutput(f *projectscan.Folder, dir string) bool {
 	})
 }
 
-// hasScriptTag reports whether the package loads the script already, so that its templates need not be read.
-func hasScriptTag(f *projectscan.Folder) bool {
-	return slices.ContainsFunc(f.Imports, func(use projectscan.Import) bool { return strings.HasSuffix(use.Entry, ".js") })
+// hasPageHalf reports whether the package has that half already, so that its templates need not be read.
+func hasPageHalf(f *projectscan.Folder) bool {
+	return slices.ContainsFunc(f.Imports, func(use projectscan.Import) bool { return !use.IsPython() && EntryOf(use).Starts != Never })
 }
 
 // pageTemplates returns the base templates under these folders, without those that the code renders only for mail.
 func pageTemplates(f *projectscan.Folder, program *python.Program, dirs ...string) []string {
-	if hasScriptTag(f) {
+	if hasPageHalf(f) {
 		return nil
 	}
 	return slices.DeleteFunc(templates.Bases(f, dirs...), func(file string) bool {
@@ -97,8 +97,7 @@ func isOnlyMailed(program *python.Program, template string) (mailed bool) {
 		if !strings.Contains(text, path.Base(template)) {
 			continue
 		}
-		module, _ := pycode.Parse(text)
-		for statement := range pycode.Walk(module) {
+		for statement := range pycode.Walk(program.Parse(file).Statements) {
 			if !slices.ContainsFunc(statement.Tokens, func(token pycode.Token) bool {
 				name, _ := token.Content()
 				return name != "" && strings.HasSuffix("/"+template, "/"+name)

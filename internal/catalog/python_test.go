@@ -27,11 +27,7 @@ func testPythonCases(t *testing.T, cases map[string]pythonCase) {
 		t.Run(name, func(t *testing.T) {
 			text, want := files{}, files{}
 			for file, marked := range c.files {
-				for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
-					if want[file] += part; i%2 == 0 {
-						text[file] += part
-					}
-				}
+				text[file], want[file] = testkit.BeforeAndAfter(marked)
 			}
 			packages := surveyed(t, text).Project.Packages
 			in := packages[len(packages)-1]

@@ -56,7 +56,9 @@ func installedNames(f *projectscan.Folder, module string) (names []string, exist
 	for _, folder := range folders {
 		stem := path.Join(folder, strings.ReplaceAll(module, ".", "/"))
 		if file := f.First(stem+".py", stem+"/__init__.py"); file != "" {
-			return python.Open(f, f.Dir).Run(file).Names(), true
+			if module := python.Open(f, f.Dir).Run(file); module != nil {
+				return module.Names(), true
+			}
 		}
 	}
 	return nil, false
@@ -80,10 +82,8 @@ func noSuchPythonName(f *projectscan.Folder, use projectscan.Import, entry Entry
 
 // statementAt returns the statement that holds a use. Its Statement is nil if the file has changed.
 func statementAt(f *projectscan.Folder, use projectscan.Import) python.Place {
-	text, _ := f.Read(use.File)
-	module, _ := pycode.Parse(text)
-	place := python.Place{Module: &python.Module{File: use.File, Statements: module}}
-	for statement := range pycode.Walk(module) {
+	place := python.Place{Module: python.Open(f, f.Dir).Parse(use.File)}
+	for statement := range pycode.Walk(place.Statements) {
 		if statement.Line() <= use.Line && strings.Contains(statement.Code(), "botscent") {
 			place.Statement = statement
 		}

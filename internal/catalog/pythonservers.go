@@ -9,16 +9,16 @@ const pythonPage Manual = packedScript + `; then put it among the site's static 
 
 // Python's servers name themselves in a header, which is often all that shows of the framework.
 var (
-	_ = registerPythonServer("Uvicorn", "uvicorn", starlette)
+	_ = register(pythonServer("Uvicorn", "uvicorn", starlette))
 	// It runs any of them.
 	_ = register(Framework{
 		Framework: projectscan.Framework{Name: "Gunicorn"}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: "gunicorn"}}, Page: pythonPage,
 		Entries: []Entry{{TurnOn: "pass transport=True to the adapter (Django: BOTSCENT_TRANSPORT)"}},
 	})
-	_ = registerPythonServer("Werkzeug", "werkzeug", flask)
-	_ = registerPythonServer("WSGIServer", "wsgiserver", django)
+	_ = register(pythonServer("Werkzeug", "werkzeug", flask))
+	_ = register(pythonServer("WSGIServer", "wsgiserver", django))
 )
 
-func registerPythonServer(name, mark, hosts string) bool {
-	return register(Framework{Framework: projectscan.Framework{Name: name}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: mark}}, Hosts: hosts, Page: pythonPage})
+func pythonServer(name, mark, hosts string) Framework {
+	return Framework{Framework: projectscan.Framework{Name: name}, Layer: Runner, Headers: []hop.Mark{{Header: "Server", Contains: mark}}, Hosts: hosts, Page: pythonPage}
 }

@@ -153,7 +153,7 @@ func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 
 // asgiTemplateFolders looks in every module, since the application itself holds no reference to its templates.
 func (app pythonApp) asgiTemplateFolders() (dirs []string) {
-	if hasScriptTag(app.Folder) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
+	if hasPageHalf(app.Folder) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
 		return nil
 	}
 	app.program.RunThoseWith("Jinja2Templates(", "Jinja2Blocks(")

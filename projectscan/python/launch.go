@@ -78,7 +78,7 @@ func (a App) Import() (module, root string) {
 	p := a.program
 	root = p.rootOf(a.File)
 	above := 0 // a relative import needs that many packages around the module
-	for _, statement := range p.Run(a.File).Statements {
+	for _, statement := range p.Parse(a.File).Statements {
 		for _, taken := range statement.Imports() {
 			above = max(above, len(taken.Module)-len(strings.TrimLeft(taken.Module, ".")))
 			for _, name := range []string{taken.Module, taken.Module + "." + taken.Name} {

@@ -41,6 +41,7 @@ type Program struct {
 	roots   []string
 	sources []string
 	texts   map[string]*string
+	parsed  map[string]*Module
 	modules map[string]*Scope
 	objects []*Object
 	// trail has the statements that are being followed, the outermost first.
@@ -71,7 +72,7 @@ func (p Place) Anchor() pycode.Anchor { return pycode.AnchorOf(p.Statements, p.S
 
 // Open returns the program in a package's folder.
 func Open(files Files, dir string) *Program {
-	return &Program{files: files, dir: dir, texts: map[string]*string{}, modules: map[string]*Scope{}}
+	return &Program{files: files, dir: dir, texts: map[string]*string{}, parsed: map[string]*Module{}, modules: map[string]*Scope{}}
 }
 
 // Text returns a file's text, and whether there is such a file.
@@ -97,24 +98,32 @@ func (p *Program) exists(file string) bool {
 // AddRoot puts a folder on the module path, as running a script in it does.
 func (p *Program) AddRoot(dir string) { p.roots = append(p.roots, dir) }
 
+// Parse returns a file's statements, as far as they can be read. An edit refuses a file that is not all Python.
+func (p *Program) Parse(file string) *Module {
+	if p.parsed[file] == nil {
+		text, _ := p.Text(file)
+		statements, _ := pycode.Parse(text)
+		p.parsed[file] = &Module{file, statements}
+	}
+	return p.parsed[file]
+}
+
 // Run follows a module's statements, once, and returns its names. It returns nil for a file that is not there.
 func (p *Program) Run(file string) *Scope {
 	if scope, ran := p.modules[file]; ran {
 		return scope
 	}
-	text, exists := p.Text(file)
-	if p.GaveUp = p.GaveUp || len(p.modules) == maxModules; !exists || p.GaveUp {
+	if p.GaveUp = p.GaveUp || len(p.modules) == maxModules; !p.exists(file) || p.GaveUp {
 		return nil
 	}
-	statements, _ := pycode.Parse(text) // an edit refuses a file that does not parse
-	scope := p.newScope(&Module{file, statements}, nil)
+	scope := p.newScope(p.Parse(file), nil)
 	scope.names["__file__"] = binding{value: Text(projectRoot + "/" + file)}
 	scope.names["__name__"] = binding{value: Text(p.nameOf(file))}
 	scope.names["__package__"] = binding{value: Text(strings.TrimSuffix(p.nameOf(file), "."+strings.TrimSuffix(path.Base(file), ".py")))}
 	p.modules[file] = scope
 	outerMain := p.inMain
 	p.inMain = 0
-	scope.block(statements)
+	scope.block(scope.Statements)
 	p.inMain = outerMain
 	return scope
 }

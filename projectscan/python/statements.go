@@ -212,7 +212,7 @@ func (s *Scope) include(from *Scope) bool {
 		return false
 	}
 	for name, found := range from.names {
-		if name[0] != '_' {
+		if !strings.HasPrefix(name, "_") {
 			s.names[name] = found
 		}
 	}

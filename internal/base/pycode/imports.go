@@ -47,7 +47,7 @@ func (s *Statement) Imports() (found []Import) {
 		if len(sides) > 1 {
 			taken.Alias = joined(sides[1])
 		}
-		if len(part) > 0 {
+		if len(sides[0]) > 0 && taken.Module != "" {
 			found = append(found, taken)
 		}
 	}

@@ -86,6 +86,7 @@ func TestImports(t *testing.T) {
 		"import a.b, c as d":                "[{a.b  } {c  d}]",
 		"from ..a import (b as c,\n  d,\n)": "[{..a b c} {..a d }]",
 		"from . import *":                   "[{. * }]",
+		"from import *":                     "[]",
 		"important = 1":                     "[]",
 	} {
 		module, _ := Parse(code)

@@ -156,7 +156,7 @@ func outside(tokens []Token) iter.Seq[int] {
 				return
 			}
 			switch {
-			case token.Kind == Operator && strings.Contains("([{", token.Text):
+			case token.Text == "(" || token.Text == "[" || token.Text == "{":
 				depth++
 			case depth == 0 && token.Text == "lambda":
 				lambdas++
@@ -167,7 +167,7 @@ func outside(tokens []Token) iter.Seq[int] {
 	}
 }
 
-func isCloser(token Token) bool { return token.Kind == Operator && strings.Contains(")]}", token.Text) }
+func isCloser(token Token) bool { return token.Text == ")" || token.Text == "]" || token.Text == "}" }
 
 func indexOutside(tokens []Token, texts ...string) int {
 	for i := range outside(tokens) {

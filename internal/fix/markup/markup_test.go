@@ -3,6 +3,8 @@ package markup
 import (
 	"strings"
 	"testing"
+
+	"botscent/internal/base/testkit"
 )
 
 // In each sample « » surround what the edit adds, and TAG stands for the tag.
@@ -24,12 +26,7 @@ func TestAddScriptTag(t *testing.T) {
 		{"a.pug", "/b.js", "doctype html\nhtml\n  head\n    title A\n    block head\n      link(\n  rel='a'\n      )\n«    script(defer src=\"/b.js\")\n»\n  body\n"},
 		{"a.jade", "/b.js", "//-\r\n\thead\r\nhtml\r\n\thead(lang=en)«\r\n\t\tscript(defer src=\"/b.js\")»"},
 	} {
-		var before, want string
-		for i, part := range strings.Split(strings.ReplaceAll(c.marked, "»", "«"), "«") {
-			if want += strings.ReplaceAll(part, "TAG", `<script defer src="`+c.src+`"></script>`); i%2 == 0 {
-				before += part
-			}
-		}
+		before, want := testkit.BeforeAndAfter(strings.ReplaceAll(c.marked, "TAG", `<script defer src="`+c.src+`"></script>`))
 		if got, err := AddScriptTag(c.file, []byte(before), c.src); string(got) != want {
 			t.Errorf("%s: got %v\n%s\nwant\n%s", c.file, err, got, want)
 		}

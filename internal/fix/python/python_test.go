@@ -31,11 +31,7 @@ func judge(t *testing.T, edits []edit) {
 // sample splits a text in which « » surround what an edit adds, and ☞ starts the statement that it is about.
 func sample(t *testing.T, marked string) (before, after string, at pycode.Anchor) {
 	t.Helper()
-	for i, part := range strings.Split(strings.ReplaceAll(marked, "»", "«"), "«") {
-		if after += part; i%2 == 0 {
-			before += part
-		}
-	}
+	before, after = testkit.BeforeAndAfter(marked)
 	offset := strings.Index(before, "☞")
 	before, after = strings.Replace(before, "☞", "", 1), strings.Replace(after, "☞", "", 1)
 	module, err := pycode.Parse(before)
