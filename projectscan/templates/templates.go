@@ -22,6 +22,11 @@ type template struct {
 	htmltemplate.Template
 	// file is its path in the project, and name the one inside its folder of templates.
 	file, name string
+	// parent and partials are those of the project that it extends, and that its head includes.
+	parent   *template
+	partials []*template
+	// users counts the templates that extend or include it so, and heads the documents that include it.
+	users, heads int
 }
 
 // Bases returns the files under these folders that make a page's head: the documents that other
@@ -29,54 +34,52 @@ type template struct {
 // out e-mails and printed documents, and a template that an earlier folder hides.
 func Bases(tree files.Tree, dirs ...string) (bases []string) {
 	all := read(tree, dirs)
-	extended := map[string]bool{}
-	for _, t := range all {
-		for _, name := range append(t.HeadIncludes, t.Extends) {
-			if parent := resolve(all, t, name); parent != nil {
-				extended[parent.file] = true
-			}
-		}
-	}
+	link(all)
 	documents := slices.DeleteFunc(slices.Clone(all), func(t *template) bool { return !t.IsDocument || t.Place == nil || isServerError(t.name) })
-	if len(documents) > maxLoners && len(extended) > 0 {
-		documents = slices.DeleteFunc(documents, func(t *template) bool { return !extended[t.file] })
+	isLoner := func(t *template) bool { return t.users == 0 && t.head() == t }
+	if shared := slices.DeleteFunc(slices.Clone(documents), isLoner); len(shared) > 0 && len(documents)-len(shared) > maxLoners {
+		documents = shared
 	}
 	for _, t := range all { // a base of the project's own over one that a package brings
-		if t.Extends != "" && t.Place != nil && extended[t.file] && resolve(all, t, t.Extends) == nil && (t.Extends != "?" || len(documents) == 0) {
+		if t.Extends != "" && t.parent == nil && t.Place != nil && t.users > 0 && (t.Extends != "?" || len(documents) == 0) {
 			bases = append(bases, t.file)
 		}
 	}
 	for _, t := range documents {
-		bases = append(bases, headOf(all, documents, t).file)
+		bases = append(bases, t.head().file)
 	}
 	slices.Sort(bases)
 	return slices.Compact(bases)
 }
 
-// headOf returns the partial that makes or shares a document's head, or the document itself.
-func headOf(all, documents []*template, document *template) *template {
-	var best *template
-	most := 1
-	for _, name := range document.HeadIncludes {
-		partial := resolve(all, document, name)
-		if partial == nil || partial.Place == nil {
-			continue
+func link(all []*template) {
+	for _, t := range all {
+		if t.parent = resolve(all, t, t.Extends); t.parent != nil {
+			t.parent.users++
 		}
+		for _, name := range t.HeadIncludes {
+			partial := resolve(all, t, name)
+			if partial == nil || partial.Place == nil {
+				continue
+			}
+			t.partials = append(t.partials, partial)
+			if partial.users++; t.IsDocument {
+				partial.heads++
+			}
+		}
+	}
+}
+
+// head returns the partial that makes or shares a document's head, or the document itself.
+func (t *template) head() *template {
+	best, most := t, 1
+	for _, partial := range t.partials {
 		if partial.IsDocument {
 			return partial
 		}
-		sharing := 0
-		for _, other := range documents {
-			if slices.ContainsFunc(other.HeadIncludes, func(name string) bool { return resolve(all, other, name) == partial }) {
-				sharing++
-			}
+		if partial.heads > most {
+			best, most = partial, partial.heads
 		}
-		if sharing > most {
-			best, most = partial, sharing
-		}
-	}
-	if best == nil {
-		return document
 	}
 	return best
 }
@@ -117,7 +120,7 @@ func read(tree files.Tree, dirs []string) (all []*template) {
 			case !entry.Dir && htmltemplate.Is(name) && !seen[name]:
 				seen[name] = true
 				if text, err := tree.Read(file); err == nil && !isLetter(text) {
-					all = append(all, &template{htmltemplate.Read(file, text), file, name})
+					all = append(all, &template{Template: htmltemplate.Read(file, text), file: file, name: name})
 				}
 			}
 		}
