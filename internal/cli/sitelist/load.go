@@ -14,7 +14,7 @@ import (
 	"botscent/internal/base/textfile"
 )
 
-// The limits are in docs/sweep.md. They may grow but never shrink, since stored lists must still open.
+// The limits are in docs/reference/limits.md. They may grow but never shrink, since stored lists must still open.
 const (
 	maxBytes   = 2 << 20
 	maxSites   = 5000

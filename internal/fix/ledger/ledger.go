@@ -1,6 +1,6 @@
 // Package ledger writes edits into a project so that each can be taken back. ledger.go keeps the
 // runs in the store, project.go reads and writes the project's files, write.go and undo.go go forth
-// and back, watch.go records what a package manager writes, and moved.go finds the runs of a project that was moved. docs/fix.md has the format.
+// and back, watch.go records what a package manager writes, and moved.go finds the runs of a project that was moved. docs/reference/formats.md has the format.
 package ledger
 
 import (
