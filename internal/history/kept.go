@@ -24,12 +24,12 @@ type Kept struct {
 
 // with puts a run's own sightings before those that were kept for it.
 func (k Kept) with(last report.Result) Kept {
-	// A pass that may hide a leak is no word on one that stands. Where none does, a leak after it is news.
+	// A masked outcome is no word on a failure that stands. Where none does, a failure after it is news.
 	own := slices.DeleteFunc(sightingsOf(last), func(s sighting) bool {
-		return s.mayHideLeak && s.Marks[0].Outcome == report.Pass && slices.ContainsFunc(k.standing(), func(f report.StandingFailure) bool { return f.ID == s.ID })
+		return s.masked && slices.ContainsFunc(k.standing(), func(f report.StandingFailure) bool { return f.ID == s.ID })
 	})
 	for i := range own {
-		own[i].mayHideLeak = false
+		own[i].masked = false
 	}
 	if k.Sightings = append(own, k.Sightings...); last.Library != "" {
 		k.Library, k.LibraryAt = last.Library, last.RanAt

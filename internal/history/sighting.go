@@ -19,8 +19,8 @@ type sighting struct {
 	Pages []string `json:"pages"`
 	// Marks are the problems, worst first, or else the one outcome.
 	Marks []mark `json:"marks"`
-	// mayHideLeak marks a sighting of the person or the cache by a run that could not have seen a leak.
-	mayHideLeak bool
+	// masked marks an outcome that a warm cache gives whether or not there is a fault behind it.
+	masked bool
 	run
 }
 
@@ -95,12 +95,15 @@ func wasTested(id report.ID, first mark, untested bool, outcomeOf func(report.ID
 	}
 }
 
-func showsLeaks(id report.ID) bool { return id == report.Person || id == report.Cache }
+// warmCacheGives reports whether a check has this outcome whenever a stored copy answers in the site's place.
+func warmCacheGives(id report.ID, outcome report.Outcome) bool {
+	return outcome == report.Pass && (id == report.Person || id == report.Cache) || outcome == report.Skipped && (id == report.Entry || id == report.NoStore)
+}
 
 func ofChecks(r report.Result) (sightings []sighting) {
 	by := runOf(r)
 	for _, check := range r.Checks {
-		seen := sighting{ID: check.ID, Pages: []string{""}, mayHideLeak: showsLeaks(check.ID) && !r.Evidence.LeakTested, run: by}
+		seen := sighting{ID: check.ID, Pages: []string{""}, masked: !r.Evidence.LeakTested && warmCacheGives(check.ID, check.Outcome), run: by}
 		for _, finding := range check.Lines() {
 			seen.Marks = append(seen.Marks, markOf(finding))
 		}
@@ -153,8 +156,8 @@ func ofPages(r report.Result) (sightings []sighting) {
 		for _, page := range r.Pages {
 			path, outcome := report.PathOf(page.URL), page.Outcomes[id]
 			// A crawl's evidence is that of one page. On another, an entry and a cache that passed show as much.
-			mayHideLeak := showsLeaks(id) && !r.Evidence.LeakTested && (page.Outcomes[report.ServerHalf] != report.Pass || page.Outcomes[report.Cache] != report.Pass)
-			alike, marks := string(outcome)+strconv.FormatBool(mayHideLeak), []mark(nil)
+			masked := !r.Evidence.LeakTested && warmCacheGives(id, outcome) && (page.Outcomes[report.ServerHalf] != report.Pass || page.Outcomes[report.Cache] != report.Pass)
+			alike, marks := string(outcome)+strconv.FormatBool(masked), []mark(nil)
 			for _, i := range problems[topic{id: id, page: path}] {
 				alike, marks = alike+" "+strconv.Itoa(i), append(marks, markOf(r.Problems[i].Finding))
 			}
@@ -168,7 +171,7 @@ func ofPages(r report.Result) (sightings []sighting) {
 				continue
 			}
 			if _, known := places[alike]; !known {
-				places[alike], sightings = len(sightings), append(sightings, sighting{ID: id, Marks: marks, mayHideLeak: mayHideLeak, run: by})
+				places[alike], sightings = len(sightings), append(sightings, sighting{ID: id, Marks: marks, masked: masked, run: by})
 			}
 			sightings[places[alike]].Pages = append(sightings[places[alike]].Pages, path)
 		}
@@ -209,8 +212,8 @@ func latestOf(r report.Result) latest {
 
 // couldSee reports whether this run had what it takes to come to another run's mark.
 func (s *sighting) couldSee(other mark) bool {
-	if s.mayHideLeak && s.Marks[0].Outcome == report.Pass && other.seen() == report.Fail {
-		return false // a person who gets no entry from a warm cache proves nothing
+	if s.masked && other.seen() == report.Fail {
+		return false
 	}
 	if s.Marks[0].Outcome == report.Pass && (other.Code == report.EntryStripped || other.Code == report.AgentHeadersDropped) {
 		return true // it takes the origin to say why an entry is missing, but not to see that it is back
