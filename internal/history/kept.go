@@ -107,37 +107,3 @@ func (k Kept) standing() (failures []report.StandingFailure) {
 	}
 	return failures
 }
-
-// Settled reports whether a later result has tested an earlier problem's subject again, and shows it to be over.
-// A site that was not reached, an unknown, a flag that left it out, another guarded path and a crawl that did not get
-// to the page settle nothing. It reads the problem's ID, Code, Subject, Basis and Pages, of which all but ID may be empty.
-func Settled(earlier report.Problem, later report.Result) bool {
-	now, was := latestOf(later), markOf(earlier.Finding)
-	was.Outcome = report.Fail
-	topics := []topic{{earlier.ID, "", report.SitePath(earlier.Subject)}}
-	switch {
-	case earlier.Code == report.GuardOpen && earlier.Subject == "": // any of the paths may be the one
-		for _, guard := range later.Check(report.Adapters).Subjects {
-			topics = append(topics, topic{earlier.ID, "", guard})
-		}
-		topics = topics[1:]
-	case earlier.ID != report.Adapters && len(earlier.Pages) > 0:
-		topics = nil
-		for _, page := range earlier.Pages {
-			topics = append(topics, topic{id: earlier.ID, page: report.PathOf(page)})
-		}
-	}
-	half := map[bool]report.ID{false: report.ServerHalf, true: report.PageScript}[earlier.ID.IsOfBrowser()]
-	return len(topics) > 0 && !slices.ContainsFunc(topics, func(at topic) bool {
-		again := now.of[at]
-		if again == nil {
-			return !now.gone[at.page] && (at.page == "" || !isWholeCrawl(later) || now.urls[at.page] != "") // a page that a whole crawl no longer finds is gone
-		}
-		return !again.couldSee(was) || slices.ContainsFunc(again.Marks, func(m mark) bool {
-			same := m.Subject == was.Subject || m.Subject == "" || was.Subject == "" && (m.Code == was.Code || was.Needs == nil)
-			// With nothing left to test a problem is over, unless its half is gone and nobody has accepted that.
-			lost := m.seen() == report.Skipped && later.Half(half) != report.Confirmed && !later.Check(half).Accepted
-			return lost || same && (m.seen() == report.Unknown || m.seen() == report.Fail && (m.Code == was.Code || was.Code == ""))
-		})
-	})
-}

@@ -2,7 +2,8 @@
 //
 // A Store (store.go) has a file for each Key (key.go), which holds a Record (record.go, save.go). Runs are
 // compared as sightings (sighting.go): what a run saw of one subject, with the sources that it had. From them come
-// the changes (changes.go), and what is kept because no later run tested it again (kept.go). status.go sums a store up.
+// the changes (changes.go), what is kept because no later run tested it again (kept.go), and whether an alert's
+// problem is over (settled.go). status.go sums a store up.
 package history
 
 import (

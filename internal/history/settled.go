@@ -1,0 +1,56 @@
+package history
+
+import (
+	"slices"
+
+	"botscent/report"
+)
+
+// Settled reports whether a later result has tested an earlier problem's subject again, and shows it to be over.
+// A site that was not reached, an unknown, a flag that left it out, another guarded path and a crawl that did not get
+// to the page settle nothing. It reads the problem's ID, Code, Subject, Basis and Pages, of which all but ID may be empty.
+func Settled(earlier report.Problem, later report.Result) bool {
+	now, was, topics := latestOf(later), markOf(earlier.Finding), topicsOf(earlier, later)
+	was.Outcome = report.Fail
+	half := report.ServerHalf
+	if earlier.ID.IsOfBrowser() {
+		half = report.PageScript
+	}
+	// With nothing left to test a problem is over, unless its half is gone and nobody has accepted that.
+	halfIsLost := later.Half(half) != report.Confirmed && !later.Check(half).Accepted
+	for _, at := range topics {
+		again := now.of[at]
+		if again == nil {
+			noLongerFound := at.page != "" && isWholeCrawl(later) && now.urls[at.page] == ""
+			if !now.gone[at.page] && !noLongerFound {
+				return false
+			}
+		} else if !again.couldSee(was) || halfIsLost && again.Marks[0].seen() == report.Skipped || slices.ContainsFunc(again.Marks, was.mayLiveOnAs) {
+			return false
+		}
+	}
+	return len(topics) > 0
+}
+
+// topicsOf returns all that the later run must have tested.
+func topicsOf(earlier report.Problem, later report.Result) (topics []topic) {
+	switch {
+	case earlier.Code == report.GuardOpen && earlier.Subject == "": // any of the paths may be the one
+		for _, guard := range later.Check(report.Adapters).Subjects {
+			topics = append(topics, topic{id: earlier.ID, guard: guard})
+		}
+	case earlier.ID != report.Adapters && len(earlier.Pages) > 0:
+		for _, page := range earlier.Pages {
+			topics = append(topics, topic{id: earlier.ID, page: report.PathOf(page)})
+		}
+	default:
+		topics = append(topics, topic{id: earlier.ID, guard: report.SitePath(earlier.Subject)})
+	}
+	return topics
+}
+
+// mayLiveOnAs reports whether a later mark is this failure again, or a doubt about its subject.
+func (m mark) mayLiveOnAs(later mark) bool {
+	sameSubject := later.Subject == m.Subject || later.Subject == "" || m.Subject == "" && (later.Code == m.Code || m.Needs == nil)
+	return sameSubject && (later.seen() == report.Unknown || later.seen() == report.Fail && (later.Code == m.Code || m.Code == ""))
+}
