@@ -143,6 +143,11 @@ func ofAdapters(r report.Result) (sightings []sighting) {
 	return sightings
 }
 
+// leakTestedOn also goes by the page's outcomes, since a crawl's evidence is that of one page only.
+func leakTestedOn(page report.CrawledPage, crawl report.Result) bool {
+	return crawl.Evidence.LeakTested || page.Outcomes[report.ServerHalf] == report.Pass && page.Outcomes[report.Cache] == report.Pass
+}
+
 func ofPages(r report.Result) (sightings []sighting) {
 	by, problems := runOf(r), map[topic][]int{}
 	for i, problem := range r.Problems {
@@ -155,8 +160,7 @@ func ofPages(r report.Result) (sightings []sighting) {
 		places, whole := map[string]int{}, r.Check(id)
 		for _, page := range r.Pages {
 			path, outcome := report.PathOf(page.URL), page.Outcomes[id]
-			// A crawl's evidence is that of one page. On another, an entry and a cache that passed show as much.
-			masked := !r.Evidence.LeakTested && warmCacheGives(id, outcome) && (page.Outcomes[report.ServerHalf] != report.Pass || page.Outcomes[report.Cache] != report.Pass)
+			masked := warmCacheGives(id, outcome) && !leakTestedOn(page, r)
 			alike, marks := string(outcome)+strconv.FormatBool(masked), []mark(nil)
 			for _, i := range problems[topic{id: id, page: path}] {
 				alike, marks = alike+" "+strconv.Itoa(i), append(marks, markOf(r.Problems[i].Finding))
