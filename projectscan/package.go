@@ -25,8 +25,10 @@ type Package struct {
 	// Serves tells an application from a library.
 	Serves bool
 	// Module says that its .js files are ES modules.
-	Module  bool
-	Manager Manager
+	Module bool
+	// IsNPM says that it has a package.json. Manager is for that, and PythonManager for its Python.
+	IsNPM                  bool
+	Manager, PythonManager Manager
 	// Scripts are those of package.json, and Deno's tasks.
 	Scripts map[string]string
 	Library Library
@@ -58,6 +60,7 @@ const (
 	Yarn Manager = "yarn"
 	Bun  Manager = "bun"
 	Deno Manager = "deno"
+	Pip  Manager = "pip"
 )
 
 var lockfiles = []struct {
@@ -85,7 +88,10 @@ func (s *scan) factsOf(p *declarations) Package {
 		facts.Library.Declared = facts.Library.Declared || depends || declared.Name == imports.Library
 		facts.Manager = cmp.Or(facts.Manager, managerAt(folder, declared))
 	}
-	facts.Manager = cmp.Or(facts.Manager, NPM)
+	facts.IsNPM, facts.Manager = p.isNPM, cmp.Or(facts.Manager, NPM)
+	if len(p.python) > 0 {
+		facts.PythonManager = pythonManagerIn(around)
+	}
 	if i := slices.IndexFunc(s.frameworks, func(f Framework) bool { return f.NPM != nil && facts.Uses(f.Name) }); i >= 0 {
 		facts.Version = s.versionOf(p.dir, s.frameworks[i].NPM[0], around)
 	}
@@ -102,6 +108,24 @@ func managerAt(folder string, declared manifest.Manifest) Manager {
 		return named
 	}
 	return ""
+}
+
+// pythonManagerIn takes the nearest lockfile, or the nearest manifest that only one manager reads.
+func pythonManagerIn(folders []string) Manager {
+	for _, folder := range folders {
+		for _, sign := range [][2]string{{"uv.lock", "uv"}, {"poetry.lock", "poetry"}, {"pdm.lock", "pdm"}, {"Pipfile", "pipenv"}, {"requirements.txt", "pip"}} {
+			if _, err := os.Lstat(filepath.Join(folder, sign[0])); err == nil {
+				return Manager(sign[1])
+			}
+		}
+		text, _ := files.ReadText(filepath.Join(folder, "pyproject.toml"))
+		for _, tool := range []string{"poetry", "uv"} {
+			if strings.Contains(text, "[tool."+tool) {
+				return Manager(tool)
+			}
+		}
+	}
+	return Pip
 }
 
 // foldersAround returns a package's folder and those above it, as far as its repository: the workspace may lie outside the project.

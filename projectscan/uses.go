@@ -24,6 +24,7 @@ const (
 	TransportAlways   = imports.TransportAlways
 	TransportNever    = imports.TransportNever
 	TransportTrue     = imports.TransportTrue
+	TransportMeantOff = imports.TransportMeantOff
 	TransportComputed = imports.TransportComputed
 )
 

@@ -62,6 +62,8 @@ func fill(t *rapid.T, v reflect.Value, text *rapid.Generator[string]) {
 			filled.FixBlocks = filled.Fix.Blocks
 		case *report.Fix: // its blocks are those of its check
 			filled.Fix.Blocks = nil
+		case *report.Repair: // no repair is saved, so its lines need not keep their blocks
+			filled.Left.Blocks = []report.CodeBlock{{Lines: filled.Left.Snippet()}}
 		}
 	default:
 		t.Fatalf("a document has a %s, which this test and perhaps Clean do not know", v.Kind())

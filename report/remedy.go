@@ -49,6 +49,8 @@ type Repair struct {
 	State RepairState `json:"state"`
 	// Reason says why it was refused.
 	Reason string `json:"reason,omitempty" clean:"1200"`
+	// Left is how to add the half that the remedy did not, where no check of the site says it.
+	Left Advice `json:"left,omitzero"`
 	// Diff is a patch that git apply takes. It is the user's source code, so only stdout under --fix gets it.
 	Diff Patch `json:"diff,omitempty" clean:"drop"`
 }

@@ -46,6 +46,9 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	}
 	change := func(s *javascript.Source) ([]byte, error) { return s.UseAdapter(app.name, adapter) }
 	layout.Server = []Step{editScript(file, change, "add `%s` to %s, and call `%s.use(botscent())` there before its routes and static files", line, file, app.name)}
+	if reason := whyRequireFails(f); reason != "" && runsAsCommonJS(f, app.module) {
+		layout.Server = []Step{Refusal{File(file), reason, "move to Node.js 22.12 or later, since " + Manual(strings.TrimSuffix(reason, nodeThatCan)+"; then "+layout.Server[0].Advice().Text)}}
+	}
 	layout.Sample = file
 	layout.Static, layout.StaticPath = code.staticFolder()
 	layout.WhyNoBrowser = func(use projectscan.Import) string {

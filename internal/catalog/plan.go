@@ -12,6 +12,25 @@ import (
 type Task struct {
 	Step
 	In projectscan.Package
+	// Half is "" outside a plan for both.
+	Half Half
+}
+
+// Half is one of the library's two.
+type Half string
+
+// The halves.
+const (
+	PageHalf   Half = "page half"
+	ServerHalf Half = "server half"
+)
+
+// Check returns the one that tells of a site without this half.
+func (h Half) Check() report.ID {
+	if h == PageHalf {
+		return report.PageScript
+	}
+	return report.ServerHalf
 }
 
 // Plan is the steps against one problem.
@@ -20,12 +39,14 @@ type Plan struct {
 	// Destructive says that a step replaces or removes something.
 	Destructive bool
 	Tasks       []Task
+	// left are the edits of a half that Leaving took out.
+	left []Task
 }
 
 func plan(title string, in projectscan.Package, steps ...Step) Plan {
 	p := Plan{Title: title}
 	for _, step := range steps {
-		p.Tasks = append(p.Tasks, Task{step, in})
+		p.Tasks = append(p.Tasks, Task{Step: step, In: in})
 	}
 	return p
 }
@@ -78,14 +99,50 @@ func (p Plan) byHand() Plan {
 	return p
 }
 
+// Leaving returns a plan for both halves without this one.
+func (p Plan) Leaving(half Half) Plan {
+	rest := Plan{Title: "Add the " + string(PageHalf)}
+	if half == PageHalf {
+		rest.Title = "Add the " + string(ServerHalf)
+	}
+	for _, task := range p.Tasks {
+		if task.Half == half {
+			rest.left = append(rest.left, task)
+		} else {
+			rest.Tasks = append(rest.Tasks, task)
+		}
+	}
+	return rest
+}
+
+// Left returns the half that the plan makes no edit for, and the plan for that; "" if there is none.
+func (p Plan) Left() (Half, Plan) {
+	if p.left != nil {
+		return p.left[0].Half, Plan{Tasks: p.left}
+	}
+	for _, half := range []Half{PageHalf, ServerHalf} {
+		if rest := (Plan{Tasks: p.Leaving(half).left}); rest.Tasks != nil && len(rest.Edits()) == 0 {
+			return half, rest
+		}
+	}
+	return "", Plan{}
+}
+
+func (p Plan) of(half Half) []Task {
+	for i := range p.Tasks {
+		p.Tasks[i].Half = half
+	}
+	return p.Tasks
+}
+
 // Advice words the plan after an opening such as "To install the page half, ", or as a sentence of its own.
 func (p Plan) Advice(opening string) (advice report.Advice) {
 	var clauses []string
-	if first := p.Prerequisite(); first != "" {
-		clauses = append(clauses, first)
-	}
 	for _, task := range p.Tasks {
-		step := task.Advice()
+		prerequisite, step := task.advice()
+		if prerequisite != "" && !slices.Contains(clauses, prerequisite) {
+			clauses = append(clauses, prerequisite)
+		}
 		clauses, advice.Blocks = append(clauses, step.Text), append(advice.Blocks, step.Blocks...)
 	}
 	advice.Text = opening + strings.Join(clauses, "; then ") + "."

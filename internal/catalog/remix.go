@@ -1,10 +1,37 @@
 package catalog
 
-import "botscent/projectscan"
+import (
+	"path"
+
+	"botscent/projectscan"
+)
 
 var _ = register(Framework{
-	Framework: projectscan.Framework{Name: "Remix", NPM: []string{"@remix-run/react", "@remix-run/dev", "remix"}, BuiltOn: []string{react, vite}, Serves: true},
-	Layer:     FullStack,
-	Markup:    []string{"__remixContext"},
-	Page:      "render <Botscent /> from botscent/react in the root route, app/root.tsx",
+	Framework: projectscan.Framework{
+		Name: "Remix", NPM: []string{"@remix-run/react", "@remix-run/dev"}, BuiltOn: []string{react, vite}, Serves: true, Survey: surveyRemix,
+	},
+	Layer:  FullStack,
+	Markup: []string{"__remixContext"},
+	Page:   rootRouteAdvice,
 })
+
+// surveyRemix reads the options of its Vite plugin, or else the configuration of its own compiler.
+func surveyRemix(f *projectscan.Folder) projectscan.Layout {
+	command := f.Command(projectscan.Program{Names: []string{"remix"}, Commands: []string{"dev", "build", "vite:dev", "vite:build"}, Switches: []string{"--manual"}})
+	config := f.Source(path.Join(command.Dir, "vite.config"))
+	plugins := f.Graph.Config(config).Get("plugins")
+	options := plugins.Argument("vitePlugin").Or(plugins.Argument("remix"))
+	if own := f.Source(path.Join(command.Dir, "remix.config")); own != "" && !options.IsSet() {
+		config, options = own, f.Graph.Config(own)
+	}
+	layout := appFolderLayout(f, command, config, options.Get("appDirectory"))
+	// A server of CommonJS would have to require the component, so the browser's own entry is the safer place.
+	if format := options.Get("serverModuleFormat"); layout.Sample != "" && (format.MayBe("cjs") || !format.IsSet() && f.Version.Before(2, 0)) {
+		if client := f.Source(path.Join(path.Dir(layout.Sample), "entry.client")); client != "" {
+			layout.Page = []Step{importAuto(client)}
+		} else if reason := whyRequireFails(f); reason != "" {
+			layout.Page = []Step{Refusal{File(layout.Sample), reason, "run `npx remix reveal`, and add `import 'botscent/auto'` to the entry.client file that it makes"}}
+		}
+	}
+	return layout
+}

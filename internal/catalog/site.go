@@ -60,12 +60,16 @@ func edits(steps []Step) bool {
 
 // PageHalf installs the page half.
 func (s Site) PageHalf() Plan {
-	const title, tag = "Add the page half", `add <script defer src="/botscent.js"></script> to the pages, with the file copied from node_modules/botscent/dist`
+	const title, tag = "Add the page half", `add <script defer src="/botscent.js"></script> to the pages, with the file copied from `
 	in := s.choose(func(p projectscan.Package) bool { return p.Page != nil }, func(p projectscan.Package) bool { return edits(p.Page) })
 	if in.Page != nil {
 		return plan(title, in, in.Page...)
 	}
-	return plan(title, in, cmp.Or(first(s.Stack(), func(f Framework) bool { return f.Page != "" }).Page, tag))
+	source := Manual("node_modules/botscent/dist")
+	if usesPython(s.Stack()) {
+		source = "package/dist in the archive that `npm pack botscent` gives"
+	}
+	return plan(title, in, cmp.Or(first(s.Stack(), func(f Framework) bool { return f.Page != "" }).Page, tag+source))
 }
 
 // ServerHalf installs the server half, and leaves its transport as the library has it. Of several
@@ -82,8 +86,8 @@ func (s Site) ServerHalf() Plan {
 		general = first([]string{general.Hosts}, func(f Framework) bool { return f.Server != "" })
 	}
 	switch step := Manual("put botscent/vercel or botscent/workers in front of the site"); {
-	case general.Python != nil && s.Project != nil && !slices.ContainsFunc(s.Project.Packages, func(p projectscan.Package) bool { return p.Library.Required }):
-		return plan(title, in, Manual(installInPython), general.Server)
+	case general.Python != nil:
+		return plan(title, in, append(s.requirePython(), general.Server)...)
 	case general.Server != "":
 		return plan(title, in, general.Server)
 	case s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return use.Entry == serverEntry }):
@@ -104,7 +108,7 @@ func (s Site) BothHalves() Plan {
 	case server.writes():
 		both.Title, page = server.Title, page.byHand()
 	}
-	for _, task := range slices.Concat(page.Tasks, server.Tasks) {
+	for _, task := range slices.Concat(page.of(PageHalf), server.of(ServerHalf)) {
 		// One line can install both.
 		if !slices.ContainsFunc(both.Tasks, func(other Task) bool { return other.Advice().Text == task.Advice().Text }) {
 			both.Tasks = append(both.Tasks, task)

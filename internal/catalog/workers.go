@@ -1,16 +1,259 @@
 package catalog
 
-import "botscent/projectscan"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
 
-const workers = "Cloudflare Workers"
+	"github.com/tdewolff/parse/v2/js"
+
+	"botscent/internal/base/script"
+	"botscent/internal/fix/javascript"
+	"botscent/projectscan"
+	"botscent/report"
+)
+
+const (
+	workers      = "Cloudflare Workers"
+	workersEntry = "botscent/workers"
+	wrapFetch    = "give the default export `fetch: withBotscent(handler)`, with { withBotscent } from botscent/workers; if the handler uses `this`, bind it to its object first"
+	// maxAssets bounds the names that are listed to find the static pages.
+	maxAssets = 5000
+)
+
+// The problems that a Worker can have. Package checks declares them.
+const (
+	WrapMisplaced report.Code = "wrap-misplaced"
+	StaticAssets  report.Code = "no-entry-static-assets"
+)
 
 var _ = register(Framework{
 	Framework: projectscan.Framework{
-		Name: workers, NPM: []string{"wrangler"}, Files: []string{"wrangler.toml", "wrangler.json", "wrangler.jsonc"}, Serves: true, Generated: []string{".wrangler"},
+		Name: workers, NPM: []string{"wrangler"}, Files: []string{"wrangler.json", "wrangler.jsonc", "wrangler.toml"},
+		Serves: true, Generated: []string{".wrangler"}, Survey: surveyWorker,
 	},
-	Layer:  Platform,
-	Server: "wrap the Worker's handler with withBotscent from botscent/workers",
-	Entries: []Entry{{
-		Name: "botscent/workers", TurnOn: passTransport, AlwaysOn: true, BeforeCache: true, Use: "export withBotscent(handler) in the handler's place",
-	}},
+	Layer:   Platform,
+	Server:  "in the Worker's main file, " + wrapFetch,
+	Entries: []Entry{{Name: workersEntry, TurnOn: passTransport, AlwaysOn: true, BeforeCache: true, Use: wrapFetch}},
 })
+
+func surveyWorker(f *projectscan.Folder) (layout projectscan.Layout) {
+	command := f.Command(projectscan.Program{Names: []string{"wrangler"}, Commands: []string{"dev", "deploy"}})
+	config := configFile(f, []string{path.Join(command.Cwd, "wrangler")}, ".json", ".jsonc", ".toml")
+	if named := command.Flag("--config", "-c"); named != "" && !f.IsGenerated(path.Join(command.Cwd, named)) {
+		config = path.Join(command.Cwd, named)
+	}
+	settings, home := f.Graph.Config(config), path.Dir(cmp.Or(config, f.Path("wrangler.json")))
+	main, known := settings.Get("main").Text("")
+	file := cmp.Or(mainInScripts(f), path.Join(home, main))
+	switch {
+	case !known:
+		layout.Server = []Step{Refusal{File(config), config + " cannot be read, and it names the Worker's file", "in the Worker's main file, " + wrapFetch}}
+	case f.HasFile(file) && script.IsSource(file) && !f.IsGenerated(file):
+		layout.Server, layout.Sample = wrapWorker(f, file), file
+	case settings.Get("pages_build_output_dir").IsSet():
+		layout.Server = pagesMiddleware(f, home)
+	case config != "" && (main == "" || path.Ext(main) == "" && main[0] != '.'):
+		layout.Server = newWorker(f, config, main)
+	}
+	assets := settings.Get("assets")
+	folder, _ := assets.Get("directory").Path(home, "")
+	if assets.Get("directory").IsSet() && f.HasDir(folder) && !f.IsGenerated(folder) {
+		layout.Static = folder
+	}
+	layout.Bypass, layout.Misuses = assetsFirst(f, config, assets, folder), workerMisuses(f, file)
+	return layout
+}
+
+// mainInScripts returns the file in `wrangler dev FILE`, which outranks the configuration's; or "".
+func mainInScripts(f *projectscan.Folder) string {
+	for _, name := range []string{"dev", "start", "deploy"} {
+		_, arguments, _ := strings.Cut(f.Scripts[name], "wrangler ")
+		arguments, _, _ = strings.Cut(arguments, "&")
+		for word := range strings.FieldsSeq(arguments) {
+			if script.IsSource(word) && f.HasFile(f.Path(word)) {
+				return f.Path(word)
+			}
+		}
+	}
+	return ""
+}
+
+// wrapWorker edits only a Worker that provably answers requests: for any other, the wrap would throw as it loads.
+func wrapWorker(f *projectscan.Folder, file string) []Step {
+	instead := Manual("in " + file + ", " + wrapFetch)
+	module, err := f.Graph.Load(file)
+	if err != nil {
+		return []Step{Refusal{File(file), err.Error(), instead}}
+	}
+	export, _ := f.Graph.Export(module, "default")
+	if export == nil {
+		return []Step{Manual("give " + file + " a default export, since a listener for fetch cannot be wrapped; then " + wrapFetch)}
+	}
+	_, isObject := export.Expr.(*js.ObjectExpr)
+	switch _, isClass := export.Expr.(*js.ClassDecl); {
+	case hasFetch(f, export.Value, maxWrappers):
+		change := func(s *javascript.Source) ([]byte, error) {
+			return s.WrapProperty(javascript.Export{Name: "withBotscent", Entry: workersEntry}, "fetch")
+		}
+		return []Step{editScript(file, change, "%s", instead)}
+	case isClass:
+		return []Step{Manual("in " + file + ", rename the class's fetch to #fetch, and add `fetch(request) { return withBotscent((asked) => this.#fetch(asked))(request) }`, with { withBotscent } from " + workersEntry)}
+	case isObject && !f.Graph.Setting(export.Module, export.Expr).Get("fetch").IsSet():
+		return nil // it only has a queue or a schedule
+	default:
+		return []Step{Refusal{File(file), "only running " + file + " would show whether its default export is an object with a fetch", instead}}
+	}
+}
+
+// maxWrappers is more calls than stand between a Worker's export and its object.
+const maxWrappers = 4
+
+// hasFetch knows an object with one, a router, a framework's server entry, and a wrapper or a factory of those.
+func hasFetch(f *projectscan.Folder, value projectscan.Value, depth int) bool {
+	var callee js.IExpr
+	var inner []js.Arg
+	switch made := value.Expr.(type) {
+	case *js.ObjectExpr:
+		fetch, _ := script.Property(made, "fetch")
+		return fetch != nil && value.Path == nil
+	case *js.NewExpr:
+		callee = made.X
+	case *js.CallExpr:
+		callee, inner = made.X, made.Args.List
+	default:
+		return strings.HasSuffix(value.Package, "/server-entry")
+	}
+	maker, _ := f.Graph.Resolve(value.Module, callee)
+	isMaker := func(ending string) bool { return strings.HasSuffix(strings.Join(maker.Path, "."), ending) }
+	if maker.Package != "" && slices.ContainsFunc([]string{"Router", "Hono", "OAuthProvider", "ServerEntry"}, isMaker) {
+		return true
+	}
+	leadsToFetch := func(module *projectscan.Module, expr js.IExpr) bool {
+		found, _ := f.Graph.Resolve(module, expr)
+		return expr != nil && depth > 0 && hasFetch(f, found, depth-1)
+	}
+	receiver, _, _ := script.MethodCall(value.Expr)
+	return slices.ContainsFunc(inner, func(argument js.Arg) bool { return leadsToFetch(value.Module, argument.Value) }) ||
+		slices.ContainsFunc(projectscan.Returns(maker.Expr), func(result js.IExpr) bool { return leadsToFetch(maker.Module, result) }) ||
+		receiver != nil && leadsToFetch(value.Module, receiver)
+}
+
+// newWorker is for a site of assets alone, or whose main is a package's. A new Worker runs more often, so it stays advice.
+func newWorker(f *projectscan.Folder, config, main string) []Step {
+	name, line, answer := "worker"+f.Extension(""), "", "env.ASSETS.fetch(request)"
+	setting := `set main to "` + name + `", assets.binding to "ASSETS" and assets.run_worker_first to true in ` + config
+	if main != "" {
+		line, answer, setting = "import handler from '"+main+"';", "handler.fetch(request)", `set main to "`+name+`" in `+config
+	}
+	lines := []string{"import { withBotscent } from '" + workersEntry + "';", line, "export default { fetch: withBotscent((request, env) => " + answer + ") };"}
+	return []Step{ByHand{Create{File(path.Join(path.Dir(config), name)), lines}}, Manual(setting)}
+}
+
+func pagesMiddleware(f *projectscan.Folder, home string) []Step {
+	const line = "export const onRequest = (context) => withBotscent(() => context.next())(context.request)"
+	if existing := f.Source(path.Join(home, "functions/_middleware")); existing != "" {
+		return []Step{Manual("in " + existing + ", make onRequest a list that starts with `(context) => withBotscent(() => context.next())(context.request)`, with { withBotscent } from " + workersEntry)}
+	}
+	return []Step{ByHand{Create{File(path.Join(home, "functions/_middleware.js")), []string{"import { withBotscent } from '" + workersEntry + "';", "", line}}}}
+}
+
+// assetsFirst tells the pages that Cloudflare answers from the static assets, without the Worker.
+func assetsFirst(f *projectscan.Folder, config string, assets projectscan.Setting, folder string) *projectscan.Bypass {
+	first, _ := assets.Get("run_worker_first").Texts()
+	if !assets.IsSet() || slices.Contains(first, "true") {
+		return nil
+	}
+	var pages []string
+	if assets.Get("directory").IsSet() {
+		pages = pagesUnder(f, folder)
+	}
+	isSinglePage := assets.Get("not_found_handling").MayBe("single-page-application")
+	return &projectscan.Bypass{
+		Code: StaticAssets, LooksCached: true,
+		Cause: "Cloudflare answers from the static assets before the Worker runs, unless assets.run_worker_first in " + config + " covers the page.",
+		Fix:   `Nothing, if the page half is enough here. For an entry, set assets.run_worker_first to true or to a list with this path, set assets.binding to "ASSETS", and have the Worker return env.ASSETS.fetch(request) for the page. Each such request then counts as one to the Worker.`,
+		Covers: func(urlPath string) bool {
+			return !runsFirst(first, urlPath) && (isSinglePage || slices.Contains(pages, pageKey(urlPath)))
+		},
+	}
+}
+
+// runsFirst reads the patterns of run_worker_first, in which * spans folders and ! makes an exception.
+func runsFirst(patterns []string, urlPath string) (runs bool) {
+	for _, pattern := range patterns {
+		pattern, isException := strings.CutPrefix(pattern, "!")
+		if matches, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), strings.ReplaceAll(urlPath, "/", " ")); matches && isException {
+			return false
+		} else if matches {
+			runs = true
+		}
+	}
+	return runs
+}
+
+// pageKey is the same for each URL that serves one file: /a, /a/, /a.html and /a/index.html.
+func pageKey(urlPath string) string {
+	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix("/"+urlPath, ".html"), "/index"), "/")
+}
+
+func pagesUnder(f *projectscan.Folder, folder string) (keys []string) {
+	for dirs, listed := []string{"."}, 0; len(dirs) > 0 && listed < maxAssets; dirs = dirs[1:] {
+		entries, _ := f.List(path.Join(folder, dirs[0]))
+		for _, entry := range entries {
+			switch name := path.Join(dirs[0], entry.Name); {
+			case entry.Dir && entry.Name != "node_modules" && entry.Name[0] != '.':
+				dirs = append(dirs, name)
+			case path.Ext(name) == ".html":
+				keys = append(keys, pageKey(name))
+			}
+		}
+		listed += len(entries)
+	}
+	return keys
+}
+
+// workerMisuses finds a transport that is not off, and a withBotscent that is given an object or a method that needs one, or that stands in place of the object that main exports.
+func workerMisuses(f *projectscan.Folder, main string) []projectscan.Misuse {
+	found := transportMisuses(f, workersEntry)
+	for _, use := range f.Imports {
+		module, err := f.Graph.Load(use.File)
+		if use.Entry != workersEntry || err != nil {
+			continue
+		}
+		var exported js.IExpr
+		if export, _ := f.Graph.Export(module, "default"); export != nil && use.File == main {
+			exported = export.Expr
+		}
+		module.Inspect(func(node js.INode) {
+			call, ok := node.(*js.CallExpr)
+			if !ok || len(call.Args.List) == 0 {
+				return
+			}
+			if callee, _ := f.Graph.Resolve(module, call.X); callee.Package != workersEntry || !slices.Equal(callee.Path, []string{"withBotscent"}) {
+				return
+			}
+			if observed := wrapMistake(f, module, call, exported); observed != "" {
+				mistake := misuse(WrapMisplaced, use, "%s %s", use.File, observed)
+				mistake.Steps = []Step{Manual("in " + use.File + ", keep the object as the default export, and give it `fetch: withBotscent(handler)`; if the handler uses `this`, bind it to its object first")}
+				found = append(found, mistake)
+			}
+		})
+	}
+	return found
+}
+
+func wrapMistake(f *projectscan.Folder, module *projectscan.Module, call *js.CallExpr, exported js.IExpr) string {
+	given, _ := f.Graph.Resolve(module, call.Args.List[0].Value)
+	switch _, isObject := given.Expr.(*js.ObjectExpr); {
+	case given.Path == nil && (isObject || hasFetch(f, given, 0)):
+		return "wraps the Worker's object, not its fetch"
+	case exported == js.IExpr(call):
+		return "exports the wrapped function, where a Worker exports an object with a fetch"
+	case given.Path == nil && script.UsesThis(given.Expr):
+		return "wraps a handler that uses `this`, which it no longer gets"
+	default:
+		return ""
+	}
+}

@@ -19,7 +19,10 @@ var (
 	_ = fault(report.Adapters, catalog.TransportValue, effect(report.InProject, "The transport is on where it was meant to be off. If a shared cache stores the HTML, people can be reported as AI agents."),
 		"The transport has a value that reads as off, and that this adapter takes for on.",
 		"Write the adapter's own value for off: 'never' in JavaScript, and False in Python.")
-	notADependency = fault(report.Adapters, "not-a-dependency", buildFails,
+	_ = fault(report.Adapters, catalog.WrapMisplaced, effect(report.InProject, "The site does not start, or answers with an error."),
+		"withBotscent takes a function, calls it without `this`, and returns a function. The platform needs an object with that function as its fetch.",
+		"Keep the object as the default export, and give it `fetch: withBotscent(handler)`.")
+	notADependency = fault(report.Adapters, catalog.NotADependency, buildFails,
 		"No package.json lists botscent, so a clean install does not have it and the build fails.",
 		"Add it.")
 	hookOverwritten = doubt(report.Adapters, "hook-overwritten", effect(report.InProject, "What the site did in the browser before the install, such as reporting errors, no longer happens."),
@@ -53,17 +56,18 @@ func declarationOf(code report.Code) Problem {
 
 func (f facts) undeclared() (problems []report.Finding) {
 	for _, use := range f.Project.Undeclared {
-		missing := notADependency.fixedBy("To add it, %s.", catalog.Install(f.Project.PackageOf(use.File)))
+		plan := catalog.AddDependency(f.Project.PackageOf(use.File), use.Import)
+		missing := notADependency.following("To add it, ", plan, "")
 		finding := missing.seen("%s imports botscent, which is no dependency", use.File)
 		switch {
 		case use.IsPython():
 			finding = missing.unsure().because("No Python manifest of the project lists botscent, so a clean install may not have it.").
-				fixedBy("Add botscent to the requirements.").seen("%s imports botscent, which is no requirement", use.File)
+				seen("%s imports botscent, which is no requirement", use.File)
 		case use.Incidental:
 			finding = missing.unsure().because("This package does not list botscent, so it works only while something else installs it.").
 				seen("%s imports botscent, which is no dependency of its package", use.File)
 		}
-		problems = append(problems, at(finding, use.File, use.Line))
+		problems = append(problems, at(f.offer(finding, plan), use.File, use.Line))
 	}
 	return problems
 }

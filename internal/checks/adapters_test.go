@@ -120,6 +120,7 @@ func adaptersCases() []ruleCase {
 		{"CommonJS", id, withProxy(proxy.CommonJS), report.Unknown, "proxy-commonjs", "import and export"},
 		{"hook", id, withProxy(proxy.New, hook), report.Unknown, "hook-overwritten", "git show abc:hook.ts"},
 		{"no such entry", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ImportUnresolved, Steps: []catalog.Step{catalog.Manual("write botscent/next in it")}})), report.Fail, "import-unresolved", "Write botscent/next in"},
+		{"a wrap around the object", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.WrapMisplaced})), report.Fail, "wrap-misplaced", "fetch: withBotscent"},
 		{"no such export", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ExportMissing, Cause: "It has only proxy."})), report.Fail, "export-missing", "only proxy"},
 		{"off means on", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.TransportValue})), report.Fail, "transport-value", "False in Python"},
 		{"no dependency", id, withProxy(proxy.New, undeclared(false)), report.Fail, "not-a-dependency", "npm install botscent"},

@@ -45,6 +45,9 @@ var (
 	_ = remark(report.ServerHalf, catalog.Prerendered, serverIdle,
 		"The framework builds this page ahead, and no adapter runs for a prerendered page.",
 		"Nothing, if the page half is enough here. For an entry, have the page rendered on request, or put botscent/vercel or botscent/workers in front.")
+	_ = remark(report.ServerHalf, catalog.StaticAssets, serverIdle,
+		"The platform answers this page from its static files, before the code with the adapter runs.",
+		"Nothing, if the page half is enough here. For an entry, have that code run first for the page.")
 	cacheAnswered = doubt(report.ServerHalf, "no-entry-cached", serverUnseen,
 		"A shared cache answered with a stored copy, so the request may never have reached the server half.",
 		purgeAndRetry)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/fix"
+	"botscent/internal/fix/install"
 	"botscent/internal/fix/ledger"
 	"botscent/internal/run"
 	"botscent/report"
@@ -19,18 +20,21 @@ import (
 const writesOff = "BOTSCENT_FIX=0 turns every write to the project off"
 
 // fixFlags are those of --fix.
-type fixFlags struct{ on, dry, yes bool }
+type fixFlags struct{ on, dry, yes, install bool }
 
 func (f *fixFlags) define(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.on, "fix", false, "apply the safe remedies to the project, then check again")
 	cmd.Flags().BoolVar(&f.dry, "dry", false, "with --fix, show the diffs and write nothing")
 	cmd.Flags().BoolVar(&f.yes, "yes", false, "with --fix, also apply the remedies that replace or remove something")
+	cmd.Flags().BoolVar(&f.install, "install", false, "with --fix, add the library with the project's own package manager where it is missing")
 }
 
 func (f *fixFlags) validate(job run.Job) error {
 	switch {
 	case !f.on && (f.dry || f.yes):
 		return errors.New("--dry and --yes say how --fix works: add --fix, or leave them out")
+	case !f.on && f.install:
+		return errors.New("--install is a step of --fix: add --fix, or leave it out")
 	case f.on && job.Opened == nil:
 		return errors.New("--fix has no project to edit: run it in the project's folder, or name that with --project")
 	default:
@@ -50,7 +54,7 @@ func newRepair(system System, job run.Job) *fix.Run {
 	return &fix.Run{Project: job.Opened, Ledger: ledgerOf(system, job), Version: Version, Dry: system.Getenv("BOTSCENT_FIX") == "0"}
 }
 
-// start returns the run, which in text shows each remedy as it comes, and on a terminal asks about a destructive one.
+// start returns the run, which in text shows each remedy as it comes, and on a terminal asks about a destructive one and about an install.
 func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON bool, clean func(report.Repair) report.Repair) *fix.Run {
 	run := newRepair(system, job)
 	if run.Dry {
@@ -58,6 +62,27 @@ func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON
 	}
 	run.Dry = run.Dry || f.dry
 	answers := bufio.NewReader(system.Stdin)
+	ask := func(question string) bool {
+		if asJSON || run.Dry || !system.isTerminal() {
+			return false
+		}
+		_ = system.print(question + " [y/N] ")
+		answer, _ := interruptibly(ctx, func() (string, error) { return answers.ReadString('\n') })
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	}
+	run.Install, run.MayRun = f.install, func(command string) bool {
+		clean(report.Repair{}) // it clears the line of progress
+		approved := f.install || ask("The project does not have botscent. Run `"+command+"`?")
+		if approved {
+			system.say("running %s", command)
+		}
+		return approved
+	}
+	run.OnFailure = func(failure *install.Failure) {
+		for _, line := range failure.LastLines() {
+			system.say("| %s", clean(report.Repair{Observed: line}).Observed)
+		}
+	}
 	run.Approve = func(remedy report.Repair) bool {
 		approved := f.yes || !remedy.Destructive
 		if asJSON {
@@ -66,11 +91,7 @@ func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON
 		shown := clean(remedy)
 		shown.Diff = remedy.Diff
 		_ = system.print(text.Card(shown, system.style())) // printing the result tells of a failure
-		if !approved && !run.Dry && system.isTerminal() {
-			_ = system.print("Apply it? [y/N] ")
-			answer, _ := interruptibly(ctx, func() (string, error) { return answers.ReadString('\n') })
-			approved = slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
-		}
+		approved = approved || ask("Apply it?")
 		_ = system.print("\n")
 		return approved
 	}

@@ -1,5 +1,6 @@
 // Package fix is the one driver of --fix: it makes edits from a recipe's steps, proves them on a
-// copy in memory, has the ledger write them, and checks again.
+// copy in memory, has the ledger write them, and checks again. run.go takes the remedies in turn,
+// supply.go gets the library for them, steps.go and draft.go make the edits, and again.go checks again.
 package fix
 
 import (
@@ -25,6 +26,11 @@ type draft struct {
 	// earlier has what the remedies before this one would have written, under --dry.
 	earlier map[string]ledger.File
 	changes []ledger.Change
+	// script is the script build where no package on the disk has it. assumes drafts as if all that is lacking were there.
+	script  []byte
+	assumes bool
+	// whyLeft is why --install could not get what the other half needs.
+	whyLeft error
 }
 
 // original returns a file as it was before this remedy.

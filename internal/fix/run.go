@@ -1,14 +1,15 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"botscent/internal/catalog"
 	"botscent/internal/checks"
+	"botscent/internal/fix/install"
 	"botscent/internal/fix/ledger"
 	"botscent/internal/run"
 	"botscent/projectscan"
@@ -26,12 +27,20 @@ type Run struct {
 	Only report.ID
 	// Approve is shown each remedy that is proved, before it is written. Under Dry its answer is not needed.
 	Approve func(report.Repair) bool
+	// Install says that --install was given. MayRun is asked before each command that gets the library; nil refuses all.
+	Install bool
+	MayRun  func(command string) bool
+	// OnFailure, if set, is told of such a command that failed.
+	OnFailure func(*install.Failure)
 	// Restart, if set, starts the site's server again after each round of edits, and returns the job with the site's new address.
 	Restart func(context.Context) run.Job
 
 	attempts []attempt
 	drafted  map[string]ledger.File
 	written  *ledger.Run
+	// supplied has what became of each command that was wanted, and script what npm pack gave.
+	supplied map[supply]error
+	script   []byte
 }
 
 // attempt is what became of one remedy.
@@ -57,14 +66,16 @@ func problemOf(id report.ID, finding report.Finding) problem {
 func (r *Run) Repairs() []report.Repair {
 	repairs := []report.Repair{}
 	for _, attempt := range r.attempts {
-		repairs = append(repairs, attempt.Repair)
+		if attempt.State != "" {
+			repairs = append(repairs, attempt.Repair)
+		}
 	}
 	return repairs
 }
 
 // next returns the first remedy that has not been tried.
 func (r *Run) next(seen checks.Observations, selection checks.Selection) (checks.Remedy, bool) {
-	for _, remedy := range checks.Remedies(seen, selection) {
+	for _, remedy := range append(checks.Remedies(seen, selection), r.scriptRemedy(seen)...) {
 		tried := slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.problem == problemOf(remedy.ID, remedy.Finding) })
 		if !tried && (r.Only == "" || r.Only == remedy.ID) {
 			return remedy, true
@@ -91,29 +102,68 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 		changed = len(checks.Remedies(seen, selection)) != offered
 	}
 	for remedy, found := r.next(seen, selection); found && ctx.Err() == nil; remedy, found = r.next(seen, selection) {
-		d := &draft{ctx: ctx, project: r.Project, ledger: r.Ledger, earlier: r.drafted}
-		after, err := d.prove(remedy, seen)
-		repair := report.Repair{ID: remedy.ID, Code: remedy.Finding.Code, Observed: remedy.Finding.Observed, Remedy: *remedy.Finding.Remedy}
-		if err == nil {
-			repair.Diff, err = d.patch(), unwritable
+		if unwritable == nil && r.supplyAll(ctx, remedy) && !r.Dry {
+			seen.Project, changed = new(r.Project.Scan(ctx)), true
+			continue // the remedy may have changed, or be needless now
 		}
-		if err == nil {
-			repair.State, err = r.carryOut(repair, d)
-		}
-		if err != nil {
-			repair.State, repair.Reason = report.Refused, err.Error()
-		}
-		tried := attempt{problem: problemOf(remedy.ID, remedy.Finding), Repair: repair}
-		if before := seen; repair.State == report.Planned || repair.State == report.Applied {
+		tried, after := r.try(r.newDraft(ctx), remedy, seen, selection, unwritable)
+		if before := seen; tried.State == report.Planned || tried.State == report.Applied {
 			seen.Project, changed = after, !r.Dry
 			tried.awaited = mended(before, seen, selection)
 		}
-		if repair.Code == report.ProxyReplaced {
+		if tried.Code == report.ProxyReplaced {
 			tried.awaited = append(tried.awaited, problem{report.Adapters, report.GuardOpen, ""})
 		}
 		r.attempts = append(r.attempts, tried)
 	}
 	return changed
+}
+
+func (r *Run) newDraft(ctx context.Context) *draft {
+	return &draft{ctx: ctx, project: r.Project, ledger: r.Ledger, earlier: r.drafted, script: r.script}
+}
+
+// try drafts a remedy, proves it and carries it out. It returns the scan of the project with it.
+func (r *Run) try(d *draft, remedy checks.Remedy, seen checks.Observations, selection checks.Selection, unwritable error) (attempt, *projectscan.Result) {
+	tried := attempt{problem: problemOf(remedy.ID, remedy.Finding)}
+	tried.Repair = report.Repair{ID: remedy.ID, Code: remedy.Finding.Code, Observed: remedy.Finding.Observed, Remedy: *remedy.Finding.Remedy}
+	var after *projectscan.Result
+	plan, err := r.feasible(d, catalog.PlanOf(tried.Remedy))
+	if err == nil && d.assumes && !r.Dry { // nothing was installed, so nothing may be written
+		err = cmp.Or(unwritable, d.takeAll(plan), errors.New("the run ended before the package was installed"))
+	}
+	if err == nil {
+		after, err = d.prove(plan, remedy, seen)
+	}
+	switch {
+	case err == nil && d.changes == nil: // the planned install is all of it
+		return tried, nil
+	case err == nil:
+		tried.Remedy, tried.Left = *plan.Remedy(), d.left(plan, selection)
+		tried.Diff, err = d.patch(), unwritable
+	}
+	if err == nil {
+		tried.State, err = r.carryOut(tried.Repair, d)
+	}
+	if err != nil {
+		tried.State, tried.Reason, tried.Left = report.Refused, err.Error(), report.Advice{}
+	}
+	return tried, after
+}
+
+// left words the half that a plan leaves to the owner, unless a check of the site will.
+func (d *draft) left(plan catalog.Plan, selection checks.Selection) report.Advice {
+	half, rest := plan.Left()
+	if half == "" || slices.Contains(selection.IDs(), half.Check()) {
+		return report.Advice{}
+	}
+	advice := rest.Advice("The " + string(half) + " is left: to add it, ")
+	if d.whyLeft != nil {
+		advice.Text += " It was not added, since " + d.whyLeft.Error() + "."
+	} else if len(rest.Edits()) > 0 {
+		advice.Text += " Or run this command again with --install."
+	}
+	return advice
 }
 
 func (r *Run) carryOut(repair report.Repair, d *draft) (report.RepairState, error) {
@@ -123,40 +173,46 @@ func (r *Run) carryOut(repair report.Repair, d *draft) (report.RepairState, erro
 		return report.Planned, nil
 	case !approved:
 		return report.NeedsYes, nil
-	case r.written == nil:
-		r.written = r.Ledger.Begin()
+	default:
+		return report.Applied, r.ledgerRun().Write(r.rowOf(repair), d.changes)
 	}
-	row := report.LedgerRow{Time: report.Timestamp(time.Now()), Version: r.Version, Code: repair.Code, State: report.Applied}
-	return report.Applied, r.written.Write(row, d.changes)
 }
 
-// prove makes the remedy's edits, and returns the scan of the project with them.
-func (d *draft) prove(remedy checks.Remedy, seen checks.Observations) (*projectscan.Result, error) {
-	plan := catalog.PlanOf(*remedy.Finding.Remedy)
-	if first := plan.Prerequisite(); first != "" {
-		return nil, fmt.Errorf("the project does not have the botscent package: %s first", first)
-	}
+// takeAll makes a plan's edits in the draft, if they may be written.
+func (d *draft) takeAll(plan catalog.Plan) error {
 	for _, task := range plan.Edits() {
 		if err := d.take(task); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if d.settle(); d.changes == nil {
-		return nil, errors.New("the project has that edit already, so it is the site that lags: rebuild or deploy it")
-	}
+	d.settle()
 	for _, change := range d.changes {
 		if err := d.ledger.Writable(change); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if plan.Destructive {
 		if lost, found := d.overlay().LostExport(d.ctx, d.project.With(contentOf(d.earlier))); found {
-			return nil, fmt.Errorf("%s imports %s from %s, which would no longer export it: move that to a file of its own first", lost.Importer, lost.Name, lost.File)
+			return fmt.Errorf("%s imports %s from %s, which would no longer export it: move that to a file of its own first", lost.Importer, lost.Name, lost.File)
 		}
 	}
+	return nil
+}
+
+// prove makes the remedy's edits, and returns the scan of the project with them.
+func (d *draft) prove(plan catalog.Plan, remedy checks.Remedy, seen checks.Observations) (*projectscan.Result, error) {
+	if err := d.takeAll(plan); err != nil {
+		return nil, err
+	}
 	before := seen
-	seen.Project = new(d.overlay().Scan(d.ctx))
-	return seen.Project, cured(remedy, before, seen)
+	switch seen.Project = new(d.overlay().Scan(d.ctx)); {
+	case d.assumes: // the scan would miss the package
+		return seen.Project, nil
+	case d.changes == nil:
+		return nil, errors.New("the project has that edit already, so it is the site that lags: rebuild or deploy it")
+	default:
+		return seen.Project, cured(remedy, before, seen)
+	}
 }
 
 // cured holds the scan after the edit against the one before it.

@@ -25,6 +25,8 @@ func (d *draft) take(task catalog.Task) error {
 		return d.editBytes(string(step.File), step.Change)
 	case catalog.EditScript:
 		return d.edit(string(step.File), task.In, step.Change)
+	case catalog.Depend:
+		return nil // the package manager has done it
 	case catalog.Refusal:
 		return errors.New(step.Reason)
 	case catalog.Wrap:
@@ -171,6 +173,9 @@ func (d *draft) move(step catalog.Move, in projectscan.Package) error {
 func (d *draft) copyScript(name string, in projectscan.Package) error {
 	if existing, err := d.read(name); err != nil || existing.Content != nil {
 		return err
+	}
+	if in.Library.Folder == "" {
+		return d.put(name, ledger.File{Content: d.script})
 	}
 	source := filepath.Join(in.Library.Folder, "dist", path.Base(name))
 	// The package is outside input, and what is copied gets published.

@@ -43,16 +43,23 @@ func (p *Page) repairs(r report.Result) {
 		p.Row("botscent undo takes this run's edits back.", Faint, margin)
 	}
 	var left []string
-	for _, problem := range r.AllProblems() {
-		underWay := slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return repair.Answers(problem.Finding) })
-		if underWay || !problem.NeedsAction() || slices.Contains(left, problem.Fix.String()) {
-			continue
+	leave := func(id report.ID, advice report.Advice) {
+		if advice.IsZero() || slices.Contains(left, advice.String()) {
+			return
 		}
-		if left = append(left, problem.Fix.String()); len(left) == 1 {
+		if left = append(left, advice.String()); len(left) == 1 {
 			p.Row("Left for you:", Bold)
 		}
-		p.Row(problem.Fix.Text, Plain, margin, Cell{Text: string(problem.ID), Width: idWidth})
-		p.blocks(2*marginWidth+idWidth, problem.Fix.Blocks)
+		p.Row(advice.Text, Plain, margin, Cell{Text: string(id), Width: idWidth})
+		p.blocks(2*marginWidth+idWidth, advice.Blocks)
+	}
+	for _, repair := range r.Remedies {
+		leave(repair.ID, repair.Left)
+	}
+	for _, problem := range r.AllProblems() {
+		if problem.NeedsAction() && !slices.ContainsFunc(r.Remedies, func(repair report.Repair) bool { return repair.Answers(problem.Finding) }) {
+			leave(problem.ID, problem.Fix)
+		}
 	}
 }
 

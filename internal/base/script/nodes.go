@@ -234,3 +234,29 @@ func Directive(statement js.IStmt) (string, bool) {
 	}
 	return "", false
 }
+
+// UsesThis reports whether a function or a method needs an object to be called on.
+func UsesThis(function js.INode) bool {
+	var uses thisFinder
+	switch f := function.(type) {
+	case *js.FuncDecl:
+		js.Walk(&uses, &f.Body)
+	case *js.MethodDecl:
+		js.Walk(&uses, &f.Body)
+	}
+	return bool(uses)
+}
+
+type thisFinder bool
+
+func (uses *thisFinder) Exit(js.INode) {}
+
+func (uses *thisFinder) Enter(node js.INode) js.IVisitor {
+	switch node.(type) {
+	case *js.FuncDecl, *js.MethodDecl, *js.ClassDecl: // each has its own
+		return nil
+	}
+	literal, _ := Literal(node)
+	*uses = *uses || literal.TokenType == js.ThisToken
+	return uses
+}

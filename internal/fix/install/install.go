@@ -1,10 +1,10 @@
 // Package install gets the library with a project's own package manager. install.go says which
-// command that takes and which files it may change, run.go runs it, and pack.go fetches the script alone.
+// command that takes and which files it may change, run.go runs it, requirement.go writes the line that pip
+// does not, and pack.go fetches the script alone.
 package install
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -20,6 +20,7 @@ import (
 const (
 	library      = "botscent"
 	requirements = "requirements.txt"
+	pyproject    = "pyproject.toml"
 	packageJSON  = "package.json"
 )
 
@@ -36,15 +37,18 @@ var managers = map[string]manager{
 	"yarn":   {"add " + library, packageJSON, "yarn.lock .yarnrc.yml .pnp.cjs .pnp.loader.mjs .pnp.data.json"},
 	"bun":    {"add " + library, packageJSON, "bun.lock bun.lockb"},
 	"deno":   {"add npm:" + library, packageJSON + " deno.json deno.jsonc", "deno.lock"},
-	"uv":     {"add " + library, "pyproject.toml", "uv.lock"},
-	"poetry": {"add " + library, "pyproject.toml", "poetry.lock"},
-	"pdm":    {"add " + library, "pyproject.toml", "pdm.lock"},
+	"uv":     {"add " + library, pyproject, "uv.lock"},
+	"poetry": {"add " + library, pyproject, "poetry.lock"},
+	"pdm":    {"add " + library, pyproject, "pdm.lock"},
 	"pipenv": {"install " + library, "Pipfile", "Pipfile.lock"},
-	"pip":    {"install " + library, "", ""},
+	"pip":    {"install " + library, requirements, ""},
 }
 
 // Line returns the command that a person would type.
 func Line(managerName string) string { return managerName + " " + managers[managerName].arguments }
+
+// Manifest returns the file in which a manager usually lists the library.
+func Manifest(managerName string) string { return strings.Fields(managers[managerName].manifests)[0] }
 
 // Command adds the library to one package.
 type Command struct {
@@ -79,8 +83,10 @@ func CommandFor(project, dir, managerName string) (Command, error) {
 	if c.nearest(lockfile) == "" && c.isInOuterWorkspace(managerName) {
 		return c, fmt.Errorf("`%s` would write to the workspace around the project: run it yourself, or name the workspace's top with --project", c)
 	}
-	// Both refuse to add to the top of a workspace unless they are told that it is meant.
+	// pnpm and Yarn 1 add to the top of a workspace only when they are told that it is meant.
 	switch {
+	case managerName == "npm" && c.nearest(packageJSON) != path.Join(dir, packageJSON): // it would take a manifest further up
+		c.Words = append(c.Words, "--prefix", ".")
 	case managerName == "pnpm" && strings.Contains(c.read(path.Join(dir, "pnpm-workspace.yaml")), "packages:"):
 		c.Words = append(c.Words, "--workspace-root")
 	case managerName == "yarn" && c.hasWorkspaces(dir) && !strings.Contains(c.read(path.Join(dir, lockfile)), "__metadata:"):
@@ -92,7 +98,7 @@ func CommandFor(project, dir, managerName string) (Command, error) {
 // withPip never touches the system's packages.
 func (c Command) withPip() (Command, error) {
 	python := cmp.Or(c.nearest(".venv/bin/python"), c.nearest(".venv/Scripts/python.exe"), c.nearest(".venv/bin/pip"))
-	c.Requirements = cmp.Or(c.nearest(requirements), c.nearest("requirements/base.txt"), c.nearest("requirements/common.txt"))
+	c.Requirements = cmp.Or(c.nearest(requirements), c.nearest("requirements/base.txt"), c.nearest("requirements/common.txt"), c.nearest(pyproject))
 	switch {
 	case python == "":
 		return c, fmt.Errorf("pip runs only in the project's .venv, and there is none: make it with `python -m venv .venv`, or run `%s` in your own environment and add %s to the requirements", c, library)
@@ -112,18 +118,6 @@ func (c Command) withPip() (Command, error) {
 		c.Words = append([]string{program, "-m"}, c.Words...)
 	}
 	return c, nil
-}
-
-// WithRequirement returns a requirements file with the library's line.
-func WithRequirement(content []byte) ([]byte, error) {
-	text := string(content)
-	if strings.Contains(text, "\x00") {
-		return nil, errors.New("is not UTF-8")
-	}
-	if lineEnd := textfile.LineEnd(text); text == "" || strings.HasSuffix(text, "\n") {
-		return []byte(text + library + lineEnd), nil
-	}
-	return []byte(text + textfile.LineEnd(text) + library), nil
 }
 
 // upFrom returns dir, and the folders above it in the project.
@@ -156,7 +150,7 @@ func (c Command) hasWorkspaces(dir string) bool {
 func (c Command) isInOuterWorkspace(managerName string) bool {
 	for dir, folder := "..", c.project; folder != filepath.Dir(folder); dir, folder = dir+"/..", filepath.Dir(folder) {
 		switch has := func(file, mark string) bool { return strings.Contains(c.read(path.Join(dir, file)), mark) }; {
-		case managerName == "uv" && has("pyproject.toml", "[tool.uv.workspace]"),
+		case managerName == "uv" && has(pyproject, "[tool.uv.workspace]"),
 			managerName == "pnpm" && has("pnpm-workspace.yaml", "packages:"),
 			managerName == "deno" && (has("deno.json", `"workspace"`) || has("deno.jsonc", `"workspace"`)),
 			strings.HasPrefix(managers[managerName].manifests, packageJSON) && c.hasWorkspaces(dir):

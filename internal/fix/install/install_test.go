@@ -17,10 +17,10 @@ func TestCommandFor(t *testing.T) {
 		// want is the command or words of the refusal, and watched one of the files.
 		want, watched string
 	}{
-		{"npm", ".", nil, "npm install botscent", "package-lock.json"},
-		{"npm", "web", testkit.Files{"package.json": workspaces}, "npm install botscent", "package-lock.json"},
+		{"npm", ".", nil, "npm install botscent --prefix .", "package-lock.json"},
+		{"npm", "web", testkit.Files{"package.json": workspaces, "web/package.json": ""}, "npm install botscent", "package-lock.json"},
 		{"npm", ".", testkit.Files{"../package.json": workspaces}, "! workspace around the project", ""},
-		{"npm", ".", testkit.Files{"../package.json": workspaces, "package-lock.json": ""}, "npm install botscent", "package.json"},
+		{"npm", ".", testkit.Files{"../package.json": workspaces, "package-lock.json": "", "package.json": ""}, "npm install botscent", "package.json"},
 		{"pnpm", ".", testkit.Files{"pnpm-workspace.yaml": "packages: [web]"}, "pnpm add botscent --workspace-root", "pnpm-lock.yaml"},
 		{"pnpm", "web", testkit.Files{"pnpm-workspace.yaml": "packages: [web]"}, "pnpm add botscent", "web/package.json"},
 		{"yarn", ".", testkit.Files{"package.json": workspaces}, "yarn add botscent --ignore-workspace-root-check", "yarn.lock"},
@@ -48,7 +48,19 @@ func TestCommandFor(t *testing.T) {
 
 func TestWithRequirement(t *testing.T) {
 	for before, want := range map[string]string{"": "botscent\n", "a\r\n": "a\r\nbotscent\r\n", "a # why": "a # why\nbotscent", "\xff\xfea\x00": ""} {
-		if got, _ := WithRequirement([]byte(before)); string(got) != want {
+		if got, _ := WithRequirement(requirements, []byte(before)); string(got) != want {
+			t.Errorf("%q: got %q", before, got)
+		}
+	}
+}
+
+func TestWithRequirementInPyproject(t *testing.T) {
+	for before, want := range map[string]string{
+		"[project]\ndependencies = ['a']":                            "[project]\ndependencies = ['botscent', 'a']",
+		"\uFEFF[project]\r\ndependencies = [ # why\r\n\t\"a\",\r\n]": "\uFEFF[project]\r\ndependencies = [ # why\r\n\t\"botscent\",\r\n\t\"a\",\r\n]",
+		"[tool.a]\ndependencies = ['a']\n[project]\nname = 'a'":      "",
+	} {
+		if got, _ := WithRequirement("api/pyproject.toml", []byte(before)); string(got) != want {
 			t.Errorf("%q: got %q", before, got)
 		}
 	}

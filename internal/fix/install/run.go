@@ -18,6 +18,7 @@ const (
 	politeWait = 3 * time.Second
 	// keptOutput bytes hold the last lines, which say what went wrong.
 	keptOutput = 4 << 10
+	shownLines = 20
 )
 
 // Failure is a command that did not succeed.
@@ -34,6 +35,15 @@ func (f *Failure) Error() string {
 		return fmt.Sprintf("%s is not on the PATH: install it, and run the command again or run `%s` yourself", program, f.Command)
 	}
 	return fmt.Sprintf("`%s` failed (%v): mend what its last lines say, and run the command again", f.Command, f.Err)
+}
+
+// LastLines returns those of the output that are worth showing.
+func (f *Failure) LastLines() []string {
+	lines := strings.FieldsFunc(f.Output, func(r rune) bool { return r == '\n' || r == '\r' })
+	if len(f.Output) == keptOutput && len(lines) > 0 {
+		lines = lines[1:] // half a secret would not be recognised
+	}
+	return lines[max(len(lines)-shownLines, 0):]
 }
 
 // Run returns nil or a *Failure.

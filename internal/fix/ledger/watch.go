@@ -52,3 +52,13 @@ func (r *Run) Watch(row report.LedgerRow, names []string, program func() error) 
 	}
 	return changes, nil
 }
+
+// Put makes a change to one of the files that Watch has saved. Call it from that program.
+func (r *Run) Put(change Change) error {
+	root, err := os.OpenRoot(r.ledger.project)
+	if err != nil {
+		return withoutPath(err)
+	}
+	defer root.Close()
+	return r.change(root, change)
+}

@@ -51,6 +51,8 @@ const (
 	TransportNever  Transport = "never"
 	// TransportTrue is JavaScript's true, which the library takes for off.
 	TransportTrue Transport = "true"
+	// TransportMeantOff is false, or a word such as 'off', which an adapter that is on by default does not know.
+	TransportMeantOff Transport = "meant off"
 	// TransportComputed is only known when the file runs.
 	TransportComputed Transport = "computed"
 )

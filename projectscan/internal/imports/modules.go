@@ -141,7 +141,10 @@ func transportIn(tree *js.AST) (found Transport) {
 			return
 		}
 		literal, _ := script.Literal(value)
-		if text, isText := script.String(value); isText {
+		text, isText := script.String(value)
+		if slices.Contains([]string{"false", "0", "off", "no", "none", "never", "disabled", "disable"}, strings.ToLower(script.Unquote(literal.Data))) && text != "never" {
+			found = TransportMeantOff
+		} else if isText {
 			found = map[string]Transport{"always": TransportAlways, "never": TransportNever}[text]
 		} else if found = TransportComputed; literal.TokenType == js.TrueToken {
 			found = TransportTrue
