@@ -83,7 +83,7 @@ func (f facts) projectProblems() (problems []report.Finding) {
 	if check, ok := f.importProblem(); ok {
 		problems = append(problems, check)
 	}
-	if use, cause, idle := f.idleAdapter(adapterNotRun); idle && f.decorated == nil {
+	if use, cause, idle := f.idleAdapter(adapterNotRun); idle && f.decorated == nil && !f.Server.NamedCheck {
 		problems = append(problems, at(cause.seen("the adapter in %s does not see the page's requests", use.File), use.File, use.Line))
 	}
 	if file, skips := f.skippingMatcher(); skips {

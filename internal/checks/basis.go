@@ -19,6 +19,7 @@ var sources = []struct {
 	{report.FromOrigin, func(o Observations) bool { return o.Visits.Has(ToOrigin) }, func(*Observations) {}},
 	{report.FromBrowser, func(o Observations) bool { return len(o.Visits) > 0 && o.NoBrowser == 0 }, func(o *Observations) { o.NoBrowser = BrowserDeclined }},
 	{report.FromProject, func(o Observations) bool { return o.Project != nil }, func(o *Observations) { o.Project = nil }},
+	{report.FromServerLog, func(o Observations) bool { return o.Server.URL != nil }, func(o *Observations) { o.Server = StartedServer{} }},
 	{report.FromExpect, func(o Observations) bool { return o.Asked.Expect != "" }, func(o *Observations) { o.Asked.Expect = "" }},
 	{report.FromEndsAt, func(o Observations) bool { return o.Asked.EndsAt != "" }, func(o *Observations) { o.Asked.EndsAt = "" }},
 }

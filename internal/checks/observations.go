@@ -14,6 +14,7 @@ import (
 type Observations struct {
 	Asked  Asked
 	Visits Visits
+	Server StartedServer
 	// NoBrowser may say why Chrome visited nothing.
 	NoBrowser NoBrowser
 	// Project is nil outside a project.

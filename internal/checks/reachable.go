@@ -41,6 +41,9 @@ var (
 
 // reachable: the other checks need the page itself, not an error or a wall.
 func reachable(f facts) report.Finding {
+	if f.Server.Failure != nil {
+		return didNotStart(f.Server)
+	}
 	if !f.Own.Made() {
 		return leftOut("no URL was given", "")
 	}

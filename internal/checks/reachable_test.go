@@ -3,6 +3,7 @@ package checks
 import (
 	"time"
 
+	"botscent/internal/run/devserver"
 	"botscent/probe"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -27,10 +28,27 @@ func badRequest(title string) probe.Visit {
 	return visit
 }
 
+func unstarted(failure devserver.Failure) Observations {
+	return Observations{Server: StartedServer{URL: address("http://localhost/"), Wait: time.Minute, Failure: &failure}}
+}
+
+func logged(namedCheck bool) change {
+	return func(o *scene) {
+		o.Server = StartedServer{URL: address("https://shop.example/"), NamedCheck: namedCheck}
+	}
+}
+
 func reachableCases() []ruleCase {
 	const id = report.Reachable
 	withCredentials := asked(func(a *Asked) { a.CredentialsFor = "https://shop.example:443" })
 	cases := []ruleCase{
+		{"a command that fails", report.Reachable, unstarted(devserver.Failure{Ended: true, ExitCode: 3}), report.Fail, "server-did-not-start", "exit code 3"},
+		{"a command that only builds", report.Reachable, unstarted(devserver.Failure{Ended: true}), report.Fail, "server-did-not-start", "ends by serving"},
+		{"a server that never listens", report.Reachable, unstarted(devserver.Failure{}), report.Fail, "server-did-not-start", "longer --wait"},
+		{"a server on another port", report.Reachable, unstarted(devserver.Failure{Ports: []uint16{3001}}), report.Fail, "server-did-not-start", "port 3001"},
+		{"a verdict in the log", report.ServerHalf, healthy(own(served()), logged(true)), report.Pass, "", "the server's log shows"},
+		{"a silent log", report.ServerHalf, healthy(own(served()), logged(false)), report.Unknown, "no-entry", "no verdict for this page"},
+		{"a log gives no entry to judge", report.Entry, healthy(own(served()), logged(true)), report.Skipped, "", ""},
 		{"a page", id, healthy(), report.Pass, "", "200 OK"},
 		{"a redirect", id, healthy(own(redirectedTo("https://www.shop.example/en?session=1", served()))), report.Pass, "", "at https://www.shop.example/en, after 1 redirect"},
 		{"401", id, healthy(own(answer(401))), report.Fail, "status-unauthorized", "--header-env"},

@@ -71,7 +71,7 @@ func serverHalf(f facts) report.Finding {
 	case !f.reached:
 		return notReached()
 	case f.decorated == nil:
-		return withoutEntry(f)
+		return f.withServerLog(withoutEntry(f))
 	}
 	entries := f.decorated.Timing().Entries
 	if slices.ContainsFunc(entries, func(e probe.Entry) bool { return e.Name == probe.AgentName }) {

@@ -11,13 +11,13 @@ import (
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
-	"botscent/probe"
 	"botscent/report"
 )
 
 // pageFlags are those of a command that checks one page.
 type pageFlags struct {
 	site        siteFlags
+	server      serverFlags
 	fix         fixFlags
 	running     runnerFlags
 	output      output
@@ -25,6 +25,9 @@ type pageFlags struct {
 }
 
 func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
+	if command != options.Demo {
+		f.server.define(cmd)
+	}
 	f.site.define(cmd, command)
 	if command != options.Crawl {
 		f.fix.define(cmd)
@@ -36,10 +39,8 @@ func (f *pageFlags) defineFor(cmd *cobra.Command, command options.Commands) {
 
 // readSite returns the site that the flags and the operand, if there is one, describe.
 func (f *pageFlags) readSite(operands []string) (site options.Site, err error) {
-	if len(operands) > 0 {
-		if site.URL, err = probe.ParseURL(operands[0]); err != nil {
-			return site, err
-		}
+	if site.URL, err = f.server.readPage(operands); err != nil {
+		return site, err
 	}
 	err = f.site.fill(&site)
 	return site, err
@@ -48,12 +49,14 @@ func (f *pageFlags) readSite(operands []string) (site options.Site, err error) {
 type checkCommand struct{ pageFlags }
 
 func (c *checkCommand) define(cmd *cobra.Command) {
-	cmd.Use, cmd.Short = "check <url>", "test one page, and the project in this folder"
-	cmd.Long = `Requests the page twice, opens it in Chrome and scans the project, then gives fourteen
-checks an outcome each. Exit code: 0 installed, 1 broken, 2 unverified, 64 usage error.`
-	cmd.Example = `  botscent check http://localhost:3000/
-  botscent check http://localhost:3000/ --fix
-  botscent check https://shop.example/ --origin https://origin.shop.example/ --deep
+	cmd.Use, cmd.Short = "check [url]", "test one page, and the project in this folder"
+	cmd.Long = `Requests the page as an agent and as a person, opens it in Chrome and scans the project, then
+gives fourteen checks an outcome each. With --dev or --start it runs the site itself.
+Exit code: 0 installed, 1 broken, 2 unverified, 64 usage error.`
+	cmd.Example = `  botscent check --dev --fix --install
+  botscent check http://localhost:3000/
+  botscent check /pricing --start 'npm run build && npm start'
+  botscent check https://shop.example/ --origin https://origin.shop.example/
   botscent check https://api.example/ --no-browser --require server-half
   botscent check "$PREVIEW" --header-env x-vercel-protection-bypass=BYPASS --wait 2m`
 	c.defineFor(cmd, options.Check)
@@ -84,25 +87,37 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 	}
 	// Otherwise a gate whose variable for the URL is unset would pass.
 	if chosen := (checks.Selection{Only: site.Only}); site.URL == nil && (chosen.Needs(checks.ByHTTP) || chosen.Needs(checks.ByBrowser)) {
-		return job, errors.New("check needs a URL, as in botscent check http://localhost:3000/")
+		return job, needsURL("check", site)
 	}
 	return newJob(ctx, system, site)
 }
 
-// begin finds the last usage errors, and makes the runner. Call finish after the output, since cleaning up takes a moment.
-func (f *pageFlags) begin(ctx context.Context, system System, job run.Job) (runner *run.Runner, finish func(), err error) {
-	if err := cmp.Or(f.fix.validate(job), f.validateView(system)); err != nil {
+// begin finds the last usage errors, makes the runner, and gives the job any server to start. Call finish after the output, since cleaning up takes a moment.
+func (f *pageFlags) begin(ctx context.Context, system System, job *run.Job) (runner *run.Runner, finish func(), err error) {
+	if err := cmp.Or(f.fix.validate(*job), f.validateView(system)); err != nil {
 		return nil, nil, err
 	}
-	if err := f.output.prepare(ctx, system, job); err != nil {
+	if err := f.output.prepare(ctx, system, *job); err != nil {
 		return nil, nil, err
 	}
-	return f.running.start(system, !job.NoBrowser)
+	runner, closeRunner, err := f.running.start(system, !job.NoBrowser)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := f.server.prepare(ctx, system, runner, job); err != nil {
+		closeRunner()
+		return nil, nil, err
+	}
+	return runner, func() {
+		if closeRunner(); job.Server != nil {
+			job.Server.Stop()
+		}
+	}, nil
 }
 
 // checkPage is all that check and demo do once they have their job.
 func (f *pageFlags) checkPage(ctx context.Context, system System, job run.Job) (report.ExitCode, error) {
-	runner, finish, err := f.begin(ctx, system, job)
+	runner, finish, err := f.begin(ctx, system, &job)
 	if err != nil {
 		return 0, err
 	}
@@ -118,6 +133,7 @@ func (f *pageFlags) checkPage(ctx context.Context, system System, job run.Job) (
 		system.sayLeak(result)
 		return 0, ctx.Err()
 	}
+	tellLastLines(system, runner, job, result)
 	return result.Exit, f.output.result(system, job, f.output.pastOfCheck(system, job, result))
 }
 
@@ -129,11 +145,16 @@ func (f *pageFlags) checkWithProgress(ctx context.Context, system System, runner
 		return runner.Check(ctx, job)
 	}
 	began := time.Now()
-	seen := runner.Observe(ctx, job)
+	var seen checks.Observations
 	run := f.fix.start(ctx, system, job, f.output.json, func(remedy report.Repair) report.Repair {
 		progress.show("")
 		return report.Clean(remedy, runner.Secrets(job, seen))
 	})
+	if job.Server != nil {
+		run.InstallFirst(ctx, job.Selection(began))
+		runner.ForgetScans()
+	}
+	seen = runner.Observe(ctx, job)
 	return run.Concluded(runner, job, run.Fix(ctx, runner, job, seen), began)
 }
 

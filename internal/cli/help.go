@@ -51,7 +51,7 @@ func overview(root *cobra.Command) string {
 	row("--version", "print the version")
 	return "botscent verifies a Botscent install from outside.\n\nUsage:\n" + page.String() + `
 Examples:
-  botscent check http://localhost:3000/
+  botscent check --dev --fix --install
   botscent check https://shop.example/ --report
   botscent demo leaking-cache
 

@@ -85,6 +85,7 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) re
 	if ctx.Err() == nil {
 		v.crawled = v.output.pastOfCrawl(v.system, job, crawled, true)
 		v.leave = func(system System) (report.ExitCode, error) {
+			tellLastLines(system, v.runner, job, v.crawled.Result)
 			return v.crawled.Exit, v.output.crawl(system, job, v.crawled)
 		}
 	}
@@ -95,6 +96,7 @@ func (v *viewed) concluded(ctx context.Context, result report.Result) report.Res
 	if ctx.Err() == nil {
 		result = v.output.pastOfCheck(v.system, v.job, result)
 		v.leave = func(system System) (report.ExitCode, error) {
+			tellLastLines(system, v.runner, v.job, result)
 			return result.Exit, v.output.result(system, v.job, result)
 		}
 	}

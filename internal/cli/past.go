@@ -91,6 +91,9 @@ func keyOf(job run.Job, kind report.Kind, shownURL string) history.Key {
 	if job.URL != nil {
 		key.Query = history.QueryOf(job.URL)
 	}
+	if job.Server != nil { // its port can differ with each start
+		key.URL, key.Name = standInOrigin+probe.SentPath(job.URL), "started"
+	}
 	return key
 }
 

@@ -24,8 +24,9 @@ func (r *Run) Fix(ctx context.Context, runner *run.Runner, job run.Job, seen che
 	selection, patience := job.Selection(time.Now()), patienceFor(job, seen)
 	for before := seen; r.Mend(ctx, seen, selection); before = seen {
 		runner.ForgetScans()
-		if r.Restart != nil { // a new server has nothing to catch up with
-			job, patience = r.Restart(ctx), 0
+		if job.Server != nil { // the next check starts it again, and a new server has nothing to catch up with
+			job.Server.Stop()
+			patience = 0
 		}
 		job.Wait, job.OnRetry = 0, nil
 		for deadline := time.Now().Add(patience); ctx.Err() == nil; {

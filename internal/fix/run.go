@@ -11,7 +11,6 @@ import (
 	"botscent/internal/checks"
 	"botscent/internal/fix/install"
 	"botscent/internal/fix/ledger"
-	"botscent/internal/run"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -32,8 +31,6 @@ type Run struct {
 	MayRun  func(command string) bool
 	// OnFailure, if set, is told of such a command that failed.
 	OnFailure func(*install.Failure)
-	// Restart, if set, starts the site's server again after each round of edits, and returns the job with the site's new address.
-	Restart func(context.Context) run.Job
 
 	attempts []attempt
 	drafted  map[string]ledger.File

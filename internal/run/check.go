@@ -16,13 +16,23 @@ func (r *Runner) Check(ctx context.Context, job Job) report.Result {
 	return r.Conclude(job, r.Observe(ctx, job), began)
 }
 
-// Observe takes every step of a check. Chrome starts and the project is scanned meanwhile.
+// Observe takes every step of a check, after starting any server of the job's. Chrome starts and the project is scanned meanwhile.
 func (r *Runner) Observe(ctx context.Context, job Job) checks.Observations {
+	// A port that was checked can turn out not to be the started site.
+	for changes := 0; ; changes++ {
+		seen := r.observe(ctx, r.Serve(ctx, job))
+		if job.Server == nil || changes == maxSiteChanges || ctx.Err() != nil || !job.Server.hasMoved(ctx, seen.Server) {
+			return seen
+		}
+	}
+}
+
+func (r *Runner) observe(ctx context.Context, job Job) checks.Observations {
 	var steps []Step
 	if job.URL != nil {
 		steps = BeforeChrome(job)
 	}
-	if r.UsesBrowser(job) {
+	if r.UsesBrowser(job) && job.served.Failure == nil {
 		steps = append(steps, WithChrome()...)
 		if !job.PeopleOnly { // it is then likely to get the page itself
 			job.tab = r.Tab(ctx, job, job.URL)
@@ -40,7 +50,7 @@ func (r *Runner) Observe(ctx context.Context, job Job) checks.Observations {
 
 // Begin returns the observations of a job of which nothing has been seen yet.
 func (r *Runner) Begin(job Job) checks.Observations {
-	seen := checks.Observations{Asked: checks.Asked{
+	seen := checks.Observations{Server: job.served, Asked: checks.Asked{
 		Expect: job.Expect, EndsAt: job.EndsAt, Guarded: job.Guarded, Wait: job.Wait, Timeout: r.config.Timeout,
 		NoDeep: job.Depth == options.DeepNever && !job.PeopleOnly, PeopleOnly: job.PeopleOnly, Known: job.Known,
 	}}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"runtime"
 	"time"
 
@@ -15,6 +16,7 @@ const Platform = runtime.GOOS + "/" + runtime.GOARCH
 // Conclude judges what was seen since began, and cleans the result.
 func (r *Runner) Conclude(job Job, seen checks.Observations, began time.Time) report.Result {
 	selection := job.Selection(began)
+	job.URL = cmp.Or(seen.Server.URL, job.URL)
 	decided, evidence := checks.Judge(seen, selection)
 	result := r.blank(job, began)
 	result.Evidence, result.Evidence.Platform = evidence, Platform

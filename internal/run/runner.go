@@ -3,6 +3,8 @@
 //
 // A step (step.go) is a function from the visits so far to the next request. Those that test the cache
 // are in steps.go, and the others in wait.go, origin.go, guards.go and chrome.go. requests.go sends them.
+//
+// server.go starts the site where the user asks for that, by the command that devcommand.go picks for --dev.
 package run
 
 import (
@@ -83,6 +85,8 @@ type Job struct {
 	Supplied http.Header
 	// Opened is the site's project, or nil.
 	Opened *projectscan.Project
+	// Server is nil unless the run starts the site itself.
+	Server *Server
 	// PeopleOnly keeps the check and Chrome away from the page's own URL, where a leaking cache would
 	// give their entry to people. Known is what other pages of the origin have shown of that cache.
 	PeopleOnly bool
@@ -97,6 +101,8 @@ type Job struct {
 	// OnStage is told what the run is doing, and OnRetry each answer that --wait does not accept. Both may be nil.
 	OnStage, OnRetry func(string)
 
+	// served is what Serve knows of that server.
+	served checks.StartedServer
 	// tab is open for URL, and not read yet.
 	tab *browser.Pending
 }

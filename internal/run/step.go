@@ -54,11 +54,15 @@ func (s Step) If(holds func(Progress) bool) Step {
 
 // Take takes the steps in order, and adds their visits to seen.
 func (r *Runner) Take(ctx context.Context, job Job, seen *checks.Observations, steps ...Step) {
+	if seen.Server.Failure != nil {
+		return
+	}
 	for _, step := range steps {
 		if step.Source != report.FromUnusedURL || !seen.Asked.NoDeep {
 			r.take(ctx, job, seen, step)
 		}
 	}
+	readServerLog(ctx, job, seen)
 }
 
 // cleanUpGrace is how long the clean-up goes on after an interrupt, which must not leave people with our entry.

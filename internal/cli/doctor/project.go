@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"botscent/internal/base/suggest"
+	"botscent/internal/run"
 	"botscent/projectscan"
 	"botscent/report"
 )
@@ -23,6 +24,10 @@ func projectRow(ctx context.Context, project *projectscan.Project) Row {
 	if scan.Head != "" {
 		history = "at commit " + scan.Head[:12]
 	}
-	return row("project", OK, "%s: %s; %s of Botscent; %s", project.Dir(),
-		cmp.Or(suggest.Join(scan.Frameworks), "no known framework"), report.Plural(len(scan.Imports), "import"), history)
+	starts := "--dev would find nothing to run"
+	if dev, err := run.FindDevCommand(&scan, project.Dir(), ""); err == nil {
+		starts = "--dev would run " + dev.String()
+	}
+	return row("project", OK, "%s: %s; %s of Botscent; %s; %s", project.Dir(),
+		cmp.Or(suggest.Join(scan.Frameworks), "no known framework"), report.Plural(len(scan.Imports), "import"), history, starts)
 }

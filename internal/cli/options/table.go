@@ -79,11 +79,11 @@ func reaching() []Option {
 		}, func(s *Site) **url.URL { return &s.Origin }, probe.ParseURL),
 		{
 			Flag: "deep", Key: "deep", In: Check | Sweep | Demo, Shape: Switch,
-			Usage: "always test the cache with a URL that it has not seen", Set: depth(DeepAlways),
+			Usage: "the default: test the cache at an unused URL first; overrides no_deep in a site list", Set: depth(DeepAlways),
 		},
 		{
 			Flag: "no-deep", Key: "no_deep", In: Check | Sweep | Demo, Shape: Switch,
-			Usage: "keep to the two requests, even when a cache answered", Set: depth(DeepNever),
+			Usage: "make only the two requests and Chrome's visit, which can miss a leak or cause one", Set: depth(DeepNever),
 		},
 		text(Option{
 			Flag: "project", Key: "project", In: Check | Crawl, Shape: Folder,
@@ -113,7 +113,7 @@ func gating() []Option {
 	return []Option{
 		single(Option{
 			Flag: "wait", Key: "wait", In: Check | Crawl, Shape: Text,
-			Usage: "repeat the first request for up to this `time`, until the page is reached",
+			Usage: "wait for up to this `time` until the page is reached (with --dev or --start, default 2m)",
 		}, func(s *Site) *time.Duration { return &s.Wait }, func(typed string) (time.Duration, error) { return ParseDuration(typed, 0) }),
 		text(Option{
 			Flag: "expect", Key: "expect", In: Check | Crawl, Shape: Text,

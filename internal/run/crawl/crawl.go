@@ -87,6 +87,7 @@ type crawl struct {
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.
 func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
+	job = cr.Runner.Serve(ctx, job)
 	c := &crawl{
 		runner: cr.Runner, given: job, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, tally: newTally(job, began),
 		actions: action.Judge{SignedIn: isSignedIn(job)}, frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs),
