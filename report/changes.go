@@ -35,6 +35,8 @@ type Past struct {
 	// ComparedWith is when the run that Changes is counted from began.
 	ComparedWith time.Time `json:"compared_with,omitzero"`
 	Changes      []Change  `json:"changes,omitempty"`
+	// Standing has the fresh failures of earlier runs that this one did not test for.
+	Standing []StandingFailure `json:"standing,omitempty"`
 	// History has the earlier runs that the store knows, oldest first.
 	History []Run `json:"history,omitempty"`
 }

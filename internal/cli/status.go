@@ -16,8 +16,6 @@ import (
 	"botscent/report/text"
 )
 
-const defaultMaxAge = 24 * time.Hour
-
 type statusCommand struct {
 	site   options.Site
 	maxAge time.Duration
@@ -31,7 +29,7 @@ func (c *statusCommand) define(cmd *cobra.Command) {
 and installed, else 2.`
 	cmd.Example = `  botscent status
   botscent status --max-age 1h --json`
-	c.maxAge = defaultMaxAge
+	c.maxAge = history.DefaultMaxAge
 	parsed(cmd, "max-age", "count a result as stale after this `time` (default 24h)", func(typed string) (err error) {
 		c.maxAge, err = options.ParseDuration(typed, time.Millisecond)
 		return err

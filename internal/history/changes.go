@@ -25,6 +25,10 @@ func Compare(result, last report.Result, kept Kept) report.Result {
 			result.Changes[i].Since = time.Time{}
 		}
 	}
+	if known.standing() != nil {
+		now := Present{Time: result.RanAt, MaxAge: DefaultMaxAge, Head: result.Head}
+		result.Standing = slices.DeleteFunc(known.without(result).standing(), func(f report.StandingFailure) bool { return now.staleness(f.RanAt, f.Head) != "" })
+	}
 	if missed := missedPages(result, last); len(missed) > 0 {
 		result.Notes = append(slices.Clone(result.Notes),
 			fmt.Sprintf("The earlier crawl was broken on %s that this one did not get to, such as %s.", report.Plural(len(missed), "page"), missed[0]))

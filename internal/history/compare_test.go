@@ -218,6 +218,16 @@ func TestAWarmCacheMendsNoLeakButALeakAfterItIsNews(t *testing.T) {
 	}
 }
 
+func TestAResultNamesTheFreshFailuresThatItDidNotTest(t *testing.T) {
+	for after, want := range map[time.Duration]int{time.Hour: 1, 2 * DefaultMaxAge: 0} {
+		later := ran(guards("/b"))
+		later.RanAt = ranAt.Add(after)
+		if got := Compare(later, ran(guards("!/a", "!/b")), Kept{}).Standing; len(got) != want || want == 1 && got[0].Subject != "/a" {
+			t.Errorf("after %s: got %+v", after, got)
+		}
+	}
+}
+
 func TestACodeAloneIsSettledOnlyByEverySubject(t *testing.T) {
 	open := report.Problem{ID: report.Adapters, Finding: report.Finding{Code: report.GuardOpen}}
 	replaced := report.Problem{ID: report.Adapters, Finding: report.Finding{Code: report.ProxyReplaced}}

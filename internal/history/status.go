@@ -9,6 +9,9 @@ import (
 	"botscent/report"
 )
 
+// DefaultMaxAge is how long a result is fresh.
+const DefaultMaxAge = 24 * time.Hour
+
 // shortCommit is how many digits of a commit id people read.
 const shortCommit = 7
 

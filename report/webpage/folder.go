@@ -45,7 +45,7 @@ func pack(sweep report.Sweep) string {
 	sweep.Sites, sweep.Changes = slices.Clone(sweep.Sites), nil
 	for i := range sweep.Sites {
 		site := &sweep.Sites[i]
-		site.Visits, site.Evidence, site.Past, site.LeftOut, site.Head, site.Report = nil, report.Evidence{}, report.Past{}, nil, "", ""
+		site.Visits, site.Evidence, site.Past, site.LeftOut, site.Head, site.Report = nil, report.Evidence{}, report.Past{Standing: site.Standing}, nil, "", ""
 	}
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)

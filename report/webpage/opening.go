@@ -68,6 +68,7 @@ func openingOf(r report.Result) opening {
 	}
 	o.ofProblems(problems)
 	o.ofPagesMissed(r)
+	o.ofStanding(r.Standing)
 	o.ofKnownFaults(problems)
 	switch {
 	case slices.ContainsFunc(r.Remedies, report.Repair.AwaitsDeploy):
@@ -144,6 +145,14 @@ func (o *opening) ofPagesMissed(r report.Result) {
 		o.State += ", cut short"
 	} else if r.Narrowed {
 		o.say("Only some pages were chosen for this check.")
+	}
+}
+
+// ofStanding keeps a run that tested less from looking like a repair.
+func (o *opening) ofStanding(failures []report.StandingFailure) {
+	if len(failures) > 0 {
+		first := failures[0]
+		o.qualify(report.Unknown, "", fmt.Sprintf("%s failed on %s, and this run could not tell whether that is fixed.", testOf(first.ID, first.Subject), report.When(first.RanAt)))
 	}
 }
 

@@ -75,7 +75,10 @@ func TestTheOpeningIsTrueOfItsResult(t *testing.T) {
 		"but only in part on /docs/*":                {crawlOf(true, report.ServerHalf, harmless), report.Unknown, false},
 		"could not be checked in full":               {crawlOf(false, report.Cache, passing), report.Unknown, false},
 		"cut short":                                  {with(crawlOf(true, report.Cache, passing), sampled), report.Unknown, false},
-		"is paused":                                  {report.Result{}.Concluded(report.Paused, nil), report.Skipped, false},
+		"for /admin failed on": {with(resultOf(), func(r *report.Result) {
+			r.Standing = []report.StandingFailure{{ID: report.Adapters, Subject: "/admin"}}
+		}), report.Unknown, false},
+		"is paused": {report.Result{}.Concluded(report.Paused, nil), report.Skipped, false},
 	} {
 		_, text := skeleton(t, func(w io.Writer) error { return Check(w, c.result) })
 		_, text, _ = strings.Cut(text, "Botscent check\n")

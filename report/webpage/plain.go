@@ -46,11 +46,16 @@ func markOf(outcome report.Outcome) string {
 	return cmp.Or(map[report.Outcome]string{report.Pass: "✓", report.Fail: "✕", report.Unknown: "?"}[outcome], "–")
 }
 
-func plainChange(c report.Change) string {
-	name := testName(report.ID(c.ID))
-	if path := report.SitePath(c.Subject); path != "" {
-		name += " for " + path
+// testOf names a test with its subject, if that is a path of the site.
+func testOf(id report.ID, subject string) string {
+	if path := report.SitePath(subject); path != "" {
+		return testName(id) + " for " + path
 	}
+	return testName(id)
+}
+
+func plainChange(c report.Change) string {
+	name := testOf(report.ID(c.ID), c.Subject)
 	switch from, to := outcomeName(report.Outcome(c.From)), outcomeName(report.Outcome(c.To)); {
 	case c.ID == report.Library:
 		return fmt.Sprintf("Botscent went from version %s to %s", c.From, c.To)
