@@ -10,6 +10,7 @@ import (
 
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
+	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/internal/modules"
 	"botscent/projectscan/proxy"
 )
@@ -112,12 +113,26 @@ func (f *Folder) Extension(sample string) string {
 
 // IsGenerated reports whether a file of the package lies among dependencies or a build's output.
 func (f *Folder) IsGenerated(file string) bool {
-	for i, name := range strings.Split(strings.TrimPrefix(file, f.Dir+"/"), "/") {
-		if f.scan.generated.Has(name, i == 0) {
+	for ; file != path.Dir(file) && file != f.Dir; file = path.Dir(file) {
+		if f.scan.generated.Has(path.Base(file), f.scan.byDir[path.Dir(file)] != nil) {
 			return true
 		}
 	}
 	return false
+}
+
+// InstalledHas reports whether the installed copy of the library has an export, which a later version may have added.
+func (f *Folder) InstalledHas(specifier, export string) bool {
+	if f.Library.Folder == "" {
+		return false
+	}
+	graph := f.Graph.Over(files.Disk(f.Library.Folder), map[string]string{imports.Library: "."})
+	module, err := graph.Load(graph.Locate(&Module{}, specifier))
+	if err != nil {
+		return false
+	}
+	found, _ := graph.Export(module, export)
+	return found != nil
 }
 
 // Files returns the package's source files and templates in order of name, without its tests and samples.

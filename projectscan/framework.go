@@ -38,6 +38,12 @@ type Layout struct {
 	Page, Server []Step
 	// Static is the folder whose files the site serves at StaticPath.
 	Static, StaticPath string
+	// Documents write the heads of the pages, for a framework that leaves Static to its platform. Unserved says
+	// how to serve the folder public if nothing does.
+	Documents []string
+	Unserved  string
+	// LacksPageHalf tells a page that has an entry of its own without the page half, beside others with it.
+	LacksPageHalf func(urlPath string) bool
 	// Hook is the file that the framework runs in the browser before the application, if there is one.
 	Hook string
 	// Sample is a source file whose style new ones follow.
@@ -92,7 +98,10 @@ type Bypass struct {
 // add takes from a later framework what the earlier ones have left open.
 func (l *Layout) add(later Layout) {
 	if l.Page == nil {
-		l.Page, l.NoRoutes = later.Page, later.NoRoutes
+		l.Page, l.NoRoutes, l.LacksPageHalf = later.Page, later.NoRoutes, later.LacksPageHalf
+	}
+	if l.Documents == nil {
+		l.Documents, l.Unserved = later.Documents, later.Unserved
 	}
 	if l.Server == nil {
 		l.Server = later.Server

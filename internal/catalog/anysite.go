@@ -2,7 +2,10 @@ package catalog
 
 import (
 	"path"
+	"strings"
 
+	"botscent/internal/base/script"
+	"botscent/internal/fix/javascript"
 	"botscent/projectscan"
 )
 
@@ -20,30 +23,73 @@ var _ = register(Framework{
 	Entries: []Entry{
 		{Name: "botscent", Starts: WhenCalled},
 		{Name: autoEntry, Starts: OnImport},
-		{Name: serverEntry},
+		{Name: serverEntry, Inspects: true},
 		{Name: scriptName, Starts: WhenListed},
 		{Name: "botscent.min.js", Starts: WhenListed},
 	},
 })
 
-// surveyAnySite gives the tag to the HTML in a served folder, which for a site without a server is the likeliest one.
+// surveyAnySite gives the tag to the documents that a server writes, or else to the HTML in its static folder.
 func surveyAnySite(f *projectscan.Folder) projectscan.Layout {
 	layout := projectscan.Layout{Static: f.Static, StaticPath: f.StaticPath, Misuses: importMisuses(f)}
-	if layout.Static == "" && f.Dir == "." && !f.Serves {
-		if index := f.First("public/index.html", "index.html"); index != "" {
-			layout.Static = path.Dir(index)
-		}
+	switch index := f.First("public/index.html", "index.html"); {
+	case layout.Static != "":
+	case f.Dir == "." && !f.Serves && index != "":
+		layout.Static = path.Dir(index)
+	case f.Server == nil && (f.Serves || f.Dir == ".") && f.HasDir(f.Path("public")): // no code says otherwise
+		layout.Static = f.Path("public")
 	}
-	if index := path.Join(layout.Static, "index.html"); layout.Static != "" && f.Page == nil && f.HasFile(index) {
-		layout.Page = tagPages(layout, index)
+	pages := f.Documents
+	if pages == nil && layout.Static != "" {
+		pages = staticPages(f, layout.Static)
+	}
+	switch {
+	case f.Page != nil || pages == nil:
+	case layout.Static != "":
+		layout.Page = tagPages(layout, pages...)
+	default:
+		layout.Page = []Step{Manual(f.Unserved)}
+		for _, step := range tagPages(projectscan.Layout{Static: f.Path("public")}, pages...) {
+			layout.Page = append(layout.Page, ByHand{step})
+		}
 	}
 	return layout
 }
 
+// maxStaticPages is more than a site has that is written by hand.
+const maxStaticPages = 20
+
+// staticPages returns a folder's index.html with the documents beside it.
+func staticPages(f *projectscan.Folder, folder string) (pages []string) {
+	index := path.Join(folder, "index.html")
+	if !f.HasFile(index) {
+		return nil
+	}
+	entries, _ := f.List(folder)
+	for _, entry := range entries {
+		file := path.Join(folder, entry.Name)
+		if path.Ext(file) != ".html" || len(pages) > maxStaticPages {
+			continue
+		}
+		if text, _ := f.Read(file); file == index || strings.Contains(strings.ToLower(text), "</head>") {
+			pages = append(pages, file)
+		}
+	}
+	if len(pages) > maxStaticPages {
+		return []string{index}
+	}
+	return pages
+}
+
 // tagPages makes pages load the script from the served folder.
 func tagPages(served projectscan.Layout, pages ...string) (steps []Step) {
+	source := served.StaticPath + "/" + scriptName
 	for _, page := range pages {
-		steps = append(steps, addScriptTag(page, served.StaticPath+"/"+scriptName))
+		step := addScriptTag(page, source)
+		if script.IsSource(page) {
+			step = editScript(page, func(s *javascript.Source) ([]byte, error) { return s.AddScriptTag(source) }, "%s", step.Advice().Text)
+		}
+		steps = append(steps, step)
 	}
 	return append(steps, CopyScript{File(path.Join(served.Static, scriptName))})
 }

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"botscent/internal/base/script"
 	"botscent/internal/fix/javascript"
 	"botscent/projectscan"
+	"botscent/projectscan/templates"
 )
 
 // applicationKind is a framework whose application is an object that is given middleware with use().
@@ -21,6 +21,8 @@ type applicationKind struct {
 	makes func(maker projectscan.Value, isNew bool) bool
 	// static returns the folder that a middleware serves and its path in URLs, or "".
 	static func(f *projectscan.Folder, m *projectscan.Module, middleware *js.CallExpr, mount string) (folder, urlPath string)
+	// serve is the middleware that serves the folder public.
+	serve string
 }
 
 func middlewareEntry(name, onAt string) Entry {
@@ -51,6 +53,8 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	}
 	layout.Sample = file
 	layout.Static, layout.StaticPath = code.staticFolder()
+	layout.Documents = code.documents()
+	layout.Unserved = "serve the folder public: in " + file + ", call " + app.name + ".use(" + kind.serve + " before the routes"
 	layout.WhyNoBrowser = func(use projectscan.Import) string {
 		if use.File == file {
 			return runsOnServer
@@ -60,29 +64,72 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	return layout
 }
 
-// staticFolder prefers one that is there and has a usual name. The script never goes among uploads or a build's output.
+// documents returns the base templates of the application's views or, without any, the modules that write a head.
+func (c *serverCode) documents() (files []string) {
+	var views []string
+	c.calls(func(m *projectscan.Module, _ js.IExpr, method string, arguments []js.Arg) {
+		if name, _ := script.String(arguments[0].Value); method == "set" && name == "views" && len(arguments) == 2 {
+			folders, _ := c.Graph.Setting(m, arguments[1].Value).Items()
+			for _, folder := range folders {
+				if dir, known := folder.Path(c.Dir, "views"); known && c.HasDir(dir) && !c.IsGenerated(dir) {
+					views = append(views, dir)
+				}
+			}
+		}
+	})
+	if views == nil {
+		views = []string{c.Path("views"), c.Path("src/views")}
+	}
+	if files = templates.Bases(c.Folder, views...); files != nil {
+		return files
+	}
+	for _, m := range c.modules {
+		if text, _ := c.Read(m.Path); strings.Contains(text, "</head>") && writesHead(m) && !strings.Contains(strings.ToLower(m.Path), "mail") {
+			files = append(files, m.Path)
+		}
+	}
+	return files
+}
+
+// writesHead accepts JSX and the html tag of templates. A plain string is as often a letter or an error page.
+func writesHead(m *projectscan.Module) (writes bool) {
+	m.Inspect(func(node js.INode) {
+		if template, ok := node.(*js.TemplateExpr); ok && script.IsName(template.Tag, "html") {
+			writes = writes || strings.Contains(script.Code(template), "</head>")
+		}
+		if _, method, arguments := script.MethodCall(node); string(method) == "createElement" && len(arguments) > 0 {
+			element, _ := script.String(arguments[0].Value)
+			writes = writes || element == "head"
+		}
+	})
+	return writes
+}
+
+// staticFolder prefers one that is there, then one with a usual name, then one at the root. The script never goes among uploads or a build's output.
 func (c *serverCode) staticFolder() (folder, urlPath string) {
 	best := 0
-	c.calls(func(m *projectscan.Module, method string, arguments []js.Arg) {
-		if method != "use" && method != "get" {
+	c.calls(func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg) {
+		middleware, isCall := c.constants[m].Value(arguments[len(arguments)-1].Value).(*js.CallExpr)
+		if method != "use" && method != "get" || !isCall || !strings.HasSuffix(strings.ToLower(script.Code(middleware.X)), "static") || len(middleware.Args.List) == 0 {
 			return
 		}
 		mount, mountKnown := c.Graph.Setting(m, arguments[0].Value).Text("")
-		middleware, isCall := c.constants[m].Value(arguments[len(arguments)-1].Value).(*js.CallExpr)
-		if !isCall || len(middleware.Args.List) == 0 || len(arguments) > 1 && !mountKnown || len(arguments) > 2 {
+		// A router's paths start where it is mounted.
+		if len(arguments) > 1 && !mountKnown || len(arguments) > 2 || script.IsName(object, "router") {
 			return
 		}
 		found, at := c.kind.static(c.Folder, m, middleware, mount)
 		if found == "" || strings.HasPrefix(found, "..") || c.IsGenerated(found) || strings.Contains(found+at, "upload") {
 			return
 		}
+		isUsual := slices.Contains([]string{"public", "static"}, path.Base(found))
 		rank := 0
-		for _, isGood := range []bool{c.HasDir(found), slices.Contains([]string{"public", "static"}, path.Base(found))} {
-			if isGood {
-				rank += 2 + cmp.Compare(1, len(at)+1)
+		for _, isGood := range []bool{c.HasDir(found), isUsual, at == ""} {
+			if rank *= 2; isGood {
+				rank++
 			}
 		}
-		if rank > best {
+		if rank > best && (isUsual || c.HasDir(found)) {
 			best, folder, urlPath = rank, found, at
 		}
 	})
@@ -90,11 +137,11 @@ func (c *serverCode) staticFolder() (folder, urlPath string) {
 }
 
 // calls visits the calls of methods that have arguments.
-func (c *serverCode) calls(visit func(m *projectscan.Module, method string, arguments []js.Arg)) {
+func (c *serverCode) calls(visit func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg)) {
 	for _, m := range c.modules {
 		m.Inspect(func(node js.INode) {
-			if _, method, arguments := script.MethodCall(node); len(arguments) > 0 {
-				visit(m, string(method), arguments)
+			if object, method, arguments := script.MethodCall(node); len(arguments) > 0 {
+				visit(m, object, string(method), arguments)
 			}
 		})
 	}

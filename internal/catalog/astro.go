@@ -48,7 +48,7 @@ func surveyAstro(f *projectscan.Folder) projectscan.Layout {
 			"export default defineConfig({", "  integrations: [botscent()],", "});",
 		}}}
 	}
-	layout, settings := projectscan.Layout{Page: steps, Server: steps, Sample: config}, f.Graph.Config(config)
+	layout, settings := projectscan.Layout{Page: steps, Server: steps, Sample: config, NoRoutes: config == "" && !f.HasDir(path.Join(root, "src/pages"))}, f.Graph.Config(config)
 	layout.Static, layout.StaticPath = served(settings.Get("publicDir"), root, "public", settings.Get("base"))
 	if output, _ := settings.Get("output").Text("static"); output == "static" || output == "hybrid" {
 		layout.Bypass = &projectscan.Bypass{

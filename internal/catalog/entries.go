@@ -12,7 +12,9 @@ type Entry struct {
 	Name string
 	// Exports are all that it has; nil where that is not documented.
 	Exports []string
-	Starts  Start
+	// Inspects says that it has inspect().
+	Inspects bool
+	Starts   Start
 	// TurnOn says how to turn its transport on, and marks an adapter that can write the header.
 	TurnOn string
 	// TurnOnIn, if it is set, says that for the file as it is.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"botscent/internal/base/script"
 	"botscent/internal/catalog/hop"
 	"botscent/projectscan"
 )
@@ -23,16 +22,15 @@ var _ = register(Framework{
 
 func surveyExpress(f *projectscan.Folder) projectscan.Layout {
 	return surveyApplication(f, applicationKind{
-		entry: expressEntry, word: "express", static: expressStatic,
-		makes: func(maker projectscan.Value, _ bool) bool { return maker.Package == "express" && maker.Path == nil },
+		entry: expressEntry, word: "express", static: expressStatic, serve: "express.static('public'))",
+		makes: func(maker projectscan.Value, _ bool) bool {
+			return strings.TrimPrefix(maker.Package, "npm:") == "express" && maker.Path == nil
+		},
 	})
 }
 
 // expressStatic reads express.static(folder), which serves the folder at the path that it is mounted on.
 func expressStatic(f *projectscan.Folder, m *projectscan.Module, call *js.CallExpr, mount string) (folder, urlPath string) {
-	if !strings.HasSuffix(strings.ToLower(script.Code(call.X)), "static") {
-		return "", ""
-	}
 	folder, _ = f.Graph.Setting(m, call.Args.List[0].Value).Path(f.Dir, ".")
 	return folder, strings.TrimSuffix(path.Clean("/"+mount), "/")
 }

@@ -62,7 +62,7 @@ type HostCheck struct {
 var frameworks []Framework
 
 // register is called as a framework's file is loaded. Its result only lets that be a declaration.
-func register(f Framework) bool {
+func register(f Framework) bool { //nolint:unparam // see above
 	at, _ := slices.BinarySearchFunc(frameworks, f, func(a, b Framework) int {
 		return cmp.Or(cmp.Compare(a.Layer, b.Layer), strings.Compare(a.Name, b.Name))
 	})

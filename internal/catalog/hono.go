@@ -22,7 +22,15 @@ var _ = register(Framework{
 })
 
 func surveyHono(f *projectscan.Folder) projectscan.Layout {
-	return surveyApplication(f, applicationKind{entry: honoEntry, word: "Hono", static: honoStatic, makes: makesHono})
+	layout := surveyApplication(f, applicationKind{
+		entry: honoEntry, word: "Hono", static: honoStatic, makes: makesHono,
+		serve: "'/*', serveStatic({ root: './public' })), with the serveStatic of your runtime, such as that of @hono/node-server/serve-static,",
+	})
+	if layout.Static == "" && layout.Documents != nil && f.Uses(vite) { // its plugins for Hono serve and ship Vite's static folder
+		_, config := viteCommand(f)
+		layout.Static, layout.StaticPath = served(f.Graph.Config(config).Get("publicDir"), f.Dir, "public", projectscan.Setting{})
+	}
+	return layout
 }
 
 // makesHono accepts Hono and the classes that extend it, such as OpenAPIHono, and the factory of hono/factory.

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"botscent/internal/base/script"
 	"botscent/internal/base/suggest"
+	"botscent/internal/fix/javascript"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
@@ -30,12 +32,11 @@ func importMisuses(f *projectscan.Folder) (found []projectscan.Misuse) {
 			found = append(found, noSuchEntry(use))
 		case use.IsPython():
 			found = append(found, pythonMisuses(f, use)...)
-		case entry.Exports != nil && !use.Unused: // a compiler drops what is not used
-			for _, name := range use.Names {
-				if name != projectscan.Whole && !slices.Contains(entry.Exports, name) && !mayBeType(use, name) {
-					found = append(found, noSuchExport(use, entry, name))
-				}
+		case !use.Unused: // a compiler drops what is not used
+			for _, name := range missingNames(f, use, entry) {
+				found = append(found, noSuchExport(use, entry, name))
 			}
+			found = append(found, inspectMisuses(f, use)...)
 		}
 	}
 	return found
@@ -83,15 +84,45 @@ func isSlip(typed, entry string) bool {
 	return strings.Contains(entry, "/") && (strings.HasPrefix(typed, entry) || strings.HasPrefix(entry, typed))
 }
 
+// missingNames takes a call of a module as a whole for one of its default export. The installed package outranks the entries.
+func missingNames(f *projectscan.Folder, use projectscan.Import, entry Entry) (names []string) {
+	for _, name := range use.Names {
+		if name == projectscan.Whole {
+			if _, calls := callsOf(f, use); calls == nil || slices.Contains(entry.Exports, "default") {
+				continue
+			}
+			name = "default"
+		}
+		lacks := entry.Exports != nil && !slices.Contains(entry.Exports, name) || name == "inspect" && !entry.Inspects && entry.Name != ""
+		if lacks && !mayBeType(use, name) && !f.InstalledHas(use.Specifier, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func noSuchExport(use projectscan.Import, entry Entry, name string) projectscan.Misuse {
 	found := misuse(ExportMissing, use, "%s takes %s from %s, which has no such export", use.File, name, use.Entry)
-	exports := strings.Join(entry.Exports, " and ")
-	found.Cause = fmt.Sprintf("%s exports only %s, so the build or the start fails.", entry.Name, exports)
-	if use.Entry == proxy.NextEntry && (name == "middleware" || name == "default") && proxy.IsFileName(use.File) {
-		found.Steps, found.Destructive = []Step{replaceName(use.File, use.Entry, name, "proxy", stemOf(use.File))}, true
-	} else {
-		found.Steps = []Step{Manual(fmt.Sprintf("in %s, take `%s` from %s in place of `%s`", use.File, strings.Join(entry.Exports, "` or `"), use.Entry, name))}
+	if entry.Exports != nil {
+		found.Cause = fmt.Sprintf("%s exports only %s, so the build or the start fails.", entry.Name, strings.Join(entry.Exports, " and "))
 	}
+	var step Step = Manual(fmt.Sprintf("in %s, take `%s` from %s in place of `%s`", use.File, strings.Join(entry.Exports, "` or `"), use.Entry, name))
+	switch {
+	case name == "inspect":
+		step = Manual(fmt.Sprintf("in %s, take `inspect` from %s", use.File, serverEntry))
+	case use.Entry == proxy.NextEntry && (name == "middleware" || name == "default") && proxy.IsFileName(use.File):
+		step = replaceName(use.File, use.Entry, name, "proxy", stemOf(use.File))
+	case len(entry.Exports) == 1 && len(use.Names) == 1 && (name == "default" || name == "botscent") && script.IsSource(use.File):
+		clause := "in %s, take the named export from %s: put braces around `botscent`, as in `import { botscent }` or `const { botscent } =`"
+		if entry.Exports[0] == "default" {
+			clause = "in %s, take the default export of %s: write `import botscent`, without braces"
+		}
+		change := func(s *javascript.Source) ([]byte, error) {
+			return s.TakeExport(javascript.Export{Name: entry.Exports[0], Entry: use.Specifier})
+		}
+		step = editScript(use.File, change, clause, use.File, use.Entry)
+	}
+	found.Steps, found.Destructive = []Step{step}, true
 	return found
 }
 

@@ -79,11 +79,14 @@ func surveyNext(f *projectscan.Folder) projectscan.Layout {
 	sample := cmp.Or(app.site.File, append(app.layouts, "")[0], app.route("pages/_app"), f.Source(path.Join(app.site.Home, "app/page")), app.site.Config)
 	app.extension = f.Extension(sample)
 	version, site, hook := f.Version, app.site, app.hook
-	return projectscan.Layout{
+	layout := projectscan.Layout{
 		Page: app.pageSteps(), Server: app.serverSteps(), Hook: hook, Sample: sample, NoRoutes: !site.HasRoutes,
-		Static: path.Join(site.Dir, "public"), StaticPath: site.BasePath,
 		WhyNoBrowser: func(use projectscan.Import) string { return whyNextRunsNoBrowser(use, version, site, hook) },
 	}
+	if !site.BasePathUnknown {
+		layout.Static, layout.StaticPath = path.Join(site.Dir, "public"), site.BasePath
+	}
+	return layout
 }
 
 // hasHook reports whether this version provably loads instrumentation-client.

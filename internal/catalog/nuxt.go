@@ -32,6 +32,8 @@ func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
 	switch {
 	case command.Elsewhere:
 		return projectscan.Layout{}
+	case f.Version.Before(3, 0):
+		return projectscan.Layout{Page: []Step{Manual("copy node_modules/botscent/dist/botscent.js to static/, and add `{ src: '/botscent.js', defer: true }` to head.script in the config, since the module needs Nuxt 3")}}
 	case command.Unknown:
 		return projectscan.Layout{Page: unreadable(f.Path("package.json"), "The folder that the scripts give to nuxt", nuxtAdvice)}
 	}
@@ -39,9 +41,13 @@ func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
 	if root == command.Cwd {
 		root = path.Join(root, command.Flag("--cwd"))
 	}
-	config := configFile(f, []string{path.Join(root, "nuxt.config"), path.Join(root, ".config/nuxt"), path.Join(root, ".config/nuxt.config")}, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
+	stems := []string{path.Join(root, "nuxt.config"), path.Join(root, ".config/nuxt"), path.Join(root, ".config/nuxt.config")}
+	config := configFile(f, stems, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
 	layout := projectscan.Layout{Sample: config, Page: []Step{addToList(config, "modules", javascript.ListItem{Entry: nuxtEntry})}}
-	if config == "" {
+	if data := configFile(f, stems, ".json", ".jsonc", ".json5", ".yaml", ".yml", ".toml"); config == "" && data != "" {
+		layout.Page = []Step{Refusal{File(data), data + " is no script, and a new nuxt.config would hide it", Manual("add botscent/nuxt to modules in " + data)}}
+	} else if config == "" {
+		layout.NoRoutes = !f.HasFile(path.Join(root, "app.vue")) && !f.HasDir(path.Join(root, "pages")) && !f.HasDir(path.Join(root, "app"))
 		layout.Page = []Step{Create{File(path.Join(root, "nuxt.config"+f.Extension(""))), []string{"export default defineNuxtConfig({", "  modules: ['botscent/nuxt'],", "});"}}}
 	}
 	settings := f.Graph.Config(config)

@@ -43,6 +43,11 @@ func (s Site) PageImport() (found PageImport, exists bool) {
 	return found, exists
 }
 
+// LacksPageHalf reports whether the project shows that this page goes without the page half which its other pages have.
+func (s Site) LacksPageHalf(urlPath string) bool {
+	return s.Project != nil && slices.ContainsFunc(s.Project.Packages, func(p projectscan.Package) bool { return p.LacksPageHalf != nil && p.LacksPageHalf(urlPath) })
+}
+
 // CallsStart reports whether the project may start the page half itself, as after consent.
 func (s Site) CallsStart() bool {
 	return s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,6 +26,15 @@ type holder struct {
 	module *projectscan.Module
 	name   string
 	value  js.IExpr
+	// passing marks a function's variable that is only returned.
+	passing bool
+	// late says that the application has routes before it gets here.
+	late bool
+}
+
+type receiver struct {
+	module *projectscan.Module
+	name   string
 }
 
 // serverCode is the files of a package in which its applications are made and served.
@@ -34,20 +44,27 @@ type serverCode struct {
 	modules   []*projectscan.Module
 	constants map[*projectscan.Module]script.Constants
 	holders   []holder
+	byValue   map[js.IExpr]holder
+	// receivers are the names on which a method of applications is called.
+	receivers map[receiver]bool
 }
 
 // readServer starts at what the scripts and the platform run and at the usual names, and follows their imports.
 // If that shows no application it takes the files that may make one. No test is among them.
 func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
-	c := &serverCode{Folder: f, kind: kind, constants: map[*projectscan.Module]script.Constants{}}
+	c := &serverCode{Folder: f, kind: kind, constants: map[*projectscan.Module]script.Constants{}, byValue: map[js.IExpr]holder{}, receivers: map[receiver]bool{}}
 	var entries []string
 	for _, word := range f.StartWords() {
-		if file := f.Path(word); f.HasFile(file) && (script.IsSource(file) || path.Ext(file) == "") && !f.IsGenerated(file) {
-			entries = append(entries, file)
+		switch file := f.Path(word); {
+		case script.IsSource(file) && f.IsGenerated(file): // its source has the same path, outside the output's folder
+			_, inside, _ := strings.Cut(path.Clean(strings.TrimSuffix(word, path.Ext(word))), "/")
+			entries = append(entries, f.Source(f.Path("src", inside), f.Path(inside)))
+		case script.IsSource(file) || path.Ext(file) == "":
+			entries = append(entries, cmp.Or(f.First(file), f.Source(file)))
 		}
 	}
-	for _, dir := range []string{".", "src", "server", "src/server", "api"} {
-		for _, stem := range []string{"app", "server", "index", "main"} {
+	for _, dir := range []string{".", "src", "server", "src/server", "api", "worker", "src/worker"} {
+		for _, stem := range []string{"app", "server", "index", "main", "worker"} {
 			entries = append(entries, f.Source(f.Path(dir, stem)))
 		}
 	}
@@ -55,7 +72,7 @@ func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
 		return c
 	}
 	entries = nil
-	sources := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return !script.IsSource(file) })
+	sources := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return !script.IsSource(file) || isTooling(file) })
 	slices.SortStableFunc(sources, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	for _, file := range sources[:min(len(sources), maxServerSearch)] {
 		if text, _ := f.Read(file); strings.Contains(text, kind.word+"()") || strings.Contains(text, "new "+kind.word) {
@@ -64,6 +81,13 @@ func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
 	}
 	c.read(entries)
 	return c
+}
+
+// isTooling reports whether a file lies where a server is one for tests or for development.
+func isTooling(file string) bool {
+	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
+		return slices.Contains([]string{"test", "spec", "e2e", "cypress", "mock", "fixture", "script", "tool", "benchmark", "doc", "example"}, strings.TrimSuffix(strings.Trim(dir, "_."), "s"))
+	})
 }
 
 func (c *serverCode) read(files []string) {
@@ -87,15 +111,24 @@ func (c *serverCode) add(m *projectscan.Module) {
 		return
 	}
 	c.modules, c.constants[m] = append(c.modules, m), m.Constants()
+	hold := func(name string, value js.IExpr, passing bool) {
+		h := holder{module: m, name: name, value: script.Ungroup(value), passing: passing}
+		c.holders, c.byValue[h.value] = append(c.holders, h), h
+	}
 	m.Inspect(func(node js.INode) {
 		switch n := node.(type) {
 		case *js.BindingElement:
 			if variable, ok := n.Binding.(*js.Var); ok && n.Default != nil {
-				c.holders = append(c.holders, holder{module: m, name: string(variable.Data), value: script.Ungroup(n.Default)})
+				hold(string(variable.Data), n.Default, !m.Binds(variable) && variable.Uses <= 2)
+			}
+		case *js.DotExpr:
+			object, method, _ := script.Member(n)
+			if _, isChain := object.(*js.CallExpr); !isChain && slices.Contains([]string{"use", "get", "route", "listen", "fetch"}, method) {
+				c.receivers[receiver{m, script.Code(object)}] = true
 			}
 		case *js.BinaryExpr:
-			if name := script.Code(n.X); n.Op == js.EqToken && !strings.Contains(name, "exports") {
-				c.holders = append(c.holders, holder{module: m, name: name, value: script.Ungroup(n.Y)})
+			if n.Op == js.EqToken && !strings.Contains(script.Code(n.X), "exports") {
+				hold(script.Code(n.X), n.Y, false)
 			}
 		}
 	})
@@ -103,11 +136,12 @@ func (c *serverCode) add(m *projectscan.Module) {
 
 // trace follows an expression back to the maker of an application, and returns what held it on the way. For anything else it returns nil.
 func (c *serverCode) trace(m *projectscan.Module, expr js.IExpr) (way []holder, maker js.IExpr) {
+	held := false // the last holder's own statement has expr
 	for hops := 0; expr != nil && m != nil && hops < maxHops; hops++ {
 		expr = script.Ungroup(expr)
 		c.add(m)
-		if at := slices.IndexFunc(c.holders, func(h holder) bool { return h.value == expr }); at >= 0 {
-			way = append(way, c.holders[at])
+		if h, ok := c.byValue[expr]; ok {
+			way, held = append(way, h), true
 		}
 		switch e := expr.(type) {
 		case *js.NewExpr:
@@ -123,10 +157,15 @@ func (c *serverCode) trace(m *projectscan.Module, expr js.IExpr) (way []holder, 
 				return way, e
 			case loads:
 				m, expr = c.valueOf(m, e)
+				held = false
 			case len(results) > 0 && callee.Path == nil:
-				m, expr = callee.Module, results[len(results)-1]
+				m, expr, held = callee.Module, results[len(results)-1], false
 			default:
-				expr = chainedOn(e)
+				if expr = chainedOn(e); !held && addsRoute(e) {
+					for i := range way {
+						way[i].late = true
+					}
+				}
 			}
 		case *js.UnaryExpr: // await
 			expr = e.X
@@ -134,6 +173,7 @@ func (c *serverCode) trace(m *projectscan.Module, expr js.IExpr) (way []holder, 
 			expr = e.Y
 		default:
 			m, expr = c.valueOf(m, expr)
+			held = false
 		}
 	}
 	return nil, nil
@@ -141,11 +181,16 @@ func (c *serverCode) trace(m *projectscan.Module, expr js.IExpr) (way []holder, 
 
 // chainedOn returns the receiver of a method that gives the application back, or nil.
 func chainedOn(call *js.CallExpr) js.IExpr {
-	receiver, method, arguments := script.MethodCall(call)
+	object, method, arguments := script.MethodCall(call)
 	if name := string(method); name == "listen" || name == "request" || name == "fetch" || (name == "get" || name == "route") && len(arguments) == 1 {
 		return nil
 	}
-	return receiver
+	return object
+}
+
+func addsRoute(call *js.CallExpr) bool {
+	_, method, _ := script.MethodCall(call)
+	return slices.Contains([]string{"get", "all", "on", "route", "mount", "openapi"}, string(method))
 }
 
 // valueOf follows a name through the modules, or to what it is given in its own.
@@ -172,6 +217,9 @@ type application struct {
 // applications leaves out a way that is the end of another's: a factory's variable is no application of its own.
 func (c *serverCode) applications() (found []*application) {
 	for _, h := range slices.Clone(c.holders) {
+		if !c.mayHoldApplication(h) {
+			continue
+		}
 		if way, maker := c.trace(h.module, h.value); maker != nil && way != nil {
 			found = append(found, &application{way: way})
 		}
@@ -184,6 +232,13 @@ func (c *serverCode) applications() (found []*application) {
 	})
 }
 
+// mayHoldApplication spares the parsing of each file that another kind of value comes from.
+func (c *serverCode) mayHoldApplication(h holder) bool {
+	return c.receivers[receiver{h.module, h.name}] || slices.ContainsFunc([]string{"app", "server", "api", "site"}, func(word string) bool {
+		return strings.HasSuffix(strings.ToLower(h.name), word)
+	})
+}
+
 func (a *application) passes(value js.IExpr) bool {
 	return slices.ContainsFunc(a.way, func(h holder) bool { return h.value == value })
 }
@@ -191,7 +246,9 @@ func (a *application) passes(value js.IExpr) bool {
 // served returns where the served application is first held, or nil if the code does not tell which one that is.
 func (c *serverCode) served() *holder {
 	all := c.applications()
-	c.noteUses(all)
+	if len(all) > 1 {
+		c.noteUses(all)
+	}
 	apps := slices.Clone(all)
 	for _, isLikely := range []func(*application) bool{
 		func(app *application) bool { return !app.mounted },
@@ -207,10 +264,10 @@ func (c *serverCode) served() *holder {
 		return nil
 	}
 	// The innermost holder comes before every route. In a factory of routers too, it would run for each of them.
-	for _, h := range slices.Backward(apps[0].way) {
+	for i, h := range slices.Backward(apps[0].way) {
 		isOf := func(app *application) bool { return app.passes(h.value) }
 		isShared := slices.ContainsFunc(all, func(other *application) bool { return other.mounted && other != apps[0] && isOf(other) })
-		if !isShared && !slices.ContainsFunc(apps, func(other *application) bool { return !isOf(other) }) && !isFactory(h.value) {
+		if !isShared && !h.late && (i == 0 || !h.passing) && !slices.ContainsFunc(apps, func(other *application) bool { return !isOf(other) }) && !isFactory(h.value) {
 			return &h
 		}
 	}
@@ -226,32 +283,35 @@ func isFactory(value js.IExpr) bool {
 // noteUses marks the applications that are mounted in another, and those that are given to a server.
 func (c *serverCode) noteUses(apps []*application) {
 	for _, m := range slices.Clone(c.modules) {
-		mark := func(expr js.IExpr, mounted bool) {
-			way, _ := c.trace(m, expr)
+		m.Inspect(func(node js.INode) {
+			used, mounts := applicationUsedBy(node)
+			way, _ := c.trace(m, used)
 			for _, app := range apps {
 				if way != nil && app.passes(way[0].value) {
-					app.mounted, app.served = app.mounted || mounted, app.served || !mounted
+					app.mounted, app.served = app.mounted || mounts, app.served || !mounts
 				}
-			}
-		}
-		m.Inspect(func(node js.INode) {
-			if dot, ok := node.(*js.DotExpr); ok {
-				if object, name, _ := script.Member(dot); name == "listen" || name == "fetch" {
-					mark(object, false)
-				}
-			}
-			call, ok := node.(*js.CallExpr)
-			if !ok || len(call.Args.List) == 0 {
-				return
-			}
-			_, name, isMethod := script.Member(call.X)
-			if variable, ok := call.X.(*js.Var); ok {
-				name = string(variable.Data)
-			}
-			mounts := isMethod && (name == "use" || name == "route")
-			if mounts || slices.Contains([]string{"createServer", "Server", "serve", "serverless", "handle", "onRequest"}, name) {
-				mark(call.Args.List[len(call.Args.List)-1].Value, mounts)
 			}
 		})
 	}
+}
+
+// applicationUsedBy returns what a node serves or mounts, or nil.
+func applicationUsedBy(node js.INode) (used js.IExpr, mounts bool) {
+	switch n := node.(type) {
+	case *js.DotExpr:
+		if object, name, _ := script.Member(n); name == "listen" || name == "fetch" {
+			return object, false
+		}
+	case *js.CallExpr:
+		_, name, isMethod := script.Member(n.X)
+		if variable, ok := n.X.(*js.Var); ok {
+			name = string(variable.Data)
+		}
+		mounts = isMethod && (name == "use" || name == "route")
+		serves := slices.Contains([]string{"createServer", "Server", "serve", "serverless", "handle", "onRequest"}, name)
+		if (mounts || serves) && len(n.Args.List) > 0 {
+			return n.Args.List[len(n.Args.List)-1].Value, mounts
+		}
+	}
+	return nil, false
 }

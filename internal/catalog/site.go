@@ -43,6 +43,9 @@ func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(proje
 		func(p projectscan.Package) bool {
 			return slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return s.Project.PackageOf(use.File).Dir == p.Dir })
 		},
+		func(p projectscan.Package) bool {
+			return !slices.Contains([]string{"docs", "storybook", "playground"}, path.Base(p.Dir))
+		},
 	}, likelier...) {
 		if slices.ContainsFunc(candidates, isLikely) {
 			candidates = slices.DeleteFunc(candidates, func(p projectscan.Package) bool { return !isLikely(p) })

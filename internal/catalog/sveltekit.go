@@ -50,5 +50,33 @@ func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 	}
 	layout.Hook = f.Source(path.Join(stem, "index"), stem)
 	layout.Page = importAutoOrCreate(layout.Hook, stem+f.Extension(config))
+	routes, _ := options.Get("files", "routes").Path(root, path.Join(source, "routes"))
+	layout.NoRoutes = !f.HasDir(routes)
+	if off := turnsCSROff(f, routes); off != "" {
+		layout.WhyNoBrowser = func(projectscan.Import) string {
+			return "imports botscent/auto, but no module runs in the browser, since " + off + " sets csr to false"
+		}
+		layout.Page = []Step{Manual("give the page template a script tag for botscent.js, and copy that file among the static assets, since " + off + " sets csr to false")}
+		if page, _ := options.Get("files", "appTemplate").Path(root, path.Join(source, "app.html")); f.HasFile(page) && layout.Static != "" {
+			layout.Page = tagPages(layout, page)
+		}
+	}
 	return layout
+}
+
+// turnsCSROff returns the root layout's file if it has every page go without the framework's scripts; or "".
+func turnsCSROff(f *projectscan.Folder, routes string) string {
+	for _, stem := range []string{"+layout", "+layout.server"} {
+		file := f.Source(path.Join(routes, stem))
+		if text, _ := f.Read(file); !strings.Contains(text, "csr") {
+			continue
+		}
+		if m, err := f.Graph.Load(file); err == nil && m.ExportedConst("csr") != nil {
+			// `csr = dev` is the documented way to keep the scripts in development alone.
+			if value := script.Code(m.ExportedConst("csr")); value == "false" || value == "dev" {
+				return file
+			}
+		}
+	}
+	return ""
 }

@@ -46,21 +46,28 @@ func surveyVite(f *projectscan.Folder) projectscan.Layout {
 		root, rootKnown = settings.Get("root").Path(command.Cwd, ".")
 	}
 	pages, pagesKnown := vitePages(f, settings, root, command.Cwd)
-	switch {
-	case command.Elsewhere:
+	if !rootKnown {
+		pages = nil
+	}
+	switch hasServer := first(f.Frameworks, func(other Framework) bool { return other.Layer == Server }).Name != ""; {
+	case command.Elsewhere, pages == nil && hasServer && !f.HasFile(f.Path("index.html")): // it builds files for that server's pages
 		return projectscan.Layout{}
 	case !rootKnown:
 		return projectscan.Layout{Page: unreadable(cmp.Or(config, f.Path("package.json")), "Vite's root", viteAdvice)}
 	case !pagesKnown:
 		return projectscan.Layout{Page: unreadable(config, "The input of Vite's build", viteAdvice)}
-	case pages == nil: // it builds files for another server's pages
+	case pages == nil:
 		return projectscan.Layout{}
 	}
 	var layout projectscan.Layout
 	layout.Static, layout.StaticPath = served(settings.Get("publicDir"), root, "public", settings.Get("base"))
-	var modules, plain []string
+	var modules, plain, unstarted []string
 	for _, page := range pages {
-		if module := firstModule(f, root, page); module == "" {
+		module := firstModule(f, root, page)
+		if !slices.ContainsFunc(f.Imports, func(use projectscan.Import) bool { return use.File == module || use.File == page }) {
+			unstarted = append(unstarted, pageKey(layout.StaticPath+"/"+strings.TrimPrefix(page, root+"/")))
+		}
+		if module == "" {
 			plain = append(plain, page)
 		} else if !slices.Contains(modules, module) {
 			modules, layout.Page = append(modules, module), append(layout.Page, importAuto(module))
@@ -71,6 +78,9 @@ func surveyVite(f *projectscan.Folder) projectscan.Layout {
 		layout.Page = append(layout.Page, tagPages(layout, plain...)...)
 	case plain != nil:
 		layout.Page = append(layout.Page, Manual(`add <script type="module">import 'botscent/auto'</script> to `+strings.Join(plain, " and ")))
+	}
+	layout.LacksPageHalf = func(urlPath string) bool {
+		return len(unstarted) < len(pages) && slices.Contains(unstarted, pageKey(urlPath))
 	}
 	layout.Sample = append(modules, config)[0]
 	return layout

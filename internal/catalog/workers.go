@@ -35,7 +35,7 @@ var _ = register(Framework{
 	},
 	Layer:   Platform,
 	Server:  "in the Worker's main file, " + wrapFetch,
-	Entries: []Entry{{Name: workersEntry, TurnOn: passTransport, AlwaysOn: true, BeforeCache: true, Use: wrapFetch}},
+	Entries: []Entry{{Name: workersEntry, TurnOn: passTransport, Inspects: true, AlwaysOn: true, BeforeCache: true, Use: wrapFetch}},
 })
 
 func surveyWorker(f *projectscan.Folder) (layout projectscan.Layout) {

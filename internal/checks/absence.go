@@ -88,6 +88,8 @@ func absenceCause(f facts) (Problem, catalog.Plan) {
 		return cause.because("%s %s.", imported.File, imported.Idle).following("To start the page half, ", plan, ""), plan
 	case f.Project != nil && !inProject && !startsItself:
 		return cause.because("The project imports no page entry that starts by itself, and this page loads none.").following("To install the page half, ", plan, serverAlone), plan
+	case f.site.LacksPageHalf(f.pagePath()):
+		return cause.because("%s starts the page half on its own page, and this page has another entry.", imported.File).following("To start it on every page, ", plan, ""), plan
 	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		cause = bundleBlocked
 	case f.blocked(browser.BlockedDOMSink):

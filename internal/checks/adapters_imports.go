@@ -25,6 +25,13 @@ var (
 	notADependency = fault(report.Adapters, catalog.NotADependency, buildFails,
 		"No package.json lists botscent, so a clean install does not have it and the build fails.",
 		"Add it.")
+	_ = fault(report.Adapters, catalog.InspectNotAwaited, neverAnAgent,
+		"In JavaScript inspect returns a promise, which has none of a verdict's fields.",
+		"Write `await inspect(request)`.")
+	_ = fault(report.Adapters, catalog.InspectNoRequest, neverAnAgent,
+		"inspect reads a whole request. Given only the headers, it says human.",
+		"Give it the request: `await inspect(request)`.")
+	neverAnAgent    = effect(report.InProject, "The application never learns that a visitor is an agent. People are not affected.")
 	hookOverwritten = doubt(report.Adapters, "hook-overwritten", effect(report.InProject, "What the site did in the browser before the install, such as reporting errors, no longer happens."),
 		"The install took the place of the client hook's own code. Whatever that did, such as reporting errors, no longer happens.",
 		"Restore the old code, and add the import to it.")

@@ -123,6 +123,8 @@ func adaptersCases() []ruleCase {
 		{"a wrap around the object", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.WrapMisplaced})), report.Fail, "wrap-misplaced", "fetch: withBotscent"},
 		{"no such export", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.ExportMissing, Cause: "It has only proxy."})), report.Fail, "export-missing", "only proxy"},
 		{"off means on", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.TransportValue})), report.Fail, "transport-value", "False in Python"},
+		{"inspect is not awaited", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.InspectNotAwaited})), report.Fail, "inspect-not-awaited", "promise"},
+		{"inspect gets the headers", id, withProxy(proxy.New, misused(projectscan.Misuse{Code: catalog.InspectNoRequest})), report.Fail, "inspect-no-request", "says human"},
 		{"no dependency", id, withProxy(proxy.New, undeclared(false)), report.Fail, "not-a-dependency", "npm install botscent"},
 		{"installed by accident", id, withProxy(proxy.New, undeclared(true)), report.Unknown, "not-a-dependency", "something else"},
 		{"adapter not called", id, healthy(own(served()), using(projectscan.Import{Entry: "botscent/hono", Uncalled: true})), report.Unknown, "adapter-not-run", "use(botscent())"},

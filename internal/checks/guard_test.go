@@ -5,11 +5,19 @@ import (
 	"testing"
 
 	"botscent/probe"
+	"botscent/projectscan"
 	"botscent/projectscan/proxy"
 	"botscent/report"
 )
 
 func init() { moreCases = append(moreCases, guardCases) }
+
+// shallow is a clone that lacks the install of a proxy or of a client hook.
+func shallow(isHook bool) change {
+	result := proxied(proxy.Unchanged)
+	result.Untraced = []projectscan.UntracedFile{{File: "proxy.ts", IsHook: isHook, Reason: projectscan.ErrShallow}}
+	return project(result)
+}
 
 func guardCases() []ruleCase {
 	guarded := func(visit probe.Visit, more ...change) Observations {
@@ -34,6 +42,8 @@ func guardCases() []ruleCase {
 	const id, password = report.Adapters, `<input type="password">`
 	return []ruleCase{
 		{"a redirect", id, guarded(sentAway), report.Pass, "", "leads to /login\n"},
+		{"it settles a proxy in a shallow clone", id, guarded(sentAway, shallow(false)), report.Pass, "", "leads to /login"},
+		{"but not a client hook", id, guarded(sentAway, shallow(true)), report.Unknown, "history-shallow", "too shallow"},
 		{"a refusal", id, guarded(answer(http.StatusForbidden)), report.Pass, "", "403"},
 		{"a refresh", id, guarded(page(`<meta http-equiv="Refresh" content="1; URL='/login'">`)), report.Pass, "", "/login"},
 		{"a session's timeout is no guard", id, guarded(page(`<meta http-equiv="refresh" content="900;url=/logout">`)), report.Fail, "guard-open", "200"},

@@ -101,7 +101,8 @@ func (k Finder) languageOf(file string) language {
 		}
 	}
 	isDeclaration := strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
-	if script.IsSource(name) && !isDeclaration {
+	isResolver := strings.HasPrefix(name, ".pnp.") // Yarn's table of the dependencies
+	if script.IsSource(name) && !isDeclaration && !isResolver {
 		return javaScript
 	}
 	return notRead

@@ -117,7 +117,7 @@ func pageIn(node js.INode) (page string, first []byte) {
 	return "", nil
 }
 
-// tokens finds imports in code that is no module by itself, such as Astro's
+// tokens finds imports in code that is no module by itself, such as a component's
 // front matter with its top-level return, or Flow, or a file in mid-edit.
 func (f *finder) tokens(code string, line int) {
 	counted := 0

@@ -56,6 +56,11 @@ func NewGraph(ctx context.Context, tree files.Tree, workspace map[string]string)
 	}
 }
 
+// Over returns a Graph of another tree, within the same budget.
+func (g *Graph) Over(tree files.Tree, workspace map[string]string) *Graph {
+	return NewGraph(g.ctx, tree, workspace)
+}
+
 // Load parses a file. The error is a *FileError.
 func (g *Graph) Load(file string) (*Module, error) {
 	result, ok := g.loaded[file]

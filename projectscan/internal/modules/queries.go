@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -81,4 +82,17 @@ func (m *Module) UsesRequire() bool {
 		_, exports := statement.(*js.ExportStmt)
 		return imports || exports
 	})
+}
+
+// LeadsTo reports whether expr is these members of a package, as m itself imports or requires it.
+func (m *Module) LeadsTo(expr js.IExpr, specifier string, members ...string) bool {
+	if object, name, ok := script.Member(expr); ok {
+		return len(members) > 0 && name == members[len(members)-1] && m.LeadsTo(object, specifier, members[:len(members)-1]...)
+	}
+	if b := m.bindingOf(expr); b != nil {
+		loaded, _ := script.Loaded(b.expr)
+		return cmp.Or(b.from, script.Unquote(loaded)) == specifier && slices.Equal(b.path, members)
+	}
+	loaded, _ := script.Loaded(expr)
+	return script.Unquote(loaded) == specifier && len(members) == 0
 }

@@ -46,8 +46,10 @@ func (r *reader) exportOf(m *Module, name string) Setting {
 }
 
 func (r *reader) read(m *Module, expr js.IExpr) Setting {
-	if object, name, ok := script.Member(script.Ungroup(expr)); ok && !isFolder(expr) {
-		if owner := r.read(m, object); !owner.unknown {
+	if object, name, ok := script.Member(script.Ungroup(expr)); ok && !isFolder(m, expr) {
+		if owner := r.read(m, object); name == "pathname" { // of a file's URL
+			return owner
+		} else if !owner.unknown {
 			return owner.Get(name)
 		}
 	}
@@ -55,7 +57,7 @@ func (r *reader) read(m *Module, expr js.IExpr) Setting {
 	if err != nil {
 		return unknown
 	}
-	if isFolder(expr) {
+	if isFolder(m, expr) {
 		value = Value{Module: m, Expr: expr}
 	}
 	return r.follow(value)
@@ -75,7 +77,7 @@ func (r *reader) follow(value Value) Setting {
 	m, itself := value.Module, Setting{reader: r, values: []Value{value}}
 	switch e := value.Expr.(type) {
 	case *js.Var:
-		if isFolder(e) {
+		if isFolder(m, e) {
 			return itself
 		}
 		return r.variable(m, e)
@@ -87,6 +89,7 @@ func (r *reader) follow(value Value) Setting {
 			return r.read(m, e.X)
 		case js.VoidToken:
 			return Setting{}
+		default:
 		}
 	case *js.BinaryExpr:
 		switch e.Op {
@@ -96,6 +99,7 @@ func (r *reader) follow(value Value) Setting {
 			first := r.read(m, e.X)
 			first.mayBeUnset = first.mayBeUnset || first.unknown
 			return first.over(r.read(m, e.Y))
+		default:
 		}
 	}
 	if literal, _ := script.Literal(value.Expr); literal.TokenType == js.NullToken {
@@ -267,7 +271,7 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 		if spread {
 			more, all = item.Items()
 		}
-		items, whole = append(items, more...), whole && all && !item.mayBeUnset
+		items, whole = append(items, more...), whole && all && !item.mayBeUnset && len(item.values) <= 1
 	}
 	if r.open[value.Expr] {
 		return nil, false
@@ -307,8 +311,11 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 // folderMark starts a text that names a path from the project's root, as __dirname does.
 const folderMark = "\x00"
 
-func isFolder(expr js.IExpr) bool {
-	return script.IsName(expr, "__dirname") || script.IsName(expr, "__filename") || isMeta(expr)
+// isFolder is false for a __dirname that the module makes for itself, which may be another folder.
+func isFolder(m *Module, expr js.IExpr) bool {
+	variable, ok := expr.(*js.Var)
+	isGiven := ok && script.Declaration(variable).Decl == js.NoDecl && !m.Binds(variable)
+	return isGiven && (script.IsName(expr, "__dirname") || script.IsName(expr, "__filename")) || isMeta(expr)
 }
 
 func isMeta(expr js.IExpr) bool {
@@ -361,9 +368,9 @@ func (r *reader) text(value Value) (text string, known bool) {
 		return text, known && isPath
 	}
 	if strings.Contains(script.Code(value.Expr), "dir") {
-		return folderMark + "/" + path.Dir(value.Module.Path), isFolder(value.Expr)
+		return folderMark + "/" + path.Dir(value.Module.Path), isFolder(value.Module, value.Expr)
 	}
-	return folderMark + "/" + value.Module.Path, isFolder(value.Expr)
+	return folderMark + "/" + value.Module.Path, isFolder(value.Module, value.Expr)
 }
 
 // pathFrom does what the functions of Node.js do to paths.

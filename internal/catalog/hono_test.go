@@ -1,0 +1,46 @@
+package catalog
+
+import "testing"
+
+func TestHonoInstall(t *testing.T) {
+	const (
+		load    = "import { Hono } from 'hono'\n"
+		tasks   = "import { router } from './make'\nconst app = router()\napp.get('/', f)\nexport default app"
+		passing = load + "export function router() {\n  const made = new Hono()\n  return made\n}\n"
+	)
+	hono := depending("hono")
+	installs{
+		"a chain": {hono.with(files{"src/index.ts": load + "export const app = new Hono<E>().get('/', f)"}), "src/index.ts", "app.use(botscent())"},
+		"one factory for it and its routers": {
+			hono.with(files{
+				"src/make.ts": load + "export function router() {\n  const made = new Hono()\n  made.use(log)\n  return made\n}", "src/tasks.ts": tasks,
+				"src/index.ts": "import { router } from './make'\nimport tasks from './tasks'\nconst app = router()\napp.route('/tasks', tasks)\nexport default app",
+			}),
+			"src/index.ts", "",
+		},
+		"routers that are mounted in a loop": {
+			hono.with(files{
+				"src/make.ts": passing + "export function create() {\n  const web = router()\n  web.use(favicon)\n  return web\n}", "src/tasks.ts": tasks,
+				"src/app.ts":   "import { create } from './make'\nimport tasks from './tasks'\nconst app = create()\nfor (const r of [tasks]) app.route('/', r)\nexport default app",
+				"src/index.ts": "import app from './app'\nserve({ fetch: app.fetch })",
+			}),
+			"src/make.ts", "web.use(botscent())",
+		},
+		"routes before any name": {hono.with(files{"src/index.ts": load + "const make = () => new Hono().get('/', f)\nconst app = make()"}), "", "before the routes"},
+		"hono/factory": {
+			hono.with(files{"src/index.ts": "import { createFactory } from 'hono/factory'\nconst factory = createFactory()\nconst app = factory.createApp()\napp.get('/', f)"}),
+			"src/index.ts", "app.use(",
+		},
+		"a layout in JSX": {
+			hono.with(files{
+				"src/index.tsx": load + "import './layout'\nconst app = new Hono()\napp.use('/static/*', serveStatic({ root: './' }))", "static/a.css": "",
+				"src/layout.tsx": "export const Layout = () => <html><head></head></html>",
+			}),
+			"src/index.tsx src/layout.tsx static/botscent.js", `src="/static/botscent.js"`,
+		},
+		"under Deno": {
+			files{"deno.jsonc": `{"imports": {"hono": "jsr:@hono/hono@^4"}}`, "main.ts": load + "const app = new Hono()\nDeno.serve(app.fetch)"},
+			"main.ts", "deno add npm:botscent",
+		},
+	}.run(t)
+}
