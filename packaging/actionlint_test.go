@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,12 +74,14 @@ func TestActionlintReadsTheActionThroughTheDocs(t *testing.T) {
 
 // Versions before these run on a Node.js that GitHub's runners are dropping.
 func TestOnlyCurrentActionsAreUsed(t *testing.T) {
-	const current = 7
+	const usual = 7
+	others := map[string]int{"cache": 5}
 	files := documentedYAML(t, workflowKey)
 	files["action.yml"] = testkit.Read(t, "../action.yml")
 	for name, text := range files {
-		for _, use := range regexp.MustCompile(`uses: actions/[a-z-]+@v(\d+)`).FindAllStringSubmatch(text, -1) {
-			if major, _ := strconv.Atoi(use[1]); major < current {
+		for _, use := range regexp.MustCompile(`uses: actions/([a-z-]+)[a-z/-]*@v(\d+)`).FindAllStringSubmatch(text, -1) {
+			current := cmp.Or(others[use[1]], usual)
+			if major, _ := strconv.Atoi(use[2]); major < current {
 				t.Errorf("%s has %q, and v%d is current", name, use[0], current)
 			}
 		}
