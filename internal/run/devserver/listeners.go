@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/shirou/gopsutil/v4/common"
 	sockets "github.com/shirou/gopsutil/v4/net"
 
 	"botscent/probe"
@@ -19,10 +20,15 @@ const localPatience = 200 * time.Millisecond
 // listeners has, for each port, the loopback and wildcard addresses on which a server listens.
 type listeners map[uint16][]netip.Addr
 
+// inOwnNamespace keeps gopsutil from obeying HOST_PROC, under which a process id means another process.
+func inOwnNamespace(ctx context.Context) context.Context {
+	return context.WithValue(ctx, common.EnvKey, common.EnvMap{common.HostProcEnvKey: "/proc"})
+}
+
 func findListeners(ctx context.Context, pids []int) listeners {
 	found := listeners{}
 	for _, pid := range pids {
-		connections, _ := sockets.ConnectionsPidWithoutUidsWithContext(ctx, "tcp", int32(pid)) // it may have ended
+		connections, _ := sockets.ConnectionsPidWithoutUidsWithContext(inOwnNamespace(ctx), "tcp", int32(pid)) // it may have ended
 		for _, connection := range connections {
 			if address := boundAddress(connection); connection.Status == "LISTEN" && (address.IsLoopback() || address.IsUnspecified()) {
 				found[uint16(connection.Laddr.Port)] = append(found[uint16(connection.Laddr.Port)], address)

@@ -103,6 +103,15 @@ func TestNoProcessOutlivesStop(t *testing.T) {
 	}
 }
 
+func TestAnotherProcessTableIsNotRead(t *testing.T) {
+	server := start(t, t.TempDir(), "echo $$; exec sleep 600", "HOST_PROC="+t.TempDir())
+	pid := printedPid(t, server)
+	if server.Stop(); runs(pid) {
+		t.Error("the process still runs")
+		testkit.Must(t, syscall.Kill(pid, syscall.SIGKILL))
+	}
+}
+
 func TestStopIsPoliteFirst(t *testing.T) {
 	t.Parallel()
 	server := start(t, t.TempDir(), `trap 'sleep 0.1 && echo cleaned up; exit' TERM; sleep 600 & echo $$; wait`)

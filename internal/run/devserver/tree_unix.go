@@ -3,6 +3,7 @@
 package devserver
 
 import (
+	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -84,14 +85,15 @@ func (f family) lives() bool {
 // pids returns the processes that have the keeper's session or the folder's variable, and their
 // descendants. Each sign alone can be lost: by setsid, by env -i, or with a parent that ended.
 func (f family) pids() []int {
-	all, _ := process.Pids() // without a list, there is nothing to find
+	ctx := inOwnNamespace(context.Background())
+	all, _ := process.PidsWithContext(ctx) // without a list, there is nothing to find
 	var members []int
 	children := map[int][]int{}
 	for _, pid := range all {
 		candidate := &process.Process{Pid: pid}
-		if f.isMarked(candidate) {
+		if f.isMarked(ctx, candidate) {
 			members = append(members, int(pid))
-		} else if parent, err := candidate.Ppid(); err == nil {
+		} else if parent, err := candidate.PpidWithContext(ctx); err == nil {
 			children[int(parent)] = append(children[int(parent)], int(pid))
 		}
 	}
@@ -101,11 +103,11 @@ func (f family) pids() []int {
 	return slices.DeleteFunc(members, func(pid int) bool { return pid == f.keeper })
 }
 
-func (f family) isMarked(candidate *process.Process) bool {
+func (f family) isMarked(ctx context.Context, candidate *process.Process) bool {
 	if session, err := unix.Getsid(int(candidate.Pid)); err == nil && f.keeper != 0 && session == f.keeper {
 		return true
 	}
-	environ, _ := candidate.Environ() // another user's cannot be read, and is not ours
+	environ, _ := candidate.EnvironWithContext(ctx) // another user's cannot be read, and is not ours
 	return slices.Contains(environ, folderVariable+"="+f.folder)
 }
 
