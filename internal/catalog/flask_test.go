@@ -45,3 +45,9 @@ func TestFlask(t *testing.T) {
 		"two, and nothing says which": {refused: "a.py and b.py", files: project(files{"a.py": plain, "b.py": plain})},
 	})
 }
+
+func TestATagThatPointsOutsideTheStaticFolder(t *testing.T) {
+	site := surveyed(t, files{"requirements.txt": "flask", "app.py": "import flask\napp = flask.Flask(__name__)"})
+	wantPlan(t, site.ServeScript("/botscent.js"), "", "src to /static/botscent.js, and see that static has that file, from package/dist")
+	wantPlan(t, site.ServeScript("/static/js/botscent.js"), "static/js/botscent.js", "npm pack botscent")
+}

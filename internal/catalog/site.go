@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -68,11 +69,15 @@ func (s Site) PageHalf() Plan {
 	if in.Page != nil {
 		return plan(title, in, in.Page...)
 	}
-	source := Manual("node_modules/botscent/dist")
+	return plan(title, in, cmp.Or(first(s.Stack(), func(f Framework) bool { return f.Page != "" }).Page, Manual(tag+s.ScriptFolder())))
+}
+
+// ScriptFolder says where the site's owner finds botscent.js.
+func (s Site) ScriptFolder() string {
 	if usesPython(s.Stack()) {
-		source = "package/dist in the archive that `npm pack botscent` gives"
+		return "package/dist in the archive that `npm pack botscent` gives"
 	}
-	return plan(title, in, cmp.Or(first(s.Stack(), func(f Framework) bool { return f.Page != "" }).Page, tag+source))
+	return "node_modules/botscent/dist"
 }
 
 // ServerHalf installs the server half, and leaves its transport as the library has it. Of several
@@ -124,10 +129,13 @@ func (s Site) BothHalves() Plan {
 func (s Site) ServeScript(urlPath string) Plan {
 	in := s.choose(func(p projectscan.Package) bool { return p.Static != "" })
 	inside, served := strings.CutPrefix(path.Clean(urlPath), in.StaticPath+"/")
+	const title = "Copy the script to where the page asks for it"
+	if in.Static != "" && !served && usesPython(in.Frameworks) { // which serves no file from anywhere else
+		return plan(title, in, Manual(fmt.Sprintf("change the tag's src to %s/%s, and see that %s has that file, from %s", in.StaticPath, scriptName, in.Static, s.ScriptFolder())))
+	}
 	if in.Static == "" || !served || strings.Contains("/"+inside, "/.") || strings.Contains(inside, "node_modules") {
 		return Plan{}
 	}
-	const title = "Copy the script to where the page asks for it"
 	file := path.Join(in.Static, inside)
 	if slices.Contains(s.Project.ScriptCopies, file) {
 		return plan(title, in, Manual("see that the build and the server include "+file+", which the project has"))

@@ -43,7 +43,7 @@ func (f facts) notServed(script browser.Script) Problem {
 	case f.copyPlan(script).Tasks != nil:
 		return unserved.following("", f.copyPlan(script), " Then deploy it.")
 	default:
-		return unserved
+		return unserved.fixedBy("Copy botscent.js from %s to where the tag points, and deploy it.", f.site.ScriptFolder())
 	}
 }
 
@@ -83,7 +83,7 @@ func absenceCause(f facts) (Problem, catalog.Plan) {
 	switch {
 	case len(page.Scripts) > 0:
 		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
-			fixedBy("Compare the file with node_modules/botscent/dist/botscent.js, and with the tag's integrity attribute if it has one."), catalog.Plan{}
+			fixedBy("Compare the file with the one from %s, and with the tag's integrity attribute if it has one.", f.site.ScriptFolder()), catalog.Plan{}
 	case inProject && imported.Idle != "" && !startsItself:
 		return cause.because("%s %s.", imported.File, imported.Idle).following("To start the page half, ", plan, ""), plan
 	case f.Project != nil && !inProject && !startsItself:

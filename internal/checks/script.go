@@ -24,7 +24,7 @@ func script(f facts) report.Finding {
 		return notReached()
 	}
 	if !f.pageRead {
-		return scriptInHTML(f.Own.Response)
+		return f.scriptInHTML(f.Own.Response)
 	}
 	if len(f.Page.Scripts) == 0 {
 		return noScriptBuild()
@@ -34,7 +34,7 @@ func script(f facts) report.Finding {
 			return scriptDidNotLoad.fixedBy(divertedFix).seen("a redirect sends a script to %s", probe.Display(f.Page.DivertedScript))
 		}
 		if probe.OriginOf(loaded.URL) != probe.OriginOf(f.Page.Document.URL) {
-			return foreignScript(loaded.URL)
+			return f.foreignScript(loaded.URL)
 		}
 		if loaded.State == browser.ScriptBlockedByPolicy {
 			return scriptDidNotLoad.fixedBy("%s", f.policyFix()).seen("botscent.js %s", scriptTrouble(loaded))
@@ -46,11 +46,11 @@ func script(f facts) report.Finding {
 	return pass("botscent.js comes from the page's own origin")
 }
 
-func scriptInHTML(own *probe.Response) report.Finding {
+func (f facts) scriptInHTML(own *probe.Response) report.Finding {
 	tags := own.ScriptTags()
 	for _, source := range tags {
 		if probe.OriginOf(source) != probe.OriginOf(own.URL) {
-			return foreignScript(source)
+			return f.foreignScript(source)
 		}
 	}
 	switch {
@@ -70,8 +70,9 @@ func noScriptBuild() report.Finding {
 	return skipped("the page does not load botscent.js; a bundled page half needs none", "")
 }
 
-func foreignScript(source *url.URL) report.Finding {
-	return scriptForeign.seen("botscent.js comes from another origin, %s://%s", source.Scheme, source.Host)
+func (f facts) foreignScript(source *url.URL) report.Finding {
+	return scriptForeign.fixedBy("Copy botscent.js from %s into the site, and load it from there.", f.site.ScriptFolder()).
+		seen("botscent.js comes from another origin, %s://%s", source.Scheme, source.Host)
 }
 
 // scriptTrouble is worded to follow "botscent.js".
