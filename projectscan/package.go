@@ -46,6 +46,8 @@ type Library struct {
 	Declared, Required bool
 	// Folder is the absolute path of the copy that its imports resolve to, and Version that copy's; "" if there is none.
 	Folder, Version string
+	// Zipped says that Yarn's Plug'n'Play keeps the packages in archives, so no install makes such a folder.
+	Zipped bool
 	// Entries are the specifiers that this copy resolves.
 	Entries []string
 }
@@ -87,6 +89,9 @@ func (s *scan) factsOf(p *declarations) Package {
 		_, depends := declared.Dependencies[imports.Library]
 		facts.Library.Declared = facts.Library.Declared || depends || declared.Name == imports.Library
 		facts.Manager = cmp.Or(facts.Manager, managerAt(folder, declared))
+		if _, err := os.Lstat(filepath.Join(folder, ".pnp.cjs")); err == nil {
+			facts.Library.Zipped = true
+		}
 	}
 	facts.IsNPM, facts.Manager = p.isNPM, cmp.Or(facts.Manager, NPM)
 	if len(p.python) > 0 {

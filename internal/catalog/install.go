@@ -36,7 +36,7 @@ func (t Task) Lacks() Need {
 	case CopyScript:
 		switch {
 		case library.Folder != "":
-		case t.In.IsNPM && !library.Declared && !usesPython(t.In.Frameworks):
+		case t.In.IsNPM && !library.Declared && !library.Zipped && !usesPython(t.In.Frameworks):
 			return NPMPackage
 		default:
 			return Script
@@ -47,6 +47,11 @@ func (t Task) Lacks() Need {
 		}
 	}
 	return Nothing
+}
+
+// packs reports whether the script has to come from the package's archive, since no install puts it on the disk.
+func (t Task) packs() bool {
+	return t.Lacks() == Script && (!t.In.Library.Declared || t.In.Library.Zipped)
 }
 
 func usesPython(names []string) bool {
@@ -67,7 +72,7 @@ func (t Task) Prerequisite() string {
 	switch need := t.Lacks(); {
 	case need == Nothing:
 		return ""
-	case need == Script && !t.In.Library.Declared:
+	case t.packs():
 		return "run `" + install.PackLine + "` in a temporary folder, and unpack the archive there"
 	case need == Script:
 		clause = "run `" + t.Manager() + " install`"
@@ -87,7 +92,7 @@ func (t Task) advice() (prerequisite string, advice report.Advice) {
 	case Depend:
 		return "", report.Advice{Text: t.Prerequisite()}
 	case CopyScript:
-		if t.Lacks() == Script && !t.In.Library.Declared {
+		if t.packs() {
 			return "", say("%s; then copy its package/dist/%s to %s", t.Prerequisite(), path.Base(string(step.File)), step.File)
 		}
 	}

@@ -38,7 +38,7 @@ func TestSiteWithoutAServer(t *testing.T) {
 		"its pages":  {depending().with(files{"index.html": "", "about.html": "<head></head>", "part.html": "<nav>"}), "about.html botscent.js index.html", ""},
 		"in public":  {depending().with(files{"public/index.html": ""}), "public/botscent.js public/index.html", ""},
 		"no page":    {depending(), "", "to the pages"},
-		"Yarn's PnP": {depending().with(files{"index.html": "", ".pnp.cjs": "require('botscent/auto')", "yarn.lock": ""}), "botscent.js index.html", ""},
+		"Yarn's PnP": {depending().with(files{"index.html": "", ".pnp.cjs": "require('botscent/auto')", "yarn.lock": ""}), "botscent.js index.html", "npm pack botscent"},
 	}.run(t)
 }
 

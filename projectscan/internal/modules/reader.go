@@ -10,8 +10,14 @@ import (
 	"botscent/internal/base/script"
 )
 
-// maxReads bounds the expressions that are looked at for one configuration.
-const maxReads = 5000
+// Past these limits a setting is unknown.
+const (
+	// maxReads are the expressions that are looked at for one configuration.
+	maxReads = 5000
+	// maxValues and maxText stop a chain of names that doubles a setting at each step.
+	maxValues = 64
+	maxText   = 4096
+)
 
 var unknown = Setting{unknown: true}
 

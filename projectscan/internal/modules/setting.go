@@ -44,6 +44,9 @@ func (s Setting) IsUnknown() bool { return s.unknown }
 
 // or joins the possibilities of two settings.
 func (s Setting) or(other Setting) Setting {
+	if len(s.values)+len(other.values) > maxValues {
+		return unknown
+	}
 	joined := Setting{reader: s.reader, values: slices.Concat(s.values, other.values), unknown: s.unknown || other.unknown}
 	if joined.mayBeUnset = s.mayBeUnset || other.mayBeUnset || !s.IsSet() || !other.IsSet(); joined.reader == nil {
 		joined.reader = other.reader
@@ -105,7 +108,7 @@ func (s Setting) only(fallback string, read func(Value) (string, bool)) (string,
 	known := !s.unknown
 	for _, value := range s.values {
 		text, ok := read(value)
-		texts, known = append(texts, text), known && ok
+		texts, known = append(texts, text), known && ok && len(text) <= maxText
 	}
 	if !known || len(slices.Compact(texts)) > 1 {
 		return "", false

@@ -79,6 +79,18 @@ func TestSettingIsFollowedOrUnknown(t *testing.T) {
 	}
 }
 
+func TestSettingThatDoublesIsUnknown(t *testing.T) {
+	for _, step := range []string{"on ? v%[1]d : v%[1]d", "v%[1]d + v%[1]d"} {
+		text := "export default () => { const v0 = '" + strings.Repeat("x", 1000) + "'\n"
+		for i := range 60 {
+			text += fmt.Sprintf("const v%[2]d = "+step+"\n", i, i+1)
+		}
+		if _, known := graphOf(t, "a.js", text+"return { base: v60 } }").Config("a.js").Get("base").Text(""); known {
+			t.Errorf("%s: it is known", step)
+		}
+	}
+}
+
 func TestListsAndPaths(t *testing.T) {
 	const setUp = "import path, { resolve as at } from 'node:path'\nconst more = ['b']\n"
 	read := func(before, value string) Setting {
