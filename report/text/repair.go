@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/lazy"
 	"botscent/internal/base/redact"
 	"botscent/report"
 	"botscent/report/words"
@@ -80,11 +81,15 @@ func remedyWords(remedy *report.Remedy, url string) string {
 	return command + " to have " + strings.Join(remedy.Files, ", ") + " edited for you."
 }
 
-// maxPatchLines shows any edit whole, and not all of a copied script.
+// maxPatchLines shows any edit whole.
 const maxPatchLines = 400
 
+// copiedScript is the part of a patch that makes the library's script, which would bury the edits around it.
+var copiedScript = lazy.Regexp(`(?m)^(--- /dev/null\n\+\+\+ b/(?:.*/)?botscent(?:\.min)?\.js\n)@@.*\n(?:[+\\].*\n)*`)
+
 func (p *Page) patch(patch report.Patch) {
-	lines := strings.Split(strings.TrimSuffix(string(patch), "\n"), "\n")
+	shown := copiedScript().ReplaceAllString(string(patch), "${1}@@ a copy of the library's script @@\n")
+	lines := strings.Split(strings.TrimSuffix(shown, "\n"), "\n")
 	for _, line := range lines[:min(len(lines), maxPatchLines)] {
 		ink := map[string]Ink{"+": Green, "-": Red, "@": Faint}[line[:min(len(line), 1)]]
 		if strings.HasPrefix(line, "+++ ") || strings.HasPrefix(line, "--- ") {
