@@ -142,7 +142,7 @@ func writtenAs(shape options.Shape) options.Shape {
 
 func frameworksPage(page *strings.Builder) {
 	page.WriteString("# Frameworks\n\nEach half comes from one of the library's modules. A check prints the exact steps for your project. " +
-		"`--fix` makes them where it can read the project's layout.\n")
+		"`--fix` makes [most of them](../guides/repair.md) where it reads the project's layout.\n")
 	tableHead(page, "Name", "Its own modules", "Layout read by `--fix`")
 	var others []string
 	for _, f := range catalog.All() {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/creack/pty"
 
+	"botscent/report"
 	"botscent/report/text"
 )
 
@@ -25,7 +27,7 @@ const (
 	lineHeight, pad = 18, 16
 )
 
-var arguments = []string{"demo", "replaced-proxy", "--fix"}
+var arguments = []string{"demo", "lost-no-store"}
 
 var styles = map[text.Ink]string{
 	text.Bold: `font-weight="bold"`, text.Faint: `fill="#99a3b0"`, text.Red: `fill="#ff9a96"`, text.Green: `fill="#6fd396"`, text.Yellow: `fill="#ecc65c"`,
@@ -54,7 +56,10 @@ func record(binary string) (string, error) {
 	}
 	defer terminal.Close()
 	printed, _ := io.ReadAll(terminal) // a terminal ends with an error, not EOF
-	return strings.ReplaceAll(string(printed), "\r", ""), command.Wait()
+	if err := command.Wait(); command.ProcessState.ExitCode() != int(report.ExitFailed) {
+		return "", errors.Join(errors.New("the demo did not find its fault"), err)
+	}
+	return strings.ReplaceAll(string(printed), "\r", ""), nil
 }
 
 func draw(text string) string {
