@@ -17,6 +17,7 @@ func TestDemoShowsEachFault(t *testing.T) {
 	wanted := map[samplesite.Fault]scenario{
 		samplesite.NoFault: {exit: 0, lines: []string{"page-script=pass", "stack=pass", "adapters=pass"}},
 		"leaking-cache":    {exit: 1, lines: []string{"person=fail", "cache=cache-leak"}},
+		"warm-leak":        {exit: 1, lines: []string{"person=fail", "cache=cache-leak"}},
 		"blocking-policy":  {exit: 1, lines: []string{"page-script=fail", "csp=csp-blocks-botscent"}},
 		"replaced-proxy":   {exit: 1, lines: []string{"adapters=fail"}},
 		"missing-script":   {exit: 1, lines: []string{"page-script=page-half-not-served"}},

@@ -50,7 +50,7 @@ func TestPasswordInTheURL(t *testing.T) {
 	t.Parallel()
 	url := testkit.Serve(t, guarded("Authorization", "Basic Y2k6aHVudGVyMnBhc3M=", samplesite.Healthy()))
 	check(t, strings.Replace(url, "//", "//ci:hunter2pass@", 1)+"?key=query-value", "--origin", url, "--report").
-		want(0, "page-script=pass").shows("| origin | 200 |").hides("hunter2pass", "query-value")
+		want(0, "page-script=pass").shows("| check at the origin (origin) | 200 |").hides("hunter2pass", "query-value")
 }
 
 func TestCookiesThatThePageEchoesAreScrubbed(t *testing.T) {
