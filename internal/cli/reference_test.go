@@ -101,6 +101,12 @@ func hopsPage(page *strings.Builder) {
 		_, setting, _ := strings.Cut(h.Honour, ", ")
 		tableRow(page, h.Name, strings.Join(marks, ", "), cmp.Or(setting, "-"))
 	}
+	byLogin := map[bool][]string{}
+	for _, wall := range hop.Walls() {
+		byLogin[wall.Login] = append(byLogin[wall.Login], wall.Vendor)
+	}
+	fmt.Fprintf(page, "\n## Walls and logins\n\nThese make a check `unknown` when they answer in the page's place.\n\n- Bot protection: %s.\n- Logins: %s.\n",
+		strings.Join(byLogin[false], ", "), strings.Join(byLogin[true], ", "))
 }
 
 func listKeysPage(page *strings.Builder) {

@@ -80,6 +80,14 @@ var walls = []struct {
 	}},
 }
 
+// Walls returns all that are known.
+func Walls() (all []Wall) {
+	for _, known := range walls {
+		all = append(all, known.Wall)
+	}
+	return all
+}
+
 // WallIn returns the wall that gave this answer, or nil.
 func WallIn(m Answer) *Wall {
 	for i := range walls {
