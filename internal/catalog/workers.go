@@ -18,8 +18,6 @@ const (
 	workers      = "Cloudflare Workers"
 	workersEntry = "botscent/workers"
 	wrapFetch    = "give the default export `fetch: withBotscent(handler)`, with { withBotscent } from botscent/workers; if the handler uses `this`, bind it to its object first"
-	// maxAssets bounds the names that are listed to find the static pages.
-	maxAssets = 5000
 )
 
 // The problems that a Worker can have. Package checks declares them.
@@ -112,12 +110,16 @@ const maxWrappers = 4
 
 // hasFetch knows an object with one, a router, a framework's server entry, and a wrapper or a factory of those.
 func hasFetch(f *projectscan.Folder, value projectscan.Value, depth int) bool {
+	leadsToFetch := func(module *projectscan.Module, expr js.IExpr) bool {
+		found, _ := f.Graph.Resolve(module, expr)
+		return expr != nil && depth > 0 && hasFetch(f, found, depth-1)
+	}
 	var callee js.IExpr
 	var inner []js.Arg
 	switch made := value.Expr.(type) {
 	case *js.ObjectExpr:
 		fetch, _ := script.Property(made, "fetch")
-		return fetch != nil && value.Path == nil
+		return value.Path == nil && (fetch != nil || slices.ContainsFunc(made.List, func(p js.Property) bool { return p.Spread && leadsToFetch(value.Module, p.Value) }))
 	case *js.NewExpr:
 		callee = made.X
 	case *js.CallExpr:
@@ -125,14 +127,13 @@ func hasFetch(f *projectscan.Folder, value projectscan.Value, depth int) bool {
 	default:
 		return strings.HasSuffix(value.Package, "/server-entry")
 	}
+	if script.Code(callee) == "Object.freeze" { // it cannot be given the wrap
+		return false
+	}
 	maker, _ := f.Graph.Resolve(value.Module, callee)
 	isMaker := func(ending string) bool { return strings.HasSuffix(strings.Join(maker.Path, "."), ending) }
 	if maker.Package != "" && slices.ContainsFunc([]string{"Router", "Hono", "OAuthProvider", "ServerEntry"}, isMaker) {
 		return true
-	}
-	leadsToFetch := func(module *projectscan.Module, expr js.IExpr) bool {
-		found, _ := f.Graph.Resolve(module, expr)
-		return expr != nil && depth > 0 && hasFetch(f, found, depth-1)
 	}
 	receiver, _, _ := script.MethodCall(value.Expr)
 	return slices.ContainsFunc(inner, func(argument js.Arg) bool { return leadsToFetch(value.Module, argument.Value) }) ||
@@ -157,103 +158,4 @@ func pagesMiddleware(f *projectscan.Folder, home string) []Step {
 		return []Step{Manual("in " + existing + ", make onRequest a list that starts with `(context) => withBotscent(() => context.next())(context.request)`, with { withBotscent } from " + workersEntry)}
 	}
 	return []Step{ByHand{Create{File(path.Join(home, "functions/_middleware.js")), []string{"import { withBotscent } from '" + workersEntry + "';", "", line}}}}
-}
-
-// assetsFirst tells the pages that Cloudflare answers from the static assets, without the Worker.
-func assetsFirst(f *projectscan.Folder, config string, assets projectscan.Setting, folder string) *projectscan.Bypass {
-	first, _ := assets.Get("run_worker_first").Texts()
-	if !assets.IsSet() || slices.Contains(first, "true") {
-		return nil
-	}
-	var pages []string
-	if assets.Get("directory").IsSet() {
-		pages = pagesUnder(f, folder)
-	}
-	isSinglePage := assets.Get("not_found_handling").MayBe("single-page-application")
-	return &projectscan.Bypass{
-		Code: StaticAssets, LooksCached: true,
-		Cause: "Cloudflare answers from the static assets before the Worker runs, unless assets.run_worker_first in " + config + " covers the page.",
-		Fix:   `Nothing, if the page half is enough here. For an entry, set assets.run_worker_first to true or to a list with this path, set assets.binding to "ASSETS", and have the Worker return env.ASSETS.fetch(request) for the page. Each such request then counts as one to the Worker.`,
-		Covers: func(urlPath string) bool {
-			return !runsFirst(first, urlPath) && (isSinglePage || slices.Contains(pages, pageKey(urlPath)))
-		},
-	}
-}
-
-// runsFirst reads the patterns of run_worker_first, in which * spans folders and ! makes an exception.
-func runsFirst(patterns []string, urlPath string) (runs bool) {
-	for _, pattern := range patterns {
-		pattern, isException := strings.CutPrefix(pattern, "!")
-		if matches, _ := path.Match(strings.ReplaceAll(pattern, "/", " "), strings.ReplaceAll(urlPath, "/", " ")); matches && isException {
-			return false
-		} else if matches {
-			runs = true
-		}
-	}
-	return runs
-}
-
-// pageKey is the same for each URL that serves one file: /a, /a/, /a.html and /a/index.html.
-func pageKey(urlPath string) string {
-	return strings.Trim(strings.TrimSuffix(strings.TrimSuffix("/"+urlPath, ".html"), "/index"), "/")
-}
-
-func pagesUnder(f *projectscan.Folder, folder string) (keys []string) {
-	for dirs, listed := []string{"."}, 0; len(dirs) > 0 && listed < maxAssets; dirs = dirs[1:] {
-		entries, _ := f.List(path.Join(folder, dirs[0]))
-		for _, entry := range entries {
-			switch name := path.Join(dirs[0], entry.Name); {
-			case entry.Dir && entry.Name != "node_modules" && entry.Name[0] != '.':
-				dirs = append(dirs, name)
-			case path.Ext(name) == ".html":
-				keys = append(keys, pageKey(name))
-			}
-		}
-		listed += len(entries)
-	}
-	return keys
-}
-
-// workerMisuses finds a transport that is not off, and a withBotscent that is given an object or a method that needs one, or that stands in place of the object that main exports.
-func workerMisuses(f *projectscan.Folder, main string) []projectscan.Misuse {
-	found := transportMisuses(f, workersEntry)
-	for _, use := range f.Imports {
-		module, err := f.Graph.Load(use.File)
-		if use.Entry != workersEntry || err != nil {
-			continue
-		}
-		var exported js.IExpr
-		if export, _ := f.Graph.Export(module, "default"); export != nil && use.File == main {
-			exported = export.Expr
-		}
-		module.Inspect(func(node js.INode) {
-			call, ok := node.(*js.CallExpr)
-			if !ok || len(call.Args.List) == 0 {
-				return
-			}
-			if callee, _ := f.Graph.Resolve(module, call.X); callee.Package != workersEntry || !slices.Equal(callee.Path, []string{"withBotscent"}) {
-				return
-			}
-			if observed := wrapMistake(f, module, call, exported); observed != "" {
-				mistake := misuse(WrapMisplaced, use, "%s %s", use.File, observed)
-				mistake.Steps = []Step{Manual("in " + use.File + ", keep the object as the default export, and give it `fetch: withBotscent(handler)`; if the handler uses `this`, bind it to its object first")}
-				found = append(found, mistake)
-			}
-		})
-	}
-	return found
-}
-
-func wrapMistake(f *projectscan.Folder, module *projectscan.Module, call *js.CallExpr, exported js.IExpr) string {
-	given, _ := f.Graph.Resolve(module, call.Args.List[0].Value)
-	switch _, isObject := given.Expr.(*js.ObjectExpr); {
-	case given.Path == nil && (isObject || hasFetch(f, given, 0)):
-		return "wraps the Worker's object, not its fetch"
-	case exported == js.IExpr(call):
-		return "exports the wrapped function, where a Worker exports an object with a fetch"
-	case given.Path == nil && script.UsesThis(given.Expr):
-		return "wraps a handler that uses `this`, which it no longer gets"
-	default:
-		return ""
-	}
 }

@@ -14,6 +14,8 @@ func TestWorkerInstall(t *testing.T) {
 	installs{
 		"an object":             {worker(plain), main, "fetch: withBotscent(handler)"},
 		"a router":              {worker("import { AutoRouter } from 'itty-router'\nexport default AutoRouter().get('/', f)"), main, ""},
+		"a router's copy":       {worker("import { Router } from 'itty-router'\nconst router = Router()\nexport default { ...router }"), main, ""},
+		"a frozen object":       {worker("export { default } from './app'").with(files{"src/app.ts": "export default Object.freeze({ fetch() {} })"}), "!" + main, ""},
 		"another file's":        {worker("export { default } from './app'").with(files{"src/app.ts": plain}), main, ""},
 		"inside a wrapper":      {worker("import { watch } from 'watch'\nexport default watch(() => ({}), { fetch() {} })"), main, ""},
 		"what only a run shows": {worker("import { make } from 'make'\nexport default make()"), "!" + main, ""},

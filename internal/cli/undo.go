@@ -3,12 +3,15 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"botscent/internal/base/redact"
 	"botscent/internal/cli/options"
+	"botscent/internal/fix/install"
+	"botscent/internal/fix/ledger"
 	"botscent/report"
 )
 
@@ -51,5 +54,9 @@ func (c *undoCommand) run(ctx context.Context, system System, operands []string)
 		}
 		text.WriteString("  " + did + "  " + redact.Clean(change.Path, maxMessage) + "\n")
 	}
-	return report.ExitOK, system.print(text.String() + "The project is as it was before the last --fix.\n")
+	text.WriteString("The project is as it was before the last --fix.\n")
+	if slices.ContainsFunc(changes, func(change ledger.Change) bool { return install.IsManifest(change.Path) }) {
+		text.WriteString("What its package manager unpacked stays until that next cleans up.\n")
+	}
+	return report.ExitOK, system.print(text.String())
 }

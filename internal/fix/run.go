@@ -38,6 +38,8 @@ type Run struct {
 	// supplied has what became of each command that was wanted, and script what npm pack gave.
 	supplied map[supply]error
 	script   []byte
+	// takenUp are the halves that an earlier run left, and that stay wanted once the library is there.
+	takenUp []catalog.Half
 }
 
 // attempt is what became of one remedy.
@@ -72,7 +74,7 @@ func (r *Run) Repairs() []report.Repair {
 
 // next returns the first remedy that has not been tried.
 func (r *Run) next(seen checks.Observations, selection checks.Selection) (checks.Remedy, bool) {
-	for _, remedy := range append(checks.Remedies(seen, selection), r.scriptRemedy(seen)...) {
+	for _, remedy := range append(checks.Remedies(seen, selection), r.leftRemedies(seen)...) {
 		tried := slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.problem == problemOf(remedy.ID, remedy.Finding) })
 		if !tried && (r.Only == "" || r.Only == remedy.ID) {
 			return remedy, true

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,8 +64,10 @@ func (r *Run) supplyAll(ctx context.Context, remedy checks.Remedy) (progress boo
 	if rehearsal.assumes = true; len(lacking) == 0 || rehearsal.takeAll(plan) != nil {
 		return false
 	}
+	slices.SortStableFunc(lacking, func(a, b catalog.Task) int { return cmp.Compare(a.Lacks(), b.Lacks()) })
 	for _, task := range lacking {
-		if _, tried := r.supplied[supplyFor(task)]; !tried && ctx.Err() == nil {
+		mayHaveCome := task.Lacks() == catalog.Script && progress && !r.Dry // with the package; the next scan tells
+		if _, tried := r.supplied[supplyFor(task)]; !tried && !mayHaveCome && ctx.Err() == nil {
 			err := r.supply(ctx, remedy, task)
 			if r.supplied == nil {
 				r.supplied = map[supply]error{}
@@ -76,25 +79,34 @@ func (r *Run) supplyAll(ctx context.Context, remedy checks.Remedy) (progress boo
 }
 
 func (r *Run) supply(ctx context.Context, remedy checks.Remedy, task catalog.Task) (err error) {
-	line, what := install.Line(task.Manager()), "package"
-	if task.Lacks() == catalog.Script {
-		line, what = install.PackLine, "script"
-	}
-	command, cannotRun := install.CommandFor(r.Project.Root(), task.In.Dir, task.Manager())
-	switch {
-	case task.Lacks() != catalog.Script && cannotRun != nil && r.Install:
-		return cannotRun
-	case r.Dry && !r.Install, task.Lacks() != catalog.Script && cannotRun != nil, !r.Dry && (r.MayRun == nil || !r.MayRun(line)):
+	missing := func(what string) error {
 		return fmt.Errorf("the project does not have the botscent %s: add --install, or %s", what, task.Prerequisite())
-	case task.Lacks() != catalog.Script:
-		err = r.addPackage(ctx, remedy, command)
-	case !r.Dry:
+	}
+	switch command, cannotRun := install.CommandFor(r.Project.Root(), task.In.Dir, task.Manager()); {
+	case task.Lacks() == catalog.Script && !r.mayRun(install.PackLine):
+		return missing("script")
+	case task.Lacks() == catalog.Script && !r.Dry:
 		r.script, err = install.Script(ctx, r.Project.Root())
+	case task.Lacks() == catalog.Script:
+	case cannotRun != nil && r.Install:
+		return cannotRun
+	case cannotRun != nil || !r.mayRun(command.String()):
+		return missing("package")
+	default:
+		err = r.addPackage(ctx, remedy, command)
 	}
 	if failure, ran := errors.AsType[*install.Failure](err); ran && r.OnFailure != nil && ctx.Err() == nil {
 		r.OnFailure(failure)
 	}
 	return err
+}
+
+// mayRun asks nobody under Dry, where nothing runs.
+func (r *Run) mayRun(command string) bool {
+	if r.Dry {
+		return r.Install
+	}
+	return r.MayRun != nil && r.MayRun(command)
 }
 
 // addPackage makes the install a repair of its own, with its row in the ledger.
@@ -160,19 +172,30 @@ func (r *Run) feasible(d *draft, plan catalog.Plan) (catalog.Plan, error) {
 	return plan, nil
 }
 
-// scriptRemedy takes up a page half that an earlier run left for want of the script. Without a page, no check would ask for it.
-func (r *Run) scriptRemedy(seen checks.Observations) []checks.Remedy {
-	if !r.Install || seen.PageVisit().Made() || seen.Project == nil || len(seen.Project.Imports) == 0 {
+// leftRemedies take up a half that an earlier run left for want of the library. Without a page, no check would ask for it.
+func (r *Run) leftRemedies(seen checks.Observations) (remedies []checks.Remedy) {
+	if !r.Install || seen.PageVisit().Made() || seen.Project == nil || len(seen.Project.Imports) == 0 || len(seen.Project.Undeclared) > 0 {
 		return nil
+	}
+	offer := func(code report.Code, half catalog.Half, plan catalog.Plan) {
+		if slices.ContainsFunc(plan.Edits(), func(task catalog.Task) bool { return task.Lacks() != catalog.Nothing }) && !slices.Contains(r.takenUp, half) {
+			r.takenUp = append(r.takenUp, half)
+		}
+		if slices.Contains(r.takenUp, half) && plan.Remedy() != nil {
+			finding := report.Finding{Code: code, Observed: "the project has no " + string(half), Remedy: plan.Remedy()}
+			remedies = append(remedies, checks.Remedy{ID: report.Adapters, Finding: finding})
+		}
 	}
 	site := catalog.Site{Project: seen.Project}
-	plan, isInPage := site.PageHalf(), func(use projectscan.Import) bool {
+	if !slices.ContainsFunc(seen.Project.Imports, func(use projectscan.Import) bool {
 		return catalog.EntryOf(use).Starts != catalog.Never && !use.IsPython()
+	}) {
+		offer("page-half-absent", catalog.PageHalf, site.PageHalf())
 	}
-	if slices.ContainsFunc(seen.Project.Imports, isInPage) || !slices.ContainsFunc(plan.Tasks, func(task catalog.Task) bool { return task.Lacks() == catalog.Script }) {
-		return nil
+	if _, has := site.Adapter(); !has {
+		offer("no-entry-not-installed", catalog.ServerHalf, site.ServerHalf())
 	}
-	return []checks.Remedy{{ID: report.Adapters, Finding: report.Finding{Code: "page-half-absent", Observed: "the project has no page half", Remedy: plan.Remedy()}}}
+	return remedies
 }
 
 func (r *Run) ledgerRun() *ledger.Run {

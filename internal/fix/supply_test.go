@@ -97,6 +97,9 @@ func TestAnInterruptedInstallLosesNothing(t *testing.T) {
 func TestPythonGetsItsLineAndTheScript(t *testing.T) {
 	npmThat(t, packs)
 	w := newWorkshop(t, bareFlask, nil)
+	if _, says := w.install(t.Context(), false, true); !strings.Contains(says, "The server half is left") || !strings.Contains(says, "only in the project's .venv") {
+		t.Errorf("without an environment: %s", says)
+	}
 	testkit.Write(t, w.dir, testkit.Files{".venv/bin/python": "#!/bin/sh\n", ".venv/pyvenv.cfg": ""})
 	testkit.Must(t, os.Chmod(w.dir+"/.venv/bin/python", 0o755))
 	states, says := w.install(t.Context(), false, true)

@@ -50,6 +50,16 @@ func Line(managerName string) string { return managerName + " " + managers[manag
 // Manifest returns the file in which a manager usually lists the library.
 func Manifest(managerName string) string { return strings.Fields(managers[managerName].manifests)[0] }
 
+// IsManifest reports whether a manager lists the library in a file of this name.
+func IsManifest(file string) bool {
+	for _, m := range managers {
+		if slices.Contains(strings.Fields(m.manifests), path.Base(file)) {
+			return true
+		}
+	}
+	return false
+}
+
 // Command adds the library to one package.
 type Command struct {
 	// Words run in Dir. Dir and the files start at the project.

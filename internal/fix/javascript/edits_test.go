@@ -91,9 +91,10 @@ func TestRender(t *testing.T) {
 		start + "<main />":         "! no </body>",
 	}.check(t, "a.tsx", func(s *Source) ([]byte, error) { return s.RenderInBody(Export{"C", "m"}) })
 	edits{
-		start + "<P><Page /></P>": start + "<><C /><P><Page /></P></>",
-		start + "<><Page /></>":   start + "<><C /><Page /></>",
-		start + "<main />":        "! no <Page />",
+		start + "<P><Page /></P>":                                      start + "<><C /><P><Page /></P></>",
+		start + "{\nif (a) return <Page />\nreturn <P><Page /></P>\n}": start + "{\nif (a) return <><C /><Page /></>\nreturn <><C /><P><Page /></P></>\n}",
+		start + "<><Page /></>":                                        start + "<><C /><Page /></>",
+		start + "<main />":                                             "! no <Page />",
 	}.check(t, "a.tsx", func(s *Source) ([]byte, error) { return s.RenderBeside(Export{"C", "m"}, "Page") })
 }
 
@@ -110,6 +111,8 @@ func TestWrapProperty(t *testing.T) {
 		"export default { f: imported }":                                           "const worker = { f: imported }" + bound,
 		"export default { f() {}, ...more }":                                       "const worker = { f() {}, ...more }" + bound,
 		"const h = { f() { this.g() } }\nexport default h":                         "const h = { f() { this.g() } }\nexport default h\n\nh.f = w(h.f.bind(h))",
+		"export default { f(): P<A, B> {} }":                                       "const worker = { f(): P<A, B> {} }" + bound,
+		"const a = {} as const\nexport default { f: imported }":                    "const a = {} as const\nconst worker = { f: imported }" + bound,
 		"export default new App()":                                                 "const worker = new App()\n\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
 		"export { app as default } from './a'":                                     "import { app as worker } from './a'\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
 		"export { default, Room } from './a'":                                      "import worker from './a'\nexport { Room } from './a'\n\nworker.f = w(worker.f!.bind(worker))\nexport default worker",
@@ -117,6 +120,7 @@ func TestWrapProperty(t *testing.T) {
 		cases[imported+before] = imported + want
 	}
 	cases["export default Object.freeze({ f() {} })"], cases["listen()"] = "! another value", "! no default export"
+	cases["export default { f() { this.a } } as const"] = "! another value"
 	cases.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.WrapProperty(Export{"w", "m"}, "f") })
 }
 

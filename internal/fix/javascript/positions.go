@@ -58,7 +58,8 @@ func (s *Source) statementEnd(i int) int {
 			return i
 		}
 		next, ended := s.code[i+1], s.code[i].EndsValue() || s.word(i-1) == "." || s.word(i-1) == "as"
-		if next.StartsLine && ended && (next.Kind == js.StringToken || next.IsWord() && !slices.Contains(continuing, next.Text)) {
+		endsElement := s.word(i) == ">" && (s.word(i-1) == "/" || s.word(i-2) == "/") && startsStatement(next)
+		if next.StartsLine && (ended || endsElement) && (next.Kind == js.StringToken || next.IsWord() && !slices.Contains(continuing, next.Text)) {
 			return i
 		}
 	}

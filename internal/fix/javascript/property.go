@@ -20,17 +20,22 @@ func (s *Source) WrapProperty(wrap Export, key string) ([]byte, error) {
 	}
 	w := &wrapper{Source: s, Wrapping: Wrapping{Export: key}, spare: s.freeName("worker", "handlers")}
 	w.call, w.imports = s.need(wrap)
-	var splices []splice
-	switch open := s.literalAt(s.defaultValue(statement)); {
-	case s.word(open) == "{" && w.ignoresThis(open):
-		splices = slices.Concat(w.property(open)...)
-	case len(s.find("freeze", "("))+len(s.find(".", "freeze", "("))+len(s.find("}", "as", "const")) > 0:
-		return nil, errors.New("exports an object whose " + key + " cannot be given another value")
-	default:
-		splices = w.rebound(statement, s.word(open) == "{" && !s.reads(open-1, "=") || s.reads(open-3, "const"))
+	open := s.literalAt(s.defaultValue(statement))
+	if s.word(open) == "{" && w.ignoresThis(open) {
+		// A comma between type arguments fails this way, and not the next.
+		if edited, err := w.proved(slices.Concat(w.property(open)...)); err == nil {
+			return edited, nil
+		}
 	}
-	edited, err := s.spliced(append(s.importing(w.imports), splices...))
-	if err != nil || !s.keeps(edited, 1) || count(edited.tree.AST, w.isWrappedProperty) != 1 {
+	if s.reads(open, "Object", ".", "freeze") || s.word(open) == "{" && s.reads(s.skip(open)+1, "as", "const") {
+		return nil, errors.New("exports an object whose " + key + " cannot be given another value")
+	}
+	return w.proved(w.rebound(statement, s.word(open) == "{" && !s.reads(open-1, "=") || s.reads(open-3, "const")))
+}
+
+func (w *wrapper) proved(splices []splice) ([]byte, error) {
+	edited, err := w.spliced(append(w.importing(w.imports), splices...))
+	if err != nil || !w.keeps(edited, 1) || count(edited.tree.AST, w.isWrappedProperty) != 1 {
 		return nil, errUnproved
 	}
 	return edited.bytes(), nil
