@@ -51,7 +51,7 @@ lint: $(TOOLS)/golangci-lint
 	for system in darwin windows; do CGO_ENABLED=0 GOOS=$$system go build -o /dev/null ./cmd/botscent || exit; done
 
 bench: build
-	@scripts/need chromium chromium-headless-shell curl git
+	@scripts/need chromium chromium-headless-shell curl git node:nodejs npm
 	go run ./bench bin/botscent chromium chromium-headless-shell
 	go test -run '^$$' -bench 'BenchmarkScan|BenchmarkTrace' -benchtime 5x ./projectscan
 
