@@ -36,6 +36,8 @@ type Navigation struct {
 	Credentials Credentials
 	// Header has more headers, for every hop of the visit.
 	Header http.Header
+	// Timeout, if longer, takes the place of the client's.
+	Timeout time.Duration
 	// Awaited is text for which a slow body is worth the whole timeout.
 	Awaited string
 	// MarksOnly keeps just enough of the body to tell a wall.
@@ -101,7 +103,7 @@ func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
 }
 
 func (c *Client) follow(ctx context.Context, navigation Navigation, get func(context.Context, *url.URL, jar) (*Response, error)) Visit {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	ctx, cancel := context.WithTimeout(ctx, max(c.timeout, navigation.Timeout))
 	defer cancel()
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})

@@ -30,6 +30,7 @@ func (r *Runner) navigation(job Job, request Request) probe.Navigation {
 	agents := map[checks.Identity]string{checks.AsCheck: probe.OwnUserAgent(r.config.Version), checks.AsDesktop: probe.DesktopUserAgent}
 	navigation := probe.Navigation{
 		URL: request.URL, UserAgent: agents[request.As], Header: http.Header{}, Credentials: job.Credentials(), Follows: job.Follows, MarksOnly: !request.WholeBody,
+		Timeout: request.Timeout,
 	}
 	if request.CacheControl != "" {
 		navigation.Header.Set("Cache-Control", string(request.CacheControl))

@@ -28,7 +28,7 @@ type Config struct {
 	Version string
 	// Timeout bounds each request with its redirects, and each visit of the browser.
 	Timeout time.Duration
-	// CompileTimeout takes its place, if longer, for a visit that waits for a development server's scripts.
+	// CompileTimeout takes its place, if longer, for a visit that waits for a development server's page or scripts.
 	CompileTimeout time.Duration
 	Insecure       bool
 	Proxy          probe.Proxy

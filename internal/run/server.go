@@ -75,14 +75,11 @@ func (r *Runner) Serve(ctx context.Context, job Job) Job {
 	}
 	ctx, cancel := context.WithTimeout(ctx, server.Wait)
 	defer cancel()
-	// A first compile can take longer than any other request may.
-	client := probe.NewClient(probe.Options{Timeout: 2 * server.Wait, Insecure: r.config.Insecure, Proxy: r.config.Proxy})
-	defer client.Close()
 	wanted := new(*job.URL)
 	if server.FindsAddress {
 		wanted.Scheme, wanted.Host = "", ""
 	}
-	page, failure := server.running.Await(ctx, wanted, askAsPerson(client, job), job.stage)
+	page, failure := server.running.Await(ctx, wanted, r.askAsPerson(job), job.stage)
 	job.URL = cmp.Or(page, job.URL)
 	job.served.URL, job.served.Failure = job.URL, failure
 	// Only --expect has more to wait for than an answer.
@@ -93,10 +90,11 @@ func (r *Runner) Serve(ctx context.Context, job Job) Job {
 }
 
 // askAsPerson follows the redirects to the page that has to be compiled, but none that leaves the server or acts.
-func askAsPerson(client *probe.Client, job Job) devserver.Ask {
+func (r *Runner) askAsPerson(job Job) devserver.Ask {
 	return func(ctx context.Context, page *url.URL) probe.Visit {
-		return client.VisitOnce(ctx, probe.Navigation{
+		return r.client.VisitOnce(ctx, probe.Navigation{
 			URL: page, UserAgent: probe.DesktopUserAgent, Credentials: probe.CredentialsFor(page, job.Supplied), MarksOnly: true,
+			Timeout: 2 * job.Server.Wait, // a first compile can take all of the wait
 			Follows: func(next *url.URL) bool { return isSameServer(next, page) && !(action.Judge{}).URLActs(next) },
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"botscent/internal/checks"
+	"botscent/probe"
 	"botscent/report"
 )
 
@@ -34,6 +35,8 @@ type Request struct {
 	checks.Request
 	// Pause comes before it.
 	Pause time.Duration
+	// Timeout, if longer, takes the place of the run's.
+	Timeout time.Duration
 	// WholeBody is for an answer whose markup or text a rule reads.
 	WholeBody bool
 	// Repeats supersedes the step's last visit. NoRetry leaves a transient answer, such as a 503, to the step.
@@ -85,6 +88,9 @@ func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, s
 		if request.Repeats {
 			seen.Visits[len(seen.Visits)-1].Superseded = true
 		}
+		if len(seen.Visits) == 0 && job.mayCompile() {
+			request.Timeout = r.config.CompileTimeout
+		}
 		job.stage(step.Doing)
 		pause(ctx, max(request.Pause, entrySpacing(*seen)))
 		for _, visit := range r.send(ctx, job, *request) {
@@ -92,6 +98,12 @@ func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, s
 			seen.Visits = append(slices.Clip(seen.Visits), visit)
 		}
 	}
+}
+
+// mayCompile reports whether the first answer may be from the project's development server, which compiles
+// the page first. Nothing can show that before the answer. --wait sets a bound of its own.
+func (j Job) mayCompile() bool {
+	return j.Opened != nil && j.Wait == 0 && !j.PeopleOnly && probe.IsLoopback(j.URL.Hostname())
 }
 
 // entrySpacing keeps two new entries from having the same millisecond, and so from looking like one

@@ -131,3 +131,22 @@ func TestProjectIsScannedOnceUntilItIsForgotten(t *testing.T) {
 		t.Errorf("got %d, %d and %d imports", first, second, imports())
 	}
 }
+
+func TestAFirstCompileIsWaitedForInAProject(t *testing.T) {
+	const timeout = 200 * time.Millisecond
+	for project, want := range map[string]report.Outcome{t.TempDir(): report.Pass, "": report.Fail} {
+		compiled := sync.OnceFunc(func() { time.Sleep(5 * timeout) })
+		address, err := probe.ParseURL(testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			compiled()
+			samplesite.Healthy().ServeHTTP(w, r)
+		})))
+		testkit.Must(t, err)
+		job, err := NewJob(t.Context(), options.Site{URL: address, Project: project}, nil)
+		testkit.Must(t, err)
+		runner := NewRunner(Config{Timeout: timeout, CompileTimeout: time.Minute})
+		if got := runner.Check(t.Context(), job).Check(report.Reachable); got.Outcome != want {
+			t.Errorf("in %q: %+v", project, got)
+		}
+		testkit.Must(t, runner.Close())
+	}
+}
