@@ -66,7 +66,7 @@ func (s *shell) typed(line string) string {
 	}
 	command := exec.Command("sh", "-c", line)
 	command.Dir, command.Stdout, command.Stderr = s.dir, output, output
-	command.Env = append(s.command().Env, "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH")+":/usr/sbin")
+	command.Env = slices.Concat(s.command().Env, []string{"PATH=" + filepath.Dir(binary) + ":" + os.Getenv("PATH") + ":/usr/sbin"})
 	testkit.Must(s.t, command.Start())
 	if inBackground {
 		s.t.Cleanup(func() { _, _ = command.Process.Signal(syscall.SIGTERM), command.Wait() })
