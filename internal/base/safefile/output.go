@@ -98,7 +98,7 @@ func openFolder(path string) (*os.Root, error) {
 	if err == nil {
 		return os.OpenRoot(resolved)
 	}
-	above, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	above, name := filepath.Split(strings.TrimRight(filepath.ToSlash(path), "/"))
 	if !errors.Is(err, fs.ErrNotExist) || name == "" || name == "." && above == "" {
 		return nil, err
 	}
