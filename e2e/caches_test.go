@@ -33,12 +33,11 @@ func visitAsPerson(t *testing.T, url string) string {
 }
 
 // leavesClean requires that a person gets no entry after the run, or else that the run said to purge.
-func (r run) leavesClean(url string) run {
+func (r run) leavesClean(url string) {
 	r.t.Helper()
 	if timing, told := visitAsPerson(r.t, url), strings.Contains(r.result().line("cache").Fix, "purge the page"); (timing != "") != told {
 		r.t.Errorf("a person gets %q, and the fix says to purge: %t", timing, told)
 	}
-	return r
 }
 
 // storable is a healthy site whose pages a cache may keep for people.

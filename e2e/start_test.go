@@ -50,7 +50,7 @@ func TestDevProvesTheServerHalfOfTheCheckedPageFromTheLog(t *testing.T) {
 
 func TestRemedyIsFixedOnceANewStartShowsIt(t *testing.T) {
 	t.Parallel()
-	startable(t, "APP").run("check", "--dev", "--fix", "--json", "--no-browser").want(0, "server-half=pass", "adapters=pass").shows(`"state": "fixed"`)
+	startable(t, "APP").run("check", "--dev", "--fix", "--json", "--no-browser").want(0, "server-half=pass", "adapters=pass").shows(`"state": "fixed"`, `"restarted": true`)
 }
 
 func TestLastLinesOfAServerThatFailsGoToStderrAlone(t *testing.T) {

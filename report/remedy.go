@@ -47,6 +47,8 @@ type Repair struct {
 	Observed string `json:"observed,omitempty" clean:"400"`
 	Remedy
 	State RepairState `json:"state"`
+	// Restarted says that the run started the site again after the edit, and checked that.
+	Restarted bool `json:"restarted,omitempty"`
 	// Reason says why it was refused.
 	Reason string `json:"reason,omitempty" clean:"1200"`
 	// Left is how to add the half that the remedy did not, where no check of the site says it.

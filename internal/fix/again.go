@@ -126,6 +126,7 @@ func (r *Run) Concluded(runner *run.Runner, job run.Job, seen checks.Observation
 	result.Remedies = report.Clean(repairs, runner.Secrets(job, seen))
 	for i, repair := range repairs {
 		result.Remedies[i].Diff = repair.Diff
+		result.Remedies[i].Restarted = repair.State == report.Fixed && job.Server != nil && seen.Reached()
 	}
 	return result
 }

@@ -31,7 +31,7 @@ func whereFixed(r report.Repair) string {
 	switch {
 	case r.Code == report.ProxyReplaced:
 		return inProject + ", and lacks the old code until then. --guarded PATH tries a guard on the site."
-	case r.ID == report.Adapters:
+	case r.ID == report.Adapters && !r.Restarted:
 		return inProject + "."
 	default:
 		return ""
