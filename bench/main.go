@@ -109,9 +109,6 @@ func (b bench) withBrowser(chrome string) error {
 		func() error {
 			return b.compare("sweep of 30", sweepPairs, sweeps[smallSweep], "--dump-dom of one", dump)
 		},
-		func() error {
-			return b.compare("sweep of 300", 1, sweeps[largeSweep], "a sweep of 30", sweeps[smallSweep])
-		},
 		func() error { return b.weigh("check", check) },
 		func() error { return b.weigh("sweep of 30", sweeps[smallSweep]) },
 		func() error { return b.weigh("sweep of 300", sweeps[largeSweep]) },

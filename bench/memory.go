@@ -15,9 +15,10 @@ const (
 	treeEvery      = 10
 )
 
-// weigh runs a command apart from the timed runs, since sampling slows it.
+// weigh runs a command apart from the timed runs, since sampling slows it. Its own time only
+// compares with that of another weighed run.
 func (b bench) weigh(name string, line []string) error {
-	command := b.command(line)
+	command, began := b.command(line), time.Now()
 	if err := command.Start(); err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (b bench) weigh(name string, line []string) error {
 		}
 		select {
 		case err := <-ended:
-			fmt.Printf("  %-20s peak %.1f MB in botscent, %.0f MB with Chrome\n", name, megabytes(own), megabytes(all))
+			fmt.Printf("  %-20s peak %.1f MB in botscent, %.0f MB with Chrome, in %.2f s\n", name, megabytes(own), megabytes(all), time.Since(began).Seconds())
 			return err
 		case <-time.After(sampleInterval):
 		}
