@@ -27,6 +27,9 @@ var switches = []string{
 	"disable-client-side-phishing-detection", "disable-breakpad", "disable-crash-reporter", "no-pings", "metrics-recording-only",
 	// Pages that run side by side keep their timers.
 	"disable-background-timer-throttling", "disable-backgrounding-occluded-windows", "disable-renderer-backgrounding",
+	// An observer sees a transform only in the page's own frames. Drawn apart from those, the
+	// animation would show to it by chance, or only while the clock asks for frames.
+	"disable-threaded-animation",
 	// Start-up work that no check needs.
 	"disable-extensions", "disable-component-extensions-with-background-pages", "disable-default-apps", "disable-gpu",
 	"disable-field-trial-config", "use-mock-keychain",

@@ -28,7 +28,8 @@ func clockSite(markup, code string) http.Handler {
 		const once = (next) => { let done; return () => done || (done = true, next()) };
 		const leave = () => location.replace('/bare');`
 	const style = `<style>@keyframes fade { to { opacity: 0 } } @keyframes spin { to { rotate: 1turn } }
-		@keyframes pass { from, to { left: -3000px } 50% { left: 0 } }</style>`
+		@keyframes pass { from, to { left: -3000px } 50% { left: 0 } }
+		@keyframes glide { from, to { translate: -3000px } 50% { translate: 0 } }</style>`
 	site := installed(inline(helpers+afterLoad(20, code)) + tag + style + markup)
 	site = route("/socket", websocket.Handler(func(socket *websocket.Conn) {
 		time.Sleep(200 * time.Millisecond)
@@ -48,6 +49,10 @@ type delay struct {
 	milliseconds int
 	code         string
 }
+
+// glidesPast shows a box to an observer by an animation that Chrome would draw without the page.
+const glidesPast = "const box = styled('position: fixed; top: 0; width: 900px; translate: -3000px; animation: glide .6s linear');" +
+	"new IntersectionObserver(([seen]) => seen.isIntersecting && next()).observe(box)"
 
 var delays = []delay{
 	{0, "setTimeout(next)"},
@@ -70,6 +75,7 @@ var delays = []delay{
 	{200, "const box = styled('transition: opacity .2s', {ontransitionend: next}); box.offsetTop; box.style.opacity = 0"},
 	{200, "add('p').animate({opacity: [0, 1]}, 200).finished.then(next)"},
 	{300, "const box = styled('position: fixed; top: 0; left: -3000px; width: 900px; animation: pass .6s linear'); new IntersectionObserver(([seen]) => seen.isIntersecting && next()).observe(box)"},
+	{300, glidesPast},
 	{200, "const root = add('div').attachShadow({mode: 'closed'}); root.innerHTML = '<style>@keyframes a {to {opacity: 0}} b {animation: a .2s}</style><b>x</b>'; root.lastChild.onanimationend = next"},
 	{200, "new WebSocket(`ws://${location.host}/socket`).onmessage = next"},
 	{200, "new Worker(URL.createObjectURL(new Blob(['setTimeout(() => postMessage(1), 150)']))).onmessage = next"},
@@ -156,6 +162,18 @@ func TestClockLeavesNoDelayBehind(t *testing.T) {
 				t.Errorf("%s after: %s", got, piece.code)
 			}
 		})
+	}
+}
+
+func TestObserverSeesATransformOnEitherClock(t *testing.T) {
+	t.Parallel()
+	chrome := newBrowser(t, headlessShell)
+	// The pause lets the frames of the load die down, any of which would show the box by chance.
+	address := testkit.Serve(t, clockSite("", chain(rand.New(rand.NewPCG(0, 0)), []delay{{300, "setTimeout(next, 300)"}, {300, glidesPast}}, "leave()")))
+	for _, realTime := range []bool{false, true} {
+		if got := outcome(read(t, chrome, address, browser.Visit{RealTime: realTime})); got != "absent at /bare" {
+			t.Errorf("real time %v: %s", realTime, got)
+		}
 	}
 }
 
