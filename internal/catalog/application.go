@@ -48,13 +48,19 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	}
 	change := func(s *javascript.Source) ([]byte, error) { return s.UseAdapter(app.name, adapter) }
 	layout.Server = []Step{editScript(file, change, "add `%s` to %s, and call `%s.use(botscent())` there before its routes and static files", line, file, app.name)}
+	call := "call " + app.name
+	if app.unnamed {
+		call = "onto " + app.name + "(), chain "
+		change = func(s *javascript.Source) ([]byte, error) { return s.ChainAdapter(app.name, adapter) }
+		layout.Server = []Step{editScript(file, change, "add `%s` to %s, and chain `.use(botscent())` directly onto %s() there", line, file, app.name)}
+	}
 	if reason := whyRequireFails(f); reason != "" && runsAsCommonJS(f, app.module) {
 		layout.Server = []Step{Refusal{File(file), reason, "move to Node.js 22.12 or later, since " + Manual(strings.TrimSuffix(reason, nodeThatCan)+"; then "+layout.Server[0].Advice().Text)}}
 	}
 	layout.Sample = file
 	layout.Static, layout.StaticPath = code.staticFolder()
 	layout.Documents = code.documents()
-	layout.Unserved = "serve the folder public: in " + file + ", call " + app.name + ".use(" + kind.serve + " before the routes"
+	layout.Unserved = "serve the folder public: in " + file + ", " + call + ".use(" + kind.serve + " before the routes"
 	layout.WhyNoBrowser = func(use projectscan.Import) string {
 		if use.File == file {
 			return runsOnServer

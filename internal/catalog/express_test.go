@@ -28,6 +28,13 @@ func TestExpressInstall(t *testing.T) {
 			express.running("node dist/boot.js").with(files{"src/boot.ts": "import './web'", "src/web.ts": "import express from 'express'\nclass Web { constructor() {\n this.app = express()\n } }"}),
 			"src/web.ts", "this.app.use(botscent())",
 		},
+		"in a class's field": {
+			express.with(files{"src/app.ts": "import express from 'express'\nexport class Web { app: Application = express() }"}), "src/app.ts", "directly onto express()",
+		},
+		"in a chain without a name": {
+			express.with(files{"index.js": load + "express().use(express.static('public')).listen(80)", "views/base.pug": layout}),
+			"index.js public/botscent.js views/base.pug", "directly onto express()",
+		},
 		"with another mounted in it": {
 			express.with(files{"app.js": made + "module.exports = app", "server.js": load + "const outer = express()\nouter.use('/api', require('./app'))\nouter.listen(80)"}),
 			"server.js", "outer.use(",

@@ -26,6 +26,13 @@ func TestHonoInstall(t *testing.T) {
 			}),
 			"src/make.ts", "web.use(botscent())",
 		},
+		"exported without a name, over a named router": {
+			hono.with(files{
+				"src/index.ts": load + "import tasks from './tasks'\nexport default new Hono().route('/tasks', tasks)",
+				"src/tasks.ts": load + "const app = new Hono()\nexport default app",
+			}),
+			"src/index.ts", "directly onto Hono()",
+		},
 		"routes before any name": {hono.with(files{"src/index.ts": load + "const make = () => new Hono().get('/', f)\nconst app = make()"}), "", "before the routes"},
 		"hono/factory": {
 			hono.with(files{"src/index.ts": "import { createFactory } from 'hono/factory'\nconst factory = createFactory()\nconst app = factory.createApp()\napp.get('/', f)"}),

@@ -30,6 +30,8 @@ type holder struct {
 	passing bool
 	// late says that the application has routes before it gets here.
 	late bool
+	// unnamed marks the call that makes an application, as in a chain or a class's field. Its name is the maker's.
+	unnamed bool
 }
 
 type receiver struct {
@@ -216,20 +218,48 @@ type application struct {
 
 // applications leaves out a way that is the end of another's: a factory's variable is no application of its own.
 func (c *serverCode) applications() (found []*application) {
+	var makers []js.IExpr
 	for _, h := range slices.Clone(c.holders) {
 		if !c.mayHoldApplication(h) {
 			continue
 		}
 		if way, maker := c.trace(h.module, h.value); maker != nil && way != nil {
-			found = append(found, &application{way: way})
+			found, makers = append(found, &application{way: way}), append(makers, maker)
 		}
 	}
+	found = append(found, c.unnamedApplications(makers)...)
 	all := slices.Clone(found)
 	return slices.DeleteFunc(found, func(app *application) bool {
 		return slices.ContainsFunc(all, func(other *application) bool {
 			return other.passes(app.way[0].value) && other.way[0].value != app.way[0].value
 		})
 	})
+}
+
+// unnamedApplications returns those that are made outside the named ones. It leaves out a subclass, whose type use() would lose.
+func (c *serverCode) unnamedApplications(named []js.IExpr) (found []*application) {
+	for _, m := range slices.Clone(c.modules) {
+		m.Inspect(func(node js.INode) {
+			var made, callee js.IExpr
+			switch n := node.(type) {
+			case *js.NewExpr:
+				made, callee = n, n.X
+			case *js.CallExpr:
+				made, callee = n, n.X
+			}
+			if made == nil || !script.IsName(callee, c.kind.word) || slices.Contains(named, made) {
+				return
+			}
+			if h, isHeld := c.byValue[made]; isHeld && !h.unnamed {
+				return
+			}
+			if _, maker := c.trace(m, made); maker != nil {
+				c.byValue[made] = holder{module: m, name: c.kind.word, value: made, unnamed: true}
+				found = append(found, &application{way: []holder{c.byValue[made]}})
+			}
+		})
+	}
+	return found
 }
 
 // mayHoldApplication spares the parsing of each file that another kind of value comes from.
@@ -287,7 +317,7 @@ func (c *serverCode) noteUses(apps []*application) {
 			used, mounts := applicationUsedBy(node)
 			way, _ := c.trace(m, used)
 			for _, app := range apps {
-				if way != nil && app.passes(way[0].value) {
+				if way != nil && (app.passes(way[0].value) || app.way[0].unnamed && app.passes(way[len(way)-1].value)) {
 					app.mounted, app.served = app.mounted || mounts, app.served || !mounts
 				}
 			}

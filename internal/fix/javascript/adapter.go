@@ -10,27 +10,74 @@ import (
 	"botscent/internal/base/script"
 )
 
+var (
+	errManyPlaces = errors.New("does not make its application in one place")
+	declaring     = []string{"const", "let", "var"}
+)
+
 // UseAdapter makes the adapter the first thing that the application in the variable app is given to use.
 func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 	declared := s.givenValue(app)
 	if len(declared) != 1 {
-		return nil, errors.New("does not make its application in one place")
+		return nil, errManyPlaces
 	}
 	name, imports := s.need(adapter)
 	use, start := ".use("+name+"())", declared[0]
 	end := s.statementEnd(start)
-	change := s.after(end, s.indentAt(s.code[start].Start)+s.style.statement(app+use))
-	for i := start; i < end; i = s.skip(i) + 1 {
-		if s.word(i) != "." || s.word(i-1) != ")" || s.word(i-4) == "require" {
-			continue
-		}
-		// The declaration goes on as a chain, whose routes must come second.
-		if link := s.code[i]; link.StartsLine {
-			use += s.style.newline() + s.indentAt(link.Start)
-		}
-		change = insert(s.code[i].Start, use)
-		break
+	first := start
+	// A later variable of one declaration is indented further than the statement.
+	for s.word(start-1) == "," && first > 0 && (!slices.Contains(declaring, s.word(first)) || s.statementEnd(first) != end) {
+		first--
 	}
+	change := s.after(end, s.indentAt(s.code[first].Start)+s.style.statement(app+use))
+	for i := start; i < end; i = s.skip(i) + 1 {
+		// The declaration goes on as a chain, whose routes must come second.
+		if s.word(i) == "." && s.word(i-1) == ")" && s.word(i-4) != "require" && !s.onlySetsBase(start, i, end) {
+			change = s.chain(i-1, use)
+			break
+		}
+	}
+	return s.usedOnce(name, append(s.importing(imports), change))
+}
+
+// ChainAdapter is for an application that no variable holds: the adapter is chained onto the file's one call of maker.
+func (s *Source) ChainAdapter(maker string, adapter Export) ([]byte, error) {
+	var ends []int
+	for _, at := range s.find(maker) {
+		open := at + 1
+		if s.word(open) == "<" && s.word(at-1) == "new" { // its types
+			for open < len(s.code) && s.word(open) != "(" {
+				open = s.skip(open) + 1
+			}
+		}
+		if s.word(open) == "(" {
+			ends = append(ends, s.skip(open))
+		}
+	}
+	if len(ends) != 1 {
+		return nil, errManyPlaces
+	}
+	name, imports := s.need(adapter)
+	return s.usedOnce(name, append(s.importing(imports), s.chain(ends[0], ".use("+name+"())")))
+}
+
+// onlySetsBase recognises `new Subclass().basePath(…)`. It has no route yet, and use() would give it the type of its base class.
+func (s *Source) onlySetsBase(start, link, end int) bool {
+	return s.reads(link, ".", "basePath", "(") && s.word(s.skip(link+2)+1) != "." &&
+		!slices.ContainsFunc(s.find("new", "Hono"), func(at int) bool { return at > start && at < end })
+}
+
+// chain adds a link after the call that token i closes, on a line of its own if the next link has one.
+func (s *Source) chain(i int, link string) splice {
+	if s.word(i+1) == "." && s.code[i+1].StartsLine {
+		next := s.code[i+1].Start
+		return insert(next, link+s.style.newline()+s.indentAt(next))
+	}
+	return insert(s.code[i].End(), link)
+}
+
+// usedOnce makes an edit after which the file has one use(name()).
+func (s *Source) usedOnce(name string, splices []splice) ([]byte, error) {
 	return s.added(1, func(tree *js.AST) bool {
 		return count(tree, func(node js.INode) bool {
 			_, method, arguments := script.MethodCall(node)
@@ -40,7 +87,7 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 			made, ok := arguments[0].Value.(*js.CallExpr)
 			return ok && script.IsName(made.X, name)
 		}) == 1
-	}, append(s.importing(imports), change)...)
+	}, splices...)
 }
 
 // givenValue returns the first token of each statement that gives a value to a variable, or to a member such as this.app.
@@ -48,7 +95,7 @@ func (s *Source) givenValue(name string) (starts []int) {
 	words := strings.Split(strings.ReplaceAll(name, ".", " . "), " ")
 	for _, at := range s.find(words...) {
 		after := at + len(words)
-		if isDeclared := slices.Contains([]string{"const", "let", "var"}, s.word(at-1)); isDeclared {
+		if isDeclared := slices.Contains(declaring, s.word(at-1)); isDeclared {
 			for s.word(after) != "=" && after < s.statementEnd(at) { // its type
 				after = s.skip(after) + 1
 			}

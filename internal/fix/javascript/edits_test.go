@@ -76,12 +76,24 @@ func TestUseAdapter(t *testing.T) {
 		imported + "function f() {\n\tlet app = make();\n}\n":   imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
 		imported + "let app: App\napp = make()\n":               imported + "let app: App\napp = make()\napp.use(use())\n",
 		imported + "export const app: App<{ a: 1 }> = make()\n": imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
-		imported + "var a = 1,\n  app = make();\n":              imported + "var a = 1,\n  app = make();\n  app.use(use());\n",
+		imported + "var a = 1,\n  app = make();\n":              imported + "var a = 1,\n  app = make();\napp.use(use());\n",
+		imported + "const app = new Sub().basePath('/a')\n":     imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
+		imported + "const app = new Hono().basePath('/a')\n":    imported + "const app = new Hono().use(use()).basePath('/a')\n",
 		imported + "{ let app = make() }\n{ let app = make() }": "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
 	edits{
 		imported + "function S() {\n  this.app = make()\n}": imported + "function S() {\n  this.app = make()\n  this.app.use(use())\n}",
 	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.UseAdapter("this.app", Export{"use", "m"}) })
+}
+
+func TestChainAdapter(t *testing.T) {
+	const imported = "import { use } from 'm'\n"
+	edits{
+		imported + "App()\n  .get()\n":                                imported + "App()\n  .use(use())\n  .get()\n",
+		imported + "class S {\n  app: App = App();\n}":                imported + "class S {\n  app: App = App().use(use());\n}",
+		imported + "export default new App<{ f: () => 1 }>({}).get()": imported + "export default new App<{ f: () => 1 }>({}).use(use()).get()",
+		imported + "App().get()\nApp().get()":                         "! in one place",
+	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.ChainAdapter("App", Export{"use", "m"}) })
 }
 
 func TestRender(t *testing.T) {
