@@ -61,6 +61,17 @@ func (s *Source) ChainAdapter(maker string, adapter Export) ([]byte, error) {
 	return s.usedOnce(name, append(s.importing(imports), s.chain(ends[0], ".use("+name+"())")))
 }
 
+// UseAdapterInOption gives the file's one bare call of maker an option, whose function has the application use the adapter.
+func (s *Source) UseAdapterInOption(maker, option string, adapter Export) ([]byte, error) {
+	calls := s.find(maker, "(", ")")
+	if len(calls) != 1 {
+		return nil, errManyPlaces
+	}
+	name, imports := s.need(adapter)
+	options := "{ " + option + ": (app) => { app.use(" + name + "()) } }"
+	return s.usedOnce(name, append(s.importing(imports), insert(s.code[calls[0]+1].End(), options)))
+}
+
 // onlySetsBase recognises `new Subclass().basePath(…)`. It has no route yet, and use() would give it the type of its base class.
 func (s *Source) onlySetsBase(start, link, end int) bool {
 	return s.reads(link, ".", "basePath", "(") && s.word(s.skip(link+2)+1) != "." &&
