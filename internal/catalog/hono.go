@@ -30,6 +30,9 @@ func surveyHono(f *projectscan.Folder) projectscan.Layout {
 		_, config := viteCommand(f)
 		layout.Static, layout.StaticPath = served(f.Graph.Config(config).Get("publicDir"), f.Dir, "public", projectscan.Setting{})
 	}
+	if workerAnswersItself(f) { // the application sees only some requests, so the Worker is wrapped
+		layout.Server = nil
+	}
 	return layout
 }
 

@@ -9,8 +9,14 @@ func TestHonoInstall(t *testing.T) {
 		passing = load + "export function router() {\n  const made = new Hono()\n  return made\n}\n"
 	)
 	hono := depending("hono")
+	worker := depending("hono", "wrangler").with(files{"wrangler.toml": `main = "src/index.ts"`, "src/api.ts": load + "export const api = new Hono()"})
+	const fetching = "import { api } from './api'\nexport default { async fetch(request, env) {\n"
 	installs{
-		"a chain": {hono.with(files{"src/index.ts": load + "export const app = new Hono<E>().get('/', f)"}), "src/index.ts", "app.use(botscent())"},
+		"beside a Worker's own answers": {
+			worker.with(files{"src/index.ts": fetching + "if (isApi(request)) return api.fetch(request)\nreturn env.ASSETS.fetch(request) } }"}), "src/index.ts", "withBotscent",
+		},
+		"behind a Worker that only hands on": {worker.with(files{"src/index.ts": fetching + "return await api.fetch(request) } }"}), "src/api.ts", "api.use("},
+		"a chain":                            {hono.with(files{"src/index.ts": load + "export const app = new Hono<E>().get('/', f)"}), "src/index.ts", "app.use(botscent())"},
 		"one factory for it and its routers": {
 			hono.with(files{
 				"src/make.ts": load + "export function router() {\n  const made = new Hono()\n  made.use(log)\n  return made\n}", "src/tasks.ts": tasks,

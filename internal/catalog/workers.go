@@ -36,15 +36,55 @@ var _ = register(Framework{
 	Entries: []Entry{{Name: workersEntry, TurnOn: passTransport, Inspects: true, AlwaysOn: true, BeforeCache: true, Use: wrapFetch}},
 })
 
-func surveyWorker(f *projectscan.Folder) (layout projectscan.Layout) {
+// workerMain returns the Wrangler configuration or "", the main that it names, and the file that runs.
+func workerMain(f *projectscan.Folder) (config, main, file string, known bool) {
 	command := f.Command(projectscan.Program{Names: []string{"wrangler"}, Commands: []string{"dev", "deploy"}})
-	config := configFile(f, []string{path.Join(command.Cwd, "wrangler")}, ".json", ".jsonc", ".toml")
+	config = configFile(f, []string{path.Join(command.Cwd, "wrangler")}, ".json", ".jsonc", ".toml")
 	if named := command.Flag("--config", "-c"); named != "" && !f.IsGenerated(path.Join(command.Cwd, named)) {
 		config = path.Join(command.Cwd, named)
 	}
+	main, known = f.Graph.Config(config).Get("main").Text("")
+	return config, main, cmp.Or(mainInScripts(f), path.Join(path.Dir(cmp.Or(config, f.Path("wrangler.json"))), main)), known
+}
+
+// workerAnswersItself reports whether the Worker's fetch is a function that does more than hand every request to one router.
+func workerAnswersItself(f *projectscan.Folder) bool {
+	if !f.Uses(workers) {
+		return false
+	}
+	_, _, file, _ := workerMain(f)
+	module, err := f.Graph.Load(file)
+	if err != nil {
+		return false
+	}
+	export, _ := f.Graph.Export(module, "default")
+	if export == nil {
+		return false
+	}
+	object, isObject := export.Expr.(*js.ObjectExpr)
+	if !isObject {
+		return false
+	}
+	fetch, _ := script.Property(object, "fetch")
+	if named, isName := fetch.(*js.Var); isName {
+		value, _ := f.Graph.Resolve(export.Module, named)
+		fetch = value.Expr
+	}
+	answers := projectscan.Returns(fetch)
+	if len(answers) != 1 {
+		return len(answers) > 1
+	}
+	answer := answers[0]
+	if awaited, ok := answer.(*js.UnaryExpr); ok {
+		answer = awaited.X
+	}
+	_, method, _ := script.MethodCall(answer)
+	return string(method) != "fetch"
+}
+
+func surveyWorker(f *projectscan.Folder) (layout projectscan.Layout) {
+	config, main, file, known := workerMain(f)
 	settings, home := f.Graph.Config(config), path.Dir(cmp.Or(config, f.Path("wrangler.json")))
-	main, known := settings.Get("main").Text("")
-	file := cmp.Or(mainInScripts(f), path.Join(home, main))
 	switch {
 	case !known:
 		layout.Server = []Step{Refusal{File(config), config + " cannot be read, and it names the Worker's file", "in the Worker's main file, " + wrapFetch}}

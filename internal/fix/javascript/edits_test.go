@@ -99,7 +99,7 @@ func TestChainAdapter(t *testing.T) {
 func TestUseAdapterInOption(t *testing.T) {
 	const imported = "import { use } from 'm'\n"
 	edits{
-		imported + "const app = make()": imported + "const app = make({ init: (app) => { app.use(use()) } })",
+		imported + "const app = make()":        imported + "const app = make({ init: (app) => { app.use(use()) } })",
 		imported + "const app = make(options)": "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapterInOption("make", "init", Export{"use", "m"}) })
 }
