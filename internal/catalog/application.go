@@ -73,18 +73,25 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 // documents returns the base templates of the application's views or, without any, the modules that write a head.
 func (c *serverCode) documents() (files []string) {
 	var views []string
-	c.calls(func(m *projectscan.Module, _ js.IExpr, method string, arguments []js.Arg) {
-		if name, _ := script.String(arguments[0].Value); method == "set" && name == "views" && len(arguments) == 2 {
-			folders, _ := c.Graph.Setting(m, arguments[1].Value).Items()
-			for _, folder := range folders {
-				if dir, known := folder.Path(c.Dir, "views"); known && c.HasDir(dir) && !c.IsGenerated(dir) {
-					views = append(views, dir)
-				}
+	c.calls(func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg) {
+		var named js.IExpr
+		switch name, _ := script.String(arguments[0].Value); {
+		case method == "set" && name == "views" && len(arguments) == 2:
+			named = arguments[1].Value
+		case method == "configure" && script.IsName(object, "nunjucks"):
+			named = arguments[0].Value
+		default:
+			return
+		}
+		folders, _ := c.Graph.Setting(m, named).Items()
+		for _, folder := range folders {
+			if dir, known := folder.Path(c.Dir, "views"); known && c.HasDir(dir) && !c.IsGenerated(dir) {
+				views = append(views, dir)
 			}
 		}
 	})
 	if views == nil {
-		views = []string{c.Path("views"), c.Path("src/views")}
+		views = []string{c.Path("views"), c.Path("src/views"), c.Path("app/views")}
 	}
 	if files = templates.Bases(c.Folder, views...); files != nil {
 		return files

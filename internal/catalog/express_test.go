@@ -49,6 +49,10 @@ func TestExpressInstall(t *testing.T) {
 			}),
 			"app.js pages/base.pug public/botscent.js", `script(defer src="/botscent.js")`,
 		},
+		"views that Nunjucks is given": {
+			express.with(files{"app.js": made + "nunjucks.configure('pages', { express: app })\napp.use(express.static('public'))", "pages/base.njk": "<html><head></head></html>"}),
+			"app.js pages/base.njk public/botscent.js", "",
+		},
 		"views, and nothing static": {express.with(files{"app.js": made, "views/base.pug": layout, "public/a.css": ""}), "app.js", "app.use(express.static('public'))"},
 		"a build's output": {
 			express.with(files{"app.js": made + "app.use(express.static('client/build'))", "client/package.json": `{"dependencies": {"react-scripts": "5"}}`, "client/build/index.html": "", "client/public/index.html": ""}),
