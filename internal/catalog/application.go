@@ -46,13 +46,20 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	if app.module.UsesRequire() {
 		line = "const { botscent } = require('" + kind.entry + "')"
 	}
-	change := func(s *javascript.Source) ([]byte, error) { return s.UseAdapter(app.name, adapter) }
-	layout.Server = []Step{editScript(file, change, "add `%s` to %s, and call `%s.use(botscent())` there before its routes and static files", line, file, app.name)}
+	note, noted := "", ""
+	if !typeScriptFindsEntries(f, app.module) {
+		note = "@ts-ignore: this moduleResolution does not read a package's exports"
+		noted = ", below the comment `// @ts-ignore`"
+	}
+	change := func(s *javascript.Source) ([]byte, error) { return s.NotingImports(note).UseAdapter(app.name, adapter) }
+	layout.Server = []Step{editScript(file, change, "add `%s` to %s, and call `%s.use(botscent())` there before its routes and static files", line, file+noted, app.name)}
 	call := "call " + app.name
 	if app.unnamed {
 		call = "onto " + app.name + "(), chain "
-		change = func(s *javascript.Source) ([]byte, error) { return s.ChainAdapter(app.name, adapter) }
-		layout.Server = []Step{editScript(file, change, "add `%s` to %s, and chain `.use(botscent())` directly onto %s() there", line, file, app.name)}
+		change = func(s *javascript.Source) ([]byte, error) {
+			return s.NotingImports(note).ChainAdapter(app.name, adapter)
+		}
+		layout.Server = []Step{editScript(file, change, "add `%s` to %s, and chain `.use(botscent())` directly onto %s() there", line, file+noted, app.name)}
 	}
 	if reason := whyRequireFails(f); reason != "" && runsAsCommonJS(f, app.module) {
 		layout.Server = []Step{Refusal{File(file), reason, "move to Node.js 22.12 or later, since " + Manual(strings.TrimSuffix(reason, nodeThatCan)+"; then "+layout.Server[0].Advice().Text)}}

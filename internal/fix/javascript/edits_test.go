@@ -104,6 +104,12 @@ func TestUseAdapterInOption(t *testing.T) {
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapterInOption("make", "init", Export{"use", "m"}) })
 }
 
+func TestNotingImports(t *testing.T) {
+	edits{
+		"import a from 'a'\nconst app = a()\n": "import a from 'a'\n// why\nimport { use } from 'm'\nconst app = a()\napp.use(use())\n",
+	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.NotingImports("why").UseAdapter("app", Export{"use", "m"}) })
+}
+
 func TestRender(t *testing.T) {
 	const start = "import { C } from 'm'\nexport default () => "
 	edits{

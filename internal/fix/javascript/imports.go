@@ -109,7 +109,17 @@ func (s *Source) need(wanted Export) (local string, lines []string) {
 		wish, _, _ = strings.Cut(entry, "/")
 	}
 	local = s.freeName(wish)
-	return local, []string{s.importLine(export, local, entry)}
+	if s.importNote != "" {
+		lines = append(lines, "// "+s.importNote)
+	}
+	return local, append(lines, s.importLine(export, local, entry))
+}
+
+// NotingImports returns the file with a comment for above each name that an edit has to import. "" is none.
+func (s *Source) NotingImports(comment string) *Source {
+	noted := *s
+	noted.importNote = comment
+	return &noted
 }
 
 // importing returns the splice for the lines of need, if there are any.

@@ -32,6 +32,8 @@ type Source struct {
 	// all has the comments too; code has not.
 	all, code []script.Token
 	style     Style
+	// importNote is "", or the comment above a new import.
+	importNote string
 }
 
 // Open parses a file. What the file does not show of its style is taken from around.
