@@ -62,6 +62,27 @@ func (s *Scanner) IsProject(dir string) bool {
 	return err == nil && s.isProject(root)
 }
 
+// HoldsProjects reports whether dir is the top of a repository with a project in one of its folders, such as backend.
+func (s *Scanner) HoldsProjects(dir string) bool {
+	root, err := resolveDir(dir)
+	if err != nil {
+		return false
+	}
+	if _, err := os.Lstat(filepath.Join(string(root), ".git")); err != nil {
+		return false
+	}
+	if home, _ := os.UserHomeDir(); home == string(root) { // a repository of settings, around unrelated projects
+		return false
+	}
+	entries, _ := root.List(".")
+	for _, entry := range entries {
+		if entry.Dir && !strings.HasPrefix(entry.Name, ".") && s.isProject(files.Disk(filepath.Join(string(root), entry.Name))) {
+			return true
+		}
+	}
+	return false
+}
+
 // Open checks dir and base quickly; base "" means HEAD, and the commit of the install. Its error is an *OpenError.
 func (s *Scanner) Open(ctx context.Context, dir, base string) (*Project, error) {
 	root, err := resolveDir(dir)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
@@ -88,6 +89,9 @@ func (c *checkCommand) prepare(ctx context.Context, system System, operands []st
 	// Otherwise a gate whose variable for the URL is unset would pass.
 	if chosen := (checks.Selection{Only: site.Only}); site.URL == nil && (chosen.Needs(checks.ByHTTP) || chosen.Needs(checks.ByBrowser)) {
 		return job, needsURL("check", site)
+	}
+	if c.fix.on && site.Project == "" && catalog.Scanner().HoldsProjects(".") {
+		site.Project = "."
 	}
 	return newJob(ctx, system, site)
 }
