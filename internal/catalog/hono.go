@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -30,6 +31,9 @@ func surveyHono(f *projectscan.Folder) projectscan.Layout {
 		_, config := viteCommand(f)
 		layout.Static, layout.StaticPath = served(f.Graph.Config(config).Get("publicDir"), f.Dir, "public", projectscan.Setting{})
 	}
+	if f.Uses(workers) { // which has no disk to serve from
+		layout.Unserved = `serve the folder public: set assets.directory to "./public" in the Wrangler configuration`
+	}
 	if workerAnswersItself(f) { // the application sees only some requests, so the Worker is wrapped
 		layout.Server = nil
 	}
@@ -50,8 +54,13 @@ func honoStatic(f *projectscan.Folder, m *projectscan.Module, call *js.CallExpr,
 	if !script.IsName(call.X, "serveStatic") || options.Get("path").IsSet() || options.Get("rewriteRequestPath").IsSet() || mount != "" && !strings.HasSuffix(mount, "*") {
 		return "", ""
 	}
-	root, known := options.Get("root").Path(f.Dir, ".")
-	if urlPath = strings.TrimRight(mount, "/*"); !known {
+	base, baseKnown := f.Dir, true
+	if f.Uses(workers) { // Workers Sites uploads one folder, and root starts there
+		config, _, _, _ := workerMain(f)
+		base, baseKnown = f.Graph.Config(config).Get("site", "bucket").Path(path.Dir(cmp.Or(config, f.Path("wrangler.json"))), ".")
+	}
+	root, known := options.Get("root").Path(base, ".")
+	if urlPath = strings.TrimRight(mount, "/*"); !known || !baseKnown {
 		return "", ""
 	}
 	return path.Join(root, urlPath), urlPath

@@ -15,6 +15,16 @@ func TestHonoInstall(t *testing.T) {
 		"beside a Worker's own answers": {
 			worker.with(files{"src/index.ts": fetching + "if (isApi(request)) return api.fetch(request)\nreturn env.ASSETS.fetch(request) } }"}), "src/index.ts", "withBotscent",
 		},
+		"on Workers Sites": {
+			worker.with(files{
+				"wrangler.toml": "main = 'src/app.tsx'\n[site]\nbucket = './assets'", "assets/static/a.css": "",
+				"src/app.tsx": load + "const app = new Hono()\napp.get('/static/*', serveStatic({ root: './' }))\nconst page = <head></head>\nexport default app",
+			}),
+			"assets/static/botscent.js src/app.tsx", `src="/static/botscent.js"`,
+		},
+		"on a Worker without assets": {
+			worker.with(files{"src/index.tsx": load + "const app = new Hono()\nconst page = <head></head>\nexport default app"}), "src/index.tsx", "assets.directory",
+		},
 		"behind a Worker that only hands on": {worker.with(files{"src/index.ts": fetching + "return await api.fetch(request) } }"}), "src/api.ts", "api.use("},
 		"a chain":                            {hono.with(files{"src/index.ts": load + "export const app = new Hono<E>().get('/', f)"}), "src/index.ts", "app.use(botscent())"},
 		"one factory for it and its routers": {
