@@ -25,6 +25,14 @@ func TestHonoInstall(t *testing.T) {
 		"on a Worker without assets": {
 			worker.with(files{"src/index.tsx": load + "const app = new Hono()\nconst page = <head></head>\nexport default app"}), "src/index.tsx", "assets.directory",
 		},
+		"inside a Durable Object": {worker.with(files{"src/index.ts": fetching + "return env.ROOM.get(id).fetch(request) } }"}), "src/index.ts", "withBotscent"},
+		"only a router of another package's server": {
+			hono.with(files{
+				"src/api.ts":    load + "export const api = new Hono()",
+				"src/server.ts": "import { api } from './api'\nexport default createServer({ configure(server) { server.route('/api', api) } })",
+			}),
+			"", "before the routes",
+		},
 		"behind a Worker that only hands on": {worker.with(files{"src/index.ts": fetching + "return await api.fetch(request) } }"}), "src/api.ts", "api.use("},
 		"a chain":                            {hono.with(files{"src/index.ts": load + "export const app = new Hono<E>().get('/', f)"}), "src/index.ts", "app.use(botscent())"},
 		"one factory for it and its routers": {

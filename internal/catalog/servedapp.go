@@ -278,6 +278,8 @@ func (c *serverCode) served() *holder {
 	all := c.applications()
 	if len(all) > 1 {
 		c.noteUses(all)
+	} else if len(all) == 1 && c.isOnlyBelowPath(all[0]) {
+		return nil
 	}
 	apps := slices.Clone(all)
 	for _, isLikely := range []func(*application) bool{
@@ -302,6 +304,24 @@ func (c *serverCode) served() *holder {
 		}
 	}
 	return nil
+}
+
+// isOnlyBelowPath recognises a router that some package's server mounts at a path such as /api, where it sees no page.
+func (c *serverCode) isOnlyBelowPath(app *application) (below bool) {
+	c.calls(func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg) {
+		at, _ := script.String(arguments[0].Value)
+		if method != "route" && method != "use" || len(arguments) != 2 || strings.Trim(at, "/*") == "" {
+			return
+		}
+		if name, isName := arguments[1].Value.(*js.Var); isName && script.Code(object) != app.way[0].name {
+			way, _ := c.trace(m, name)
+			below = below || way != nil && app.passes(way[0].value)
+		}
+	})
+	if below {
+		c.noteUses([]*application{app})
+	}
+	return below && !app.served
 }
 
 // isFactory tells what makes applications from one of them.

@@ -78,8 +78,8 @@ func workerAnswersItself(f *projectscan.Folder) bool {
 	if awaited, ok := answer.(*js.UnaryExpr); ok {
 		answer = awaited.X
 	}
-	_, method, _ := script.MethodCall(answer)
-	return string(method) != "fetch"
+	router, method, _ := script.MethodCall(answer)
+	return string(method) != "fetch" || !export.Module.Binds(router)
 }
 
 func surveyWorker(f *projectscan.Folder) (layout projectscan.Layout) {
