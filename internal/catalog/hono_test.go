@@ -28,8 +28,8 @@ func TestHonoInstall(t *testing.T) {
 		"inside a Durable Object": {worker.with(files{"src/index.ts": fetching + "return env.ROOM.get(id).fetch(request) } }"}), "src/index.ts", "withBotscent"},
 		"only a router of another package's server": {
 			hono.with(files{
-				"src/api.ts":    load + "export const api = new Hono()",
-				"src/server.ts": "import { api } from './api'\nexport default createServer({ configure(server) { server.route('/api', api) } })",
+				"app/api.ts":    load + "export const api = new Hono()",
+				"app/server.ts": "import { api } from './api'\nexport default createServer({ configure(server) { server.route('/api', api) } })",
 			}),
 			"", "before the routes",
 		},

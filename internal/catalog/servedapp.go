@@ -65,7 +65,7 @@ func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
 			entries = append(entries, cmp.Or(f.First(file), f.Source(file)))
 		}
 	}
-	for _, dir := range []string{".", "src", "server", "src/server", "api", "worker", "src/worker"} {
+	for _, dir := range []string{".", "src", "server", "src/server", "api", "worker", "src/worker", "app"} {
 		for _, stem := range []string{"app", "server", "index", "main", "worker"} {
 			entries = append(entries, f.Source(f.Path(dir, stem)))
 		}
