@@ -111,7 +111,7 @@ func (s *Source) givenValue(name string) (starts []int) {
 				after = s.skip(after) + 1
 			}
 			at--
-		} else if !s.code[at].StartsLine && s.word(at-1) != "," || s.word(after+1) == "undefined" {
+		} else if !s.code[at].StartsLine && s.word(at-1) != "," || s.word(after+1) == "undefined" || s.isInClassBody(at) {
 			continue
 		}
 		if s.word(after) == "=" && s.word(after+1) != "null" {
@@ -119,4 +119,18 @@ func (s *Source) givenValue(name string) (starts []int) {
 		}
 	}
 	return starts
+}
+
+// isInClassBody tells a class's field from a variable of the same name.
+func (s *Source) isInClassBody(at int) bool {
+	return slices.ContainsFunc(s.find("class"), func(open int) bool {
+		for open < at && s.word(open) != "{" {
+			open = s.skip(open) + 1
+		}
+		member := open + 1
+		for member < at && s.code[member].Nesting() >= 0 {
+			member = s.skip(member) + 1
+		}
+		return member == at
+	})
 }

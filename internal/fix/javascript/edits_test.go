@@ -71,15 +71,16 @@ func TestAddToList(t *testing.T) {
 func TestUseAdapter(t *testing.T) {
 	const imported = "import { use } from 'm'\n"
 	edits{
-		imported + "const app = make()\napp.get()\n":            imported + "const app = make()\napp.use(use())\napp.get()\n",
-		imported + "const app = new App()\n  .get()\n":          imported + "const app = new App()\n  .use(use())\n  .get()\n",
-		imported + "function f() {\n\tlet app = make();\n}\n":   imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
-		imported + "let app: App\napp = make()\n":               imported + "let app: App\napp = make()\napp.use(use())\n",
-		imported + "export const app: App<{ a: 1 }> = make()\n": imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
-		imported + "var a = 1,\n  app = make();\n":              imported + "var a = 1,\n  app = make();\napp.use(use());\n",
-		imported + "const app = new Sub().basePath('/a')\n":     imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
-		imported + "const app = new Hono().basePath('/a')\n":    imported + "const app = new Hono().use(use()).basePath('/a')\n",
-		imported + "{ let app = make() }\n{ let app = make() }": "! in one place",
+		imported + "const app = make()\napp.get()\n":                              imported + "const app = make()\napp.use(use())\napp.get()\n",
+		imported + "const app = new App()\n  .get()\n":                            imported + "const app = new App()\n  .use(use())\n  .get()\n",
+		imported + "function f() {\n\tlet app = make();\n}\n":                     imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
+		imported + "let app: App\napp = make()\n":                                 imported + "let app: App\napp = make()\napp.use(use())\n",
+		imported + "export const app: App<{ a: 1 }> = make()\n":                   imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
+		imported + "var a = 1,\n  app = make();\n":                                imported + "var a = 1,\n  app = make();\napp.use(use());\n",
+		imported + "const app = new Sub().basePath('/a')\n":                       imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
+		imported + "const app = new Hono().basePath('/a')\n":                      imported + "const app = new Hono().use(use()).basePath('/a')\n",
+		imported + "class A extends B {\n  app = make()\n}\nconst app = make()\n": imported + "class A extends B {\n  app = make()\n}\nconst app = make()\napp.use(use())\n",
+		imported + "{ let app = make() }\n{ let app = make() }":                   "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
 	edits{
 		imported + "function S() {\n  this.app = make()\n}": imported + "function S() {\n  this.app = make()\n  this.app.use(use())\n}",
