@@ -51,9 +51,13 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 		d.noteDevServer(source)
 		request.diverted = request.diverted || (redirected && request.ofSite())
 		request.isScript, request.ownOrigin = true, probe.OriginOf(source) == probe.OriginOf(d.response.URL)
+		// Chrome drops a preload whose redirect the policy forbids, and asks again when it parses the tag.
+		dropped := slices.IndexFunc(d.scripts, func(s Script) bool { return s.Error == errAborted && s.URL.String() == source.String() })
 		switch request.source = source; {
 		case request.build > 0:
 			d.scripts[request.build-1].URL = source
+		case dropped >= 0:
+			d.scripts[dropped], request.build = Script{URL: source}, dropped+1
 		case probe.IsBotscentScript(source) && len(d.scripts) < maxScripts:
 			d.scripts = append(d.scripts, Script{URL: source})
 			request.build = len(d.scripts)

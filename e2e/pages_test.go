@@ -90,7 +90,7 @@ func policyScenarios(other string) []scenario {
 	return []scenario{
 		page("policy blocks it", policy("default-src 'none'", installed(tag)), 1, "page-script=page-half-blocked", "csp=csp-blocks-botscent"),
 		page("policy blocks its origin", policy("script-src 'self'", installed(`<script src="`+other+`botscent.js?v=1"></script>`)), 1, "page-script=page-half-blocked", "csp=fail"),
-		page("policy blocks its redirect", policy("script-src 'self'", route("/botscent.js", redirect(other+"botscent.js"), installed(tag))), 1, "page-script=page-half-blocked", "csp=fail"),
+		page("policy blocks its redirect", policy("script-src 'self'", route("/botscent.js", redirect(other+"botscent.js"), installed(tag))), 1, "page-script=page-half-blocked", "csp=fail", "script=script-other-origin"),
 		page("policy in a meta tag", installed(`<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-a' 'strict-dynamic'">`+tag), 1, "page-script=fail", "csp=fail"),
 		page("policy only reports", samplesite.WithHeader("Content-Security-Policy-Report-Only", "script-src 'none'", installed(tag)), 0, "csp=pass"),
 		page("policy blocks the bundle", policy("script-src 'none'", installed(`<script src="/app.js"></script>`)), 1, "page-script=page-half-bundle-blocked", "csp=csp-blocks-a-script"),
