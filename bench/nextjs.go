@@ -68,7 +68,7 @@ func buildStorefront(app string) error {
 	if err != nil {
 		return fmt.Errorf("run the benchmark at the top of the repository: %w", err)
 	}
-	for _, line := range [][]string{{"npm", "ci", "--omit=dev"}, {"node", nextProgram, "build"}} {
+	for _, line := range [][]string{{"npm", "ci", "--omit=dev"}, {"npm", "install", "--omit=dev", "--install-links", library}, {"node", nextProgram, "build"}} {
 		if output, err := inApp(app, line...).CombinedOutput(); err != nil {
 			return fmt.Errorf("%v: %w\n%s", line, err, output)
 		}

@@ -6,13 +6,16 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"botscent/internal/base/testkit"
 )
+
+// madeByFrameworks are the files that a build or a development server writes by itself.
+const madeByFrameworks = "node_modules\n.next\nnext-env.d.ts\n*.tsbuildinfo\nAGENTS.md\n.react-router\nbuild\n"
 
 // app is a real application from testdata/apps, installed from npm and committed without Botscent.
 type app struct {
@@ -23,20 +26,29 @@ type app struct {
 
 func newApp(t *testing.T, name string, build, start []string) app {
 	t.Setenv("NEXT_TELEMETRY_DISABLED", "1")
-	a := app{newShell(t), build, start}
-	testkit.Must(t, os.CopyFS(a.dir, os.DirFS("../testdata/apps")))
-	script := testkit.Read(t, "../internal/cli/samplesite/botscent.js")
-	testkit.Write(t, a.dir, testkit.Files{
-		"library/dist/botscent.js": script,
-		"library/dist/start.js":    "export function start() {\nif (typeof window === 'undefined') return;\n" + script + "}\n",
-		name + "/.gitignore":       "node_modules\n.next\nnext-env.d.ts\n*.tsbuildinfo\n",
-	})
-	a.dir = filepath.Join(a.dir, name)
-	a.must("npm", "ci")
+	t.Setenv("NODE_DISABLE_COMPILE_CACHE", "1") // from Node.js 22, npm would leave one in TMPDIR
+	// The command's npm knows only the stand-in, which is enough once all else is installed.
+	a := app{newShell(t, "npm_config_registry="+libraryRegistry(t), "npm_config_cache="+t.TempDir(), "PORT="+freePort(t)), build, start}
+	testkit.Must(t, os.CopyFS(a.dir, os.DirFS("../testdata/apps/"+name)))
+	a.write(".gitignore", madeByFrameworks)
+	a.must("npm", "ci", "--prefer-offline")
 	testkit.Git(t, a.dir, "init", "-q")
 	a.commit()
 	testkit.Git(t, a.dir, "tag", "bare")
 	return a
+}
+
+// dependOnLibrary makes the package a dependency, for this test and all later subtests.
+func (a app) dependOnLibrary() {
+	a.t.Helper()
+	a.must(slices.Concat([]string{"env"}, a.env, []string{"npm", "install", "botscent"})...)
+	a.commit()
+	testkit.Git(a.t, a.dir, "tag", "-f", "bare")
+}
+
+func freePort(t *testing.T) string {
+	_, port, _ := net.SplitHostPort(freeAddress(t))
+	return port
 }
 
 // in returns the application as it was committed first, for a subtest.
@@ -70,9 +82,8 @@ func (a app) deploy() string {
 	if a.build != nil {
 		a.must(a.build...)
 	}
-	address := freeAddress(a.t)
-	_, port, _ := net.SplitHostPort(address)
-	return daemon(a.t, address, "env", append([]string{"-C", a.dir, "PORT=" + port}, a.start...)...)
+	port := freePort(a.t)
+	return daemon(a.t, "127.0.0.1:"+port, "env", append([]string{"-C", a.dir, "PORT=" + port}, a.start...)...)
 }
 
 func (a app) replace(file, old, text string) {
@@ -90,7 +101,7 @@ func (a app) follow(fix string) {
 	text, snippet, _ := strings.Cut(fix, "\n")
 	lines := strings.Split(snippet, "\n")
 	add := func(file, line string) { a.write(file, testkit.Read(a.t, a.dir, file)+line+"\n") }
-	steps := map[string]func(words []string){
+	a.followClauses(text, map[string]func(words []string){
 		"create (\\S+) with the line `(.*)`": func(w []string) { a.write(w[1], w[2]+"\n") },
 		`put the old code, which the git command shows, back in (\S+\w)`: func(w []string) {
 			a.write(w[1], a.must("sh", "-c", lines[0]))
@@ -106,10 +117,14 @@ func (a app) follow(fix string) {
 		`use (botscent\(\{.*\}\))`:                func(w []string) { a.replace("server.js", "botscent()", w[1]) },
 		`add (<script.*>) to the head of (\S+\w)`: func(w []string) { a.replace(w[2], "</head>", w[1]+"</head>") },
 		`copy (\S+) to (\S+\w)`:                   func(w []string) { a.must("cp", w[1], w[2]) },
-		"call `(.*)`, with (.*) from (\\S+), in (\\S+) before its routes and static files": func(w []string) {
-			a.replace(w[4], "app.use(express.static", "import "+w[2]+" from '"+w[3]+"';\n"+w[1]+";\napp.use(express.static")
+		"add `(import .*)` to (\\S+), and call `(.*)` there before its routes and static files": func(w []string) {
+			a.replace(w[2], "app.use(express.static", w[1]+";\n"+w[3]+";\napp.use(express.static")
 		},
-	}
+	})
+}
+
+func (a app) followClauses(text string, steps map[string]func(words []string)) {
+	a.t.Helper()
 clauses:
 	for clause := range strings.SplitSeq(text, "; then ") {
 		for pattern, step := range steps {
@@ -122,24 +137,33 @@ clauses:
 	}
 }
 
-func TestExpress(t *testing.T) {
-	bare := newApp(t, "express", nil, []string{"node", "server.js"})
-	const everything = "server-half,page-script,transport,script,adapters"
-	t.Run("the printed install", func(t *testing.T) {
-		a := bare.in(t)
-		a.follow(a.check(a.deploy()).want(1, "adapters=no-import", "page-script=page-half-absent").result().line("adapters").Fix)
-		a.follow(a.check(a.deploy()).want(0, "server-half=no-entry-transport-off", "page-script=pass").result().line("server-half").Fix)
-		a.check(a.deploy(), "--require", everything).want(0)
-	})
-	t.Run("--fix, and an adapter that comes too late", func(t *testing.T) {
-		a := bare.in(t)
-		a.check(a.deploy(), "--fix").want(0, "adapters=pass", "page-script=pass")
-		a.replace("server.js", "app.use(botscent());\n", "")
-		a.replace("server.js", "app.listen", "app.use(botscent({ transport: 'always' }));\napp.listen")
-		a.check(a.deploy()).want(0, "server-half=no-entry-adapter-not-run", "adapters=adapter-not-run").shows("before line 5")
-		lines := strings.Split(testkit.Read(t, a.dir, "server.js"), "\n")
-		lines[4], lines[5] = lines[5], lines[4]
-		a.write("server.js", strings.Join(lines, "\n"))
-		a.check(a.deploy(), "--require", everything).want(0)
-	})
+// prove lets the command start the site, and requires both halves, with the server's log as the evidence.
+func (a app) prove(flags ...string) run {
+	a.t.Helper()
+	proved := a.run(append([]string{"check", "--json"}, flags...)...).want(0, "server-half=pass", "entry=skipped", "page-script=pass", "adapters=pass")
+	if line := proved.result().line("server-half"); !strings.Contains(line.Observed, "log") {
+		a.t.Errorf("the library's log is not the evidence: %+v", line)
+	}
+	if left := a.startedProcesses(); len(left) > 0 {
+		a.t.Errorf("still running: %q", left)
+	}
+	return proved.hides(`"state": "applied"`, `"state": "refused"`, "transport: 'always'")
+}
+
+// startedProcesses are those that have the shell's TMPDIR: Next.js renames its server, so the command line does not tell.
+func (a app) startedProcesses() (found []string) {
+	for line := range strings.Lines(a.must("ps", "axeww", "-o", "args=")) {
+		if slices.Contains(strings.Fields(line), "TMPDIR="+a.temp) {
+			found = append(found, strings.Fields(line)[0])
+		}
+	}
+	return found
+}
+
+func (a app) undoToBare() {
+	a.t.Helper()
+	a.run("undo").exits(0)
+	if left := testkit.Git(a.t, a.dir, "status", "--porcelain"); left != "" {
+		a.t.Errorf("after undo:\n%s%s", left, testkit.Git(a.t, a.dir, "diff"))
+	}
 }

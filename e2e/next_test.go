@@ -24,6 +24,13 @@ func TestNext(t *testing.T) {
 		return guarded(a).want(0, "adapters=pass", "page-script=pass").shows("it leads to /login")
 	}
 
+	t.Run("from bare to proved with one command, and back", func(t *testing.T) {
+		a := bare.in(t)
+		a.prove("--dev", "--fix", "--install", "--guarded", "/account").shows("npm run dev", "it leads to /login")
+		a.prove("--start", "npm run build && npm start")
+		a.undoToBare()
+	})
+	bare.in(t).dependOnLibrary()
 	t.Run("--fix installs both halves, and a crawl finds what the matcher skips", func(t *testing.T) {
 		a := bare.in(t)
 		a.run("check", "--json", "--fix").want(0, "adapters=pass")

@@ -3,18 +3,12 @@
 package e2e
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"botscent/internal/base/testkit"
 )
@@ -42,7 +36,7 @@ func newPythonApp(t *testing.T, name, arguments string) app {
 	constraints, err := filepath.Abs("../testdata/apps/python-constraints.txt")
 	testkit.Must(t, err)
 	t.Setenv("PIP_CONSTRAINT", constraints)
-	t.Setenv("npm_config_registry", scriptRegistry(t))
+	t.Setenv("npm_config_registry", libraryRegistry(t))
 	t.Setenv("npm_config_cache", t.TempDir())
 	a := app{shell: newShell(t), start: []string{"sh", "-c", "exec .venv/bin/python " + arguments}}
 	testkit.Must(t, os.CopyFS(a.dir, os.DirFS("../testdata/apps/"+name)))
@@ -55,35 +49,12 @@ func newPythonApp(t *testing.T, name, arguments string) app {
 	return a
 }
 
-// scriptRegistry is an npm registry whose one package has the stand-in for the library's script.
-func scriptRegistry(t *testing.T) string {
-	var archive bytes.Buffer
-	packed := gzip.NewWriter(&archive)
-	files := tar.NewWriter(packed)
-	testkit.Must(t, files.AddFS(fstest.MapFS{
-		"package/package.json":     {Mode: 0o644, Data: []byte(`{"name": "botscent", "version": "1.0.0"}`)},
-		"package/dist/botscent.js": {Mode: 0o644, Data: []byte(testkit.Read(t, "../internal/cli/samplesite/botscent.js"))},
-	}))
-	testkit.Must(t, files.Close())
-	testkit.Must(t, packed.Close())
-	registry := http.NewServeMux()
-	registry.HandleFunc("/botscent.tgz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive.Bytes()) })
-	registry.HandleFunc("/botscent", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `{"name": "botscent", "dist-tags": {"latest": "1.0.0"},
-			"versions": {"1.0.0": {"name": "botscent", "version": "1.0.0", "dist": {"tarball": "http://%s/botscent.tgz"}}}}`, r.Host)
-	})
-	return testkit.Serve(t, registry)
-}
-
 func (bare pythonApp) test(t *testing.T) {
 	const everything = "server-half,page-script,transport,script,adapters"
 	// This comes first, while the environment does not have the library.
 	t.Run("from bare to proved with one command, and back", func(t *testing.T) {
 		a := bare.in(t)
-		proved := a.run("check", "--dev", "--fix", "--install", "--json").want(0, "server-half=pass", "entry=skipped", "page-script=pass", "script=pass", "adapters=pass")
-		if line := proved.result().line("server-half"); !strings.Contains(line.Observed, "log") {
-			t.Errorf("the library's log is not the evidence: %+v", line)
-		}
+		a.prove("--dev", "--fix", "--install").want(0, "script=pass")
 		a.undoToBare()
 	})
 	t.Run("--fix, the transport off and on, and a cache that leaks", func(t *testing.T) {
@@ -110,14 +81,6 @@ func (bare pythonApp) test(t *testing.T) {
 	})
 }
 
-func (a app) undoToBare() {
-	a.t.Helper()
-	a.run("undo").exits(0)
-	if left := testkit.Git(a.t, a.dir, "status", "--porcelain"); left != "" {
-		a.t.Errorf("after undo:\n%s", left)
-	}
-}
-
 // followInPython does what a printed install says, word for word.
 func (a app) followInPython(fix string) {
 	a.t.Helper()
@@ -142,18 +105,4 @@ func (a app) followInPython(fix string) {
 			a.write(w[1], w[4]+"\n"+testkit.Read(a.t, a.dir, w[1]))
 		},
 	})
-}
-
-func (a app) followClauses(text string, steps map[string]func(words []string)) {
-	a.t.Helper()
-clauses:
-	for clause := range strings.SplitSeq(text, "; then ") {
-		for pattern, step := range steps {
-			if words := regexp.MustCompile("(?i)" + pattern).FindStringSubmatch(clause); words != nil {
-				step(words)
-				continue clauses
-			}
-		}
-		a.t.Fatalf("cannot follow %q", clause)
-	}
 }
