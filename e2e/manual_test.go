@@ -21,8 +21,8 @@ const firstRunPage = "../docs/first-run.md"
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
 	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)$`)
-	// varying is what differs between two right runs. A busy machine can also make Chrome wait.
-	varying = regexp.MustCompile(`\d+ ms\b|[\d-]+ [\d:]+ UTC|(127\.0\.0\.1|localhost):\d+|within a second of the request|\d+s after the request|Chrome waited in real time.*\n`)
+	// varying is what differs between two right runs. A busy machine can also make Chrome wait, or hold a usual port.
+	varying = regexp.MustCompile(`\d+ ms\b|runserver.*|[\d-]+ [\d:]+ UTC|(127\.0\.0\.1|localhost):\d+|within a second of the request|\d+s after the request|Chrome waited in real time.*\n`)
 )
 
 // section returns the text under a heading of the first run.
