@@ -41,7 +41,7 @@ func TestDemoShowsEachFault(t *testing.T) {
 	}
 }
 
-func TestWaitUsesItsLastAnswerAsTheFirstRequest(t *testing.T) {
+func TestWaitAsksAsAPersonUntilTheDeployIsLive(t *testing.T) {
 	t.Parallel()
 	var count atomic.Int32
 	old := samplesite.WithHeader("X-Build", "old", samplesite.Healthy())
@@ -49,8 +49,8 @@ func TestWaitUsesItsLastAnswerAsTheFirstRequest(t *testing.T) {
 		when(func(*http.Request) bool { return count.Load() == 2 }, old, samplesite.WithHeader("X-Build", "c0ffee", samplesite.Healthy())))}
 	url := testkit.Serve(t, site)
 	checkHTTP(t, url, "--wait", "1m", "--expect", "c0ffee").want(0).shows("waiting for the page: 502", "without the expected text")
-	if got := site.matching(isNavigation); len(got) != 4 || got[2].UserAgent() == "" || got[3].UserAgent() != "" {
-		t.Errorf("want three requests as the check, then one as a person; got %d", len(got))
+	if got := site.matching(isNavigation); len(got) != 3+6 || !strings.HasPrefix(got[2].UserAgent(), "Mozilla/") || !strings.HasPrefix(got[3].UserAgent(), "botscent-check/") {
+		t.Errorf("want three requests as a person, then the six of a check; got %d", len(got))
 	}
 	checkHTTP(t, url, "--wait", "300ms", "--expect", "decaf").want(1, "reachable=expected-text-missing").shows("a longer --wait")
 }

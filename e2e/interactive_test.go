@@ -135,11 +135,11 @@ func TestViewAnswersKeysWhileItRunsAgain(t *testing.T) {
 		}
 		samplesite.Healthy().ServeHTTP(w, r)
 	})}
-	view := newShell(t).onScreen("check", testkit.Serve(t, site), "--no-browser", "-i").shows("Installed")
+	view := newShell(t).onScreen("check", testkit.Serve(t, site), "--no-browser", "--no-deep", "-i").shows("Installed")
 	stalls.Store(true)
-	view.press("d").shows("requesting the page...").press(pageUp).shows("> pass     reachable")
+	view.press("d").shows("requesting a URL that no cache has seen...").press(pageUp).shows("> pass     reachable")
 	close(release)
-	view.shows("an entry was offered to the cache").press("f").shows("no remedy")
+	view.shows("!requesting", "!checking").press("f").shows("no remedy")
 	testkit.Must(t, view.command.Process.Signal(syscall.SIGTERM))
 	view.exits(128 + int(syscall.SIGTERM))
 }

@@ -228,11 +228,11 @@ func TestPages(t *testing.T) {
 	}
 }
 
-func TestHealthyRunMakesThreeNavigationsAndUsesTheVirtualClock(t *testing.T) {
+func TestHealthyRunAsksThreeTimesForThePageAndUsesTheVirtualClock(t *testing.T) {
 	t.Parallel()
 	site := &recorder{site: samplesite.Healthy()}
 	check(t, testkit.Serve(t, site), "--report").want(0).shows("virtual clock")
-	got := site.matching(isNavigation)
+	got := site.matching(func(r *http.Request) bool { return isNavigation(r) && r.URL.RawQuery == "" })
 	if len(got) != 3 || !strings.HasPrefix(got[0].UserAgent(), "botscent-check/") || !slices.Equal(got[1].Header["User-Agent"], []string{""}) || !fromChrome(got[2]) {
 		t.Errorf("navigations: %v", got)
 	}

@@ -76,6 +76,6 @@ func TestCommittedReplacementIsTracedUnlessABaseIsNamed(t *testing.T) {
 
 	shallow := checkout{t, t.TempDir()}
 	testkit.Git(shallow.t, shallow.dir, "clone", "-q", "--depth=1", "file://"+c.dir, ".")
-	shallow.check().want(0, "adapters=pass").shows("too shallow")
+	shallow.check().want(0, "adapters=history-shallow").shows("git fetch --unshallow")
 	shallow.check("--base", "HEAD~1").exits(64).shows("git fetch --unshallow")
 }
