@@ -76,7 +76,11 @@ func cacheAtUnusedURL(f facts) report.Finding {
 // cacheWithoutEntry is for a run in which the check got no entry. That is fine unless a cache may be why.
 func cacheWithoutEntry(f facts) report.Finding {
 	own := f.Own.Response
+	bypass, bypassed := f.bypass(true)
 	switch {
+	case bypassed && f.ignoresQueries():
+		// No purge gets past what only looks like a cache.
+		return cacheIgnoresQueries.because("%s", bypass.Cause).fixedBy("%s", bypass.Fix).seen("the page is served without the server half, so nothing was tested")
 	case f.ignoresQueries():
 		return cacheIgnoresQueries.seen("even a new query got a stored copy%s: the cache ignores queries, so that tested nothing", hitWords(f.fresh))
 	case f.Asked.Known.IgnoresQueries:

@@ -144,3 +144,9 @@ func using(use projectscan.Import, packages ...projectscan.Package) change {
 	use.File, use.Line = "app.ts", 1
 	return project(projectscan.Result{Imports: []projectscan.Import{use}, Packages: packages})
 }
+
+// servedFromAssets is a Worker whose pages are answered before it runs.
+func servedFromAssets() change {
+	bypass := &projectscan.Bypass{Code: "no-entry-static-assets", LooksCached: true, Cause: "Assets come first.", Fix: "Set run_worker_first."}
+	return using(projectscan.Import{Entry: "botscent/workers"}, projectscan.Package{Dir: ".", Layout: projectscan.Layout{Bypass: bypass}})
+}

@@ -87,6 +87,7 @@ func peopleCases() []ruleCase {
 		{"held, and the control refused", report.Cache, held(answer(429)), report.Unknown, "cache-warm", "429"},
 		{"held by a cache that only a reload tests", report.Cache, held(served(), "Server: Apache", "Age: 4"), report.Unknown, "cache-skips-queries", ""},
 		{"held by another in front of that", report.Cache, held(served(), "Server: Apache", "Age: 4", "X-Varnish: 5 3"), report.Pass, "", ""},
+		{"static assets, which no purge gets past", report.Cache, healthy(warm, rehearsed(served("Age: 30")), servedFromAssets()), report.Unknown, "cache-ignores-queries", "run_worker_first"},
 		{"queries ignored", report.Cache, healthy(warm, rehearsed(served("Age: 30"))), report.Unknown, "cache-ignores-queries", "ignores queries"},
 		{"the query redirected away", report.Cache, healthy(warm, rehearsed(redirectedTo("https://shop.example/other", served()))), report.Unknown, "cache-deep-redirected", "dropped"},
 		{"an override", report.Cache, healthy(override, clean), report.Unknown, "cache-override-header", "CDN-Cache-Control"},

@@ -73,7 +73,7 @@ func serverCases() []ruleCase {
 		{"turned on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportAlways})), report.Unknown, "no-entry", "Deploy this version"},
 		{"true is not on", id, healthy(bare, using(projectscan.Import{Entry: "botscent/hono", Transport: projectscan.TransportTrue})), report.Unknown, "no-entry-transport-off", "leaves it off"},
 		{"prerendered", id, healthy(bare, using(projectscan.Import{Entry: "botscent/astro"}, projectscan.Package{Dir: ".", Layout: projectscan.Layout{Bypass: &projectscan.Bypass{Code: "no-entry-prerendered", Cause: "It is built ahead.", Fix: "Set prerender = false."}}})), report.Unknown, "no-entry-prerendered", "prerender = false"},
-		{"static assets", id, healthy(bare, using(projectscan.Import{Entry: "botscent/workers"}, projectscan.Package{Dir: ".", Layout: projectscan.Layout{Bypass: &projectscan.Bypass{Code: "no-entry-static-assets", LooksCached: true, Cause: "Assets come first.", Fix: "Set run_worker_first."}}})), report.Unknown, "no-entry-static-assets", "run_worker_first"},
+		{"static assets", id, healthy(bare, servedFromAssets()), report.Unknown, "no-entry-static-assets", "run_worker_first"},
 		{"no evidence", id, healthy(bare), report.Unknown, "no-entry", "--origin shows"},
 
 		{"fresh", report.Entry, healthy(), report.Pass, "", "one entry"},
