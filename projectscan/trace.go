@@ -4,8 +4,8 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/history"
 )
 
@@ -106,7 +106,7 @@ func (t trace) fingerprint(at moment, read []string) (whole string, err error) {
 	add(at.dir, t.stems...)
 	add(path.Join(at.dir, "src"), t.stems...)
 	for _, file := range read {
-		if stem, _, _ := strings.Cut(path.Base(file), "."); !slices.Contains(t.stems, stem) && stem != "next" {
+		if stem := script.Stem(file); !slices.Contains(t.stems, stem) && stem != "next" {
 			add(path.Dir(file), path.Base(file))
 		}
 	}

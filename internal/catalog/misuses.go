@@ -111,7 +111,7 @@ func noSuchExport(use projectscan.Import, entry Entry, name string) projectscan.
 	case name == "inspect":
 		step = Manual(fmt.Sprintf("in %s, take `inspect` from %s", use.File, serverEntry))
 	case use.Entry == proxy.NextEntry && (name == "middleware" || name == "default") && proxy.IsFileName(use.File):
-		step = replaceName(use.File, use.Entry, name, "proxy", stemOf(use.File))
+		step = replaceName(use.File, use.Entry, name, "proxy", script.Stem(use.File))
 	case len(entry.Exports) == 1 && len(use.Names) == 1 && (name == "default" || name == "botscent") && script.IsSource(use.File):
 		clause := "in %s, take the named export from %s: put braces around `botscent`, as in `import { botscent }` or `const { botscent } =`"
 		if entry.Exports[0] == "default" {

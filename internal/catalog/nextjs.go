@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/script"
 	"botscent/internal/catalog/hop"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -53,7 +54,7 @@ func turnOnReadyProxy(use projectscan.Import) string {
 	}
 	role := "proxy"
 	if proxy.IsFileName(use.File) {
-		role = stemOf(use.File)
+		role = script.Stem(use.File)
 	}
 	return fmt.Sprintf("replace the export in %s by `import { withBotscent } from '%s'` and `export const %s = withBotscent({ transport: 'always' })`", use.File, use.Entry, role)
 }
@@ -166,9 +167,9 @@ func (a *nextApp) serverSteps() []Step {
 	case site.Exported:
 		step = Manual("put botscent/vercel or botscent/workers in front of the site, since a static export runs no proxy")
 	case site.Misnamed:
-		step = Manual("make " + site.File + " export its handler as " + stemOf(site.File) + ", not as " + site.Export + ", and wrap it with withBotscent from botscent/next")
+		step = Manual("make " + site.File + " export its handler as " + script.Stem(site.File) + ", not as " + site.Export + ", and wrap it with withBotscent from botscent/next")
 	case site.File != "":
-		site.Export, site.Spare = cmp.Or(site.Export, stemOf(site.File)), cmp.Or(site.Spare, "handleRequest")
+		site.Export, site.Spare = cmp.Or(site.Export, script.Stem(site.File)), cmp.Or(site.Spare, "handleRequest")
 		step = Wrap{File: File(site.File), Entry: proxy.NextEntry, Shape: site.Shape}
 	case site.Ignored != "":
 		step = Manual("move " + site.Ignored + ", which Next.js does not load, to " + site.Place(site.Ignored, a.Version.Major) + " and wrap it with withBotscent from botscent/next")
@@ -186,7 +187,7 @@ func (a *nextApp) serverSteps() []Step {
 var serverComponents = []string{"layout", "page", "template", "loading", "not-found", "default", "route"}
 
 func whyNextRunsNoBrowser(use projectscan.Import, version projectscan.Version, site proxy.Site, hook string) string {
-	switch stem := stemOf(use.File); {
+	switch stem := script.Stem(use.File); {
 	case use.File == site.Config && version.Before(16, 5):
 		return fmt.Sprintf("lists botscent/auto in a setting that Next.js %s ignores, since instrumentationClientInject is new in 16.5", version)
 	case stem == nextHook && version.Before(15, 3):

@@ -76,9 +76,4 @@ func whyNoBrowserRuns(use projectscan.Import, in projectscan.Package) string {
 	}
 }
 
-func stemOf(file string) string {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	return stem
-}
-
 func isUnder(file string, dir ...string) bool { return strings.HasPrefix(file, path.Join(dir...)+"/") }

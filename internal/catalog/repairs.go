@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 
+	"botscent/internal/base/script"
 	"botscent/internal/fix/javascript"
 	"botscent/projectscan"
 	"botscent/projectscan/proxy"
@@ -18,7 +19,7 @@ func RestoreProxy(in projectscan.Package, found proxy.Finding) Plan {
 	if old.Here != found.File {
 		steps = append(steps, Remove{File(found.File)})
 	}
-	if old.Export = cmp.Or(old.Export, stemOf(old.Here)); !old.Wrapped || found.Options != "" {
+	if old.Export = cmp.Or(old.Export, script.Stem(old.Here)); !old.Wrapped || found.Options != "" {
 		steps = append(steps, Wrap{File(old.Here), found.Entry, old.Shape, found.Options, found.File})
 	}
 	return plan("Bring back the proxy's own code, and wrap it", in, steps...).destructive()
@@ -36,7 +37,7 @@ func RestoreHook(in projectscan.Package, hook projectscan.OverwrittenHook) Plan 
 
 // RunWrap is for a file that has Botscent, but not in the export that runs.
 func RunWrap(in projectscan.Package, found proxy.Finding) Plan {
-	role := stemOf(found.File)
+	role := script.Stem(found.File)
 	switch {
 	case found.Misnamed:
 		return plan("Export the proxy under its file's name", in, renameExport(found.File, found.Export, role)).destructive()
@@ -60,7 +61,7 @@ func LoadProxy(in projectscan.Package, found proxy.Finding) Plan {
 	switch loaded := in.Next; {
 	case found.Belongs != "":
 		steps := []Step{Move{found.File, found.Belongs}}
-		if from, to := cmp.Or(found.Export, stemOf(found.File)), stemOf(found.Belongs); from != to && from != "default" {
+		if from, to := cmp.Or(found.Export, script.Stem(found.File)), script.Stem(found.Belongs); from != to && from != "default" {
 			steps = append(steps, renameExport(found.Belongs, from, to))
 		}
 		return plan(title, in, steps...).destructive()

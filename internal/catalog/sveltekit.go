@@ -32,7 +32,7 @@ func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 		options = f.Graph.Config(config).Get("kit")
 	}
 	layout := projectscan.Layout{Sample: config, WhyNoBrowser: func(use projectscan.Import) string {
-		if stemOf(use.File) == "+server" {
+		if script.Stem(use.File) == "+server" {
 			return runsOnServer
 		}
 		return ""

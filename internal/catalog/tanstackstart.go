@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"botscent/internal/base/script"
 	"botscent/projectscan"
 )
 
@@ -33,7 +34,7 @@ func surveyTanStackStart(f *projectscan.Folder) projectscan.Layout {
 	}
 	root := f.Source(path.Join(routes, "__root"))
 	if root == "" { // earlier releases kept these settings in several other places
-		if roots := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return stemOf(file) != "__root" }); len(roots) == 1 {
+		if roots := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return script.Stem(file) != "__root" }); len(roots) == 1 {
 			root = roots[0]
 		}
 	}

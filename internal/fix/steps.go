@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/script"
 	"botscent/internal/catalog"
 	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/ledger"
@@ -86,7 +87,7 @@ func (d *draft) wrap(step catalog.Wrap, in projectscan.Package) error {
 	if err != nil {
 		return err
 	}
-	role, _, _ := strings.Cut(path.Base(name), ".")
+	role := script.Stem(name)
 	before := d.overlay()
 	return d.edit(name, in, func(source *javascript.Source) ([]byte, error) {
 		ways, err := waysToWrap(source, step, javascript.Wrapping{Entry: step.Entry, Export: step.Export, Role: role, Options: options})

@@ -1,7 +1,6 @@
 package proxy
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -50,19 +49,13 @@ type handler struct {
 	options modules.Value
 }
 
-// stemOf returns "proxy" or "middleware" for a proxy's file.
-func stemOf(file string) string {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	return stem
-}
-
 // readHandler finds the export that runs. Next.js prefers the one named like the file, Vercel the default.
 func readHandler(graph *modules.Graph, file string, preferDefault bool) (*handler, error) {
 	module, err := graph.Load(file)
 	if err != nil {
 		return nil, err
 	}
-	names := []string{stemOf(file), defaultExport, otherStem(file)}
+	names := []string{script.Stem(file), defaultExport, otherStem(file)}
 	if preferDefault {
 		names[0], names[1] = names[1], names[0]
 	}
@@ -91,7 +84,7 @@ func readHandler(graph *modules.Graph, file string, preferDefault bool) (*handle
 }
 
 func otherStem(file string) string {
-	if stemOf(file) == "proxy" {
+	if script.Stem(file) == "proxy" {
 		return "middleware"
 	}
 	return "proxy"

@@ -74,7 +74,7 @@ type judge struct {
 
 // isConvention tells a proxy from another framework's module that happens to have its name.
 func (j *judge) isConvention(file, dir string) bool {
-	return j.Next || stemOf(file) == "middleware" && path.Dir(file) == dir
+	return j.Next || script.Stem(file) == "middleware" && path.Dir(file) == dir
 }
 
 // handlers skips a file that cannot be parsed only when it is plainly something else.

@@ -57,7 +57,7 @@ func isProxyName(name string, pageExtensions []string) bool {
 // whyNextIgnores returns "" unless Next.js provably does not load file.
 func (l *layout) whyNextIgnores(file string, major int) string {
 	switch {
-	case stemOf(file) == "proxy" && major > 0 && major < FirstWithProxy:
+	case script.Stem(file) == "proxy" && major > 0 && major < FirstWithProxy:
 		return fmt.Sprintf("Next.js %d loads middleware%s only", major, path.Ext(file))
 	case l.routes != "" && path.Dir(file) != path.Dir(l.routes):
 		return fmt.Sprintf("Next.js loads it only from beside %s/", l.routes)
@@ -144,7 +144,7 @@ func (s Site) Named(stem, wanted string) string {
 
 // Place returns where a proxy's file has to be for this Next.js to load it; "" if its place is taken, or no name fits.
 func (s Site) Place(file string, major int) string {
-	stem := stemOf(file)
+	stem := script.Stem(file)
 	if major > 0 && major < FirstWithProxy {
 		stem = "middleware"
 	}

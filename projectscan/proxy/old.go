@@ -30,7 +30,7 @@ type Shape struct {
 func shapeOf(h *handler) Shape {
 	names := h.module.Names()
 	shape := Shape{Export: h.name, Handler: h.ownName, Misnamed: h.misnamed, Wrapped: h.wrappedBy != "", CommonJS: h.module.CommonJS}
-	shape.Spare = script.FreeName(names, script.HandlerNames(stemOf(h.module.Path))...)
+	shape.Spare = script.FreeName(names, script.HandlerNames(script.Stem(h.module.Path))...)
 	if h.export != nil && !shape.Wrapped {
 		shape.From, shape.ImportedAs = h.module.Reexported(h.name)
 		shape.Declared = h.module.ExportsDeclaration(h.ownName)

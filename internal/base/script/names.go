@@ -1,6 +1,7 @@
 package script
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,4 +25,10 @@ func FreeName(taken []string, wishes ...string) string {
 func HandlerNames(role string) []string {
 	title := strings.ToUpper(role[:1]) + role[1:]
 	return []string{"app" + title, "site" + title, "handleRequest"}
+}
+
+// Stem returns a file's name up to its first dot, which is how frameworks tell its role: "proxy" for src/proxy.page.ts.
+func Stem(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	return stem
 }
