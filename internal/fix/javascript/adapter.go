@@ -8,6 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 var (
@@ -69,7 +70,7 @@ func (s *Source) UseAdapterInOption(maker, option string, adapter Export) ([]byt
 	}
 	name, imports := s.need(adapter)
 	options := "{ " + option + ": (app) => { app.use(" + name + "()) } }"
-	return s.usedOnce(name, append(s.importing(imports), insert(s.code[calls[0]+1].End(), options)))
+	return s.usedOnce(name, append(s.importing(imports), textfile.Insert(s.code[calls[0]+1].End(), options)))
 }
 
 // onlySetsBase recognises `new Subclass().basePath(…)`. It has no route yet, and use() would give it the type of its base class.
@@ -82,9 +83,9 @@ func (s *Source) onlySetsBase(start, link, end int) bool {
 func (s *Source) chain(i int, link string) splice {
 	if s.word(i+1) == "." && s.code[i+1].StartsLine {
 		next := s.code[i+1].Start
-		return insert(next, link+s.style.newline()+s.indentAt(next))
+		return textfile.Insert(next, link+s.style.newline()+s.indentAt(next))
 	}
-	return insert(s.code[i].End(), link)
+	return textfile.Insert(s.code[i].End(), link)
 }
 
 // usedOnce makes an edit after which the file has one use(name()).

@@ -9,6 +9,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // maxIndirections is more names and calls than stand between a config's export and its object.
@@ -56,7 +57,7 @@ func (s *Source) addToList(key, item string, more []splice, isItem func(js.IExpr
 func (s *Source) listing(key, item string) ([]splice, error) {
 	object := s.exportedObject()
 	if s.reads(object-1, "(", ")") && strings.HasPrefix(s.word(object-2), "define") {
-		return []splice{insert(s.code[object].Start, "{ "+key+": ["+item+"] }")}, nil
+		return []splice{textfile.Insert(s.code[object].Start, "{ "+key+": ["+item+"] }")}, nil
 	}
 	if s.word(object) != "{" {
 		return nil, errors.New("does not export its configuration as an object that is written out")
@@ -78,11 +79,11 @@ func (s *Source) listing(key, item string) ([]splice, error) {
 	case s.word(list) == "[" && !s.reads(s.skip(list)+1, ".", "map"):
 		return []splice{s.prepend(list, item, "")}, nil
 	case isShorthand:
-		return []splice{insert(end, ": ["+item+", ..."+key+"]")}, nil
+		return []splice{textfile.Insert(end, ": ["+item+", ..."+key+"]")}, nil
 	case s.word(value.first-1) != ":" || strings.Contains(text, "undefined") || strings.Contains(text, "&&") || strings.Contains(text, "?."):
 		return nil, fmt.Errorf("does not write out its list of %s", key)
 	default:
-		return []splice{insert(s.code[value.first].Start, "["+item+", ..."), insert(end, "]")}, nil
+		return []splice{textfile.Insert(s.code[value.first].Start, "["+item+", ..."), textfile.Insert(end, "]")}, nil
 	}
 }
 
@@ -170,10 +171,10 @@ func (s *Source) prepend(open int, text, padding string) splice {
 	case next.StartsLine:
 		return s.after(open, s.indentAt(next.Start)+text+",")
 	case isEmpty && next.Start == bracket.End():
-		return insert(bracket.End(), padding+text+padding)
+		return textfile.Insert(bracket.End(), padding+text+padding)
 	case isEmpty:
-		return insert(bracket.End(), padding+text)
+		return textfile.Insert(bracket.End(), padding+text)
 	default:
-		return insert(next.Start, text+", ")
+		return textfile.Insert(next.Start, text+", ")
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/textfile"
+
 	"github.com/tdewolff/parse/v2/js"
 )
 
@@ -183,9 +185,9 @@ func TestWrapOptions(t *testing.T) {
 
 func TestAnEditThatChangesOtherCodeIsNotProved(t *testing.T) {
 	edits{"a()\nb()\n": "! would not keep"}.check(t, "a.js", func(s *Source) ([]byte, error) {
-		return s.changed(insert(0, "x."), insert(4, "x."))
+		return s.changed(textfile.Insert(0, "x."), textfile.Insert(4, "x."))
 	})
 	edits{"a(b)\n": "! would not keep"}.check(t, "a.js", func(s *Source) ([]byte, error) {
-		return s.added(1, func(*js.AST) bool { return true }, splice{2, 3, "c"})
+		return s.added(1, func(*js.AST) bool { return true }, splice{Start: 2, End: 3, Text: "c"})
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // AddScriptTag makes the documents that the file writes, in JSX or in a template literal, load a deferred script.
@@ -31,7 +32,7 @@ func (s *Source) AddScriptTag(source string) ([]byte, error) {
 		if indent := s.indentAt(end); strings.HasSuffix(s.text[:end], "\n"+indent) {
 			tag = s.style.step() + tag + s.style.newline() + indent
 		}
-		splices = append(splices, insert(end, tag))
+		splices = append(splices, textfile.Insert(end, tag))
 	}
 	mentions := func(tree *js.AST) int { return strings.Count(script.Code(tree), source) }
 	edited, err := s.spliced(splices)

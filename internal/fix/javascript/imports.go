@@ -9,6 +9,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // Export is a name, which may be "default", that the module Entry exports.
@@ -44,11 +45,11 @@ func (s *Source) withImports(lines ...string) splice {
 	case last >= 0:
 		return s.after(last, append([]string{""}, lines...)...)
 	case len(s.code) > 0:
-		return insert(s.belowHeader(), strings.Join(lines, newline)+newline+newline)
+		return textfile.Insert(s.belowHeader(), strings.Join(lines, newline)+newline+newline)
 	case s.text == "" || strings.HasSuffix(s.text, "\n"):
-		return insert(len(s.text), strings.Join(lines, newline)+newline)
+		return textfile.Insert(len(s.text), strings.Join(lines, newline)+newline)
 	default:
-		return insert(len(s.text), newline+strings.Join(lines, newline)+newline)
+		return textfile.Insert(len(s.text), newline+strings.Join(lines, newline)+newline)
 	}
 }
 
@@ -160,7 +161,7 @@ func (s *Source) ReplaceSpecifier(from, to string) ([]byte, error) {
 	script.Inspect(s.tree.AST, func(node js.INode) {
 		if specifier, _ := script.Specifier(node); loads(from)(node) {
 			if at := s.tree.Offset(specifier) + len(`"`); strings.HasPrefix(s.text[min(at, len(s.text)):], from) {
-				splices = append(splices, splice{at, at + len(from), to})
+				splices = append(splices, splice{Start: at, End: at + len(from), Text: to})
 			}
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // element returns the type and the children of a JSX element, which esbuild has made a call.
@@ -32,9 +33,9 @@ func (s *Source) RenderInBody(component Export) ([]byte, error) {
 	for _, i := range ends {
 		end := s.code[i]
 		if indent := s.indentAt(end.Start); end.StartsLine {
-			splices = append(splices, insert(end.Start, s.style.step()+tag+s.style.newline()+indent))
+			splices = append(splices, textfile.Insert(end.Start, s.style.step()+tag+s.style.newline()+indent))
 		} else {
-			splices = append(splices, insert(end.Start, tag))
+			splices = append(splices, textfile.Insert(end.Start, tag))
 		}
 	}
 	if ends == nil {
@@ -112,22 +113,22 @@ func (s *Source) beside(value span, tag, step string) []splice {
 	first, end := s.code[value.first], s.code[value.last].End()
 	if inner := value.first + 2; s.reads(value.first, "<", ">") && s.reads(value.last-2, "<", "/", ">") && len(s.find("<", ">")) == 1 {
 		if child := s.code[inner]; child.StartsLine {
-			return []splice{insert(child.Start, tag+s.style.newline()+s.indentAt(child.Start))}
+			return []splice{textfile.Insert(child.Start, tag+s.style.newline()+s.indentAt(child.Start))}
 		}
-		return []splice{insert(s.code[inner-1].End(), tag)}
+		return []splice{textfile.Insert(s.code[inner-1].End(), tag)}
 	}
 	opening, closing := "{", "}"
 	if first.Text == "<" {
 		opening, closing = "", ""
 	}
 	if !first.StartsLine {
-		return []splice{insert(first.Start, "<>"+tag+opening), insert(end, closing+"</>")}
+		return []splice{textfile.Insert(first.Start, "<>"+tag+opening), textfile.Insert(end, closing+"</>")}
 	}
 	newline := s.style.newline() + s.indentAt(first.Start)
-	splices := []splice{insert(first.Start, "<>"+newline+step+tag+newline+step+opening), insert(end, closing+newline+"</>")}
+	splices := []splice{textfile.Insert(first.Start, "<>"+newline+step+tag+newline+step+opening), textfile.Insert(end, closing+newline+"</>")}
 	for at := first.Start; at < end; at++ {
 		if s.text[at] == '\n' && s.text[at+1] != '\n' && s.text[at+1] != '\r' {
-			splices = append(splices, insert(at+1, step))
+			splices = append(splices, textfile.Insert(at+1, step))
 		}
 	}
 	return splices

@@ -8,6 +8,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 var errOptions = errors.New("gives withBotscent options that depend on its other code, so they cannot be carried over")
@@ -83,7 +84,7 @@ func (s *Source) SetOptions(entry, options string) ([]byte, error) {
 	}
 	options = strings.ReplaceAll(options, "\n", s.style.newline())
 	last := arguments[len(arguments)-1]
-	change := insert(s.code[last.last].End(), ", "+options)
+	change := textfile.Insert(s.code[last.last].End(), ", "+options)
 	if len(arguments) > 1 {
 		change = s.replace(last, options)
 	}

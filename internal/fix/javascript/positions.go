@@ -108,14 +108,14 @@ func (s *Source) overwrite(start, end int, text string) splice {
 			kept += strings.TrimRight(token.Text, "\r") + s.style.newline() + s.indentAt(start)
 		}
 	}
-	return splice{start, end, kept + text}
+	return splice{Start: start, End: end, Text: kept + text}
 }
 
 // drop removes tokens with the space after them, and no comment.
 func (s *Source) drop(of span) (splices []splice) {
 	for _, token := range s.code[of.first : of.last+1] {
 		rest := s.text[token.End():]
-		splices = append(splices, splice{token.Start, token.End() + len(rest) - len(strings.TrimLeft(rest, " \t")), ""})
+		splices = append(splices, splice{Start: token.Start, End: token.End() + len(rest) - len(strings.TrimLeft(rest, " \t")), Text: ""})
 	}
 	return splices
 }
@@ -129,12 +129,12 @@ func (s *Source) after(i int, lines ...string) splice {
 			continue
 		}
 		if !token.IsComment() {
-			return insert(s.code[i].End(), text+newline)
+			return textfile.Insert(s.code[i].End(), text+newline)
 		}
 		at = token.End()
 	}
 	rest := s.text[at:]
-	return insert(at+len(rest)-len(strings.TrimLeft(rest, " \t")), text)
+	return textfile.Insert(at+len(rest)-len(strings.TrimLeft(rest, " \t")), text)
 }
 
 // words returns every name in the file, so that a new one clashes with none in any scope.

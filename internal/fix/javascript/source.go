@@ -7,7 +7,6 @@
 package javascript
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -55,26 +55,15 @@ func Open(ctx context.Context, name string, content []byte, around Style) (*Sour
 	return s, nil
 }
 
-// splice puts text in the place of the bytes from start to end.
-type splice struct {
-	start, end int
-	text       string
-}
+type splice = textfile.Splice
 
-func insert(at int, text string) splice { return splice{at, at, text} }
-
-// spliced applies splices that do not overlap. Those at one place keep their order.
+// spliced returns the file after the splices, parsed again.
 func (s *Source) spliced(splices []splice) (*Source, error) {
-	splices = slices.Clone(splices)
-	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	text, done := s.mark, 0
-	for _, next := range splices {
-		if next.start < done {
-			return nil, errUnproved
-		}
-		text, done = text+s.text[done:next.start]+next.text, next.end
+	text, ok := textfile.Spliced(s.text, splices)
+	if !ok {
+		return nil, errUnproved
 	}
-	edited, err := Open(s.ctx, s.name, []byte(text+s.text[done:]), s.style)
+	edited, err := Open(s.ctx, s.name, []byte(s.mark+text), s.style)
 	if err != nil {
 		return nil, errUnproved
 	}

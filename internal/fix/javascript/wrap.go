@@ -7,6 +7,7 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
+	"botscent/internal/base/textfile"
 )
 
 // maxInPlace is the length of a line that still reads well with the wrap inside it.
@@ -71,7 +72,7 @@ func (w *wrapper) candidates() [][]splice {
 func (w *wrapper) closing() string { return strings.TrimSuffix(", "+w.Options, ", ") + ")" }
 
 func (w *wrapper) inPlace(value span) []splice {
-	return []splice{insert(w.code[value.first].Start, w.call+"("), insert(w.code[value.last].End(), w.closing())}
+	return []splice{textfile.Insert(w.code[value.first].Start, w.call+"("), textfile.Insert(w.code[value.last].End(), w.closing())}
 }
 
 func (w *wrapper) fitsInPlace(statement span) bool {
@@ -112,10 +113,10 @@ func (w *wrapper) defaultExport(statement export) [][]splice {
 			start++
 		}
 		name := w.drop(span{start, start})[0]
-		name.text = "function " + w.spare
+		name.Text = "function " + w.spare
 		return w.below(append(keywords, name), w.exportLines(w.spare, false), statement.last, end)
 	}
-	named := w.below(append(keywords, insert(w.code[statement.first].Start, "const "+w.spare+" = ")), w.exportLines(w.spare, false), statement.last, end)
+	named := w.below(append(keywords, textfile.Insert(w.code[statement.first].Start, "const "+w.spare+" = ")), w.exportLines(w.spare, false), statement.last, end)
 	if w.fitsInPlace(statement.span) {
 		return append([][]splice{w.inPlace(span{start, w.valueEnd(start)})}, named...)
 	}
@@ -225,12 +226,12 @@ func (w *wrapper) property(open int) (ways [][]splice) {
 		switch {
 		case w.unquoted(key) != w.Export:
 		case key == item.last:
-			ways = append(ways, []splice{insert(w.code[key].End(), ": "+w.call+"("+w.Export+w.closing())})
+			ways = append(ways, []splice{textfile.Insert(w.code[key].End(), ": "+w.call+"("+w.Export+w.closing())})
 		case w.word(key+1) == ":":
 			ways = append(ways, w.inPlace(span{key + 2, item.last}))
 		default:
 			head := w.replace(span{item.first, key}, w.word(key)+": "+w.call+"("+prefix+"function ")
-			ways = append(ways, []splice{head, insert(w.code[item.last].End(), w.closing())})
+			ways = append(ways, []splice{head, textfile.Insert(w.code[item.last].End(), w.closing())})
 		}
 	}
 	return ways

@@ -40,13 +40,7 @@ func open(content []byte, at pycode.Anchor) (source, error) {
 	return s, nil
 }
 
-// splice puts text in the place of the bytes from start to end.
-type splice struct {
-	start, end int
-	text       string
-}
-
-func insert(at int, text string) splice { return splice{at, at, text} }
+type splice = textfile.Splice
 
 // entry is a statement with the number of blocks around it.
 type entry struct {
@@ -66,11 +60,11 @@ func (s source) indexOf(statement *pycode.Statement) int {
 	return slices.Index(slices.Collect(pycode.Walk(s.module)), statement)
 }
 
-// apply makes splices, which are in the order of the text, if the result has the wanted outline.
+// apply makes the splices, if the result has the wanted outline.
 func (s source) apply(wanted []entry, splices ...splice) ([]byte, error) {
-	text := s.text
-	for _, next := range slices.Backward(splices) {
-		text = text[:next.start] + next.text + text[next.end:]
+	text, ok := textfile.Spliced(s.text, splices)
+	if !ok {
+		return nil, errUnproved
 	}
 	if edited, err := pycode.Parse(text); err != nil || !slices.Equal(outline(edited, 0), wanted) {
 		return nil, errUnproved

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"botscent/internal/base/pycode"
+	"botscent/internal/base/textfile"
 )
 
 // Addition is a statement to add after another.
@@ -42,7 +43,7 @@ func AddStatement(content []byte, add Addition) ([]byte, error) {
 // after follows the layout of the statement before: on its line if that has several, and after blank lines if it has a body.
 func (s source) after(last *pycode.Statement, later []*pycode.Statement, code string) splice {
 	if last.Inline || len(later) > 0 && later[0].Inline {
-		return insert(last.Tokens[len(last.Tokens)-1].End(), "; "+code)
+		return textfile.Insert(last.Tokens[len(last.Tokens)-1].End(), "; "+code)
 	}
 	line := last.Indent + code
 	if last.Body != nil {
@@ -57,9 +58,9 @@ func (s source) after(last *pycode.Statement, later []*pycode.Statement, code st
 // lineAt keeps a file that ends without a line break that way.
 func (s source) lineAt(offset int, line string) splice {
 	if offset != s.lineStart(offset) {
-		return insert(offset, s.lineEnd+line)
+		return textfile.Insert(offset, s.lineEnd+line)
 	}
-	return insert(offset, line+s.lineEnd)
+	return textfile.Insert(offset, line+s.lineEnd)
 }
 
 // before returns the statements at the top of the file that run before the one that is edited.

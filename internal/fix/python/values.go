@@ -34,12 +34,12 @@ func AddToList(content []byte, in pycode.Anchor, token, index int, item string) 
 		}
 		// Above any comment on the item that follows.
 		lineEnd := previous.End() + strings.IndexAny(s.text[previous.End():], "\r\n")
-		return s.apply(wanted, insert(lineEnd, s.lineEnd+indent+added))
+		return s.apply(wanted, textfile.Insert(lineEnd, s.lineEnd+indent+added))
 	}
 	if len(list.Items) > 0 {
 		added += " "
 	}
-	return s.apply(wanted, insert(tokens[next].Start, added))
+	return s.apply(wanted, textfile.Insert(tokens[next].Start, added))
 }
 
 // listAt returns the list or tuple that this token opens, or nil.
@@ -84,7 +84,7 @@ func Replace(content []byte, in pycode.Anchor, old, replacement string) ([]byte,
 	for _, token := range s.statement.Tokens {
 		if inside, _ := token.Content(); token.Text == old || inside == old {
 			text := strings.Replace(token.Text, old, replacement, 1)
-			splices, tokens = append(splices, splice{token.Start, token.End(), text}), append(tokens, pycode.Tokens(text)...)
+			splices, tokens = append(splices, splice{Start: token.Start, End: token.End(), Text: text}), append(tokens, pycode.Tokens(text)...)
 		} else {
 			tokens = append(tokens, token)
 		}
