@@ -25,8 +25,7 @@ func (f facts) absence(observed string) report.Finding {
 	case f.Page.InFrame:
 		return onlyInFrame.seen("%s, but one of its frames has it", observed)
 	}
-	cause, plan := absenceCause(f)
-	return f.offer(cause.seen("%s", observed), plan)
+	return absenceCause(f).seen("%s", observed)
 }
 
 func (f facts) notServed(script browser.Script) Problem {
@@ -41,7 +40,7 @@ func (f facts) notServed(script browser.Script) Problem {
 	case script.Status == http.StatusUnauthorized || script.Status == http.StatusForbidden:
 		return unserved.fixedBy("Let every visitor fetch the file: take its path out of the access rule that covers it.")
 	case f.copyPlan(script).Tasks != nil:
-		return unserved.following("", f.copyPlan(script), " Then deploy it.")
+		return unserved.offering("", f.copyPlan(script), " Then deploy it.")
 	default:
 		return unserved.fixedBy("Copy botscent.js from %s to where the tag points, and deploy it.", f.site.ScriptFolder())
 	}
@@ -73,8 +72,8 @@ func (f facts) otherVersion() (words string) {
 }
 
 // absenceCause prefers what was seen to go wrong, unless the project shows that there was nothing to load.
-// The plan has tasks only where installing the page half is the cure.
-func absenceCause(f facts) (Problem, catalog.Plan) {
+// It offers the install only where that is known to be the cure.
+func absenceCause(f facts) Problem {
 	const serverAlone = " For a site with the server half alone, check with --no-browser."
 	page, plan := f.Page, f.site.PageHalf()
 	imported, inProject := f.site.PageImport()
@@ -83,13 +82,13 @@ func absenceCause(f facts) (Problem, catalog.Plan) {
 	switch {
 	case len(page.Scripts) > 0:
 		return cause.because("botscent.js arrived and made no instance: it does not match the tag's integrity hash, is not the library's script build, or threw.").
-			fixedBy("Compare the file with the one from %s, and with the tag's integrity attribute if it has one.", f.site.ScriptFolder()), catalog.Plan{}
+			fixedBy("Compare the file with the one from %s, and with the tag's integrity attribute if it has one.", f.site.ScriptFolder())
 	case inProject && imported.Idle != "" && !startsItself:
-		return cause.because("%s %s.", imported.File, imported.Idle).following("To start the page half, ", plan, ""), plan
+		return cause.because("%s %s.", imported.File, imported.Idle).offering("To start the page half, ", plan, "")
 	case f.Project != nil && !inProject && !startsItself:
-		return cause.because("The project imports no page entry that starts by itself, and this page loads none.").following("To install the page half, ", plan, serverAlone), plan
+		return cause.because("The project imports no page entry that starts by itself, and this page loads none.").offering("To install the page half, ", plan, serverAlone)
 	case f.site.LacksPageHalf(f.pagePath()):
-		return cause.because("%s starts the page half on its own page, and this page has another entry.", imported.File).following("To start it on every page, ", plan, ""), plan
+		return cause.because("%s starts the page half on its own page, and this page has another entry.", imported.File).offering("To start it on every page, ", plan, "")
 	case f.blocked(browser.BlockedScript, browser.BlockedInlineScript):
 		cause = bundleBlocked
 	case f.blocked(browser.BlockedDOMSink):
@@ -103,15 +102,15 @@ func absenceCause(f facts) (Problem, catalog.Plan) {
 			fixedBy("If the page half waits for that request, start it first.")
 	case startsItself && (!inProject || imported.Idle != ""):
 		return cause.because("The project calls start() itself, and this page never does: it is not deployed, not part of this page, or waits for consent.").
-			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice()), catalog.Plan{}
+			fixedBy("%s, and make sure that this page calls start() on load.", f.deployAdvice())
 	case inProject:
 		return cause.because("%s uses %s, but this page does not run it: it is not deployed, not part of this page, or waits for consent.", imported.File, imported.Entry).
-			fixedBy("%s, and make sure that this page runs that file on load.", f.deployAdvice()), catalog.Plan{}
+			fixedBy("%s, and make sure that this page runs that file on load.", f.deployAdvice())
 	default:
-		return cause.following("To install the page half, ", plan, serverAlone), catalog.Plan{}
+		return cause.following("To install the page half, ", plan, serverAlone)
 	}
 	if f.Project == nil {
 		cause = cause.following(cause.Fix+" If the page half is not installed yet, ", plan, serverAlone)
 	}
-	return cause, catalog.Plan{}
+	return cause
 }

@@ -112,12 +112,12 @@ func (f facts) importProblem() (report.Finding, bool) {
 			seen("no import of botscent in the files that could be read")
 		return at(check, first.File, first.Line), true
 	}
-	missing, plan := noImport, f.site.BothHalves()
+	missing := noImport
 	if f.decorated != nil || f.pageRead && f.Page.Instance != nil {
 		missing = missing.because("The site has Botscent and this project has not: the check ran in another folder or branch than the site's, or the import is gone.")
 	}
-	missing = missing.following("If this is not the site's folder, name that with --project. To install Botscent here, ", plan, "")
-	return f.offer(missing.seen("the project does not import botscent"), plan), true
+	return missing.offering("If this is not the site's folder, name that with --project. To install Botscent here, ", f.site.BothHalves(), "").
+		seen("the project does not import botscent"), true
 }
 
 // pagePath is that of the page that was judged, or "/" if none was reached.

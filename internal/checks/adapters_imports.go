@@ -44,14 +44,14 @@ var (
 func (f facts) misuses() (problems []report.Finding) {
 	for _, in := range f.Project.Packages {
 		for _, found := range in.Misuses {
-			problem, plan := declarationOf(found.Code), catalog.Correct(in, found)
+			problem := declarationOf(found.Code)
 			if problem.Cause = cmp.Or(found.Cause, problem.Cause); found.Steps != nil {
-				problem = problem.following("", plan, "")
+				problem = problem.offering("", catalog.Correct(in, found), "")
 			}
 			if found.Unsure {
 				problem = problem.unsure()
 			}
-			problems = append(problems, at(f.offer(problem.seen("%s", found.Observed), plan), found.File, found.Line))
+			problems = append(problems, at(problem.seen("%s", found.Observed), found.File, found.Line))
 		}
 	}
 	return problems
@@ -63,8 +63,7 @@ func declarationOf(code report.Code) Problem {
 
 func (f facts) undeclared() (problems []report.Finding) {
 	for _, use := range f.Project.Undeclared {
-		plan := catalog.AddDependency(f.Project.PackageOf(use.File), use.Import)
-		missing := notADependency.following("To add it, ", plan, "")
+		missing := notADependency.offering("To add it, ", catalog.AddDependency(f.Project.PackageOf(use.File), use.Import), "")
 		finding := missing.seen("%s imports botscent, which is no dependency", use.File)
 		switch {
 		case use.IsPython():
@@ -74,7 +73,7 @@ func (f facts) undeclared() (problems []report.Finding) {
 			finding = missing.unsure().because("This package does not list botscent, so it works only while something else installs it.").
 				seen("%s imports botscent, which is no dependency of its package", use.File)
 		}
-		problems = append(problems, at(f.offer(finding, plan), use.File, use.Line))
+		problems = append(problems, at(finding, use.File, use.Line))
 	}
 	return problems
 }
@@ -82,8 +81,8 @@ func (f facts) undeclared() (problems []report.Finding) {
 func (f facts) hookProblems() (problems []report.Finding) {
 	for _, hook := range f.Project.Hooks {
 		plan := catalog.RestoreHook(f.Project.PackageOf(hook.File), hook)
-		finding := hookOverwritten.following("", plan, "").seen("%s had code of its own %s, and now has only Botscent's", hook.File, f.before(hook.Install))
-		problems = append(problems, at(f.offer(finding, plan), hook.File, 0))
+		finding := hookOverwritten.offering("", plan, "").seen("%s had code of its own %s, and now has only Botscent's", hook.File, f.before(hook.Install))
+		problems = append(problems, at(finding, hook.File, 0))
 	}
 	return problems
 }

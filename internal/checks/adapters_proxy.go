@@ -76,12 +76,12 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	in, old := f.Project.PackageOf(found.File), command(catalog.ShowOld(found.Old))
 	switch found.State {
 	case proxy.Replaced:
-		owner, plan := "it", catalog.RestoreProxy(in, found)
+		owner := "it"
 		if lost := cmp.Or(found.Old.Lost, &found.Old); lost.File != found.File {
 			owner = lost.File
 		}
-		return f.offer(proxyReplaced.following("", plan, "").
-			seen("%s was replaced: %s had code of its own %s, and now only Botscent's runs", file, owner, f.before(found.Install)), plan), true
+		return proxyReplaced.offering("", catalog.RestoreProxy(in, found), "").
+			seen("%s was replaced: %s had code of its own %s, and now only Botscent's runs", file, owner, f.before(found.Install)), true
 	case proxy.Composed:
 		wrap := catalog.Wrap{Entry: found.Entry, Shape: found.Old.Shape}
 		wrap.Export = cmp.Or(found.Export, wrap.Export)
@@ -93,11 +93,10 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 	case proxy.Removed:
 		return proxyRemoved.showing(old).seen("%s used %s at %s, and no longer does", file, found.Entry, base), true
 	case proxy.NotExported:
-		plan := catalog.RunWrap(in, found)
-		return f.offer(proxyNotExported.following("", plan, "").seen("%s imports %s, but not into an export that runs", file, found.Entry), plan), true
+		return proxyNotExported.offering("", catalog.RunWrap(in, found), "").seen("%s imports %s, but not into an export that runs", file, found.Entry), true
 	case proxy.NotLoaded:
-		plan := catalog.LoadProxy(in, found)
-		return f.offer(proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).following("", plan, "").seen("%s is never run", found.File), plan), true
+		return proxyNotLoaded.because("%s, so nothing in it runs.", found.Reason).offering("", catalog.LoadProxy(in, found), "").
+			seen("%s is never run", found.File), true
 	case proxy.WrapsNothing:
 		undefined := proxyWrapsNothing
 		if found.Old.Object != "" {
@@ -105,8 +104,7 @@ func (f facts) proxyProblem(found proxy.Finding) (report.Finding, bool) {
 		}
 		return undefined.seen("%s wraps %s, which is not defined", file, found.Reason), true
 	case proxy.WrapUnimported:
-		plan := catalog.ImportWrap(in, found)
-		return f.offer(wrapUnimported.following("", plan, "").seen("%s calls withBotscent, which it does not import", file), plan), true
+		return wrapUnimported.offering("", catalog.ImportWrap(in, found), "").seen("%s calls withBotscent, which it does not import", file), true
 	case proxy.WrapUncalled:
 		return wrapUncalled.seen("%s exports withBotscent without calling it", file), true
 	case proxy.CommonJS:

@@ -45,7 +45,7 @@ func (f facts) causeInProject() Problem {
 		if server, inspects := f.importOf("botscent/server"); inspects {
 			missing = missing.because("%s uses botscent/server, which gives the application its verdicts and writes no entry. That is fine unless the page needs one.", server.File)
 		}
-		return missing.following("To see agents that run no scripts, ", f.site.ServerHalf(), "")
+		return missing.offering("To see agents that run no scripts, ", f.site.ServerHalf(), "")
 	}
 	if cause, bypassed := f.bypass(false); bypassed {
 		return cause

@@ -99,8 +99,7 @@ func notRunning(f facts) report.Finding {
 	case hostCheck != nil && len(page.Scripts) == 0:
 		return devHostRefused.because("%s", hostCheck.Cause).fixedBy("%s", hostCheck.Fix).seen("%s: %s refused the host %s", observed, hostCheck.Server, page.Document.URL.Hostname())
 	case page.Instance == nil && broken >= 0:
-		unserved := page.Scripts[broken]
-		return f.offer(f.notServed(unserved).seen("%s: botscent.js %s", observed, scriptTrouble(unserved)), f.copyPlan(unserved))
+		return f.notServed(page.Scripts[broken]).seen("%s: botscent.js %s", observed, scriptTrouble(page.Scripts[broken]))
 	case page.SocketLackedHeaders && len(page.Scripts) == 0:
 		return socketLackedHeaders.seen("%s, and a socket of the page was refused", observed)
 	case page.Unsettled:

@@ -21,6 +21,7 @@ type Problem struct {
 	Cause, Fix  string
 	AsksNothing bool
 	blocks      []report.CodeBlock
+	remedy      *report.Remedy
 }
 
 const anyCheck report.ID = ""
@@ -83,6 +84,12 @@ func (p Problem) following(opening string, plan catalog.Plan, after string) Prob
 	return p
 }
 
+// offering is following, for a plan that is sure enough for --fix to carry out.
+func (p Problem) offering(opening string, plan catalog.Plan, after string) Problem {
+	p.remedy = plan.Remedy()
+	return p.following(opening, plan, after)
+}
+
 // showing adds lines of code or commands to the fix.
 func (p Problem) showing(blocks ...report.CodeBlock) Problem {
 	p.blocks = blocks
@@ -103,7 +110,7 @@ func (p Problem) unsure() Problem {
 func (p Problem) seen(format string, args ...any) report.Finding {
 	return report.Finding{
 		Outcome: p.Outcome, Code: p.Code, Observed: fmt.Sprintf(format, args...),
-		Cause: p.Cause, Fix: report.Advice{Text: p.Fix, Blocks: p.blocks},
+		Cause: p.Cause, Fix: report.Advice{Text: p.Fix, Blocks: p.blocks}, Remedy: p.remedy,
 		HarmsPeople: p.HarmsPeople, Consequence: p.Consequence, Place: p.Place, AsksNothing: p.AsksNothing,
 	}
 }

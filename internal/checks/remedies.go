@@ -3,7 +3,6 @@ package checks
 import (
 	"slices"
 
-	"botscent/internal/catalog"
 	"botscent/report"
 )
 
@@ -11,12 +10,6 @@ import (
 type Remedy struct {
 	ID      report.ID
 	Finding report.Finding
-}
-
-// offer gives a finding the remedy of a plan, if that has one.
-func (facts) offer(finding report.Finding, plan catalog.Plan) report.Finding {
-	finding.Remedy = plan.Remedy()
-	return finding
 }
 
 // Remedies returns what --fix can do about the selected checks. The project's own problems come

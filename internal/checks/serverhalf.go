@@ -141,14 +141,11 @@ func withoutEntry(f facts) report.Finding {
 		cause = cause.because("By default %s keeps the visitor's User-Agent from the origin, so the server half sees no agent. Otherwise: %s", hider.Name, cause.Cause).
 			fixedBy("%s %s", f.requestFix(agentHeaders), cause.Fix)
 	}
-	switch line := cause.seen("%s%s", observed, hitWords(latest)); line.Code {
-	case cacheAnswered.Code:
+	line := cause.seen("%s%s", observed, hitWords(latest))
+	if line.Code == cacheAnswered.Code {
 		return f.leftOutByNoDeep(line)
-	case noServerHalf.Code:
-		return f.offer(line, f.site.ServerHalf())
-	default:
-		return line
 	}
+	return line
 }
 
 // agentUnserved is for a page that a person got, and the check under an unused URL did not.
