@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -127,5 +128,27 @@ func TestInterruptDoesNotKeepTheEntryFromBeingRemoved(t *testing.T) {
 	result := newRunner(t).Check(ctx, Job{Site: options.Site{URL: address, Guarded: []string{"/guard"}}})
 	if line := result.Check(report.Cache); ctx.Err() == nil || line.Code != report.CacheLeak || cache.personGetsEntry() {
 		t.Errorf("people get an entry: %t, and the line is %+v", cache.personGetsEntry(), line)
+	}
+}
+
+func TestInterruptAtAnyRequestAfterTheFirstLeavesNoEntry(t *testing.T) {
+	for _, queries := range []queryRule{keysQueries, ignoresQueries, skipsQueries} {
+		// The check has not learnt that the site writes entries until its first answer.
+		for stopAt := int32(2); stopAt <= 6; stopAt++ {
+			cache := newModelCache(cacheSettings{Queries: queries, Uses: 1, HonoursReloads: true})
+			ctx, interrupt := context.WithCancel(t.Context())
+			var requests atomic.Int32
+			address, err := probe.ParseURL(testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if cache.ServeHTTP(w, r); requests.Add(1) == stopAt {
+					interrupt()
+					<-r.Context().Done() // the cache has its copy, and the check never gets the answer
+				}
+			})))
+			testkit.Must(t, err)
+			newRunner(t).Check(ctx, Job{Site: options.Site{URL: address}})
+			if interrupt(); cache.personGetsEntry() {
+				t.Errorf("a cache that %s queries gives people an entry after an interrupt at request %d", queries, stopAt)
+			}
+		}
 	}
 }

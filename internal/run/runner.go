@@ -2,7 +2,7 @@
 // scans. Observe (check.go) takes the steps in order, and Conclude (conclude.go) has the rules judge what they saw.
 //
 // A step (step.go) is a function from the visits so far to the next request. Those that test the cache
-// are in steps.go, and the others in wait.go, origin.go, guards.go and chrome.go. requests.go sends them.
+// are in steps.go, and the others in wait.go, origin.go, guards.go, chrome.go and cleanup.go. requests.go sends them.
 //
 // server.go starts the site where the user asks for that, by the command that devcommand.go picks for --dev.
 package run

@@ -28,6 +28,8 @@ type Progress struct {
 	// Made has the visits that the step has made so far, and Began when it did.
 	Made  checks.Visits
 	Began time.Time
+	// Interrupted says that the run was ended before the step began. Only the clean-up is still taken then.
+	Interrupted bool
 }
 
 // Request is a navigation, with how to make it.
@@ -72,13 +74,13 @@ func (r *Runner) Take(ctx context.Context, job Job, seen *checks.Observations, s
 const cleanUpGrace = 2 * time.Second
 
 func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, step Step) {
-	if step.Name == CleanUp.Name && seen.Leaks() {
+	progress, from := Progress{Job: job, Began: time.Now(), Interrupted: ctx.Err() != nil}, len(seen.Visits)
+	if step.Name == CleanUp.Name {
 		lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 		defer cancel()
 		defer context.AfterFunc(ctx, func() { time.AfterFunc(cleanUpGrace, cancel) })()
 		ctx = lingering
 	}
-	progress, from := Progress{Job: job, Began: time.Now()}, len(seen.Visits)
 	for ctx.Err() == nil || len(seen.Visits) == 0 { // a run that has ended still has a failed visit
 		progress.Observations, progress.Made = *seen, seen.Visits[from:].Where()
 		request := step.Next(progress)

@@ -143,20 +143,6 @@ var Control = Step{"control", "requesting the unused URL again", report.FromUnus
 	return ask(checks.AsCheck, checks.AtUnused, person.URL)
 }}
 
-// CleanUp has the cache fetch a page anew at which a person got an entry, and looks whether that has helped.
-var CleanUp = Step{"clean-up", "removing the entry from the page", report.FromUnusedURL, func(p Progress) *Request {
-	if last := p.Made.Last(); last.CacheControl == checks.ForceReload {
-		return ask(last.As, checks.AtPage, last.URL)
-	}
-	leak := p.Visits.First(checks.ToPage, p.IsLeak, func(leak checks.Visit) bool { return !p.Made.Has(askedFor(leak.URL)) })
-	if !leak.Made() {
-		return nil
-	}
-	forced := ask(leak.As, checks.AtPage, leak.URL)
-	forced.CacheControl = checks.ForceReload
-	return forced
-}}
-
 func ask(as checks.Identity, at checks.Target, address *url.URL) *Request {
 	return &Request{Request: checks.Request{As: as, At: at, URL: address}}
 }
