@@ -1,6 +1,8 @@
 package sitelist
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -8,12 +10,23 @@ import (
 	"botscent/internal/cli/options"
 )
 
+// Keys describes each key of a site in a YAML list: first those that only a list has, then the options.
+func Keys() []options.Option {
+	runs := fmt.Sprintf(" this many runs in a row (default 1, at most %d)", maxRuns)
+	return append([]options.Option{
+		{Key: "name", Shape: options.Text, Usage: "the site's name, unique in the list; alerts are tied to it (default: the URL without its query)"},
+		{Key: "url", Shape: options.Address, Usage: "the page to check; required"},
+		{Key: "status", Shape: options.Text, Usage: "`active`, or `paused` to list the site and not request it"},
+		{Key: "alert_after", Shape: options.Text, Usage: "tell of a problem after" + runs},
+		{Key: "resolve_after", Shape: options.Text, Usage: "tell of a recovery after" + runs},
+	}, slices.DeleteFunc(options.All(), func(option options.Option) bool { return option.Key == "" })...)
+}
+
 // yamlList gives the keys of a YAML list their meaning.
 type yamlList struct {
 	nodeReader
-	folder  string
-	title   string
-	options []options.Option
+	folder string
+	keys   []options.Option
 }
 
 func readYAML(lines []string, folder string, sites *builder) error {
@@ -24,140 +37,91 @@ func readYAML(lines []string, folder string, sites *builder) error {
 	if root.Kind != yaml.MappingNode {
 		return mistakef(root.Line, "a YAML list starts with a key; put the line sites: above the entries")
 	}
-	list := yamlList{folder: folder, options: options.All()}
-	defaults, entries, err := list.sections(root)
-	if err != nil {
-		return err
-	}
-	sites.setTitle(list.title)
-	for _, entry := range entries {
-		site, nameLine, err := list.site(entry, defaults)
-		if err != nil {
-			return err
-		}
-		if err := sites.add(site, nameLine); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// sections reads the top level, where defaults may come before or after sites.
-func (l *yamlList) sections(root *yaml.Node) (defaults Site, entries []field, err error) {
-	sections, err := l.fields(root, 0)
-	if err != nil {
-		return Site{}, nil, err
-	}
-	sitesLine := root.Line
-	for _, section := range sections {
+	var (
+		l         = yamlList{folder: folder, keys: Keys()}
+		defaults  Site // they may come before or after the sites
+		entries   []field
+		sitesLine = root.Line
+	)
+	for section := range l.fields(root) {
 		switch section.key {
 		case "defaults":
-			err = l.setDefaults(&defaults, section)
+			defaults = l.defaults(section)
 		case "title":
-			l.title, err = section.text()
+			sites.setTitle(l.text(section))
 		case "sites":
-			sitesLine = section.line
-			entries, err = l.sequence(section, `sites: [{url: "https://example.com/"}]`)
+			entries, sitesLine = slices.Collect(l.sequence(section, `sites: [{url: "https://example.com/"}]`)), section.line
 		default:
-			err = unknownWord(section.line, "key", section.key, []string{"title", "defaults", "sites"})
-		}
-		if err != nil {
-			return Site{}, nil, err
+			l.note(unknownWord(section.line, "key", section.key, []string{"title", "defaults", "sites"}))
 		}
 	}
 	if len(entries) == 0 {
-		return Site{}, nil, noSites(sitesLine)
+		l.note(noSites(sitesLine))
 	}
-	return defaults, entries, nil
+	for i := 0; i < len(entries) && l.err == nil; i++ {
+		l.note(sites.add(l.site(entries[i], defaults)))
+	}
+	return l.err
 }
 
-func (l *yamlList) setDefaults(defaults *Site, section field) error {
-	fields, err := l.mapping(section, "defaults: {deep: true}")
-	if err != nil {
-		return err
-	}
-	for _, f := range fields {
+func (l *yamlList) defaults(section field) (defaults Site) {
+	for f := range l.mapping(section, "defaults: {deep: true}") {
 		if f.key == "name" || f.key == "url" {
-			return mistakef(f.line, "%s cannot be a default; move it to a site", f.key)
+			l.fail(f.line, "%s cannot be a default; move it to a site", f.key)
 		}
-		if err := l.set(defaults, f); err != nil {
-			return err
-		}
+		l.set(&defaults, f)
 	}
-	return nil
+	return defaults
 }
 
 // site also returns the line that gives the site its name.
-func (l *yamlList) site(entry field, defaults Site) (site Site, nameLine int, err error) {
-	fields := []field{{key: "url", line: entry.line, value: entry.value}} // a bare URL is a whole entry
-	if entry.value.Kind == yaml.MappingNode {
-		if fields, err = l.fields(entry.value, 0); err != nil {
-			return Site{}, 0, err
-		}
-	}
+func (l *yamlList) site(entry field, defaults Site) (site Site, nameLine int) {
 	site, nameLine = defaults, entry.line
-	site.Line = entry.line
-	site.Site = site.Clone()
-	for _, f := range fields {
-		if err := l.set(&site, f); err != nil {
-			return Site{}, 0, err
-		}
-		if f.key == "name" {
+	site.Line, site.Site = entry.line, site.Clone()
+	if entry.value.Kind != yaml.MappingNode { // a bare URL is a whole entry
+		l.set(&site, field{key: "url", line: entry.line, value: entry.value})
+	}
+	for f := range l.fields(entry.value) {
+		if l.set(&site, f); f.key == "name" {
 			nameLine = max(f.line, entry.line) // a merged name is on an earlier site's line
 		}
 	}
 	if site.URL == nil {
-		return Site{}, 0, mistakef(entry.line, "the site has no url; add one such as url: https://example.com/")
+		l.fail(entry.line, "the site has no url; add one such as url: https://example.com/")
 	}
 	if site.Project == "" && site.Base != defaults.Base {
-		return Site{}, 0, mistakef(entry.line, "the site has a base and no project; add project: with its folder, or remove base")
+		l.fail(entry.line, "the site has a base and no project; add project: with its folder, or remove base")
 	}
-	return site, nameLine, nil
+	return site, nameLine
 }
 
-func (l *yamlList) set(site *Site, f field) (err error) {
+func (l *yamlList) set(site *Site, f field) {
 	switch f.key {
 	case "name":
-		site.Name, err = f.text()
+		site.Name = l.text(f)
 	case "url":
-		var typed string
-		site.URL = nil
-		if typed, err = f.text(); err == nil && typed != "" {
-			err = site.setURL(f.line, typed)
+		if typed := l.text(f); typed != "" {
+			l.note(site.setURL(f.line, typed))
 		}
 	case "status":
-		site.Paused, err = isPaused(f)
+		typed := l.text(f)
+		if site.Paused = strings.EqualFold(typed, "paused"); !site.Paused && !strings.EqualFold(typed, "active") {
+			l.note(unknownWord(f.line, "status", typed, []string{"active", "paused"}))
+		}
 	case "alert_after":
-		site.AlertAfter, err = runsInARow(f)
+		site.AlertAfter = l.runsInARow(f)
 	case "resolve_after":
-		site.ResolveAfter, err = runsInARow(f)
+		site.ResolveAfter = l.runsInARow(f)
 	default:
-		err = l.setOption(&site.Site, f)
+		l.setOption(&site.Site, f)
 	}
-	return err
 }
 
-func isPaused(f field) (bool, error) {
-	const active, paused = "active", "paused"
-	typed, err := f.text()
-	if err != nil {
-		return false, err
-	}
-	status := strings.ToLower(typed)
-	if status != active && status != paused {
-		return false, unknownWord(f.line, "status", typed, []string{active, paused})
-	}
-	return status == paused, nil
-}
-
-func runsInARow(f field) (int, error) {
-	typed, err := f.text()
-	if err != nil || typed == "" {
-		return 0, err
-	}
+func (l *yamlList) runsInARow(f field) int {
+	typed := l.text(f)
 	runs, err := options.ParseCount(typed, maxRuns)
-	if err != nil {
-		return 0, mistakef(f.line, "%s counts runs in a row; %v", f.key, err)
+	if err != nil && typed != "" {
+		l.fail(f.line, "%s counts runs in a row; %v", f.key, err)
 	}
-	return runs, nil
+	return runs
 }

@@ -3,7 +3,6 @@ package sitelist
 import (
 	"cmp"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,26 +23,18 @@ func parseDocument(lines []string) (*yaml.Node, error) {
 		}
 		text.WriteByte('\n')
 	}
-	loader, err := yaml.NewLoader(strings.NewReader(text.String()))
-	if err != nil {
+	var documents []yaml.Node
+	if err := yaml.Load([]byte(text.String()), &documents, yaml.WithAllDocuments()); err != nil {
 		return nil, syntaxMistake(err, lines)
 	}
-	var root *yaml.Node
-	for {
-		var document yaml.Node
-		switch err := loader.Load(&document); {
-		case errors.Is(err, io.EOF) && root == nil:
-			return nil, noSites(1)
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, syntaxMistake(err, lines)
-		case len(document.Content) == 0 || isEmpty(document.Content[0]): // a stray ---
-		case root != nil:
-			return nil, mistakef(document.Line, "a second YAML document starts here; move its sites into the first, or into another file")
-		default:
-			root = document.Content[0]
-		}
+	documents = slices.DeleteFunc(documents, func(d yaml.Node) bool { return len(d.Content) == 0 || isEmpty(d.Content[0]) }) // a stray ---
+	switch len(documents) {
+	case 0:
+		return nil, noSites(1)
+	case 1:
+		return documents[0].Content[0], nil
+	default:
+		return nil, mistakef(documents[1].Line, "a second YAML document starts here; move its sites into the first, or into another file")
 	}
 }
 
