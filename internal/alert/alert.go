@@ -2,7 +2,7 @@
 //
 // Events, in events.go, is a pure function from the earlier State and a Run to events. It asks
 // broken.go about each check, unconfirmed.go about each site, and outage.go about the whole list.
-// store.go keeps a State between runs. Each package beneath this one is a Destination.
+// store.go keeps a State between runs. Each package beneath this one has a Destination.
 package alert
 
 import (
@@ -11,11 +11,10 @@ import (
 	"botscent/report"
 )
 
-// Destination is a place that hears of a sweep.
-type Destination interface {
-	// Deliver's error says what was not told, and the next step.
-	Deliver(context.Context, Run) error
-}
+// Destination tells one place of a sweep. Its error says what was not told, and the next step.
+//
+// It is no interface, since the linker would then keep every method of go-github, which slows each start.
+type Destination func(context.Context, Run) error
 
 // Run is a sweep, with what alerts need beside its results.
 type Run struct {

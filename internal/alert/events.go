@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -104,25 +105,24 @@ func (s State) ofListed(listed map[string]Rules) State {
 	return next
 }
 
-// Repeated returns a test of whether an event still stands once some sites have been run again. It asks
-// only for the same topic, since a site that is failing can do so in more than one way.
-func Repeated(earlier State, run Run, again []report.Site) func(Event) bool {
-	second := map[string]report.Site{}
-	for _, site := range again {
-		second[site.Name] = site
+// Repeated runs the named sites again, and returns the kind of event that each topic has then. The code
+// may differ, since a site that is failing can do so in more than one way.
+func Repeated(ctx context.Context, earlier State, run Run, names []string) map[Topic]Kind {
+	sites, again := slices.Clone(run.Sweep.Sites), map[string]report.Site{}
+	for _, site := range run.Recheck(ctx, names) {
+		again[site.Name] = site
 	}
-	run.Sweep.Sites = slices.Clone(run.Sweep.Sites)
-	for i, site := range run.Sweep.Sites {
-		if rerun, found := second[site.Name]; found {
+	for i, site := range sites {
+		if rerun, found := again[site.Name]; found {
 			rerun.Past = site.Past
-			run.Sweep.Sites[i] = rerun
+			sites[i] = rerun
 		}
 	}
-	earlier.Forgetful = true // the first run has done the waiting
+	run.Sweep.Sites, earlier.Forgetful = sites, true // the first run has done the waiting
 	events, _ := Events(earlier, run)
 	kinds := map[Topic]Kind{}
 	for _, event := range events {
 		kinds[event.Topic] = event.Kind
 	}
-	return func(event Event) bool { return kinds[event.Topic] == event.Kind }
+	return kinds
 }

@@ -43,7 +43,7 @@ func (a *alerts) open(system System, asJSON bool) error {
 		log = system.Stdout
 	}
 	if a.metrics.path != "" {
-		a.destinations = append(a.destinations, metrics.File{Read: a.readMetrics, Write: a.metrics.write, Log: log})
+		a.destinations = append(a.destinations, metrics.File{Read: a.readMetrics, Write: a.metrics.write, Log: log}.Deliver)
 	}
 	if variable := a.webhookVariable; variable != "" {
 		if !options.IsVariableName(variable) || redact.LooksLikeToken(variable) {
@@ -53,14 +53,14 @@ func (a *alerts) open(system System, asJSON bool) error {
 		if err != nil {
 			return err
 		}
-		a.destinations = append(a.destinations, hook)
+		a.destinations = append(a.destinations, hook.Deliver)
 	}
 	if a.repo != "" {
 		issues, err := github.New(github.Options{Repo: a.repo, Token: system.Getenv("GITHUB_TOKEN"), APIURL: system.Getenv("GITHUB_API_URL"), Log: log})
 		if err != nil {
 			return err
 		}
-		a.destinations = append(a.destinations, issues)
+		a.destinations = append(a.destinations, issues.Deliver)
 	}
 	if a.dry && len(a.destinations) == 0 {
 		return errors.New("--dry shows what a destination would be sent: add --github OWNER/REPO, --notify-env VARIABLE or --metrics FILE")
@@ -98,8 +98,8 @@ func (a *alerts) deliver(ctx context.Context, system System, news alert.Run) rep
 		exit = report.ExitOK
 	}
 	news.Dry = a.dry
-	for _, destination := range a.destinations {
-		if err := destination.Deliver(ctx, news); err != nil && ctx.Err() == nil {
+	for _, deliver := range a.destinations {
+		if err := deliver(ctx, news); err != nil && ctx.Err() == nil {
 			system.say("%v", err)
 			exit = report.ExitFailed
 		}

@@ -2,11 +2,11 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/go-github/v93/github"
@@ -21,122 +21,125 @@ const (
 	// retryPause grows with each attempt. It also lets a write that did land show up in a list.
 	retryPause   = 2 * time.Second
 	maxRedirects = 5
+	// maxPages ends a chain of links that never does. It allows 100,000 open issues.
+	maxPages = 1000
 )
 
-// api makes requests to one repository, one at a time.
-type api struct {
-	client  *github.Client
-	base    *url.URL
-	repo    string
-	token   string
-	log     io.Writer
-	limiter rateLimiter
-	// spamError is the answer after which GitHub wants no more writes.
-	spamError *apiError
-}
-
-func newAPI(base *url.URL, repo, token string, log io.Writer) (*api, error) {
-	a := &api{base: base, repo: repo, token: token, log: log, limiter: rateLimiter{clock: systemClock{}}}
-	address := base.String()
-	client, err := github.NewClient(
-		github.WithHTTPClient(&http.Client{Timeout: requestTimeout, CheckRedirect: a.checkRedirect}),
-		github.WithURLs(&address, &address),
-		github.WithAuthToken(token),
-		github.WithUserAgent("botscent"),
-		github.WithDisableRateLimitCheck(), // the limiter waits where the library would refuse
-	)
-	if err != nil {
-		return nil, fmt.Errorf("GITHUB_API_URL cannot be used: %w", err)
-	}
-	a.client = client
-	return a, nil
-}
-
 // checkRedirect follows a renamed repository, but never to another origin or from a write to a read.
-func (a *api) checkRedirect(next *http.Request, earlier []*http.Request) error {
-	if !a.isSameOrigin(next.URL) || next.Method != earlier[0].Method || len(earlier) > maxRedirects {
+func (r *Repository) checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if !r.isSameOrigin(next.URL) || next.Method != earlier[0].Method || len(earlier) > maxRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
 }
 
-func (a *api) isSameOrigin(u *url.URL) bool { return probe.OriginOf(u) == probe.OriginOf(a.base) }
+func (r *Repository) isSameOrigin(u *url.URL) bool {
+	return probe.OriginOf(u) == probe.OriginOf(r.base)
+}
 
-func (a *api) issuesPath() string             { return "repos/" + a.repo + "/issues" }
-func (a *api) issuePath(number int) string    { return fmt.Sprintf("%s/%d", a.issuesPath(), number) }
-func (a *api) commentsPath(number int) string { return a.issuePath(number) + "/comments" }
+func (r *Repository) issuesPath() string { return "repos/" + r.Repo + "/issues" }
+func (r *Repository) issuePath(number int) string {
+	return fmt.Sprintf("%s/%d", r.issuesPath(), number)
+}
+func (r *Repository) commentsPath(number int) string { return r.issuePath(number) + "/comments" }
 
-func (a *api) logf(format string, args ...any) { fmt.Fprintf(a.log, format+"\n", args...) }
+func (r *Repository) logf(format string, args ...any) { fmt.Fprintf(r.Log, format+"\n", args...) }
 
 // send makes one request. It repeats it only after a rate limit, which is sure to have changed nothing.
-func (a *api) send(ctx context.Context, method, path string, body, answer any) (*github.Response, error) {
+func (r *Repository) send(ctx context.Context, method, path string, body, answer any) (*github.Response, error) {
 	isWrite := method != http.MethodGet
-	if isWrite && a.spamError != nil {
-		return nil, a.spamError
+	if isWrite && r.spamError != nil {
+		return nil, r.spamError
 	}
-	for limited := 0; limited < maxLimitedAnswers; limited++ {
-		if err := a.limiter.wait(ctx, isWrite, func(d time.Duration) { a.logf("waiting %s for GitHub's rate limit", d) }); err != nil {
+	for range maxLimitedAnswers {
+		if err := r.limiter.wait(ctx, isWrite, func(d time.Duration) { r.logf("waiting %s for GitHub's rate limit", d) }); err != nil {
 			return nil, err
 		}
-		request, err := a.client.NewRequest(ctx, method, path, body)
+		request, err := r.client.NewRequest(ctx, method, path, body)
 		if err != nil {
-			return nil, badAnswer()
+			return nil, errBadAnswer
 		}
-		response, err := a.client.Do(request, answer)
-		switch isLimited := a.limiter.record(isWrite, response, err); {
+		response, err := r.client.Do(request, answer)
+		switch isLimited := r.limiter.record(isWrite, response, err); {
 		case err == nil:
 			return response, nil
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case !isLimited:
-			return nil, a.explain(response, err)
+			return nil, r.explain(response, err)
 		}
 	}
 	return nil, &apiError{kind: final, cause: "GitHub's rate limit outlasted every wait", nextStep: "run again later"}
 }
 
-func (a *api) read(ctx context.Context, path string, answer any) (response *github.Response, err error) {
-	err = a.repeat(ctx, func() error {
-		response, err = a.send(ctx, http.MethodGet, path, nil, answer)
+// persist sends a request again while its fate is uncertain. One that must not take effect twice has
+// wasMade, and goes again only when that has shown that the last try made nothing.
+func (r *Repository) persist(ctx context.Context, send func() error, wasMade func() (bool, error)) error {
+	for attempt := 1; ; attempt++ {
+		failed, isLast := send(), attempt == maxAttempts
+		if failed == nil || failureOf(failed).kind != uncertain || isLast && wasMade == nil {
+			return failed
+		}
+		if err := r.limiter.sleep(ctx, time.Duration(attempt)*retryPause); err != nil {
+			return err
+		}
+		if wasMade != nil {
+			if found, err := wasMade(); found || err != nil {
+				return err
+			}
+		}
+		if isLast {
+			return failed
+		}
+	}
+}
+
+func (r *Repository) read(ctx context.Context, path string, answer any) (response *github.Response, err error) {
+	err = r.persist(ctx, func() error {
+		response, err = r.send(ctx, http.MethodGet, path, nil, answer)
 		return err
-	})
+	}, nil)
 	return response, err
 }
 
-// repeat tries again a request that does no harm when made twice.
-func (a *api) repeat(ctx context.Context, request func() error) error {
-	for attempt := 1; ; attempt++ {
-		if err := request(); !isUncertain(err) || attempt == maxAttempts {
+// readPages visits every item of a list. It fails rather than stop early, since an issue that
+// was not seen would be filed again.
+func readPages[Item any](ctx context.Context, r *Repository, path string, visit func(*Item)) error {
+	followed := map[string]bool{}
+	for !followed[path] && len(followed) < maxPages {
+		followed[path] = true
+		var page []*Item
+		response, err := r.read(ctx, path, &page)
+		if err != nil {
 			return err
 		}
-		if err := a.limiter.clock.sleep(ctx, time.Duration(attempt)*retryPause); err != nil {
-			return err
+		if page == nil {
+			return errBadAnswer
 		}
-	}
-}
-
-// create tries a request again only when wasMade has shown that the last try made nothing.
-func (a *api) create(ctx context.Context, request func() error, wasMade func() (bool, error)) error {
-	for attempt := 1; ; attempt++ {
-		failed := request()
-		if !isUncertain(failed) {
-			return failed
+		for _, item := range page {
+			visit(item)
 		}
-		if err := a.limiter.clock.sleep(ctx, time.Duration(attempt)*retryPause); err != nil {
-			return err
-		}
-		switch found, err := wasMade(); {
-		case err != nil:
-			return err
-		case found:
+		link := nextLink(response.Header)
+		if link == "" {
 			return nil
-		case attempt == maxAttempts:
-			return failed
 		}
+		next, err := response.Request.URL.Parse(link)
+		if err != nil || !r.isSameOrigin(next) {
+			return &apiError{kind: final, cause: "the next page is at another address, which gets no token", nextStep: "set GITHUB_API_URL to the address that the server uses for itself"}
+		}
+		path = next.String()
 	}
+	return &apiError{kind: final, cause: "the pages of a list do not end", nextStep: "check GITHUB_API_URL and any proxy in between"}
 }
 
-func isUncertain(err error) bool {
-	failed, ok := errors.AsType[*apiError](err)
-	return ok && failed.kind == uncertain
+// nextLink returns the whole address, since GitHub pages by number on some routes and by cursor on others.
+func nextLink(header http.Header) string {
+	for _, link := range strings.Split(strings.Join(header.Values("Link"), ","), "<") {
+		address, parameters, _ := strings.Cut(link, ">")
+		_, relations, _ := strings.Cut(strings.ToLower(parameters), "rel=")
+		if slices.Contains(strings.FieldsFunc(relations, func(c rune) bool { return strings.ContainsRune(`"; ,`, c) }), "next") {
+			return address
+		}
+	}
+	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
@@ -35,30 +34,37 @@ type apiError struct {
 
 func (e *apiError) Error() string { return e.cause + "; " + e.nextStep }
 
+// failureOf takes an error that no request caused, such as an interrupt, for final.
+func failureOf(err error) *apiError {
+	if failed, ok := errors.AsType[*apiError](err); ok {
+		return failed
+	}
+	return &apiError{kind: final}
+}
+
 func (e *apiError) deniesAccess() bool {
 	return e.status == http.StatusForbidden || e.status == http.StatusNotFound || e.status == http.StatusGone
 }
 
-func badAnswer() *apiError {
-	return &apiError{kind: uncertain, cause: "the answer is cut short or is not GitHub's", nextStep: "check GITHUB_API_URL and any proxy in between"}
-}
+var errBadAnswer = &apiError{kind: uncertain, cause: "the answer is cut short or is not GitHub's", nextStep: "check GITHUB_API_URL and any proxy in between"}
 
-func (a *api) explain(response *github.Response, err error) *apiError {
+func (r *Repository) explain(response *github.Response, err error) *apiError {
 	if response == nil {
-		return a.noAnswer(err)
+		return r.noAnswer(err)
 	}
 	status := response.StatusCode
 	if status < http.StatusMultipleChoices {
-		return badAnswer()
+		return errBadAnswer
 	}
 	failed := &apiError{status: status, cause: fmt.Sprintf("GitHub answered %d", status)}
-	if message := a.clean(serverMessage(err)); message != "" {
+	message, isSpam := refusalIn(err)
+	if message = r.clean(message); message != "" {
 		failed.cause += " (" + message + ")"
 	}
 	switch {
-	case status == http.StatusUnprocessableEntity && isSpamAnswer(err):
-		a.spamError = &apiError{kind: final, status: status, cause: failed.cause, nextStep: "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"}
-		return a.spamError
+	case status == http.StatusUnprocessableEntity && isSpam:
+		failed.kind, failed.nextStep = final, "GitHub takes these writes for spam, so none follows: run again in an hour, with fewer sites at a time"
+		r.spamError = failed
 	case status == http.StatusUnauthorized:
 		failed.kind, failed.nextStep = final, "GITHUB_TOKEN is wrong or has expired, so set it to a valid token"
 	case status == http.StatusForbidden:
@@ -77,44 +83,39 @@ func (a *api) explain(response *github.Response, err error) *apiError {
 	return failed
 }
 
-func (a *api) noAnswer(err error) *apiError {
+func (r *Repository) noAnswer(err error) *apiError {
 	reason := err.Error()
 	if request, ok := errors.AsType[*url.Error](err); ok && request.Timeout() {
 		reason = "timed out"
 	} else if ok {
 		reason = request.Err.Error()
 	}
-	return &apiError{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", a.clean(a.base.Host), a.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
+	return &apiError{kind: uncertain, cause: fmt.Sprintf("no answer from %s (%s)", r.clean(r.base.Host), r.clean(reason)), nextStep: "check the network and GITHUB_API_URL"}
 }
 
-func isSpamAnswer(err error) bool {
-	refusal, ok := errors.AsType[*github.ErrorResponse](err)
-	return ok && slices.ContainsFunc(refusal.Errors, func(detail github.Error) bool { return detail.Code == "abuse" })
-}
-
-// serverMessage is what the server said about a refusal, if it said it as GitHub does.
-func serverMessage(err error) string {
+// refusalIn returns what the server said about a refusal, if it said it as GitHub does.
+func refusalIn(err error) (message string, isSpam bool) {
 	if limit, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
-		return limit.Message
+		return limit.Message, false
 	}
 	refusal, ok := errors.AsType[*github.ErrorResponse](err)
 	if !ok {
-		return ""
+		return "", false
 	}
-	parts := []string{refusal.Message}
+	message = refusal.Message
 	for _, detail := range refusal.Errors {
-		if detail.Message != "" {
-			parts = append(parts, detail.Message)
+		if isSpam = isSpam || detail.Code == "abuse"; detail.Message != "" {
+			message += ": " + detail.Message
 		}
 	}
-	return strings.Join(parts, ": ")
+	return message, isSpam
 }
 
 const maxServerText = 200
 
 // clean also hides a token too short for Secrets to take.
-func (a *api) clean(text string) string {
+func (r *Repository) clean(text string) string {
 	var secrets redact.Secrets
-	secrets.Add(a.token)
-	return secrets.Clean(strings.ReplaceAll(text, a.token, redact.Placeholder), maxServerText)
+	secrets.Add(r.Token)
+	return secrets.Clean(strings.ReplaceAll(text, r.Token, redact.Placeholder), maxServerText)
 }

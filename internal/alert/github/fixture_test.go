@@ -66,7 +66,7 @@ func (f *fixture) try(sites ...report.Site) error {
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	repository.api.limiter.clock = f.clock
+	repository.limiter.now, repository.limiter.sleep = f.clock.now, f.clock.sleep
 	if err := f.clock.sleep(f.t.Context(), time.Hour); err != nil { // runs are far apart
 		f.t.Fatal(err)
 	}

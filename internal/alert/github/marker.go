@@ -57,7 +57,7 @@ func keyOf(topic alert.Topic) key {
 	}
 }
 
-func reportKey() key { return key{kind: reportIssue} }
+var reportKey = key{kind: reportIssue}
 
 // marker is the hidden first line of everything that a sweep writes.
 type marker struct {
@@ -67,6 +67,8 @@ type marker struct {
 	details string
 	run     string
 }
+
+func markerOf(kind markerKind) marker { return marker{key: key{kind: kind}} }
 
 // maxDetails keeps a marker, in which a byte can take three, within the room that maxIssueText leaves.
 const maxDetails = 5000
@@ -90,14 +92,15 @@ func (m marker) told() (told alert.Alert) {
 	return told
 }
 
-func (m marker) String() string {
+// above returns the text with the marker as its first line.
+func (m marker) above(text string) string {
 	words := []string{string(m.kind)}
 	for _, pair := range [][2]string{{"site", string(m.site)}, {"check", string(m.check)}, {"code", string(m.code)}, {"details", m.details}, {"run", m.run}} {
 		if pair[1] != "" {
 			words = append(words, pair[0]+"="+url.QueryEscape(pair[1]))
 		}
 	}
-	return markerStart + strings.Join(words, " ") + markerEnd
+	return markerStart + strings.Join(words, " ") + markerEnd + "\n\n" + text
 }
 
 // findMarker reads the first line that is a marker; all site text comes after that one. A quoted

@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -41,6 +40,8 @@ type issue struct {
 	locked      bool
 	// closedAt is zero for an issue that is open.
 	closedAt time.Time
+	// hasClosingComment is true when an earlier run stopped between its closing comment and the close.
+	hasClosingComment bool
 }
 
 func markedIssue(listed *github.Issue) (issue, bool) {
@@ -60,7 +61,7 @@ func markedIssue(listed *github.Issue) (issue, bool) {
 // ourIssues does not act on a guess that no report issue supports. It files that issue first, which shows the account.
 func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
 	open, err := p.openIssues(ctx)
-	if err != nil || !p.guessedAccount || len(open[reportKey()]) > 0 || p.dry {
+	if err != nil || !p.guessedAccount || len(open[reportKey]) > 0 || p.run.Dry {
 		return open, err
 	}
 	p.account = nil
@@ -70,7 +71,7 @@ func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
 	}
 	p.account = nil // a retry may have guessed again
 	if open, err = p.openIssues(ctx); err == nil {
-		open[reportKey()] = []issue{{number: number}} // even if the list lags behind
+		open[reportKey] = []issue{{number: number}} // even if the list lags behind
 	}
 	return open, err
 }
@@ -78,7 +79,7 @@ func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
 // markedIssues reads every page of the issues in one state, and returns those with a marker, oldest first.
 func (p *publisher) markedIssues(ctx context.Context, state, filter string) ([]issue, error) {
 	byNumber := map[int]issue{} // an issue filed meanwhile moves another onto two pages
-	err := readPages(ctx, p.api, p.api.issuesPath()+"?state="+state+"&per_page=100"+filter, func(listed *github.Issue) {
+	err := readPages(ctx, p.Repository, p.issuesPath()+"?state="+state+"&per_page=100"+filter, func(listed *github.Issue) {
 		if marked, ok := markedIssue(listed); ok && (listed.GetState() == "closed") == (state == "closed") {
 			byNumber[marked.number] = marked
 		}
@@ -117,7 +118,7 @@ const reopenWithin = 30 * 24 * time.Hour
 
 // reopenable returns, for each key, our issue that was closed last, if that was lately and it takes comments.
 func (p *publisher) reopenable(ctx context.Context) (map[key]issue, error) {
-	since := p.sweep.RanAt.Add(-reopenWithin).UTC()
+	since := p.run.Sweep.RanAt.Add(-reopenWithin).UTC()
 	marked, err := p.markedIssues(ctx, "closed", "&since="+since.Format(time.RFC3339))
 	if err == nil && p.account == nil && slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
 		if err = p.learnAccount(ctx, author{}); p.guessedAccount {
@@ -148,11 +149,11 @@ func (p *publisher) learnAccount(ctx context.Context, likely author) error {
 		return nil
 	}
 	var user github.User
-	_, err := p.api.read(ctx, "user", &user)
-	switch failed, _ := errors.AsType[*apiError](err); {
+	_, err := p.read(ctx, "user", &user)
+	switch failed := failureOf(err); {
 	case err == nil:
 		p.account = new(authorOf(&user).login)
-	case failed == nil || failed.kind != refused:
+	case failed.kind != refused:
 		return err
 	case failed.status == http.StatusForbidden: // an app's token acts as no person
 		p.account = new(login(""))
@@ -171,10 +172,32 @@ type comment struct {
 // markedComments returns an issue's marked comments, oldest first.
 func (p *publisher) markedComments(ctx context.Context, number int) ([]comment, error) {
 	var comments []comment
-	err := readPages(ctx, p.api, p.api.commentsPath(number)+"?per_page=100", func(listed *github.IssueComment) {
+	err := readPages(ctx, p.Repository, p.commentsPath(number)+"?per_page=100", func(listed *github.IssueComment) {
 		if found, leads, ok := findMarker(listed.GetBody()); ok && leads {
 			comments = append(comments, comment{marker: found, author: authorOf(listed.GetUser())})
 		}
 	})
 	return comments, err
+}
+
+// replay brings an open issue up to date from our comments on it. An alert lives in the comment that
+// announces it, so a change is one write and no crash can leave it half made.
+func (p *publisher) replay(ctx context.Context, open *issue) error {
+	if open.uncommented {
+		return nil
+	}
+	comments, err := p.markedComments(ctx, open.number)
+	if err == nil && slices.ContainsFunc(comments, func(c comment) bool { return !c.author.isBot }) {
+		err = p.learnAccount(ctx, open.author)
+	}
+	if err != nil {
+		return err
+	}
+	for _, said := range slices.DeleteFunc(comments, func(c comment) bool { return !p.isOurs(c.author) }) {
+		if said.kind == changedComment {
+			open.code, open.details = said.code, said.details
+		}
+		open.hasClosingComment = said.kind == closingComment && !open.reopened
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -39,40 +38,26 @@ func (p *publisher) each(all threads, needs func(*thread) bool, step func(*threa
 			serverErrors = 0
 			continue
 		}
-		p.api.logf("could not write %q: %v", titleOf(t.topic), t.err)
-		failed, _ := errors.AsType[*apiError](t.err)
-		if failed != nil && failed.kind == uncertain {
+		p.logf("could not write %q: %v", titleOf(t.topic), t.err)
+		failed := failureOf(t.err)
+		if failed.kind == uncertain {
 			serverErrors++
 		}
-		if failed == nil || failed.kind == final || serverErrors == maxServerErrors || (len(t.issues) == 0 && failed.deniesAccess()) {
+		if failed.kind == final || serverErrors == maxServerErrors || (len(t.issues) == 0 && failed.deniesAccess()) {
 			halt = t.err
 		}
 	}
 	if left > 0 {
-		p.api.logf("left %d more for the next run", left)
+		p.logf("left %d more for the next run", left)
 	}
 }
 
-// readComments brings each open issue up to date from our comments on it.
 func (p *publisher) readComments(ctx context.Context, all threads) {
-	p.each(all, func(t *thread) bool { return len(t.issues) > 0 }, func(t *thread) error {
-		for i := range t.issues {
-			open := &t.issues[i]
-			if open.uncommented {
-				continue
-			}
-			comments, err := p.markedComments(ctx, open.number)
-			if err != nil {
-				return err
-			}
-			if slices.ContainsFunc(comments, func(c comment) bool { return !c.author.isBot }) {
-				if err := p.learnAccount(ctx, open.author); err != nil {
-					return err
-				}
-			}
-			open.replay(slices.DeleteFunc(comments, func(c comment) bool { return !p.isOurs(c.author) }))
+	p.each(all, func(t *thread) bool { return len(t.issues) > 0 }, func(t *thread) (err error) {
+		for i := 0; i < len(t.issues) && err == nil; i++ {
+			err = p.replay(ctx, &t.issues[i])
 		}
-		return nil
+		return err
 	})
 }
 
@@ -83,11 +68,11 @@ func (p *publisher) findClosed(ctx context.Context, all threads) {
 	}
 	lately, err := p.reopenable(ctx)
 	if err != nil {
-		p.api.logf("could not read the closed issues, so none is reopened: %v", err)
+		p.logf("could not read the closed issues, so none is reopened: %v", err)
 	}
 	for _, t := range all {
 		if last, found := lately[keyOf(t.topic)]; found && t.state == filed {
-			t.state, t.issues = reopened, []tracked{{issue: last}}
+			t.state, t.issues = reopened, []issue{last}
 		}
 	}
 }
@@ -100,9 +85,9 @@ func (p *publisher) writeEvents(ctx context.Context, all threads) {
 		switch t.state {
 		case filed:
 			mark := marker{key: keyOf(t.topic)}.telling(t.event.Alert)
-			number, err := p.file(ctx, titleOf(t.topic), mark, problemText(t, p.sweep.RanAt))
+			number, err := p.file(ctx, titleOf(t.topic), mark, problemText(t, p.run.Sweep.RanAt))
 			if err == nil {
-				t.issues = []tracked{{issue: issue{number: number}}}
+				t.issues = []issue{{number: number}}
 			}
 			return err
 		case closed:
@@ -113,8 +98,7 @@ func (p *publisher) writeEvents(ctx context.Context, all threads) {
 			}
 		default:
 		}
-		mark := marker{key: key{kind: changedComment}, run: p.id}.telling(t.event.Alert)
-		return p.comment(ctx, t.issues[0].number, mark, problemText(t, p.sweep.RanAt))
+		return p.comment(ctx, t.issues[0].number, markerOf(changedComment).telling(t.event.Alert), problemText(t, p.run.Sweep.RanAt))
 	})
 }
 
@@ -126,8 +110,7 @@ func (p *publisher) closeAll(ctx context.Context, t *thread) error {
 	}
 	for _, open := range t.issues {
 		if !open.hasClosingComment {
-			mark := marker{key: key{kind: closingComment}, run: p.id}
-			if err := p.comment(ctx, open.number, mark, closingText(t.event, p.sweep.RanAt)); err != nil {
+			if err := p.comment(ctx, open.number, markerOf(closingComment), closingText(t.event, p.run.Sweep.RanAt)); err != nil {
 				return err
 			}
 		}
@@ -139,20 +122,19 @@ func (p *publisher) closeAll(ctx context.Context, t *thread) error {
 }
 
 func (p *publisher) fileReport(ctx context.Context) (int, error) {
-	return p.file(ctx, reportTitle, marker{key: reportKey()}, reportIssueText)
+	return p.file(ctx, reportTitle, markerOf(reportIssue), reportIssueText)
 }
 
 // postReport moves on to a new report issue before the old one is full. It closes the old one last,
 // so that a run which stops in between leaves two, and the next run finishes the move.
-func (p *publisher) postReport(ctx context.Context, reports []issue, all threads, listed int) (err error) {
-	var number int
-	if at := slices.IndexFunc(reports, func(i issue) bool { return !i.isFull() }); at >= 0 {
-		number = reports[at].number
-	} else if number, err = p.fileReport(ctx); err != nil {
-		return err
+func (p *publisher) postReport(ctx context.Context, reports []issue, all threads) (err error) {
+	number := firstWithRoom(reports)
+	if number == 0 {
+		if number, err = p.fileReport(ctx); err != nil {
+			return err
+		}
 	}
-	mark := marker{key: key{kind: reportComment}, run: p.id}
-	if err := p.comment(ctx, number, mark, reportText(p.sweep, all, listed)); err != nil {
+	if err := p.comment(ctx, number, markerOf(reportComment), reportText(p.run, all)); err != nil {
 		return err
 	}
 	for _, old := range reports {
@@ -160,7 +142,7 @@ func (p *publisher) postReport(ctx context.Context, reports []issue, all threads
 			continue
 		}
 		if err := p.closeFullReport(ctx, old, number); err != nil {
-			p.api.logf("could not close the full report issue %s: %v", reference(old.number), err)
+			p.logf("could not close the full report issue %s: %v", reference(old.number), err)
 		}
 	}
 	return nil
@@ -168,10 +150,18 @@ func (p *publisher) postReport(ctx context.Context, reports []issue, all threads
 
 func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxComments }
 
+// firstWithRoom returns the number of the first issue that is not full, or 0.
+func firstWithRoom(issues []issue) int {
+	if at := slices.IndexFunc(issues, func(i issue) bool { return !i.isFull() }); at >= 0 {
+		return issues[at].number
+	}
+	return 0
+}
+
 func (p *publisher) closeFullReport(ctx context.Context, old issue, successor int) error {
 	if old.comments < commentLimit {
 		text := fmt.Sprintf("This issue is near GitHub's limit of comments. The reports go on in %s: subscribe there.\n", reference(successor))
-		if err := p.comment(ctx, old.number, marker{key: key{kind: closingComment}, run: p.id}, text); err != nil {
+		if err := p.comment(ctx, old.number, markerOf(closingComment), text); err != nil {
 			return err
 		}
 	}

@@ -24,27 +24,12 @@ const (
 	maxLimitedAnswers = 5
 )
 
-type clock interface {
-	now() time.Time
-	sleep(context.Context, time.Duration) error
-}
-
-type systemClock struct{}
-
-func (systemClock) now() time.Time { return time.Now() }
-
-func (systemClock) sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
-}
-
 // rateLimiter decides when the next request may go.
 type rateLimiter struct {
-	clock        clock
+	// now and sleep are the clock, which tests replace.
+	now   func() time.Time
+	sleep func(context.Context, time.Duration) error
+
 	nextWrite    time.Time
 	limitedUntil time.Time
 	waited       time.Duration
@@ -54,7 +39,7 @@ type rateLimiter struct {
 
 // wait calls announce before it waits for a rate limit, which can take minutes.
 func (l *rateLimiter) wait(ctx context.Context, isWrite bool, announce func(time.Duration)) error {
-	if left := l.limitedUntil.Sub(l.clock.now()); left > 0 {
+	if left := l.limitedUntil.Sub(l.now()); left > 0 {
 		if left > maxLimitWait-l.waited {
 			return &apiError{
 				kind:     final,
@@ -64,19 +49,19 @@ func (l *rateLimiter) wait(ctx context.Context, isWrite bool, announce func(time
 		}
 		l.waited += left
 		announce(left.Round(time.Second))
-		if err := l.clock.sleep(ctx, left); err != nil {
+		if err := l.sleep(ctx, left); err != nil {
 			return err
 		}
 	}
-	if left := l.nextWrite.Sub(l.clock.now()); isWrite && left > 0 {
-		return l.clock.sleep(ctx, left)
+	if left := l.nextWrite.Sub(l.now()); isWrite && left > 0 {
+		return l.sleep(ctx, left)
 	}
 	return ctx.Err()
 }
 
 // record notes an answer, and reports whether a rate limit refused the request.
 func (l *rateLimiter) record(isWrite bool, response *github.Response, err error) (isLimited bool) {
-	now := l.clock.now()
+	now := l.now()
 	if isWrite {
 		l.nextWrite = now.Add(writeGap)
 	}
@@ -84,12 +69,9 @@ func (l *rateLimiter) record(isWrite bool, response *github.Response, err error)
 		return false
 	}
 	wait, stated := statedWait(response.Header, now)
-	switch response.StatusCode {
-	case http.StatusTooManyRequests:
-		isLimited = true
-	case http.StatusForbidden:
-		isLimited = stated || isExhausted(response.Header) || strings.Contains(strings.ToLower(serverMessage(err)), "rate limit")
-	}
+	message, _ := refusalIn(err)
+	namesLimit := stated || isExhausted(response.Header) || strings.Contains(strings.ToLower(message), "rate limit")
+	isLimited = response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusForbidden && namesLimit
 	switch {
 	case !isLimited:
 		l.refusals = 0

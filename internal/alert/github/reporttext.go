@@ -35,12 +35,12 @@ func stateOf(verdict report.Verdict) string {
 	return string(verdict)
 }
 
-func reportText(sweep report.Sweep, all threads, listed int) string {
-	head := summary(sweep, listed) + writeFailures(all)
+func reportText(run alert.Run, all threads) string {
+	head := summary(run.Sweep, len(run.Listed)) + writeFailures(all)
 	if outage := all[0].note(); outage != "" {
 		head += "**" + outage + "**\n\n"
 	}
-	rows := siteRows(sweep, all)
+	rows := siteRows(run.Sweep, all)
 	var table strings.Builder
 	for _, row := range rows {
 		table.WriteString(row.String())
@@ -141,35 +141,34 @@ func shortened(rows []siteRow, room int) string {
 	slices.SortStableFunc(rows, func(a, b siteRow) int {
 		return slices.Index(worstFirst, a.verdict) - slices.Index(worstFirst, b.verdict)
 	})
-	var (
-		table   strings.Builder
-		names   = map[report.Verdict][]string{}
-		unshown int
-	)
 	room -= len(tableHead) + endingRoom
-	for _, row := range rows {
-		if line := row.String(); row.notes != "" && len(line) <= room {
-			table.WriteString(line)
-			room -= len(line)
-		} else if row.notes != "" {
+	unshown := 0
+	takeRoom := func(text string) bool {
+		if len(text) > room {
 			unshown++
+			return false
 		}
-	}
-	for _, row := range rows {
-		if size := len(row.name) + len(", "); row.notes == "" && size <= room {
-			names[row.verdict] = append(names[row.verdict], row.name)
-			room -= size
-		} else if row.notes == "" {
-			unshown++
-		}
+		room -= len(text)
+		return true
 	}
 	var text string
-	if table.Len() > 0 {
-		text = tableHead + table.String() + "\n"
+	for _, row := range rows {
+		if row.notes != "" && takeRoom(row.String()) {
+			text += row.String()
+		}
+	}
+	if text != "" {
+		text = tableHead + text + "\n"
 	}
 	for _, verdict := range worstFirst {
-		if len(names[verdict]) > 0 {
-			text += "**" + stateOf(verdict) + ":** " + strings.Join(names[verdict], ", ") + "\n\n"
+		var names []string
+		for _, row := range rows {
+			if row.verdict == verdict && row.notes == "" && takeRoom(row.name+", ") {
+				names = append(names, row.name)
+			}
+		}
+		if names != nil {
+			text += "**" + stateOf(verdict) + ":** " + strings.Join(names, ", ") + "\n\n"
 		}
 	}
 	if unshown > 0 {

@@ -13,11 +13,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
 	"strings"
+	"time"
+
+	"github.com/google/go-github/v93/github"
 
 	"botscent/internal/alert"
+	"botscent/internal/base/pause"
 	"botscent/probe"
-	"botscent/report"
 )
 
 const defaultAPIURL = "https://api.github.com/"
@@ -35,9 +40,14 @@ type Options struct {
 	Log io.Writer
 }
 
-// Repository is the issues of one repository.
+// Repository is the issues of one repository. It makes one request at a time.
 type Repository struct {
-	api *api
+	Options
+	base    *url.URL
+	client  *github.Client
+	limiter rateLimiter
+	// spamError is the answer after which GitHub wants no more writes.
+	spamError *apiError
 }
 
 // New checks the options without making a request. Its errors are usage errors.
@@ -49,18 +59,25 @@ func New(options Options) (*Repository, error) {
 	if err != nil || base.User != nil || base.RawQuery != "" || base.Fragment != "" {
 		return nil, errors.New("GITHUB_API_URL is not an API's address: unset it for github.com, or give one such as https://github.example.com/api/v3")
 	}
-	token := strings.TrimSpace(options.Token)
-	if token == "" {
+	options.Token, options.Log = strings.TrimSpace(options.Token), cmp.Or(options.Log, io.Discard)
+	if options.Token == "" {
 		return nil, fmt.Errorf("--github needs GITHUB_TOKEN: set it to a token that can read and write the issues of %s", options.Repo)
 	}
-	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	if strings.ContainsFunc(options.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("GITHUB_TOKEN holds a space or a character that no token has: set it to the token alone")
 	}
-	api, err := newAPI(base.JoinPath("/"), options.Repo, token, cmp.Or(options.Log, io.Discard))
+	r := &Repository{Options: options, base: base.JoinPath("/"), limiter: rateLimiter{now: time.Now, sleep: pause.For}}
+	r.client, err = github.NewClient(
+		github.WithHTTPClient(&http.Client{Timeout: requestTimeout, CheckRedirect: r.checkRedirect}),
+		github.WithURLs(new(r.base.String()), new(r.base.String())),
+		github.WithAuthToken(options.Token),
+		github.WithUserAgent("botscent"),
+		github.WithDisableRateLimitCheck(), // the limiter waits where the library would refuse
+	)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("GITHUB_API_URL cannot be used: %w", err)
 	}
-	return &Repository{api: api}, nil
+	return r, nil
 }
 
 func isRepo(repo string) bool {
@@ -75,13 +92,13 @@ func isRepo(repo string) bool {
 // Deliver files, updates, reopens and closes issues, then comments on the report issue. It returns nil
 // once that comment is posted; an issue that could not be written is named there and in the log.
 // It runs a site again, once at most, before it writes of a problem there.
-func (repo *Repository) Deliver(ctx context.Context, run alert.Run) error {
-	saved := alert.Open[struct{}](ctx, run, "github "+strings.ToLower(repo.api.base.Host+"/"+repo.api.repo))
+func (r *Repository) Deliver(ctx context.Context, run alert.Run) error {
+	saved := alert.Open[struct{}](ctx, run, "github "+strings.ToLower(r.base.Host+"/"+r.Repo))
 	defer saved.Close()
-	p := &publisher{api: repo.api, dry: run.Dry, id: rand.Text(), sweep: run.Sweep}
+	p := &publisher{Repository: r, run: run, id: rand.Text()}
 	open, err := p.ourIssues(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot read the issues of %s: %w", repo.api.repo, err)
+		return fmt.Errorf("cannot read the issues of %s: %w", r.Repo, err)
 	}
 	threads := threadsOf(run.Sweep, open)
 	p.readComments(ctx, threads)
@@ -89,29 +106,26 @@ func (repo *Repository) Deliver(ctx context.Context, run alert.Run) error {
 	earlier := saved.State
 	earlier.Open = threads.told()
 	if saved.IsNew {
-		run.Store.Warn("the store has no earlier sweep for %s: issues are filed and closed without one, but unconfirmed sites, alert_after and resolve_after need it; in CI, keep BOTSCENT_STATE_DIR between runs", repo.api.repo)
+		run.Store.Warn("the store has no earlier sweep for %s: issues are filed and closed without one, but unconfirmed sites, alert_after and resolve_after need it; in CI, keep BOTSCENT_STATE_DIR between runs", r.Repo)
 		// Earlier sweeps have reported here, so their store was lost, and a count would never end.
-		earlier.Forgetful = earlier.Forgetful || len(open[reportKey()]) > 0
+		earlier.Forgetful = earlier.Forgetful || len(open[reportKey]) > 0
 	}
 	events, next := alert.Events(earlier, run)
 	threads.take(events, next)
-	if names := threads.sitesToRecheck(); len(names) > 0 {
-		threads.dropUnless(alert.Repeated(earlier, run, run.Recheck(ctx, names)))
-	}
+	threads.recheck(ctx, earlier, run)
 	p.findClosed(ctx, threads)
 	p.writeEvents(ctx, threads)
 	saved.Save(threads.toKeep(earlier, next), nil)
-	if err := p.postReport(ctx, open[reportKey()], threads, len(run.Listed)); err != nil {
-		return fmt.Errorf("cannot post the report to %s: %w", repo.api.repo, err)
+	if err := p.postReport(ctx, open[reportKey], threads); err != nil {
+		return fmt.Errorf("cannot post the report to %s: %w", r.Repo, err)
 	}
 	return nil
 }
 
 // publisher is the state of one Deliver.
 type publisher struct {
-	api   *api
-	dry   bool
-	sweep report.Sweep
+	*Repository
+	run alert.Run
 	// id marks this run's comments, so that one whose answer was lost can be found.
 	id string
 	// account is whom the token acts as, once that had to be known.

@@ -1,6 +1,8 @@
 package github
 
 import (
+	"context"
+	"maps"
 	"slices"
 
 	"botscent/internal/alert"
@@ -29,7 +31,7 @@ type thread struct {
 	site  *report.Site
 	check report.Check
 	// issues are oldest first. There is more than one only when two sweeps ran at once.
-	issues []tracked
+	issues []issue
 	event  alert.Event
 	state  threadState
 	// err is why the event was not written.
@@ -40,27 +42,9 @@ func (t *thread) needsWriting() bool {
 	return slices.Contains([]threadState{filed, reopened, changed, closed}, t.state)
 }
 
-// needsSecondRun is false for harm to people, which never waits: a second run spares them, and may not see a leak again.
-func (t *thread) needsSecondRun() bool {
-	return t.err == nil && t.needsWriting() && !t.event.Ends() && !t.event.Finding.HarmsPeople
-}
-
-// tracked is an issue with what its comments add: its marker holds the latest alert that was announced.
-type tracked struct {
-	issue
-	// hasClosingComment is true when an earlier run stopped between its closing comment and the close.
-	hasClosingComment bool
-}
-
-// replay takes our comments, oldest first. An alert lives in the comment that announces it, so a
-// change is one write and no crash can leave it half made.
-func (t *tracked) replay(ours []comment) {
-	for _, said := range ours {
-		if said.kind == changedComment {
-			t.code, t.details = said.code, said.details
-		}
-		t.hasClosingComment = said.kind == closingComment && !t.reopened
-	}
+// needsNoSecondRun is true also for harm to people, which never waits: a second run spares them, and may not see a leak again.
+func (t *thread) needsNoSecondRun() bool {
+	return t.err != nil || !t.needsWriting() || t.event.Ends() || t.event.Finding.HarmsPeople
 }
 
 // threads starts with the outage's. The rest are in the list's order.
@@ -69,10 +53,7 @@ type threads []*thread
 // threadsOf looks only at the sweep's sites, so the issues of any other site stay as they are.
 func threadsOf(sweep report.Sweep, open map[key][]issue) (all threads) {
 	add := func(topic alert.Topic, site *report.Site) {
-		next := &thread{topic: topic, site: site, check: site.Check(topic.Check)}
-		for _, ours := range open[keyOf(topic)] {
-			next.issues = append(next.issues, tracked{issue: ours})
-		}
+		next := &thread{topic: topic, site: site, check: site.Check(topic.Check), issues: open[keyOf(topic)]}
 		if topic.Kind != alert.Broken || next.check.Fails() || next.issues != nil {
 			all = append(all, next)
 		}
@@ -121,21 +102,20 @@ func (all threads) take(events []alert.Event, next alert.State) {
 	}
 }
 
-func (all threads) sitesToRecheck() (names []string) {
-	for _, t := range all {
-		if t.needsSecondRun() {
-			for _, site := range t.event.Sites {
-				names = append(names, site.Name)
-			}
+// recheck drops each new problem that a second run of its site does not show.
+func (all threads) recheck(ctx context.Context, earlier alert.State, run alert.Run) {
+	doubtful, names := slices.DeleteFunc(slices.Clone(all), (*thread).needsNoSecondRun), map[string]bool{}
+	if len(doubtful) == 0 {
+		return
+	}
+	for _, t := range doubtful {
+		for _, site := range t.event.Sites {
+			names[site.Name] = true
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func (all threads) dropUnless(stands func(alert.Event) bool) {
-	for _, t := range all {
-		if t.needsSecondRun() && !stands(t.event) {
+	again := alert.Repeated(ctx, earlier, run, slices.Sorted(maps.Keys(names)))
+	for _, t := range doubtful {
+		if again[t.topic] != t.event.Kind {
 			t.state = notRepeated
 		}
 	}

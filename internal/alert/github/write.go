@@ -11,50 +11,47 @@ import (
 )
 
 // file creates an issue and returns its number, which is 0 in a dry run.
-func (p *publisher) file(ctx context.Context, title string, mark marker, text string) (int, error) {
-	body := withMarker(mark, text)
+func (p *publisher) file(ctx context.Context, title string, mark marker, text string) (number int, err error) {
+	body := mark.above(text)
 	p.creations++
-	if p.dry {
-		p.preview("would file "+title, body)
+	if p.previewed("would file "+title, body) {
 		return 0, nil
 	}
-	var number int
-	err := p.api.create(ctx, func() error {
+	err = p.persist(ctx, func() error {
 		var created github.Issue
-		_, err := p.api.send(ctx, http.MethodPost, p.api.issuesPath(), github.CreateIssueRequest{Title: title, Body: &body}, &created)
+		_, err := p.send(ctx, http.MethodPost, p.issuesPath(), github.CreateIssueRequest{Title: title, Body: &body}, &created)
 		if number = created.GetNumber(); err == nil && number == 0 {
-			return badAnswer()
+			return errBadAnswer
 		}
 		return err
 	}, func() (bool, error) {
 		open, err := p.openIssues(ctx)
-		if found := slices.DeleteFunc(open[mark.key], issue.isFull); len(found) > 0 {
-			number = found[0].number
-		}
+		number = firstWithRoom(open[mark.key])
 		return number != 0, err
 	})
 	if err == nil {
-		p.api.logf("filed %s%s: %s", p.api.repo, reference(number), title)
+		p.logf("filed %s%s: %s", p.Repo, reference(number), title)
 	}
 	return number, err
 }
 
+// comment marks the text as this run's, so that it can be found if its answer is lost.
 func (p *publisher) comment(ctx context.Context, number int, mark marker, text string) error {
-	body := withMarker(mark, text)
+	mark.run = p.id
+	body := mark.above(text)
 	p.creations++
-	if p.dry {
-		p.preview("would comment on "+reference(number), body)
+	if p.previewed("would comment on "+reference(number), body) {
 		return nil
 	}
-	err := p.api.create(ctx, func() error {
-		_, err := p.api.send(ctx, http.MethodPost, p.api.commentsPath(number), github.IssueCommentRequest{Body: body}, new(github.IssueComment))
+	err := p.persist(ctx, func() error {
+		_, err := p.send(ctx, http.MethodPost, p.commentsPath(number), github.IssueCommentRequest{Body: body}, new(github.IssueComment))
 		return err
 	}, func() (bool, error) {
 		comments, err := p.markedComments(ctx, number)
 		return slices.ContainsFunc(comments, func(c comment) bool { return c.marker == mark }), err
 	})
 	if err == nil {
-		p.api.logf("commented on %s%s (%s)", p.api.repo, reference(number), mark.kind)
+		p.logf("commented on %s%s (%s)", p.Repo, reference(number), mark.kind)
 	}
 	return err
 }
@@ -73,29 +70,30 @@ func (p *publisher) setState(ctx context.Context, number int, reason stateReason
 	if reason == reopening {
 		state, verb, done = "open", "reopen", "reopened"
 	}
-	if p.dry {
-		p.preview("would "+verb+" "+reference(number), "")
+	if p.previewed("would "+verb+" "+reference(number), "") {
 		return nil
 	}
 	change := github.UpdateIssueRequest{State: &state, StateReason: new(string(reason))}
-	err := p.api.repeat(ctx, func() error {
-		_, err := p.api.send(ctx, http.MethodPatch, p.api.issuePath(number), change, new(github.Issue))
+	err := p.persist(ctx, func() error {
+		_, err := p.send(ctx, http.MethodPatch, p.issuePath(number), change, new(github.Issue))
 		return err
-	})
+	}, nil)
 	if err == nil {
-		p.api.logf("%s %s%s", done, p.api.repo, reference(number))
+		p.logf("%s %s%s", done, p.Repo, reference(number))
 	}
 	return err
 }
 
-func (p *publisher) preview(write, body string) {
-	p.api.logf("%s", write)
-	for line := range strings.Lines(body) {
-		p.api.logf("%s", strings.TrimRight("  | "+line, " \n"))
+// previewed reports whether this is a dry run, and then prints the write.
+func (p *publisher) previewed(write, body string) bool {
+	if p.run.Dry {
+		p.logf("%s", write)
+		for line := range strings.Lines(body) {
+			p.logf("%s", strings.TrimRight("  | "+line, " \n"))
+		}
 	}
+	return p.run.Dry
 }
-
-func withMarker(mark marker, text string) string { return mark.String() + "\n\n" + text }
 
 func reference(number int) string {
 	if number == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"botscent/internal/alert"
 	"botscent/report"
+	"botscent/report/words"
 )
 
 const (
@@ -111,7 +112,7 @@ func describe(same []event, isLate bool) string {
 			names = append(names, e.Site)
 		}
 	}
-	heading := strings.ToUpper(string(first.Kind[:1])) + string(first.Kind[1:])
+	heading := words.Capital(string(first.Kind))
 	if first.HarmsPeople {
 		heading += ", and visitors are affected"
 	}

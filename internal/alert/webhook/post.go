@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"time"
 
+	"botscent/internal/base/pause"
 	"botscent/probe"
 )
 
@@ -42,9 +43,9 @@ func post(ctx context.Context, address *url.URL, message message) error {
 			return noAnswer(err)
 		}
 		_ = response.Body.Close() // the status says all
-		pause, named := probe.RetryAfter(response.Header, time.Now())
+		wait, named := probe.RetryAfter(response.Header, time.Now())
 		if !named {
-			pause = time.Duration(attempt) * retryPause
+			wait = time.Duration(attempt) * retryPause
 		}
 		switch status := response.StatusCode; {
 		case status/100 == 2:
@@ -53,13 +54,11 @@ func post(ctx context.Context, address *url.URL, message message) error {
 			return fmt.Errorf("it answered %d, and a redirect is not followed: set the variable to the final URL", status)
 		case status/100 != 5 && status != http.StatusTooManyRequests:
 			return fmt.Errorf("it answered %d: check that the webhook still exists and takes JSON; Discord's URL must end in /slack", status)
-		case attempt == maxAttempts || pause > maxPause:
+		case attempt == maxAttempts || wait > maxPause:
 			return fmt.Errorf("it answered %d: run again later", status)
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+		if err := pause.For(ctx, wait); err != nil {
+			return err
 		}
 	}
 }
