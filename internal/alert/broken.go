@@ -57,6 +57,18 @@ func (a Alert) IsUnlisted(site *report.Site) bool {
 	return site.Check(report.Reachable).Outcome == report.Pass && slices.ContainsFunc(a.Failures, func(f Failure) bool { return f.isUnlisted(site) })
 }
 
+// Briefly returns the alert without subjects and pages. It keeps every code, or the next run would take one for news.
+func (a Alert) Briefly() Alert {
+	var brief []Failure
+	for _, failure := range a.Failures {
+		if !slices.ContainsFunc(brief, func(f Failure) bool { return f.Code == failure.Code }) {
+			brief = append(brief, Failure{Code: failure.Code, Needs: failure.Needs})
+		}
+	}
+	a.Failures = brief
+	return a
+}
+
 func isDown(site *report.Site) bool { return site.Check(report.Reachable).Fails() }
 
 // failingProblems leaves out a required check that could not run because the site is down: that is no second fault.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -170,4 +171,25 @@ func TestHarmIsFiledWithoutASecondRun(t *testing.T) {
 	if f.rechecked != nil {
 		t.Errorf("ran %v again", f.rechecked)
 	}
+}
+
+func TestProblemsWhosePagesOverfillTheMarkerAreToldOnce(t *testing.T) {
+	crawled := broken("shop")
+	for _, code := range []report.Code{"replaced", "dropped"} {
+		problem := report.Problem{ID: report.NoStore, Finding: failing(report.NoStore, code).Finding}
+		for i := range 20 {
+			page := fmt.Sprint("https://shop.example/", code, strings.Repeat("/a-long-slug", 10), i)
+			problem.Pages = append(problem.Pages, page)
+			crawled.Pages = append(crawled.Pages, report.CrawledPage{URL: page, Outcomes: map[report.ID]report.Outcome{report.Reachable: report.Pass, report.NoStore: report.Fail}})
+		}
+		crawled.Problems = append(crawled.Problems, problem)
+	}
+	f := newFixture(t)
+	for range 3 {
+		f.sweep(crawled)
+	}
+	f.wantOpenDrifts(1)
+	f.wantComments(1, 0)
+	f.sweep(healthy("shop"))
+	f.wantOpenDrifts()
 }

@@ -79,9 +79,11 @@ func (m marker) telling(told alert.Alert) marker {
 	if len(told.Failures) == 1 && reflect.DeepEqual(told.Failures[0], alert.Failure{Code: m.code}) {
 		return m
 	}
-	if details, err := json.Marshal(told); err == nil && len(details) <= maxDetails {
-		m.details = string(details)
+	details, _ := json.Marshal(told) // it has only texts and numbers
+	if len(details) > maxDetails {
+		details, _ = json.Marshal(told.Briefly())
 	}
+	m.details = string(details)
 	return m
 }
 
