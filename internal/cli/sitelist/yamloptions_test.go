@@ -89,3 +89,14 @@ func TestRunsInARow(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExpectedTextKeepsItsNoBreakSpaces(t *testing.T) {
+	for line, want := range map[string]string{
+		"\u00a0 \u00a0 expect: 10\u00a0€":                            "10\u00a0€",
+		"\u00a0\u00a0\u00a0\u00a0expect:\u00a0Add\u00a0to\u00a0cart": "Add to cart", // every space of the line was pasted as one
+	} {
+		if sites, err := loadText(oneSite + line); err != nil || sites[0].Expect != want {
+			t.Errorf("%q: got %+v, %v", line, sites, err)
+		}
+	}
+}

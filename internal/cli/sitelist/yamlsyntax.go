@@ -18,8 +18,7 @@ func parseDocument(lines []string) (*yaml.Node, error) {
 	for _, line := range lines {
 		// YAML refuses a tab even on a line that is blank or only a comment.
 		if withoutComment(line) != "" {
-			// Text copied from a web page has no-break spaces where YAML needs plain ones.
-			text.WriteString(strings.ReplaceAll(strings.TrimRightFunc(line, isBlank), "\u00a0", " "))
+			text.WriteString(withPlainSpaces(strings.TrimRightFunc(line, isBlank)))
 		}
 		text.WriteByte('\n')
 	}
@@ -36,6 +35,13 @@ func parseDocument(lines []string) (*yaml.Node, error) {
 	default:
 		return nil, mistakef(documents[1].Line, "a second YAML document starts here; move its sites into the first, or into another file")
 	}
+}
+
+// withPlainSpaces mends text from a web page, which has no-break spaces where YAML needs plain ones. In a
+// value of expect that follows a plain space they are the checked page's own, as in a price.
+func withPlainSpaces(line string) string {
+	at := strings.Index(line+"expect: ", "expect: ")
+	return strings.ReplaceAll(line[:at], "\u00a0", " ") + line[at:]
 }
 
 func syntaxMistake(err error, lines []string) error {
