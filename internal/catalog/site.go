@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/prefer"
 	"botscent/projectscan"
 )
 
@@ -36,8 +37,7 @@ func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(proje
 	if s.Project == nil {
 		return projectscan.Package{}
 	}
-	candidates := slices.DeleteFunc(slices.Clone(s.Project.Packages), func(p projectscan.Package) bool { return !fits(p) })
-	for _, isLikely := range append([]func(projectscan.Package) bool{
+	candidates := prefer.Best(s.Project.Packages, fits,
 		func(p projectscan.Package) bool { return !p.NoRoutes },
 		func(p projectscan.Package) bool { return slices.ContainsFunc(s.Seen, p.Uses) },
 		func(p projectscan.Package) bool { return p.Library.Declared || p.Library.Required },
@@ -47,12 +47,8 @@ func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(proje
 		func(p projectscan.Package) bool {
 			return !slices.Contains([]string{"docs", "storybook", "playground"}, path.Base(p.Dir))
 		},
-	}, likelier...) {
-		if slices.ContainsFunc(candidates, isLikely) {
-			candidates = slices.DeleteFunc(candidates, func(p projectscan.Package) bool { return !isLikely(p) })
-		}
-	}
-	if len(candidates) != 1 {
+	)
+	if candidates = prefer.Best(candidates, likelier...); len(candidates) != 1 || !fits(candidates[0]) {
 		return projectscan.Package{}
 	}
 	return candidates[0]

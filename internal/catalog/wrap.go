@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 
+	"botscent/internal/base/shell"
 	"botscent/projectscan/proxy"
 	"botscent/report"
 )
@@ -33,19 +33,9 @@ func (s Restore) Advice() report.Advice {
 // ShowOld returns the command that prints an old file.
 func ShowOld(old proxy.Old) string {
 	if old.Repository != "" {
-		return "git -C " + shellWord(old.Repository) + " show " + shellWord(old.Object)
+		return shell.Join("git", "-C", old.Repository, "show", old.Object)
 	}
-	return "git show " + shellWord(old.Object)
-}
-
-// shellWord quotes what a POSIX shell would split or expand.
-func shellWord(word string) string {
-	if !strings.ContainsFunc(word, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@~+", r)
-	}) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Join("git", "show", old.Object)
 }
 
 // name keeps the project's own name for the handler, unless the wrap's export needs it.

@@ -11,9 +11,9 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
+	"botscent/internal/base/prefer"
+	"botscent/internal/base/shell"
 	"botscent/internal/catalog"
 	"botscent/projectscan"
 )
@@ -43,11 +43,7 @@ func FindDevCommand(project *projectscan.Result, projectDir string, port string)
 	candidates := slices.DeleteFunc(slices.Clone(project.Packages), func(p projectscan.Package) bool {
 		return pythonWins && !isPython(p) || !pythonWins && (!hasScript(p) || !isRoot(p) && !p.Serves)
 	})
-	for _, likelier := range []func(projectscan.Package) bool{isRoot, catalog.HasWebFramework} {
-		if slices.ContainsFunc(candidates, likelier) {
-			candidates = slices.DeleteFunc(candidates, func(p projectscan.Package) bool { return !likelier(p) })
-		}
-	}
+	candidates = prefer.Best(candidates, isRoot, catalog.HasWebFramework)
 	switch {
 	case len(candidates) == 0:
 		return DevCommand{}, errors.New("found no dev or start script, and no Python application that it can start: add one")
@@ -77,10 +73,7 @@ func pythonCommand(p projectscan.Package, projectDir string, port string) DevCom
 	if port = cmp.Or(port, freePort(p.DevDefaultPort)); port != strconv.Itoa(p.DevDefaultPort) {
 		words = append(append(words, p.DevPort...), port)
 	}
-	for i, word := range words {
-		words[i] = shellWord(word)
-	}
-	return DevCommand{strings.Join(words, " "), dir}
+	return DevCommand{shell.Join(words...), dir}
 }
 
 // projectsPython returns the words that run Python in the project's own environment, from the folder from.
@@ -116,19 +109,4 @@ func freePort(usual int) string {
 		}
 	}
 	return strconv.Itoa(usual)
-}
-
-// shellWord quotes what the system's shell would split or expand.
-func shellWord(word string) string {
-	isPlain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:", r) || r == filepath.Separator
-	}
-	switch {
-	case strings.TrimFunc(word, isPlain) == "":
-		return word
-	case runtime.GOOS == "windows":
-		return `"` + word + `"`
-	default:
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
 }

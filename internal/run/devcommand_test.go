@@ -60,9 +60,3 @@ func TestAPortThatIsTakenIsLeftAlone(t *testing.T) {
 		t.Errorf("with %d taken got %s, and then %s", taken, other, freePort(taken))
 	}
 }
-
-func TestAWordOfTheProjectStaysOneWord(t *testing.T) {
-	if got := strings.Join([]string{shellWord("my app/manage.py"), shellWord("a:create()"), shellWord("it's"), shellWord("src/app.py")}, " "); got != `'my app/manage.py' 'a:create()' 'it'\''s' src/app.py` {
-		t.Errorf("got %s", got)
-	}
-}
