@@ -21,8 +21,8 @@ type Command struct {
 	Cwd, Dir string
 	// Unknown says that a variable of the shell decides them.
 	Unknown bool
-	// Elsewhere says that Dir is a package of its own, which has the framework too.
-	Elsewhere bool
+	// elsewhere says that Dir is a package of its own, which has the framework too.
+	elsewhere bool
 	words     []string
 }
 
@@ -57,7 +57,7 @@ func (f *Folder) Command(program Program) Command {
 				found.Dir = path.Join(found.Cwd, operand)
 				found.Unknown = strings.ContainsAny(found.Dir, "$%`") || strings.HasPrefix(found.Dir, "..")
 				other := f.scan.byDir[found.Dir]
-				found.Elsewhere = other != nil && other != f.declared && slices.ContainsFunc(f.scan.frameworksOf(other), f.Uses)
+				found.elsewhere = other != nil && other != f && slices.ContainsFunc(f.scan.frameworksOf(other), f.Uses)
 				return found
 			}
 		}
@@ -109,7 +109,7 @@ func (f *Folder) StartWords() (words []string) {
 	for _, line := range f.startScripts() {
 		words = append(words, slices.Concat(commandsIn(line)...)...)
 	}
-	return append(words, f.declared.npmManifest.Main)
+	return append(words, f.main)
 }
 
 // commandsIn splits a script into its commands. Quotes end one too, since programs such as concurrently run what is in them.

@@ -12,7 +12,6 @@ import (
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/internal/modules"
-	"botscent/projectscan/proxy"
 )
 
 type (
@@ -37,24 +36,45 @@ type Folder struct {
 	Graph *modules.Graph
 	// Imports are the package's uses of the library, outside its tests and samples.
 	Imports []Import
+	// Started is how its scripts run the Program of the framework that surveys it.
+	Started Command
 
-	scan     *scan
-	declared *declarations
-	subject  proxy.Package
+	declarations
+	// scan is nil in a package that is left out, such as a sample.
+	scan *scan
+	// base is the package at the revision that it is compared with.
+	base    moment
+	sources []string
+}
+
+// open makes packages ready for their surveys, and finds what became of their proxies.
+func (s *scan) open(ctx context.Context, packages []*Folder) []*Folder {
+	for _, f := range packages {
+		s.BrokenManifests = append(s.BrokenManifests, f.broken...)
+		if f.name != "" {
+			s.workspace[f.name] = f.Dir
+		}
+	}
+	for i, f := range packages {
+		if ctx.Err() != nil {
+			return packages[:i]
+		}
+		f.scan, f.base = s, moment{s.past.of(ctx, f.Dir), f.Dir}
+		f.Frameworks, f.Serves, f.Tree = s.frameworksOf(f), s.serves(f), f.base.whole(ctx, s.tree())
+		f.Graph = modules.NewGraph(ctx, f.Tree, s.workspace)
+		f.readSurroundings()
+		s.judgeProxy(ctx, f)
+	}
+	return packages
 }
 
 // survey asks each of the package's frameworks where things are.
 func (f *Folder) survey(ctx context.Context) {
-	for _, use := range f.scan.Imports {
-		if use.Live && ownerOf(use.File, f.scan.byDir) == f.declared {
-			f.Imports = append(f.Imports, use)
-		}
-	}
-	if f.subject.Next {
-		f.Next = proxy.Survey(ctx, f.subject)
-	}
 	for _, framework := range f.scan.frameworks {
-		if framework.Survey != nil && (framework.Name == "" || f.Uses(framework.Name)) && ctx.Err() == nil {
+		if framework.Survey == nil || framework.Name != "" && !f.Uses(framework.Name) || ctx.Err() != nil {
+			continue
+		}
+		if f.Started = f.Command(framework.Program); !f.Started.elsewhere {
 			f.add(framework.Survey(f))
 		}
 	}
@@ -72,11 +92,6 @@ func (f *Folder) Amend(use Import) {
 // Path returns a path in the package.
 func (f *Folder) Path(elements ...string) string { return path.Join(f.Dir, path.Join(elements...)) }
 
-// Depends reports whether the package lists this npm or Python package.
-func (f *Folder) Depends(name string) bool {
-	return Framework{NPM: []string{name}, Python: []string{name}}.usedBy(f.declared)
-}
-
 // HasFile reports whether there is such a file.
 func (f *Folder) HasFile(file string) bool { return f.Graph.Has(file, false) }
 
@@ -92,9 +107,12 @@ func (f *Folder) First(names ...string) string {
 }
 
 // Source returns the JavaScript or TypeScript file of the first of these paths that has one, or "".
-func (f *Folder) Source(stems ...string) string {
+func (f *Folder) Source(stems ...string) string { return f.Find(stems, script.Extensions()...) }
+
+// Find returns the first file with one of the stems and extensions, which are in a framework's own order; or "".
+func (f *Folder) Find(stems []string, extensions ...string) string {
 	for _, stem := range stems {
-		for _, extension := range script.Extensions() {
+		for _, extension := range extensions {
 			if f.HasFile(stem + extension) {
 				return stem + extension
 			}
@@ -137,15 +155,13 @@ func (f *Folder) InstalledHas(specifier, export string) bool {
 
 // Files returns the package's source files and templates in order of name, without its tests and samples.
 func (f *Folder) Files() []string {
-	s := f.scan
-	if s.filesByPackage == nil {
-		s.filesByPackage = map[*declarations][]string{}
-		slices.Sort(s.sources)
-		for _, file := range slices.Compact(s.sources) {
-			if owner := ownerOf(file, s.byDir); !isTest(strings.TrimPrefix(file, owner.dir+"/")) {
-				s.filesByPackage[owner] = append(s.filesByPackage[owner], file)
-			}
+	// They are sorted into their packages only now, since most surveys never ask.
+	slices.Sort(f.scan.sources)
+	for _, file := range slices.Compact(f.scan.sources) {
+		if owner := f.scan.byDir.ownerOf(file); !owner.isTest(file) {
+			owner.sources = append(owner.sources, file)
 		}
 	}
-	return s.filesByPackage[f.declared]
+	f.scan.sources = nil
+	return f.sources
 }

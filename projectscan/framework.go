@@ -8,6 +8,7 @@ import (
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/imports"
 	"botscent/projectscan/internal/manifest"
+	"botscent/projectscan/proxy"
 	"botscent/report"
 )
 
@@ -28,7 +29,9 @@ type Framework struct {
 	FrontMatter bool
 	// KeyValueFile is a file of its settings with lines of the form key=value.
 	KeyValueFile string
-	// Survey looks around a package that uses it.
+	// Program is its command line, which can move it to another folder.
+	Program Program
+	// Survey looks around a package that uses it, unless the package only starts it in another.
 	Survey func(*Folder) Layout
 }
 
@@ -126,6 +129,8 @@ type Scanner struct {
 	imports    imports.Finder
 	// configs are the names of the files that show a framework.
 	configs []string
+	// proxied is the framework whose proxy is judged.
+	proxied Framework
 }
 
 // NewScanner takes the frameworks in the order in which they are asked for each half.
@@ -133,6 +138,9 @@ func NewScanner(frameworks []Framework) *Scanner {
 	s := &Scanner{frameworks: frameworks, imports: imports.Finder{Components: map[string]bool{}}}
 	for _, f := range frameworks {
 		s.generated, s.configs = append(s.generated, f.Generated...), append(s.configs, f.Files...)
+		if f.Name == proxy.Framework {
+			s.proxied = f
+		}
 		if f.Component != "" {
 			s.imports.Components[f.Component] = f.FrontMatter
 		}
@@ -150,16 +158,16 @@ func (s *Scanner) marksPackage(file string) bool {
 	return manifest.Is(file) || slices.Contains(s.configs, path.Base(file))
 }
 
-func (f Framework) usedBy(p *declarations) bool {
+func (f Framework) usedBy(p *Folder) bool {
 	declares := func(dependencies map[string]string, names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { _, ok := dependencies[name]; return ok })
 	}
 	return declares(p.npm, f.NPM) || declares(p.python, f.Python) ||
-		slices.ContainsFunc(f.Files, func(name string) bool { return slices.Contains(p.files, name) })
+		slices.ContainsFunc(f.Files, func(name string) bool { return slices.Contains(p.configs, name) })
 }
 
 // frameworksOf leaves out those that another brings along.
-func (s *Scanner) frameworksOf(packages ...*declarations) (names []string) {
+func (s *Scanner) frameworksOf(packages ...*Folder) (names []string) {
 	var implied []string
 	for _, f := range s.frameworks {
 		if slices.ContainsFunc(packages, f.usedBy) {
@@ -169,6 +177,6 @@ func (s *Scanner) frameworksOf(packages ...*declarations) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(implied, name) })
 }
 
-func (s *Scanner) serves(p *declarations) bool {
+func (s *Scanner) serves(p *Folder) bool {
 	return slices.ContainsFunc(s.frameworks, func(f Framework) bool { return f.Serves && f.usedBy(p) })
 }

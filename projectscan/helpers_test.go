@@ -13,7 +13,7 @@ import (
 // known has a framework of each kind.
 var known = NewScanner([]Framework{
 	{
-		Name: proxy.Framework, NPM: []string{"next"}, Files: proxy.ConfigFiles(), BuiltOn: []string{"React"}, Serves: true, Generated: []string{".next"},
+		Name: proxy.Framework, NPM: []string{"next"}, Files: proxy.ConfigFiles, BuiltOn: []string{"React"}, Serves: true, Generated: []string{".next"},
 		Survey: func(f *Folder) Layout { return Layout{Hook: f.Source(f.Path("instrumentation-client"))} },
 	},
 	{Name: "React", NPM: []string{"react"}},

@@ -25,8 +25,8 @@ func (p *Project) LostExport(ctx context.Context, earlier *Project) (LostExport,
 		File: func(file string) {
 			if p.mayImport(file) {
 				importers = append(importers, file)
-			} else if name, _ := packageName(p.disk, path.Dir(file)); name != "" {
-				workspace[name] = path.Dir(file)
+			} else if declared, _ := manifestIn(p.disk, path.Dir(file)); declared.Name != "" {
+				workspace[declared.Name] = path.Dir(file)
 			}
 		},
 	}.Walk(ctx, p.disk)

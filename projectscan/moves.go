@@ -17,9 +17,9 @@ const maxMoveDepth = 3
 
 // isNew reports whether the base has no package in dir, and now has.
 func (p *past) isNew(now files.Tree, dir string) bool {
-	_, existed := packageName(p.snapshot, dir)
-	_, exists := packageName(now, dir)
-	return exists && !existed
+	_, errThen := p.snapshot.Read(path.Join(dir, manifest.PackageJSON))
+	_, errNow := now.Read(path.Join(dir, manifest.PackageJSON))
+	return errThen != nil && errNow == nil
 }
 
 // formerDir returns where now's package in dir was at the base. Without this, a proxy that
@@ -28,15 +28,15 @@ func (p *past) formerDir(now files.Tree, dir string) string {
 	if !p.isNew(now, dir) {
 		return dir
 	}
-	name, _ := packageName(now, dir)
+	moved, _ := manifestIn(now, dir)
 	var gone []string
 	for _, other := range p.packageDirs() {
-		was, _ := packageName(p.snapshot, other)
-		is, stays := packageName(now, other)
+		was, _ := manifestIn(p.snapshot, other)
+		is, stays := manifestIn(now, other)
 		switch {
-		case was != "" && was == name && (!stays || is != was):
+		case was.Name != "" && was.Name == moved.Name && is.Name != was.Name:
 			return other
-		case !stays && was == "" && name == "", p.gaveProxy(now, other, dir):
+		case !stays && was.Name == "" && moved.Name == "", p.gaveProxy(now, other, dir):
 			gone = append(gone, other)
 		}
 	}
@@ -64,15 +64,14 @@ func (p *past) gaveProxy(now files.Tree, from, to string) bool {
 
 // vanishedProxies returns the proxies that the base's packages no longer have.
 // A new package may be one of those under another name.
-func (p *past) vanishedProxies(ctx context.Context) (found []proxy.Finding) {
-	checkout := p.checkout(ctx)
-	for _, dir := range p.packageDirs() {
-		text, _ := p.snapshot.Read(path.Join(dir, manifest.PackageJSON))
-		declared, _ := manifest.Parse(manifest.PackageJSON, text)
-		_, usedNext := declared.Dependencies[proxy.Dependency]
-		finding := proxy.Judge(ctx, proxy.Package{Dir: dir, BaseDir: dir, Next: usedNext, Now: checkout, Base: p.snapshot})
+func (s *scan) vanishedProxies(ctx context.Context) (found []proxy.Finding) {
+	checkout := s.past.checkout(ctx)
+	for _, dir := range s.past.packageDirs() {
+		declared, _ := manifestIn(s.past.snapshot, dir)
+		_, usedNext := declared.Dependencies[s.proxied.NPM[0]]
+		_, finding := proxy.Judge(ctx, proxy.Package{Dir: dir, BaseDir: dir, Next: usedNext, Now: checkout, Base: s.past.snapshot})
 		if finding != nil && finding.State == proxy.Deleted {
-			p.nameObjects(&finding.Old)
+			s.past.nameObjects(&finding.Old)
 			found = append(found, *finding)
 		}
 	}

@@ -38,12 +38,12 @@ func (p *past) close() {
 // at returns the same repository at another commit.
 func (p *past) at(snapshot *history.Snapshot) *past {
 	other := *p
-	other.snapshot, other.revision = snapshot, ShortCommit(snapshot.Commit)
+	other.snapshot, other.revision = snapshot, shortCommit(snapshot.Commit)
 	return &other
 }
 
-// ShortCommit returns as much of an id as git needs in a large repository.
-func ShortCommit(id string) string { return id[:min(len(id), 10)] }
+// shortCommit returns as much of an id as git needs in a large repository.
+func shortCommit(id string) string { return id[:min(len(id), 10)] }
 
 func openPast(ctx context.Context, repository *history.Repository, disk files.Disk, revision string) *past {
 	p := &past{repository: repository, disk: disk, revision: revision, inner: map[string]*past{}}

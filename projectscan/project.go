@@ -2,15 +2,17 @@
 // Botscent, and what became of its proxy since a base revision. It returns facts,
 // never outcomes, and it neither writes nor fetches.
 //
-// It is given the frameworks (framework.go), and shows each a package's files (folder.go) and scripts
-// (command.go). scan.go is the order of the work. past.go, trace.go and moves.go read git, proxies.go
-// and hooks.go compare with it, and proofs.go answers what a repair asks before it writes.
+// It is given the frameworks (framework.go), finds the packages (packages.go, surroundings.go), and shows
+// each framework a package's files (folder.go) and scripts (command.go). scan.go is the order of the work.
+// past.go, trace.go and moves.go read git, proxies.go compares with it, and proofs.go answers what a
+// repair asks before it writes.
 package projectscan
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -83,11 +85,28 @@ func (s *Scanner) HoldsProjects(dir string) bool {
 	return false
 }
 
+// OpenError is the error of Open. It says what is wrong; the caller knows how the user can change it.
+type OpenError struct {
+	Fault OpenFault
+	error
+}
+
+// OpenFault is why a project cannot be opened.
+type OpenFault int
+
+// The faults.
+const (
+	BadFolder OpenFault = iota
+	BaseWithoutRepository
+	UnknownBase
+	BaseBeyondShallowClone
+)
+
 // Open checks dir and base quickly; base "" means HEAD, and the commit of the install. Its error is an *OpenError.
 func (s *Scanner) Open(ctx context.Context, dir, base string) (*Project, error) {
 	root, err := resolveDir(dir)
 	if err != nil {
-		return nil, &OpenError{BadFolder, shortName(dir), err}
+		return nil, &OpenError{BadFolder, fmt.Errorf("the project folder %s: %w", shortName(dir), err)}
 	}
 	if base != "" && base != head {
 		if err := checkBase(ctx, root, base); err != nil {
@@ -176,7 +195,7 @@ func (s *Scanner) isProject(disk files.Disk) bool {
 func checkBase(ctx context.Context, root files.Disk, base string) error {
 	repository := history.Find(string(root))
 	if repository == nil {
-		return &OpenError{Fault: BaseWithoutRepository, Subject: base}
+		return &OpenError{BaseWithoutRepository, fmt.Errorf("the base %s: the project is not in a git repository", base)}
 	}
 	defer repository.Close()
 	if _, err := repository.Resolve(ctx, base); !errors.Is(err, history.ErrUnknownRevision) {
@@ -186,7 +205,7 @@ func checkBase(ctx context.Context, root files.Disk, base string) error {
 		return nil
 	}
 	if repository.Shallow() {
-		return &OpenError{Fault: BaseBeyondShallowClone, Subject: base}
+		return &OpenError{BaseBeyondShallowClone, fmt.Errorf("the base %s: this shallow clone has no such revision", base)}
 	}
-	return &OpenError{Fault: UnknownBase, Subject: base}
+	return &OpenError{UnknownBase, fmt.Errorf("the base %s: the repository has no such revision", base)}
 }

@@ -2,6 +2,7 @@ package projectscan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"botscent/projectscan/internal/history"
@@ -25,14 +26,47 @@ type Result struct {
 	Untraced []UntracedFile
 	// Proxies has one finding for each package whose proxy uses Botscent, did at the base, or has gone.
 	Proxies []proxy.Finding
-	// OtherApps are the directories of applications that use Botscent without such a proxy.
-	OtherApps []string
 
 	BrokenManifests []FileProblem
 	// TooLarge are files that mention Botscent; Unreadable are those, or any that would not open.
 	TooLarge, Unreadable []FileProblem
 	// Interrupted means that the context ended first, so any list may be short.
 	Interrupted bool
+}
+
+// Package is what an install needs to know of one package. Its paths start at the project.
+type Package struct {
+	Dir        string
+	Frameworks []string
+	// Serves tells an application from a library.
+	Serves bool
+	// Module says that its .js files are ES modules.
+	Module bool
+	// IsNPM says that it has a package.json. Manager is for that, and PythonManager for its Python.
+	IsNPM                  bool
+	Manager, PythonManager Manager
+	// Scripts are those of package.json, and Deno's tasks.
+	Scripts map[string]string
+	Library Library
+	// Proxy is where it has its proxy, or would have one.
+	Proxy proxy.Site
+	Layout
+}
+
+// Uses reports whether the package is built on the framework of this name.
+func (p Package) Uses(framework string) bool { return slices.Contains(p.Frameworks, framework) }
+
+// Library is how a package stands to Botscent's.
+type Library struct {
+	// Declared says that the package, or one around it, depends on the npm package; Required says so of Python's.
+	Declared, Required bool
+	// Folder is the absolute path of the copy that its imports resolve to, and Version that copy's; "" if there is none.
+	Folder, Version string
+	// Zipped says that Yarn's Plug'n'Play keeps the packages in archives, so no install makes such a folder.
+	Zipped bool
+	// Entries are the specifiers that this copy resolves. MapsTypes says that an old TypeScript finds their types too.
+	Entries   []string
+	MapsTypes bool
 }
 
 // OverwrittenHook is a client hook that had code of its own, and now has only Botscent's.
@@ -102,13 +136,16 @@ func (p FileProblem) Position() string {
 // urlPath, so that the server half does not run there. Nothing tells which of several
 // applications serves a page, so it names a file only if none of them could run it.
 func (r Result) SkippingMatcher(urlPath string) (file string, skips bool) {
-	if len(r.Proxies) == 0 || len(r.OtherApps) > 0 {
+	mayRun := func(found proxy.Finding) bool { return !found.Matcher.Skips(urlPath) }
+	inOtherApp := func(use Import) bool { return r.PackageOf(use.File).Serves && !r.hasProxy(r.PackageOf(use.File)) }
+	if len(r.Proxies) == 0 || slices.ContainsFunc(r.Proxies, mayRun) || slices.ContainsFunc(r.Imports, inOtherApp) {
 		return "", false
 	}
-	for _, found := range r.Proxies {
-		if !found.Matcher.Skips(urlPath) {
-			return "", false
-		}
-	}
 	return r.Proxies[0].File, true
+}
+
+func (r Result) hasProxy(owner Package) bool {
+	return slices.ContainsFunc(r.Proxies, func(found proxy.Finding) bool {
+		return found.State != proxy.Deleted && r.PackageOf(found.File).Dir == owner.Dir
+	})
 }

@@ -49,23 +49,23 @@ func (p *Project) scan(ctx context.Context) Result {
 
 	manifests, mentioning := s.search(ctx)
 	s.byDir = readPackages(p.tree(), manifests)
-	packages := s.byDir.own()
-	folders := s.judge(ctx, packages)
+	packages := s.open(ctx, s.byDir.own())
 	s.readImports(ctx, p.tree(), mentioning)
 	if len(s.Imports) == 0 {
 		s.readLeftOut(ctx)
 	}
-	outsiders := s.byDir.outsiders(s.Imports)
-	folders, packages = append(folders, s.judge(ctx, outsiders)...), append(packages, outsiders...)
+	packages = append(packages, s.open(ctx, s.byDir.outsiders(s.Imports))...)
 	s.Frameworks = s.frameworksOf(packages...)
 	for i, use := range s.Imports {
-		owner := ownerOf(use.File, s.byDir)
-		s.Imports[i].Live = slices.Contains(packages, owner) && !isTest(strings.TrimPrefix(use.File, owner.dir+"/"))
+		if owner := s.byDir.ownerOf(use.File); owner.scan != nil && !owner.isTest(use.File) {
+			s.Imports[i].Live = true
+			owner.Imports = append(owner.Imports, s.Imports[i])
+		}
 	}
-	for _, folder := range folders {
-		folder.survey(ctx)
-		s.judgeHook(ctx, folder)
-		s.Packages = append(s.Packages, folder.Package)
+	for _, f := range packages {
+		f.survey(ctx)
+		s.judgeHook(ctx, f)
+		s.Packages = append(s.Packages, f.Package)
 	}
 	if ctx.Err() == nil {
 		s.settleProxies(ctx)
@@ -84,9 +84,8 @@ type scan struct {
 	byDir     packageMap
 	workspace map[string]string            // the packages' directories, by name
 	manifests map[string]manifest.Manifest // by absolute path
-	// sources are the files that can hold an import, which filesByPackage groups when a survey asks.
-	sources        []string
-	filesByPackage map[*declarations][]string
+	// sources are the files that can hold an import, until a survey asks for its package's.
+	sources []string
 	// mayHaveMoved says that a new package has a new proxy.
 	mayHaveMoved bool
 	mu           sync.Mutex // guards Result while files are searched

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"botscent/internal/base/script"
-	"botscent/projectscan/internal/history"
 )
 
 // maxTraced commits take a few seconds.
@@ -21,7 +20,7 @@ var (
 
 // moment is a package at one commit.
 type moment struct {
-	*history.Snapshot
+	*past
 	dir string
 }
 
@@ -30,7 +29,6 @@ type arrival struct{ commit, before moment }
 
 // trace follows one of a package's files back to where Botscent came into it.
 type trace struct {
-	past *past
 	// stems start the names that the file can have, in the package's root or src/.
 	stems []string
 	// uses also returns other files that its answer rests on.
@@ -46,20 +44,20 @@ func (t trace) arrivals(from moment) (found []arrival, err error) {
 			return nil, errTooLong
 		}
 		var without []arrival
-		commit := from
-		if from, read, without, err = t.back(commit, read); from.Snapshot == nil {
-			return append(without, found...), t.explain(err)
+		if from, read, without, err = t.back(from, read); from.past == nil {
+			return append(without, found...), err
 		}
 		found = append(found, without...)
 	}
-	return nil, t.explain(err)
+	return nil, err
 }
 
-func (t trace) explain(err error) error {
-	if err != nil && !errors.Is(err, ErrShallow) && t.past.repository.Partial() {
-		return ErrPartial
+// untraced notes a file whose install could not be found.
+func (s *scan) untraced(f *Folder, file string, err error) {
+	if !errors.Is(err, ErrShallow) && !errors.Is(err, errTooLong) && f.base.repository.Partial() {
+		err = ErrPartial
 	}
-	return err
+	s.Untraced = append(s.Untraced, UntracedFile{File: file, IsHook: file == f.Hook, Reason: err})
 }
 
 // back returns a parent that has Botscent too, if there is one, and the parents that have not.
@@ -69,29 +67,29 @@ func (t trace) back(commit moment, read []string) (next moment, nextRead []strin
 		return moment{}, nil, nil, err
 	}
 	var changed []moment
-	for _, id := range commit.Parents {
-		snapshot, err := commit.Parent(id)
-		if err != nil && t.past.repository.Shallow() {
+	for _, id := range commit.snapshot.Parents {
+		snapshot, err := commit.snapshot.Parent(id)
+		if err != nil && commit.repository.Shallow() {
 			err = ErrShallow
 		}
 		if err != nil {
 			return moment{}, nil, nil, err
 		}
-		parent := moment{snapshot, commit.dir}
+		parent := moment{commit.at(snapshot), commit.dir}
 		if theirs, err := t.fingerprint(parent, read); err != nil || theirs != own {
-			changed = append(changed, moment{snapshot, t.past.at(snapshot).formerDir(commit, commit.dir)})
-		} else if next.Snapshot == nil {
+			changed = append(changed, moment{parent.past, parent.formerDir(commit.snapshot, commit.dir)})
+		} else if next.past == nil {
 			next, nextRead = parent, read
 		}
 	}
 	for _, parent := range changed {
 		switch uses, theirs, err := t.uses(parent); {
-		case err != nil && next.Snapshot == nil:
+		case err != nil && next.past == nil:
 			return moment{}, nil, nil, err
 		case err != nil:
 		case !uses:
 			without = append(without, arrival{commit, parent})
-		case next.Snapshot == nil:
+		case next.past == nil:
 			next, nextRead = parent, theirs
 		}
 	}
@@ -100,13 +98,13 @@ func (t trace) back(commit moment, read []string) (next moment, nextRead []strin
 
 func (t trace) fingerprint(at moment, read []string) (whole string, err error) {
 	add := func(dir string, stems ...string) {
-		part, partErr := at.Fingerprint(dir, stems)
+		part, partErr := at.snapshot.Fingerprint(dir, stems)
 		whole, err = whole+part+"\n", errors.Join(err, partErr)
 	}
 	add(at.dir, t.stems...)
 	add(path.Join(at.dir, "src"), t.stems...)
 	for _, file := range read {
-		if stem := script.Stem(file); !slices.Contains(t.stems, stem) && stem != "next" {
+		if !slices.Contains(t.stems, script.Stem(file)) {
 			add(path.Dir(file), path.Base(file))
 		}
 	}

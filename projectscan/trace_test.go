@@ -11,8 +11,8 @@ import (
 	"botscent/projectscan/proxy"
 )
 
-// versions makes a commit of each, and returns the repository.
-func versions(t *testing.T, first tree, later ...tree) string {
+// committing makes a commit of each, and returns the repository.
+func committing(t *testing.T, first tree, later ...tree) string {
 	t.Helper()
 	dir := repository(t, nextApp(first))
 	for _, content := range later {
@@ -24,7 +24,7 @@ func versions(t *testing.T, first tree, later ...tree) string {
 func wantInstall(t *testing.T, dir, revision string) {
 	t.Helper()
 	found := wantState(t, scanned(t, dir, ""), proxy.Replaced)
-	if want := ShortCommit(testkit.Git(t, dir, "rev-parse", revision)); found.Install != want {
+	if want := shortCommit(testkit.Git(t, dir, "rev-parse", revision)); found.Install != want {
 		t.Fatalf("the install is %q, want %s", found.Install, want)
 	}
 	if shown := testkit.Git(t, dir, "show", found.Old.Object); !strings.Contains(shown, "function gate") {
@@ -44,12 +44,12 @@ func TestCommittedReplacementIsTraced(t *testing.T) {
 		"behind a re-export":  {{"proxy.ts": own}, {"proxy.ts": passOn, "lib/edge.ts": readyMade}, {"a.txt": ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := versions(t, history[0], history[1:]...)
+			dir := committing(t, history[0], history[1:]...)
 			wantInstall(t, dir, fmt.Sprint("HEAD~", len(history)-2))
 			wantState(t, scanned(t, dir, "HEAD"), proxy.Unchanged)
 		})
 	}
-	dir := versions(t, tree{"proxy.ts": passOn, "lib/edge.ts": own}, tree{"lib/edge.ts": readyMade}, tree{"a.txt": ""})
+	dir := committing(t, tree{"proxy.ts": passOn, "lib/edge.ts": own}, tree{"lib/edge.ts": readyMade}, tree{"a.txt": ""})
 	if found := wantState(t, scanned(t, dir, ""), proxy.Replaced); found.Old.Lost == nil || found.Install == "" {
 		t.Errorf("got %+v, want the handler's file and the commit", found)
 	}
@@ -57,7 +57,7 @@ func TestCommittedReplacementIsTraced(t *testing.T) {
 
 func TestHistoryThatIsNoFault(t *testing.T) {
 	for _, texts := range [][]string{{own, wrapped, readyMade}, {own, readyMade, wrapped}, {readyMade, "// a\n" + readyMade}, {own, gone, readyMade}} {
-		dir := versions(t, tree{"proxy.ts": texts[0]})
+		dir := committing(t, tree{"proxy.ts": texts[0]})
 		for _, text := range texts[1:] {
 			commit(t, dir, tree{"proxy.ts": text})
 		}
@@ -70,7 +70,7 @@ func TestHistoryThatIsNoFault(t *testing.T) {
 
 func TestTraceFollowsMerges(t *testing.T) {
 	merged := func(start, onBranch, onMain tree) string {
-		dir := versions(t, start)
+		dir := committing(t, start)
 		testkit.Git(t, dir, "checkout", "-qb", "install")
 		commit(t, dir, onBranch)
 		testkit.Git(t, dir, "checkout", "-q", "main")
@@ -100,7 +100,7 @@ func TestCloneWithoutTheInstallSaysThatItCannotTell(t *testing.T) {
 		"a hook with its code":  {hook, reports, auto + reports, "--depth=1", "", nil},
 		"a hook without blobs":  {hook, reports, auto, "--filter=blob:none", "", ErrPartial},
 	} {
-		source := versions(t, tree{c.file: c.before}, tree{c.file: c.now}, tree{"a.txt": ""})
+		source := committing(t, tree{c.file: c.before}, tree{c.file: c.now}, tree{"a.txt": ""})
 		testkit.Git(t, source, "config", "uploadpack.allowFilter", "true")
 		found := append(scanned(t, clone(t, "file://"+source, c.flag), c.base).Untraced, UntracedFile{})[0]
 		if !errors.Is(found.Reason, c.want) || c.want != nil && (found.File != c.file || found.IsHook != (c.file == hook)) {
@@ -122,7 +122,7 @@ func TestOverwrittenHook(t *testing.T) {
 		"cleaned up later":  {[]string{reports, auto + reports, auto}, 0},
 		"edited afterwards": {[]string{reports, auto, "// note\n" + auto}, 1},
 	} {
-		dir := versions(t, tree{file: c.texts[0]})
+		dir := committing(t, tree{file: c.texts[0]})
 		for _, text := range c.texts[1 : len(c.texts)-1] {
 			commit(t, dir, tree{file: text})
 		}

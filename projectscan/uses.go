@@ -38,8 +38,9 @@ type UndeclaredImport struct {
 	Incidental bool
 }
 
-// isTest takes a path in a package, and is also true of a sample.
-func isTest(file string) bool {
+// isTest is also true of a sample.
+func (f *Folder) isTest(file string) bool {
+	file = strings.TrimPrefix(file, f.Dir+"/")
 	dirs := strings.Split(path.Dir(file), "/")
 	name := path.Base(file)
 	isTemplate := dirs[0] == "templates" && !script.IsSource(name) // a page's, and not a generator's
@@ -53,7 +54,7 @@ func (s *scan) findUndeclared() {
 	for _, p := range s.byDir {
 		_, npm := p.npm[imports.Library]
 		_, python := p.python[imports.Library]
-		inNPM, inPython, anyPython, anyNPM = inNPM || npm, inPython || python, anyPython || len(p.python) > 0, anyNPM || p.isNPM
+		inNPM, inPython, anyPython, anyNPM = inNPM || npm, inPython || python, anyPython || len(p.python) > 0, anyNPM || p.IsNPM
 	}
 	named := map[string]bool{}
 	for _, use := range s.Imports {

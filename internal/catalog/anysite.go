@@ -56,6 +56,16 @@ func surveyAnySite(f *projectscan.Folder) projectscan.Layout {
 	return layout
 }
 
+// served reads a site's static folder and the path of its URLs. The folder is "" if it is off, or either is not known.
+func served(folder projectscan.Setting, root, usual string, base projectscan.Setting) (static, urlPath string) {
+	static, folderKnown := folder.Path(root, usual)
+	urlPath, baseKnown := base.Text("/")
+	if !folderKnown || !baseKnown || folder.MayBe("false") || strings.HasPrefix(static, "..") || strings.Contains(urlPath, "//") {
+		return "", ""
+	}
+	return static, strings.TrimSuffix("/"+strings.Trim(urlPath, "./"), "/")
+}
+
 // maxStaticPages is more than a site has that is written by hand.
 const maxStaticPages = 20
 

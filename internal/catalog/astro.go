@@ -17,6 +17,7 @@ var _ = register(Framework{
 	Framework: projectscan.Framework{
 		Name: "Astro", NPM: []string{"astro"}, BuiltOn: []string{vite},
 		Serves: true, Generated: []string{".astro"}, Component: ".astro", FrontMatter: true, Survey: surveyAstro,
+		Program: projectscan.Program{Names: []string{"astro"}, Commands: []string{"dev", "build"}, Switches: []string{"--open", "--verbose", "--force"}},
 	},
 	Layer:  FullStack,
 	Markup: []string{"/_astro/"},
@@ -30,17 +31,14 @@ var _ = register(Framework{
 
 // surveyAstro has one step for both halves.
 func surveyAstro(f *projectscan.Folder) projectscan.Layout {
-	command := f.Command(projectscan.Program{Names: []string{"astro"}, Commands: []string{"dev", "build"}, Switches: []string{"--open", "--verbose", "--force"}})
-	root, named := path.Join(command.Cwd, command.Flag("--root")), command.Flag("--config")
-	config := configFile(f, []string{path.Join(root, "astro.config")}, ".mjs", ".js", ".ts", ".mts", ".cjs", ".cts")
+	root, named := path.Join(f.Started.Cwd, f.Started.Flag("--root")), f.Started.Flag("--config")
+	config := f.Find([]string{path.Join(root, "astro.config")}, ".mjs", ".js", ".ts", ".mts", ".cjs", ".cts")
 	if named != "" {
 		config = f.First(path.Join(root, named))
 	}
 	steps := []Step{addToList(config, "integrations", javascript.ListItem{Entry: astroEntry, Called: true})}
 	switch {
-	case command.Elsewhere:
-		return projectscan.Layout{}
-	case command.Unknown || !f.HasDir(root) || named != "" && config == "":
+	case f.Started.Unknown || !f.HasDir(root) || named != "" && config == "":
 		steps = unreadable(f.Path("package.json"), "The configuration that the scripts give to astro", astroAdvice)
 	case config == "":
 		steps = []Step{Create{File(path.Join(root, "astro.config.mjs")), []string{

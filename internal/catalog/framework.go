@@ -61,6 +61,9 @@ type HostCheck struct {
 
 var frameworks []Framework
 
+// All returns the frameworks, by layer and then by name.
+func All() []Framework { return slices.Clone(frameworks) }
+
 // register is called as a framework's file is loaded. Its result only lets that be a declaration.
 func register(f Framework) bool { //nolint:unparam // see above
 	at, _ := slices.BinarySearchFunc(frameworks, f, func(a, b Framework) int {
@@ -70,16 +73,14 @@ func register(f Framework) bool { //nolint:unparam // see above
 	return true
 }
 
-var scanner = sync.OnceValue(func() *projectscan.Scanner {
+// Scanner returns the reader of projects on these frameworks.
+var Scanner = sync.OnceValue(func() *projectscan.Scanner {
 	var known []projectscan.Framework
 	for _, f := range frameworks {
 		known = append(known, f.Framework)
 	}
 	return projectscan.NewScanner(known)
 })
-
-// Scanner returns the reader of projects on these frameworks.
-func Scanner() *projectscan.Scanner { return scanner() }
 
 // first returns the first of the named frameworks that fits, or the zero Framework.
 func first(names []string, fits func(Framework) bool) Framework {

@@ -25,8 +25,12 @@ const (
 // Package proxy reads its configuration and judges its proxy.
 var _ = register(Framework{
 	Framework: projectscan.Framework{
-		Name: proxy.Framework, NPM: []string{proxy.Dependency}, Files: proxy.ConfigFiles(), BuiltOn: []string{react, vite},
+		Name: proxy.Framework, NPM: []string{"next"}, Files: proxy.ConfigFiles, BuiltOn: []string{react, vite},
 		Serves: true, Generated: []string{".next", ".open-next"}, Survey: surveyNext,
+		Program: projectscan.Program{
+			Names: []string{"next"}, Commands: []string{"dev", "build", "start"},
+			Switches: []string{"--turbo", "--turbopack", "--webpack", "--experimental-https", "--inspect", "--debug", "--profile", "--no-lint"},
+		},
 	},
 	Layer:    FullStack,
 	Headers:  []hop.Mark{{Header: "X-Powered-By", Contains: "next.js"}, {Header: "X-Nextjs-Cache"}},
@@ -62,82 +66,70 @@ func turnOnReadyProxy(use projectscan.Import) string {
 // nextApp is a package of Next.js.
 type nextApp struct {
 	*projectscan.Folder
-	site proxy.Site
 	// layouts are the root layouts.
-	layouts   []string
-	hook      string
-	extension string
+	layouts []string
+	// hasHook says that this version provably loads instrumentation-client.
+	hasHook bool
 }
 
 func surveyNext(f *projectscan.Folder) projectscan.Layout {
-	if f.Command(projectscan.ProxyProgram()).Unknown {
-		const folder = "The folder that the scripts give to next"
-		return projectscan.Layout{Page: unreadable(f.Path("package.json"), folder, nextPageAdvice), Server: unreadable(f.Path("package.json"), folder, nextServerAdvice)}
+	if f.Started.Unknown {
+		return projectscan.Layout{Page: unknownFolder(f, "next", nextPageAdvice), Server: unknownFolder(f, "next", nextServerAdvice)}
 	}
-	app := &nextApp{Folder: f, site: f.Next}
-	app.hook = f.Source(path.Join(app.site.Dir, "src", nextHook), path.Join(app.site.Dir, nextHook))
-	app.findLayouts(path.Join(app.site.Home, "app"), 0)
-	sample := cmp.Or(app.site.File, append(app.layouts, "")[0], app.route("pages/_app"), f.Source(path.Join(app.site.Home, "app/page")), app.site.Config)
-	app.extension = f.Extension(sample)
-	version, site, hook := f.Version, app.site, app.hook
+	site := f.Proxy
+	app := &nextApp{Folder: f, hasHook: site.Version.AtLeast(15, 3)}
+	app.findLayouts(path.Join(site.Home, "app"), 0)
+	hook := f.Source(path.Join(site.Dir, "src", nextHook), path.Join(site.Dir, nextHook))
+	sample := cmp.Or(site.File, append(app.layouts, "")[0], app.route(site.Home, "pages/_app"), f.Source(path.Join(site.Home, "app/page")), site.Config)
 	layout := projectscan.Layout{
-		Page: app.pageSteps(), Server: app.serverSteps(), Hook: hook, Sample: sample, NoRoutes: !site.HasRoutes,
-		WhyNoBrowser: func(use projectscan.Import) string { return whyNextRunsNoBrowser(use, version, site, hook) },
+		Page: app.pageSteps(hook, f.Extension(sample)), Server: nextServerSteps(site, f.Extension(sample)), Hook: hook, Sample: sample, NoRoutes: site.Routes == "",
+		WhyNoBrowser: func(use projectscan.Import) string { return whyNextRunsNoBrowser(use, site, hook) },
 	}
-	if !site.BasePathUnknown {
+	if site.BasePathKnown {
 		layout.Static, layout.StaticPath = path.Join(site.Dir, "public"), site.BasePath
 	}
 	return layout
 }
 
-// hasHook reports whether this version provably loads instrumentation-client.
-func (a *nextApp) hasHook() bool { return a.Version.AtLeast(15, 3) }
-
-// route returns the file of a path beside the routes that has one of the pageExtensions, or "".
-func (a *nextApp) route(stem string) string { return a.withExtension(path.Join(a.site.Home, stem)) }
-
-func (a *nextApp) withExtension(stem string) string {
-	for _, extension := range a.site.Extensions {
-		if a.HasFile(stem + "." + extension) {
-			return stem + "." + extension
-		}
-	}
-	return ""
+// route returns the file of this stem that has one of the pageExtensions, or "".
+func (a *nextApp) route(dir, stem string) string {
+	return a.Find([]string{path.Join(dir, stem) + "."}, a.Proxy.Extensions...)
 }
 
 // findLayouts takes the outermost that have the body; one above them only passes its children on.
 // Where the hook takes the page half, a layout is only a sample of style, and not worth listing every route for.
 func (a *nextApp) findLayouts(dir string, depth int) {
-	layout := a.withExtension(path.Join(dir, "layout"))
+	layout := a.route(dir, "layout")
 	if text, _ := a.Read(layout); layout != "" && strings.Contains(text, "<body") {
 		a.layouts = append(a.layouts, layout)
 		return
 	}
 	entries, _ := a.List(dir)
 	for _, entry := range entries {
-		if entry.Dir && depth < maxLayoutDepth && (depth == 0 && !a.hasHook() || strings.ContainsAny(entry.Name, "([")) {
+		if entry.Dir && depth < maxLayoutDepth && (depth == 0 && !a.hasHook || strings.ContainsAny(entry.Name, "([")) {
 			a.findLayouts(path.Join(dir, entry.Name), depth+1)
 		}
 	}
 }
 
 // pageSteps uses the component unless the version provably has the hook, since the component works in all.
-func (a *nextApp) pageSteps() (steps []Step) {
+func (a *nextApp) pageSteps(hook, extension string) (steps []Step) {
 	const byHand Manual = "render <Botscent /> from botscent/react, once, in the root layout or pages/_app"
 	switch {
-	case a.hasHook():
-		return importAutoOrCreate(a.hook, path.Join(a.site.Home, nextHook+a.extension))
-	case a.site.ExtensionsUnknown:
-		return unreadable(a.site.Config, "pageExtensions", byHand)
+	case a.hasHook:
+		return importAutoOrCreate(hook, path.Join(a.Proxy.Home, nextHook+extension))
+	case !a.Proxy.ExtensionsKnown:
+		return unreadable(a.Proxy.Config, "pageExtensions", byHand)
 	}
 	for _, layout := range a.layouts {
 		steps = append(steps, renderInBody(layout))
 	}
-	pages, _ := a.List(path.Join(a.site.Home, "pages"))
+	pages, _ := a.List(path.Join(a.Proxy.Home, "pages"))
 	hasPages := slices.ContainsFunc(pages, func(entry projectscan.Entry) bool { return entry.Name != "api" && entry.Name[0] != '.' })
-	switch fresh := cmp.Or(a.site.Named("pages/_app", a.extension+"x"), a.site.Named("pages/_app", ".js")); {
-	case a.route("pages/_app") != "":
-		return append(steps, renderBeside(a.route("pages/_app"), "Component"))
+	fresh := cmp.Or(a.Proxy.Named("pages/_app", extension+"x"), a.Proxy.Named("pages/_app", ".js"))
+	switch existing := a.route(a.Proxy.Home, "pages/_app"); {
+	case existing != "":
+		return append(steps, renderBeside(existing, "Component"))
 	case hasPages && fresh != "":
 		return append(steps, Create{File(fresh), pagesApp(path.Ext(fresh) == ".tsx")})
 	case steps == nil:
@@ -156,42 +148,40 @@ func pagesApp(typed bool) []string {
 		"  return (", "    <>", "      <Botscent />", "      <Component {...pageProps} />", "    </>", "  );", "}")
 }
 
-// serverSteps names a new file middleware unless the version provably has proxy, since that name works in all.
-func (a *nextApp) serverSteps() []Step {
-	site, stem, line := a.site, "middleware", "export { proxy as middleware } from 'botscent/next';"
-	if a.Version.AtLeast(proxy.FirstWithProxy, 0) {
+// nextServerSteps names a new file middleware unless the version provably has proxy, since that name works in all.
+func nextServerSteps(site proxy.Site, extension string) []Step {
+	stem, line := "middleware", "export { proxy as middleware } from 'botscent/next';"
+	if site.Version.AtLeast(proxy.FirstWithProxy, 0) {
 		stem, line = "proxy", "export { proxy } from 'botscent/next';"
 	}
-	var step Step
-	switch file := cmp.Or(site.Named(stem, a.extension), site.Named(stem, ".js"), site.Named(stem, ".ts")); {
+	switch file := cmp.Or(site.Named(stem, extension), site.Named(stem, ".js"), site.Named(stem, ".ts")); {
 	case site.Exported:
-		step = Manual("put botscent/vercel or botscent/workers in front of the site, since a static export runs no proxy")
+		return manually("put botscent/vercel or botscent/workers in front of the site, since a static export runs no proxy")
 	case site.Misnamed:
-		step = Manual("make " + site.File + " export its handler as " + script.Stem(site.File) + ", not as " + site.Export + ", and wrap it with withBotscent from botscent/next")
+		return manually("make %s export its handler as %s, not as %s, and wrap it with withBotscent from botscent/next", site.File, script.Stem(site.File), site.Export)
 	case site.File != "":
 		site.Export, site.Spare = cmp.Or(site.Export, script.Stem(site.File)), cmp.Or(site.Spare, "handleRequest")
-		step = Wrap{File: File(site.File), Entry: proxy.NextEntry, Shape: site.Shape}
+		return []Step{Wrap{File: File(site.File), Entry: proxy.NextEntry, Shape: site.Shape}}
 	case site.Ignored != "":
-		step = Manual("move " + site.Ignored + ", which Next.js does not load, to " + site.Place(site.Ignored, a.Version.Major) + " and wrap it with withBotscent from botscent/next")
-	case site.ExtensionsUnknown:
+		return manually("move %s, which Next.js does not load, to %s and wrap it with withBotscent from botscent/next", site.Ignored, site.Place(site.Ignored))
+	case !site.ExtensionsKnown:
 		return unreadable(site.Config, "pageExtensions", Manual("create "+path.Join(site.Home, stem)+", with one of the pageExtensions and the line `"+line+"`"))
 	case file == "":
-		step = Manual("add a JavaScript or TypeScript extension to pageExtensions, and create " + stem + " with it and the line `" + line + "`")
+		return manually("add a JavaScript or TypeScript extension to pageExtensions, and create %s with it and the line `%s`", stem, line)
 	default:
-		step = Create{File(file), []string{line}}
+		return []Step{Create{File(file), []string{line}}}
 	}
-	return []Step{step}
 }
 
 // serverComponents are the files that Next.js itself renders on the server. Any other may be part of a client component.
 var serverComponents = []string{"layout", "page", "template", "loading", "not-found", "default", "route"}
 
-func whyNextRunsNoBrowser(use projectscan.Import, version projectscan.Version, site proxy.Site, hook string) string {
+func whyNextRunsNoBrowser(use projectscan.Import, site proxy.Site, hook string) string {
 	switch stem := script.Stem(use.File); {
-	case use.File == site.Config && version.Before(16, 5):
-		return fmt.Sprintf("lists botscent/auto in a setting that Next.js %s ignores, since instrumentationClientInject is new in 16.5", version)
-	case stem == nextHook && version.Before(15, 3):
-		return fmt.Sprintf("is ignored by Next.js %s, since that file is new in 15.3", version)
+	case use.File == site.Config && site.Version.Before(16, 5):
+		return fmt.Sprintf("lists botscent/auto in a setting that Next.js %s ignores, since instrumentationClientInject is new in 16.5", site.Version.Latest())
+	case stem == nextHook && site.Version.Before(15, 3):
+		return fmt.Sprintf("is ignored by Next.js %s, since that file is new in 15.3", site.Version.Latest())
 	case stem == nextHook && use.File != hook:
 		return "is not where Next.js looks for it"
 	case (stem == "instrumentation" || proxy.IsFileName(use.File)) && path.Dir(use.File) == site.Home,

@@ -3,6 +3,8 @@ package catalog
 import (
 	"strings"
 	"testing"
+
+	"botscent/projectscan/proxy"
 )
 
 func next(version string, more files) files {
@@ -75,4 +77,16 @@ func TestTransportAdviceSuitsTheProxy(t *testing.T) {
 			t.Errorf("got %q, want %q", adapter.TurnOn, want)
 		}
 	}
+}
+
+func TestNextIsJudgedByItsOwnVersion(t *testing.T) {
+	project := depending("gatsby=5.14.0", "next=16.0.0").with(files{"app/page.js": "", "proxy.ts": "export { proxy } from 'botscent/next'"})
+	if found := surveyed(t, project).Project.Proxies; len(found) != 1 || found[0].State != proxy.NotCompared {
+		t.Errorf("got %+v", found)
+	}
+	installs{
+		"beside a later major of another framework": {
+			depending("@angular/core=19.0.0", "next=14.2.0").with(files{"app/layout.jsx": "export default () => <body />"}), "app/layout.jsx middleware.js", "",
+		},
+	}.run(t)
 }

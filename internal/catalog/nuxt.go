@@ -17,6 +17,9 @@ var _ = register(Framework{
 	Framework: projectscan.Framework{
 		Name: "Nuxt", NPM: []string{"nuxt", "nuxt3"}, BuiltOn: []string{vue, vite},
 		Serves: true, Generated: []string{".nuxt", ".output"}, KeyValueFile: ".nuxtrc", Survey: surveyNuxt,
+		Program: projectscan.Program{
+			Names: []string{"nuxt", "nuxi"}, Commands: []string{"dev", "build", "generate"}, Switches: []string{"--open", "-o", "--https", "--prerender", "--no-fork"},
+		},
 	},
 	Layer:   FullStack,
 	Headers: []hop.Mark{{Header: "X-Powered-By", Contains: "nuxt"}},
@@ -26,25 +29,19 @@ var _ = register(Framework{
 })
 
 func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
-	command := f.Command(projectscan.Program{
-		Names: []string{"nuxt", "nuxi"}, Commands: []string{"dev", "build", "generate"}, Switches: []string{"--open", "-o", "--https", "--prerender", "--no-fork"},
-	})
+	root := f.Started.Dir
 	switch {
-	case command.Elsewhere:
-		return projectscan.Layout{}
-	case f.Version.Before(3, 0):
-		return projectscan.Layout{Page: []Step{Manual("copy node_modules/botscent/dist/botscent.js to static/, and add `{ src: '/botscent.js', defer: true }` to head.script in the config, since the module needs Nuxt 3")}}
-	case command.Unknown:
-		return projectscan.Layout{Page: unreadable(f.Path("package.json"), "The folder that the scripts give to nuxt", nuxtAdvice)}
-	}
-	root := command.Dir
-	if root == command.Cwd {
-		root = path.Join(root, command.Flag("--cwd"))
+	case f.VersionOf("nuxt").Before(3, 0):
+		return projectscan.Layout{Page: manually("copy node_modules/botscent/dist/botscent.js to static/, and add `{ src: '/botscent.js', defer: true }` to head.script in the config, since the module needs Nuxt 3")}
+	case f.Started.Unknown:
+		return projectscan.Layout{Page: unknownFolder(f, "nuxt", nuxtAdvice)}
+	case root == f.Started.Cwd:
+		root = path.Join(root, f.Started.Flag("--cwd"))
 	}
 	stems := []string{path.Join(root, "nuxt.config"), path.Join(root, ".config/nuxt"), path.Join(root, ".config/nuxt.config")}
-	config := configFile(f, stems, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
+	config := f.Find(stems, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
 	layout := projectscan.Layout{Sample: config, Page: []Step{addToList(config, "modules", javascript.ListItem{Entry: nuxtEntry})}}
-	if data := configFile(f, stems, ".json", ".jsonc", ".json5", ".yaml", ".yml", ".toml"); config == "" && data != "" {
+	if data := f.Find(stems, ".json", ".jsonc", ".json5", ".yaml", ".yml", ".toml"); config == "" && data != "" {
 		layout.Page = []Step{Refusal{File(data), data + " is no script, and a new nuxt.config would hide it", Manual("add botscent/nuxt to modules in " + data)}}
 	} else if config == "" {
 		layout.NoRoutes = !f.HasFile(path.Join(root, "app.vue")) && !f.HasDir(path.Join(root, "pages")) && !f.HasDir(path.Join(root, "app"))

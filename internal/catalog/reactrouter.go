@@ -10,6 +10,7 @@ import (
 var _ = register(Framework{
 	Framework: projectscan.Framework{
 		Name: "React Router", NPM: []string{"@react-router/dev"}, BuiltOn: []string{react, vite}, Serves: true, Generated: []string{".react-router"}, Survey: surveyReactRouter,
+		Program: projectscan.Program{Names: []string{"react-router"}, Commands: []string{"dev", "build"}},
 	},
 	Layer:  FullStack,
 	Markup: []string{"__reactRouterContext"},
@@ -17,7 +18,6 @@ var _ = register(Framework{
 })
 
 func surveyReactRouter(f *projectscan.Folder) projectscan.Layout {
-	command := f.Command(projectscan.Program{Names: []string{"react-router"}, Commands: []string{"dev", "build"}})
-	config := f.Source(path.Join(command.Dir, "react-router.config"))
-	return appFolderLayout(f, command, config, f.Graph.Config(config).Get("appDirectory"))
+	config := f.Source(path.Join(f.Started.Dir, "react-router.config"))
+	return appFolderLayout(f, "react-router", config, f.Graph.Config(config).Get("appDirectory"))
 }

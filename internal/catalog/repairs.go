@@ -58,7 +58,7 @@ func ImportWrap(in projectscan.Package, found proxy.Finding) Plan {
 // LoadProxy is for a file that Next.js ignores.
 func LoadProxy(in projectscan.Package, found proxy.Finding) Plan {
 	const title = "Put Botscent into a proxy that Next.js loads"
-	switch loaded := in.Next; {
+	switch loaded := in.Proxy; {
 	case found.Belongs != "":
 		steps := []Step{Move{found.File, found.Belongs}}
 		if from, to := cmp.Or(found.Export, script.Stem(found.File)), script.Stem(found.Belongs); from != to && from != "default" {

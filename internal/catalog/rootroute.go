@@ -24,19 +24,16 @@ func rootRouteLayout(f *projectscan.Folder, root, client string) projectscan.Lay
 	case client != "":
 		layout.Page = []Step{importAuto(client)}
 	case root != "":
-		layout.Page = []Step{Manual("render <Botscent /> from botscent/react, once, in the component of the root route, " + root)}
+		layout.Page = manually("render <Botscent /> from botscent/react, once, in the component of the root route, %s", root)
 	}
 	return layout
 }
 
 // appFolderLayout finds root.tsx and entry.client.tsx in the folder that a setting names.
-func appFolderLayout(f *projectscan.Folder, command projectscan.Command, config string, folder projectscan.Setting) projectscan.Layout {
-	app, known := folder.Path(command.Dir, "app")
-	switch {
-	case command.Elsewhere:
-		return projectscan.Layout{}
-	case command.Unknown:
-		return projectscan.Layout{Page: unreadable(f.Path("package.json"), "The folder that the scripts name", rootRouteAdvice)}
+func appFolderLayout(f *projectscan.Folder, program, config string, folder projectscan.Setting) projectscan.Layout {
+	switch app, known := folder.Path(f.Started.Dir, "app"); {
+	case f.Started.Unknown:
+		return projectscan.Layout{Page: unknownFolder(f, program, rootRouteAdvice)}
 	case !known:
 		return projectscan.Layout{Page: unreadable(config, "appDirectory", rootRouteAdvice)}
 	default:

@@ -42,6 +42,8 @@ func (s Manual) Advice() report.Advice { return report.Advice{Text: string(s)} }
 // Files implements Step.
 func (Manual) Files() []string { return nil }
 
+func manually(format string, args ...any) []Step { return []Step{Manual(fmt.Sprintf(format, args...))} }
+
 // Refusal is an edit that would be made if the project could be read well enough. File is what could not be.
 type Refusal struct {
 	File
@@ -54,6 +56,11 @@ func (s Refusal) Advice() report.Advice { return s.Instead.Advice() }
 
 func unreadable(file, setting string, instead Manual) []Step {
 	return []Step{Refusal{File(file), fmt.Sprintf("%s decides where the edit goes, and only running %s would show it", setting, file), instead}}
+}
+
+// unknownFolder is for a framework whose scripts name its folder by a variable of the shell.
+func unknownFolder(f *projectscan.Folder, program string, instead Manual) []Step {
+	return unreadable(f.Path("package.json"), "The folder that the scripts give to "+program, instead)
 }
 
 // Create makes a file of JavaScript. Its lines have single quotes, semicolons and two spaces of indentation.

@@ -12,7 +12,7 @@ import (
 var _ = register(Framework{
 	Framework: projectscan.Framework{
 		Name: "SvelteKit", NPM: []string{"@sveltejs/kit"}, BuiltOn: []string{svelte, vite},
-		Serves: true, Generated: []string{".svelte-kit"}, Survey: surveySvelteKit,
+		Serves: true, Generated: []string{".svelte-kit"}, Program: viteProgram, Survey: surveySvelteKit,
 	},
 	Layer:  FullStack,
 	Markup: []string{"data-sveltekit-", "/_app/immutable/"},
@@ -22,13 +22,10 @@ var _ = register(Framework{
 // surveySvelteKit takes the options that the Vite plugin is given, since then svelte.config is not read.
 func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 	command, config := viteCommand(f)
-	if command.Elsewhere {
-		return projectscan.Layout{}
-	}
 	root := command.Cwd
 	options := f.Graph.Config(config).Get("plugins").Argument("sveltekit")
 	if !options.IsSet() {
-		config = configFile(f, []string{path.Join(root, "svelte.config")}, ".js", ".ts")
+		config = f.Find([]string{path.Join(root, "svelte.config")}, ".js", ".ts")
 		options = f.Graph.Config(config).Get("kit")
 	}
 	layout := projectscan.Layout{Sample: config, WhyNoBrowser: func(use projectscan.Import) string {
@@ -56,7 +53,7 @@ func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 		layout.WhyNoBrowser = func(projectscan.Import) string {
 			return "imports botscent/auto, but no module runs in the browser, since " + off + " sets csr to false"
 		}
-		layout.Page = []Step{Manual("give the page template a script tag for botscent.js, and copy that file among the static assets, since " + off + " sets csr to false")}
+		layout.Page = manually("give the page template a script tag for botscent.js, and copy that file among the static assets, since %s sets csr to false", off)
 		if page, _ := options.Get("files", "appTemplate").Path(root, path.Join(source, "app.html")); f.HasFile(page) && layout.Static != "" {
 			layout.Page = tagPages(layout, page)
 		}

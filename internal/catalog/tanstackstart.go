@@ -14,7 +14,7 @@ const tanStackAdvice Manual = "render <Botscent /> from botscent/react inside th
 var _ = register(Framework{
 	Framework: projectscan.Framework{
 		Name: "TanStack Start", NPM: []string{"@tanstack/react-start", "@tanstack/start"}, BuiltOn: []string{react, vite},
-		Serves: true, Generated: []string{".tanstack", ".vinxi", ".nitro"}, Survey: surveyTanStackStart,
+		Serves: true, Generated: []string{".tanstack", ".vinxi", ".nitro"}, Program: viteProgram, Survey: surveyTanStackStart,
 	},
 	Layer:  FullStack,
 	Markup: []string{"$_TSR", "__TSR_SSR__"},
@@ -26,10 +26,7 @@ func surveyTanStackStart(f *projectscan.Folder) projectscan.Layout {
 	options := f.Graph.Config(config).Get("plugins").Argument("tanstackStart")
 	source, sourceKnown := options.Get("srcDirectory").Or(options.Get("tsr", "srcDirectory")).Path(command.Dir, "src")
 	routes, routesKnown := options.Get("router", "routesDirectory").Path(source, "routes")
-	switch {
-	case command.Elsewhere:
-		return projectscan.Layout{}
-	case command.Unknown || !sourceKnown || !routesKnown:
+	if command.Unknown || !sourceKnown || !routesKnown {
 		return projectscan.Layout{Page: unreadable(cmp.Or(config, f.Path("package.json")), "The folder of the routes", tanStackAdvice)}
 	}
 	root := f.Source(path.Join(routes, "__root"))

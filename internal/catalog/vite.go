@@ -18,23 +18,25 @@ const (
 )
 
 var _ = register(Framework{
-	Framework: projectscan.Framework{Name: vite, NPM: []string{"vite", "rolldown-vite"}, Serves: true, Generated: []string{".vite"}, Survey: surveyVite},
+	Framework: projectscan.Framework{Name: vite, NPM: []string{"vite", "rolldown-vite"}, Serves: true, Generated: []string{".vite"}, Program: viteProgram, Survey: surveyVite},
 	Layer:     Bundler,
 	DevMarks:  []string{"/@vite/client", "/.vite/deps/", "/@fs/"},
 	Page:      viteAdvice,
 })
 
+var viteProgram = projectscan.Program{
+	Names: []string{"vite"}, Commands: []string{"dev", "serve", "build"}, Switches: []string{"--force", "--cors", "--strictPort", "--emptyOutDir", "--watch", "-w"},
+}
+
 // viteCommand also returns the configuration that the command loads, or "".
 func viteCommand(f *projectscan.Folder) (projectscan.Command, string) {
-	command := f.Command(projectscan.Program{
-		Names: []string{"vite"}, Commands: []string{"dev", "serve", "build"}, Switches: []string{"--force", "--cors", "--strictPort", "--emptyOutDir", "--watch", "-w"},
-	})
+	command := f.Command(viteProgram)
 	if named := command.Flag("--config", "-c"); named != "" {
 		config := f.First(path.Join(command.Cwd, named))
 		command.Unknown = command.Unknown || config == ""
 		return command, config
 	}
-	return command, configFile(f, []string{path.Join(command.Dir, "vite.config")}, ".js", ".mjs", ".ts", ".cjs", ".mts", ".cts")
+	return command, f.Find([]string{path.Join(command.Dir, "vite.config")}, ".js", ".mjs", ".ts", ".cjs", ".mts", ".cts")
 }
 
 // surveyVite starts the page half in each page's first module, and gives the tag to a page without one.
@@ -50,7 +52,7 @@ func surveyVite(f *projectscan.Folder) projectscan.Layout {
 		pages = nil
 	}
 	switch hasServer := first(f.Frameworks, func(other Framework) bool { return other.Layer == Server }).Name != ""; {
-	case command.Elsewhere, pages == nil && hasServer && !f.HasFile(f.Path("index.html")): // it builds files for that server's pages
+	case pages == nil && hasServer && !f.HasFile(f.Path("index.html")): // it builds files for that server's pages
 		return projectscan.Layout{}
 	case !rootKnown:
 		return projectscan.Layout{Page: unreadable(cmp.Or(config, f.Path("package.json")), "Vite's root", viteAdvice)}

@@ -39,7 +39,7 @@ var _ = register(Framework{
 // workerMain returns the Wrangler configuration or "", the main that it names, and the file that runs.
 func workerMain(f *projectscan.Folder) (config, main, file string, known bool) {
 	command := f.Command(projectscan.Program{Names: []string{"wrangler"}, Commands: []string{"dev", "deploy"}})
-	config = configFile(f, []string{path.Join(command.Cwd, "wrangler")}, ".json", ".jsonc", ".toml")
+	config = f.Find([]string{path.Join(command.Cwd, "wrangler")}, ".json", ".jsonc", ".toml")
 	if named := command.Flag("--config", "-c"); named != "" && !f.IsGenerated(path.Join(command.Cwd, named)) {
 		config = path.Join(command.Cwd, named)
 	}

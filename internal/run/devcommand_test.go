@@ -3,7 +3,6 @@ package run
 import (
 	"net"
 	"strconv"
-	"strings"
 	"testing"
 
 	"botscent/internal/base/testkit"

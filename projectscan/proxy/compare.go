@@ -13,7 +13,7 @@ import (
 
 // compareWithBase sets the finding's state from history. If the base had several
 // files that could be the proxy, the worst that can be said of any of them holds.
-func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler) {
+func (j *judge) compareWithBase(finding *Finding, h *handler) {
 	old, err := j.oldHandlers()
 	switch {
 	case err != nil:
@@ -23,9 +23,8 @@ func (j *judge) compareWithBase(finding *Finding, h *handler, current []*handler
 		finding.State = NotCompared
 		return
 	}
-	finding.State = New
 	for _, was := range old {
-		if !j.precedes(was, h, current) {
+		if !j.precedes(was, h) {
 			continue
 		}
 		if state := compare(h, was); severity(state) > severity(finding.State) {
@@ -46,17 +45,17 @@ func unreadState(err error) State {
 }
 
 // precedes reports whether h has taken the place of was.
-func (j *judge) precedes(was, h *handler, current []*handler) bool {
+func (j *judge) precedes(was, h *handler) bool {
 	if was.module.Path == h.module.Path {
 		return true
 	}
 	if was.export == nil {
 		return false
 	}
-	kept := slices.IndexFunc(current, func(other *handler) bool {
+	kept := slices.IndexFunc(j.current, func(other *handler) bool {
 		return other.module.Path == was.module.Path && other.export != nil
 	})
-	return kept < 0 || h.own != nil && h.own.Module == current[kept].module
+	return kept < 0 || h.own != nil && h.own.Module == j.current[kept].module
 }
 
 func severity(state State) int {
@@ -119,5 +118,5 @@ func Wraps(ctx context.Context, now, before files.Tree, file string, preferDefau
 		return ""
 	}
 	return h.wraps == 1 && h.name == was.name && !h.misnamed && h.runsSameCode(was) && config(h) == config(was) &&
-		entryAmong(h.graph.ShapeAcrossFiles(*h.own).Packages) == ""
+		h.entryCalled() == ""
 }

@@ -1,5 +1,9 @@
 // Package proxy finds the Next.js proxy or Vercel middleware that a package runs,
 // and tells what became of the one that it ran at the base revision.
+//
+// site.go has the places where Next.js looks, and handler.go reads what one file runs. judge.go makes a
+// Finding of those, with compare.go for the base's code, old.go for what a repair has to bring back, and
+// matcher.go for the paths. hook.go reads a client hook, which an install can overwrite in the same way.
 package proxy
 
 // State is what became of a proxy.

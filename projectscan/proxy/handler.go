@@ -1,8 +1,10 @@
 package proxy
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -22,8 +24,8 @@ const (
 	maxWraps      = 16 // ends a wrap that is defined by itself
 )
 
-// IsEntry reports whether an import of specifier provides a proxy.
-func IsEntry(specifier string) bool { return specifier == NextEntry || specifier == VercelEntry }
+// isEntry reports whether an import of specifier provides a proxy.
+func isEntry(specifier string) bool { return specifier == NextEntry || specifier == VercelEntry }
 
 func namesEntry(text string) bool {
 	return strings.Contains(text, NextEntry) || strings.Contains(text, VercelEntry)
@@ -45,6 +47,8 @@ type handler struct {
 	// own is the project's code that runs, inside any wrap; nil if there is none.
 	own     *modules.Value
 	ownName string // what module calls it
+	// ownShape follows own through the files, so it is only worked out when it is asked for.
+	ownShape func() modules.Shape
 	// options is what the outermost wrap is given beside a handler.
 	options modules.Value
 }
@@ -65,7 +69,7 @@ func readHandler(graph *modules.Graph, file string, preferDefault bool) (*handle
 		if err != nil {
 			return nil, err
 		}
-		if export != nil && export.Assumed && IsEntry(export.Package) {
+		if export != nil && export.Assumed && isEntry(export.Package) {
 			if export.Assumed = false; export.Package != NextEntry || name != "proxy" {
 				continue
 			}
@@ -113,6 +117,7 @@ func (h *handler) unwrap() error {
 		}
 	}
 	h.own, h.ownName = &value, name
+	h.ownShape = sync.OnceValue(func() modules.Shape { return h.graph.ShapeAcrossFiles(value) })
 	return nil
 }
 
@@ -172,7 +177,7 @@ func (h *handler) wrapCall(value modules.Value) (entry string, argument js.IExpr
 		h.unimported, callee = true, modules.Value{Package: NextEntry, Path: []string{wrapper}}
 	}
 	switch {
-	case !IsEntry(callee.Package) || !slices.Equal(callee.Path, []string{wrapper}):
+	case !isEntry(callee.Package) || !slices.Equal(callee.Path, []string{wrapper}):
 		return "", nil
 	case len(call.Args.List) == 0:
 		return callee.Package, nil
@@ -184,7 +189,7 @@ func (h *handler) wrapCall(value modules.Value) (entry string, argument js.IExpr
 
 // readyMade returns the entry when value runs Botscent and nothing else.
 func (h *handler) readyMade(value modules.Value, depth int) string {
-	if IsEntry(value.Package) {
+	if isEntry(value.Package) {
 		return value.Package
 	}
 	if entry, argument := h.wrapCall(value); entry != "" {
@@ -272,21 +277,27 @@ func (h *handler) entryRun() string {
 	if h.wrappedBy != "" || h.own == nil {
 		return h.wrappedBy
 	}
-	return entryAmong(h.graph.ShapeAcrossFiles(*h.own).Packages)
+	return h.entryCalled()
 }
 
-func entryAmong(packages map[string]bool) string {
-	for _, entry := range []string{NextEntry, VercelEntry} {
-		if packages[entry] {
-			return entry
-		}
+// entryCalled returns the entry that the project's own code leads to.
+func (h *handler) entryCalled() string {
+	return entryAmong(slices.Sorted(maps.Keys(h.ownShape().Packages)))
+}
+
+// hasEntry reports whether the file runs an entry, or at least imports one.
+func (h *handler) hasEntry() bool { return h.entryRun() != "" || entryAmong(h.module.Loads()) != "" }
+
+func entryAmong(specifiers []string) string {
+	if at := slices.IndexFunc(specifiers, isEntry); at >= 0 {
+		return specifiers[at]
 	}
 	return ""
 }
 
 // exportsWrapper reports whether the handler is withBotscent itself, which answers a request with a function.
 func (h *handler) exportsWrapper() bool {
-	return h.export != nil && IsEntry(h.export.Package) && slices.Equal(h.export.Path, []string{wrapper})
+	return h.export != nil && isEntry(h.export.Package) && slices.Equal(h.export.Path, []string{wrapper})
 }
 
 // importsLibrary reports whether the file imports any part of Botscent, such as botscent/server.
@@ -294,26 +305,14 @@ func (h *handler) importsLibrary() bool {
 	return slices.ContainsFunc(h.module.Loads(), isLibrary)
 }
 
-// entryImported returns the entry that the file itself imports.
-func (h *handler) entryImported() string {
-	if i := slices.IndexFunc(h.module.Loads(), IsEntry); i >= 0 {
-		return h.module.Loads()[i]
-	}
-	return ""
-}
-
 // runsSameCode reports whether both have code of their own, and it is the same.
 func (h *handler) runsSameCode(old *handler) bool {
 	if h.own == nil || old.own == nil {
 		return false
 	}
-	now, was := h.graph.ShapeAcrossFiles(*h.own), old.graph.ShapeAcrossFiles(*old.own)
-	if now.Equal(was) {
+	if h.ownShape().Equal(old.ownShape()) {
 		return true
 	}
 	// Helpers in other files may change, but one that Botscent has entered may have been overwritten.
-	if entryAmong(now.Packages) != entryAmong(was.Packages) {
-		return false
-	}
-	return h.graph.ShapeInFile(*h.own).Equal(old.graph.ShapeInFile(*old.own))
+	return h.entryCalled() == old.entryCalled() && h.graph.ShapeInFile(*h.own).Equal(old.graph.ShapeInFile(*old.own))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/versions"
 	"botscent/projectscan/internal/files"
 )
 
@@ -33,11 +34,11 @@ func (m memory) List(dir string) (entries []files.Entry, _ error) {
 }
 
 func judged(base, now memory, edits ...func(*Package)) Finding {
-	pkg := Package{Dir: ".", BaseDir: ".", Next: true, NextMajor: 16, Now: now, Base: base, Workspace: map[string]string{"@acme/edge": "edge"}}
+	pkg := Package{Dir: ".", BaseDir: ".", Next: true, Version: versions.Parse("16"), Now: now, Base: base, Workspace: map[string]string{"@acme/edge": "edge"}}
 	for _, edit := range edits {
 		edit(&pkg)
 	}
-	if finding := Judge(context.Background(), pkg); finding != nil {
+	if _, finding := Judge(context.Background(), pkg); finding != nil {
 		return *finding
 	}
 	return Finding{}
@@ -164,7 +165,7 @@ func TestSeveralFiles(t *testing.T) {
 		auth     = nextAuth + "export const { auth, signIn } = NextAuth(settings)"
 	)
 	vercel := func(p *Package) { p.Next = false }
-	next15 := func(p *Package) { p.NextMajor = 15 }
+	next15 := func(p *Package) { p.Version = versions.Parse("15") }
 	for _, c := range []struct {
 		name      string
 		base, now memory

@@ -113,9 +113,9 @@ func readSources(module *modules.Module) (sources []Source, known bool) {
 	return sources, true
 }
 
-func readMatcher(module *modules.Module, config nextConfig) Matcher {
-	if sources, known := readSources(module); known && !config.uncertain {
-		return NewMatcher(config.Routing, sources...)
+func readMatcher(module *modules.Module, site Site) Matcher {
+	if sources, known := readSources(module); known && site.BasePathKnown {
+		return NewMatcher(site.Routing, sources...)
 	}
 	return Matcher{}
 }

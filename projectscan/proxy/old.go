@@ -1,11 +1,13 @@
 package proxy
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 
 	"botscent/internal/base/script"
+	"botscent/projectscan/internal/modules"
 )
 
 // Shape is how a file exports its handler, which decides how a wrap is written.
@@ -39,6 +41,15 @@ func shapeOf(h *handler) Shape {
 	return shape
 }
 
+// DefaultShape returns the shape of a middleware's default export, which is the one that Vercel runs.
+func DefaultShape(graph *modules.Graph, file string) (Shape, bool) {
+	h, err := readHandler(graph, file, true)
+	if err != nil || h.name != defaultExport {
+		return Shape{}, false
+	}
+	return shapeOf(h), true
+}
+
 // Old is a file at the base.
 type Old struct {
 	File string
@@ -57,13 +68,16 @@ func (j *judge) describe(was *handler) Old {
 	return Old{File: was.module.Path, Here: j.here(was.module.Path), Shape: shapeOf(was)}
 }
 
-func (j *judge) here(file string) string { return path.Join(j.Dir, relative(j.BaseDir, file)) }
+func (j *judge) here(file string) string {
+	inside, _ := filepath.Rel(j.BaseDir, file) // "" for a file in the project, seen from a folder outside it
+	return path.Join(j.Dir, cmp.Or(filepath.ToSlash(inside), file))
+}
 
 // describeFor adds what it takes to bring was back.
 func (j *judge) describeFor(was *handler) Old {
 	old := j.describe(was)
-	if j.Next && j.now.routes != "" { // the routes may have moved into src/ since
-		old.Here = path.Join(j.now.home(), path.Base(old.File))
+	if j.Next && j.now.Routes != "" { // the routes may have moved into src/ since
+		old.Here = path.Join(j.now.Home, path.Base(old.File))
 	}
 	if was.own == nil || was.own.Module == nil || was.own.Module == was.module {
 		return old
@@ -74,12 +88,4 @@ func (j *judge) describeFor(was *handler) Old {
 		old.Lost = &Old{File: file, Here: j.here(file), Gone: err != nil}
 	}
 	return old
-}
-
-func relative(dir, name string) string {
-	inside, err := filepath.Rel(dir, name)
-	if err != nil {
-		return name
-	}
-	return filepath.ToSlash(inside)
 }

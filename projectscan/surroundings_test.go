@@ -3,8 +3,11 @@ package projectscan
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"botscent/internal/base/versions"
 )
 
 func scanOf(t *testing.T, content tree) Result {
@@ -22,20 +25,21 @@ func TestVersionIsTheInstalledOneOrTheCatalogsOrTheManifests(t *testing.T) {
 	for _, c := range []struct {
 		wanted string
 		around tree
-		want   Version
+		want   string
 	}{
-		{"^15.0.0", nil, Version{15, 0, false}},
-		{"~15.2.4", nil, Version{15, 2, true}},
-		{"15", nil, Version{15, 0, false}},
-		{">=14 <17", nil, Version{}},
-		{"15.6.0-canary.3", nil, Version{}},
-		{"^15.0.0", tree{"node_modules/next/package.json": `{"version": "15.5.2"}`}, Version{15, 5, true}},
-		{"catalog:", tree{"pnpm-workspace.yaml": catalogs}, Version{15, 2, true}},
-		{"catalog:old", tree{"pnpm-workspace.yaml": catalogs}, Version{14, 1, false}},
-		{"catalog:", tree{"package.json": `{"workspaces": {"packages": ["web"], "catalog": {"next": "16.0.1"}}}`}, Version{16, 0, true}},
+		{"^15.0.0", nil, "15"},
+		{"~15.2.4", nil, "15.2"},
+		{"15", nil, "15"},
+		{">=14 <17", nil, "14 - 16"},
+		{"15.6.0-canary.3", nil, "*"},
+		{"^15.0.0", tree{"node_modules/next/package.json": `{"version": "15.5.2"}`}, "15.5"},
+		{"catalog:", tree{"pnpm-workspace.yaml": catalogs}, "15.2"},
+		{"catalog:old", tree{"pnpm-workspace.yaml": catalogs}, "^14.1"},
+		{"catalog:", tree{"package.json": `{"workspaces": {"packages": ["web"], "catalog": {"next": "16.0.1"}}}`}, "16.0"},
 	} {
 		dir := write(t, t.TempDir(), tree{"web/package.json": next(c.wanted)}.with(c.around))
-		if got := scanned(t, filepath.Join(dir, "web"), "").Packages[0].Version; got != c.want {
+		got := scanned(t, filepath.Join(dir, "web"), "").Packages[0].Proxy.Version
+		if !slices.Equal(got, versions.Parse(c.want)) && (c.want != "*" || got != nil) {
 			t.Errorf("%s with %v: got %+v", c.wanted, c.around, got)
 		}
 	}

@@ -1,6 +1,9 @@
 package catalog
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAllowsRequire(t *testing.T) {
 	for want, pins := range map[bool][]string{
@@ -25,4 +28,23 @@ func TestNoRequireThatThePinCannotLoad(t *testing.T) {
 		"engines":              {files{"package.json": `{"engines": {"node": "16.x"}, "dependencies": {"express": "4"}}`, "app.js": required}, "!app.js", "16.x"},
 		"a pin that can":       {old.with(files{"app.js": required, ".nvmrc": "22"}), "app.js", ""},
 	}.run(t)
+}
+
+func TestImportUnderOldModuleResolution(t *testing.T) {
+	project := depending("express").with(files{"src/app.ts": "import express from 'express'\nconst app = express()"})
+	for _, c := range []struct {
+		options, installed string
+		ignored            bool
+	}{
+		{`"module": "CommonJS"`, `{}`, true},
+		{`"module": "esnext", "moduleResolution": "node"`, `{}`, true},
+		{`"module": "commonjs"`, `{"typesVersions": {}}`, false},
+		{`"module": "nodenext"`, `{}`, false},
+		{`"module": "commonjs", "moduleResolution": "bundler"`, `{}`, false},
+	} {
+		site := surveyed(t, project.with(files{"tsconfig.json": `{"compilerOptions": {` + c.options + `}}`, "node_modules/botscent/package.json": c.installed}))
+		if advice := site.ServerHalf().Advice("").String(); strings.Contains(advice, "@ts-ignore") != c.ignored {
+			t.Errorf("%s with %s: %s", c.options, c.installed, advice)
+		}
+	}
 }

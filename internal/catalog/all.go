@@ -1,6 +1,0 @@
-package catalog
-
-import "slices"
-
-// All returns the frameworks, by layer and then by name.
-func All() []Framework { return slices.Clone(frameworks) }
