@@ -3,6 +3,7 @@ package probe
 import (
 	"bytes"
 	"io"
+	"slices"
 	"time"
 )
 
@@ -11,6 +12,8 @@ const (
 	maxBodyBytes = 8 << 20
 	// bodyPatience ends a page that streams for ever. The verdict rests on the headers.
 	bodyPatience = 3 * time.Second
+	// maxLeftover and leftoverPatience bound what a connection is worth.
+	maxLeftover, leftoverPatience = 64 << 10, 100 * time.Millisecond
 )
 
 // readBody also reads what it does not keep, since some caches store only a copy that was taken
@@ -24,18 +27,30 @@ func (r *Response) readBody(body io.Reader, navigation Navigation, abort func())
 	defer patience.Stop()
 	awaiting := navigation.Awaited != "" && !r.Contains(navigation.Awaited) && patience.Stop()
 
-	chunk := make([]byte, 16<<10)
-	for total := 0; total <= maxBodyBytes; {
-		n, err := body.Read(chunk)
-		total += n
-		r.Body = append(r.Body, chunk[:min(n, keep-len(r.Body))]...)
-		r.BodyCut = total > keep || (err != nil && err != io.EOF)
-		if err != nil {
-			return
+	var err error
+	for err == nil && len(r.Body) <= keep {
+		var n int
+		if len(r.Body) == cap(r.Body) {
+			r.Body = slices.Grow(r.Body, max(len(r.Body), bytes.MinRead))
 		}
-		if newest := r.Body[max(len(r.Body)-n-len(navigation.Awaited), 0):]; awaiting && bytes.Contains(newest, []byte(navigation.Awaited)) {
+		n, err = body.Read(r.Body[len(r.Body):cap(r.Body)])
+		newest := max(len(r.Body)-len(navigation.Awaited), 0)
+		r.Body = r.Body[:len(r.Body)+n]
+		if awaiting && bytes.Contains(r.Body[newest:], []byte(navigation.Awaited)) {
 			awaiting = false
 			patience.Reset(bodyPatience)
 		}
 	}
+	if err == nil {
+		_, _ = io.CopyN(io.Discard, body, int64(maxBodyBytes-len(r.Body))) // the body counts as cut either way
+	}
+	r.Body, r.BodyCut = r.Body[:min(len(r.Body), keep)], len(r.Body) > keep || err != io.EOF
+}
+
+// release reads the little that is left of a body, such as a redirect's, since only then does its connection
+// serve the next request.
+func release(body io.ReadCloser, abort func()) {
+	defer time.AfterFunc(leftoverPatience, abort).Stop()
+	_, _ = io.CopyN(io.Discard, body, maxLeftover) // a failure costs only the connection
+	_ = body.Close()
 }

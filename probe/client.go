@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,6 +25,8 @@ const chromeAccept = "text/html,application/xhtml+xml,application/xml;q=0.9,imag
 
 var errProxyRefused = errors.New("the proxy refused the connection")
 
+func proxyRefusal(status int) error { return fmt.Errorf("%w with status %d", errProxyRefused, status) }
+
 // Options are the settings that all requests of a run share.
 type Options struct {
 	// Timeout bounds one visit with its redirects. A retry gets its own.
@@ -38,6 +40,8 @@ type Client struct {
 	// transport speaks HTTP/2 where Chrome does: over TLS, to a server that offers it. older speaks HTTP/1.1 alone.
 	transport, older *http.Transport
 	timeout          time.Duration
+	// lacksHTTP2 has the hosts whose connections in transport speak HTTP/1.1 as well.
+	lacksHTTP2 sync.Map
 }
 
 // NewClient connects to nothing yet. Close the result.
@@ -54,7 +58,7 @@ func newTransport(options Options) *http.Transport {
 		Proxy: func(r *http.Request) (*url.URL, error) { return route(r.URL) },
 		OnProxyConnectResponse: func(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
 			if answer.StatusCode != http.StatusOK {
-				return fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode)
+				return proxyRefusal(answer.StatusCode)
 			}
 			return nil
 		},
@@ -78,12 +82,15 @@ func (c *Client) Close() {
 // Like Chrome, it also goes back to HTTP/1.1 when a server demands it.
 func (c *Client) roundTrip(request *http.Request) (*http.Response, error) {
 	first, second, refusal := c.transport, c.older, "HTTP_1_1_REQUIRED"
-	if request.URL.Scheme == "https" && request.UserAgent() == "" {
+	if _, lacks := c.lacksHTTP2.Load(request.URL.Host); request.URL.Scheme == "https" && request.UserAgent() == "" && !lacks {
 		first, second, refusal = c.older, c.transport, "no application protocol"
 	}
 	answer, err := first.RoundTrip(request)
 	if err != nil && strings.Contains(err.Error(), refusal) { // neither error has an exported type
 		return second.RoundTrip(request)
+	}
+	if err == nil && first == c.transport && answer.TLS != nil && answer.ProtoMajor == 1 {
+		c.lacksHTTP2.Store(request.URL.Host, true)
 	}
 	return answer, err
 }
@@ -98,40 +105,41 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 
 // get makes one request and follows nothing.
 func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, cookies jar) (*Response, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	response, body, err := c.send(ctx, u, navigation, cookies)
+	ctx, abort := context.WithCancel(ctx)
+	defer abort()
+	request := &http.Request{Method: http.MethodGet, URL: c.asSent(u), Header: navigationHeaders(u, navigation, cookies)}
+	sentAt := time.Now()
+	answer, err := c.roundTrip(request.WithContext(ctx)) //nolint:bodyclose // release closes it
 	if err != nil {
 		return nil, err
 	}
-	defer body.Close()
-	if !isRedirect(response.Status) || response.Header.Get("Location") == "" {
-		response.readBody(body, navigation, cancel)
+	defer release(answer.Body, abort)
+	body := decode(answer)
+	defer body.close()
+	response := &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}
+	cookies.store(u, answer.Header.Values("Set-Cookie"))
+	switch {
+	case response.Status == http.StatusProxyAuthRequired:
+		return nil, proxyRefusal(response.Status)
+	case navigation.Stream == nil && !response.isRedirect():
+		response.readBody(body, navigation, abort)
+	case navigation.Stream != nil && response.Status == http.StatusOK:
+		navigation.Stream(body)
 	}
 	response.Settle()
 	return response, nil
 }
 
-// send returns once the headers have come. Close the body.
-func (c *Client) send(ctx context.Context, u *url.URL, navigation Navigation, cookies jar) (*Response, io.ReadCloser, error) {
-	request := (&http.Request{Method: http.MethodGet, URL: u, Header: navigationHeaders(u, navigation, cookies)}).WithContext(ctx)
-	if path := SentPath(u); path != u.EscapedPath() {
-		request.URL = &url.URL{Scheme: u.Scheme, Host: u.Host, Opaque: path, RawQuery: u.RawQuery}
-		if proxy, _ := c.transport.Proxy(request); (proxy != nil && u.Scheme == "http") || strings.HasPrefix(path, "//") {
-			request.URL.Opaque = "//" + u.Host + path // Go then sends the whole URL
-		}
+// asSent returns the URL for which Go sends the path as a browser spells it.
+func (c *Client) asSent(u *url.URL) *url.URL {
+	path := SentPath(u)
+	if path == u.EscapedPath() {
+		return u
 	}
-	sentAt := time.Now()
-	answer, err := c.roundTrip(request) //nolint:bodyclose // the decoder closes it
-	if err != nil {
-		return nil, nil, err
+	if proxy, _ := c.transport.Proxy(&http.Request{URL: u}); (proxy != nil && u.Scheme == "http") || strings.HasPrefix(path, "//") {
+		path = "//" + u.Host + path // Go then sends the whole URL
 	}
-	body := decode(answer)
-	if answer.StatusCode == http.StatusProxyAuthRequired {
-		return nil, nil, errors.Join(fmt.Errorf("%w with status %d", errProxyRefused, answer.StatusCode), body.Close())
-	}
-	cookies.store(u, answer.Header.Values("Set-Cookie"))
-	return &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}, body, nil
+	return &url.URL{Scheme: u.Scheme, Host: u.Host, Opaque: path, RawQuery: u.RawQuery}
 }
 
 func navigationHeaders(u *url.URL, navigation Navigation, cookies jar) http.Header {

@@ -3,9 +3,11 @@ package probe
 import (
 	"crypto/tls"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -58,5 +60,34 @@ func TestFailuresOverHTTP2(t *testing.T) {
 		if got := overTLS(t, []string{"h2"}, handler, Navigation{UserAgent: "a"}, "/").Failure; got == nil || got.Kind != want {
 			t.Errorf("got %+v, want kind %d", got, want)
 		}
+	}
+}
+
+func TestOneConnectionServesACheck(t *testing.T) {
+	var connections atomic.Int64
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			http.Redirect(w, r, "/en/", http.StatusFound)
+			return
+		}
+		fmt.Fprint(w, strings.Repeat("a", 2*MaxWallBytes))
+	}))
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			connections.Add(1)
+		}
+	}
+	server.StartTLS()
+	defer server.Close()
+	client := NewClient(Options{Timeout: time.Minute, Insecure: true})
+	defer client.Close()
+	for _, navigation := range []Navigation{{UserAgent: "a"}, {UserAgent: "a", MarksOnly: true}, {UserAgent: ""}} {
+		navigation.URL = mustParse(t, server.URL)
+		if got := client.VisitOnce(t.Context(), navigation); !got.GotPage() || got.Response.BodyCut != navigation.MarksOnly {
+			t.Fatalf("got %+v", got)
+		}
+	}
+	if connections.Load() != 1 {
+		t.Errorf("made %d connections", connections.Load())
 	}
 }

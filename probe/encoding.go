@@ -41,7 +41,7 @@ type decoded struct {
 func decode(answer *http.Response) *decoded {
 	codings := members(answer.Header.Values("Content-Encoding"))
 	slices.Reverse(codings)
-	return &decoded{body: answer.Body, codings: codings[:min(len(codings), maxCodings)], closers: []io.Closer{answer.Body}}
+	return &decoded{body: answer.Body, codings: codings[:min(len(codings), maxCodings)]}
 }
 
 func (d *decoded) Read(into []byte) (int, error) {
@@ -55,11 +55,10 @@ func (d *decoded) Read(into []byte) (int, error) {
 	return d.body.Read(into)
 }
 
-func (d *decoded) Close() error {
+func (d *decoded) close() {
 	for _, closer := range d.closers {
 		_ = closer.Close() // Read has told any error
 	}
-	return nil
 }
 
 func newDecoder(coding string, body io.Reader) (io.ReadCloser, error) {

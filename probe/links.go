@@ -3,7 +3,6 @@ package probe
 import (
 	"cmp"
 	"iter"
-	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func (r *Response) Sitemaps() (sitemaps []*url.URL) {
 func (r *Response) links(isWanted func(*element) bool) iter.Seq[Link] {
 	return func(yield func(Link) bool) {
 		page := r.markup()
-		elements, base, texts := page.readTo(math.MaxInt), documentBase{Resolver: NewResolver(r.URL)}, map[string]string{}
+		elements, base, texts := page.elements, documentBase{Resolver: NewResolver(r.URL)}, map[string]string{}
 		for _, tag := range elements {
 			if base.take(tag); tag.text != "" {
 				texts[tag.attribute("id")] = tag.text

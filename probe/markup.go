@@ -2,10 +2,9 @@ package probe
 
 import (
 	"bytes"
-	"math"
+	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
@@ -65,34 +64,23 @@ func (e *element) addLabel(text string) {
 	}
 }
 
-// markup reads a page's elements once, and only as far as they are asked for. It builds no tree: html.Parse
-// refuses a page that is nested 512 deep, and can copy hundreds of elements for each tag.
+// markup is a page's HTML as a list.
 type markup struct {
 	encoding encoding.Encoding
-
-	mu       sync.Mutex
-	tokens   *html.Tokenizer
-	open     openElements
+	// elements are the titles, scripts and frames, and every other element that has an attribute.
 	elements []*element
-	// offset counts the bytes that were read.
-	offset, tokenCount, attributes int
-	cut                            bool
-}
-
-func newMarkup(r *Response) *markup {
-	declared, _, _ := charset.DetermineEncoding(r.Body, r.Header.Get("Content-Type"))
-	return &markup{encoding: declared, tokens: html.NewTokenizer(declared.NewDecoder().Reader(bytes.NewReader(r.Body)))}
+	// cut says that a limit left the rest unread.
+	cut bool
 }
 
 func (r *Response) markup() *markup {
 	if r.read != nil {
-		return r.read.markup
+		return r.read.markup()
 	}
-	return newMarkup(r)
+	return readMarkup(r.Body, r.Header)
 }
 
-// elements returns the page's titles, scripts and frames, and every other element that has an attribute.
-func (r *Response) elements() []*element { return r.markup().readTo(math.MaxInt) }
+func (r *Response) elements() []*element { return r.markup().elements }
 
 // MarkupHas reports whether a tag or an inline script holds text. What the page merely says does not count.
 func (r *Response) MarkupHas(text string) bool {
@@ -105,20 +93,24 @@ func (r *Response) MarkupHas(text string) bool {
 
 // MarkupCut reports whether a limit of size or time left a part of the page unread.
 func (r *Response) MarkupCut() bool {
-	whole := r.markup()
-	whole.readTo(math.MaxInt)
-	return whole.cut || r.BodyCut && (len(r.Body) >= maxBodyBytes || !bytes.Contains(r.Body, []byte("</html>")))
+	return r.markup().cut || r.BodyCut && (len(r.Body) >= maxBodyBytes || !bytes.Contains(r.Body, []byte("</html>")))
 }
 
-func (m *markup) readTo(offset int) []*element {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for m.offset < offset && !m.cut && m.tokens.Err() == nil {
+// markupReader builds no tree: html.Parse refuses a page that is nested 512 deep, and can copy hundreds of elements for each tag.
+type markupReader struct {
+	*markup
+	tokens     *html.Tokenizer
+	open       openElements
+	attributes int
+}
+
+func readMarkup(body []byte, header http.Header) *markup {
+	declared, _, _ := charset.DetermineEncoding(body, header.Get("Content-Type"))
+	m := markupReader{markup: &markup{encoding: declared}, tokens: html.NewTokenizer(declared.NewDecoder().Reader(bytes.NewReader(body)))}
+	for count := 0; !m.cut && m.tokens.Err() == nil; count++ {
+		m.cut = count == maxTokens
 		m.tokens.AllowCDATA(m.open.innermost().isForeign())
-		kind := m.tokens.Next()
-		m.offset, m.tokenCount = m.offset+len(m.tokens.Raw()), m.tokenCount+1
-		m.cut = m.tokenCount > maxTokens
-		switch kind {
+		switch m.tokens.Next() {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			m.start(m.tokens.Token())
 		case html.EndTagToken:
@@ -129,10 +121,10 @@ func (m *markup) readTo(offset int) []*element {
 		default:
 		}
 	}
-	return m.elements
+	return m.markup
 }
 
-func (m *markup) start(token html.Token) {
+func (m *markupReader) start(token html.Token) {
 	if m.attributes += len(token.Attr); m.attributes > maxAttributes || len(token.Attr) > maxTagAttributes {
 		m.cut = true
 		return
@@ -155,7 +147,7 @@ func (m *markup) start(token html.Token) {
 
 func holdsText(name string) bool { return name == "title" || name == "script" || name == "iframe" }
 
-func (m *markup) addText() {
+func (m *markupReader) addText() {
 	switch place := m.open.innermost(); {
 	case place.inTemplate || place.name == "style" || place.name == ":style" || place.name == "noscript":
 	case holdsText(place.name):

@@ -88,11 +88,13 @@ func TestLabelsOfALink(t *testing.T) {
 	}
 }
 
-func TestMarkupIsReadAsFarAsItIsAskedFor(t *testing.T) {
+func TestMarkupIsReadOnceAndOnlyIfItIsAskedFor(t *testing.T) {
 	page := literal(200, "\n\n"+strings.Repeat("<a href=/a>a</a>", 20_000))
 	page.Settle()
-	if page.Refresh() != nil || page.MarkupHas("/_next/") || page.read.markup.offset > 2*MaxWallBytes {
-		t.Errorf("read %d bytes", page.read.markup.offset)
+	read, wasRead := page.read.markup, false
+	page.read.markup = func() *markup { wasRead = true; return read() }
+	if page.Wall() != nil || page.Refresh() != nil || page.MarkupHas("/_next/") || page.ScriptTags() != nil || wasRead {
+		t.Errorf("the markup was read: %t", wasRead)
 	}
 	if first, again := page.elements(), page.elements(); len(first) != 20_000 || first[0] != again[0] || page.MarkupCut() {
 		t.Errorf("got %d elements", len(page.elements()))

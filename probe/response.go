@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"botscent/internal/catalog/hop"
@@ -32,14 +34,14 @@ type Response struct {
 type reading struct {
 	timing Timing
 	wall   *hop.Wall
-	markup *markup
+	markup func() *markup
 }
 
-// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again, and keeps
-// what is read of its markup. Call it when the headers and the body are final.
+// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again. Its markup
+// is then read once, by the first question about it. Call it when the headers and the body are final.
 func (r *Response) Settle() {
 	r.read = nil
-	r.read = &reading{timing: r.Timing(), markup: newMarkup(r)}
+	r.read = &reading{timing: r.Timing(), markup: sync.OnceValue(func() *markup { return readMarkup(r.Body, r.Header) })}
 	r.read.wall = r.markedWall()
 }
 
@@ -138,18 +140,13 @@ func cutPrefixFold(text, prefix string) (string, bool) {
 
 // Location returns where a redirect leads, and nil for any other response.
 func (r *Response) Location() (*url.URL, error) {
-	location := r.Header.Get("Location")
-	if location == "" || !isRedirect(r.Status) {
+	if !r.isRedirect() {
 		return nil, nil
 	}
-	return NewResolver(r.URL).Resolve(location)
+	return NewResolver(r.URL).Resolve(r.Header.Get("Location"))
 }
 
-func isRedirect(status int) bool {
-	switch status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return true
-	default:
-		return false
-	}
+func (r *Response) isRedirect() bool {
+	statuses := []int{http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect}
+	return slices.Contains(statuses, r.Status) && r.Header.Get("Location") != ""
 }

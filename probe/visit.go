@@ -2,6 +2,7 @@ package probe
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
@@ -42,6 +43,8 @@ type Navigation struct {
 	Awaited string
 	// MarksOnly keeps just enough of the body to tell a wall.
 	MarksOnly bool
+	// Stream, unless nil, is given the decoded body of an answer with status 200, and no body is kept.
+	Stream func(body io.Reader)
 	// Follows decides about each redirect; nil follows all.
 	Follows func(next *url.URL) bool
 	// Detour, unless nil, changes each redirect's target before it is followed.
@@ -97,12 +100,6 @@ func (v Visit) AwaitRetry(ctx context.Context) bool {
 // VisitOnce follows redirects as a browser does, with a cookie jar of its own. It stops at a
 // deployment login, which has nothing to tell.
 func (c *Client) VisitOnce(ctx context.Context, navigation Navigation) Visit {
-	return c.follow(ctx, navigation, func(ctx context.Context, u *url.URL, cookies jar) (*Response, error) {
-		return c.get(ctx, u, navigation, cookies)
-	})
-}
-
-func (c *Client) follow(ctx context.Context, navigation Navigation, get func(context.Context, *url.URL, jar) (*Response, error)) Visit {
 	ctx, cancel := context.WithTimeout(ctx, max(c.timeout, navigation.Timeout))
 	defer cancel()
 	var connected atomic.Bool
@@ -110,7 +107,7 @@ func (c *Client) follow(ctx context.Context, navigation Navigation, get func(con
 	cookies := newJar()
 	var redirects []*Response
 	for u := navigation.URL; ; {
-		response, err := get(ctx, u, cookies)
+		response, err := c.get(ctx, u, navigation, cookies)
 		if err != nil {
 			return Visit{Failure: &Failure{classify(err), u, err.Error(), redirects}, Connected: connected.Load()}
 		}

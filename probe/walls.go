@@ -2,6 +2,7 @@ package probe
 
 import (
 	"strings"
+	"sync"
 
 	"botscent/internal/catalog/hop"
 )
@@ -27,9 +28,16 @@ func (r *Response) Wall() *hop.Wall {
 }
 
 func (r *Response) markedWall() *hop.Wall {
-	m := hop.Answer{Status: r.Status, Header: r.Header, PlainHTML: r.Content() == HTML && !r.Decorated(), Start: r.Body[:min(len(r.Body), MaxWallBytes)]}
-	m.Location, _ = r.Location() // an unreadable one leads to no login
-	for _, tag := range r.markup().readTo(MaxWallBytes) {
+	start := r.Body[:min(len(r.Body), MaxWallBytes)]
+	location, _ := r.Location() // an unreadable one leads to no login
+	return hop.WallIn(hop.Answer{
+		Status: r.Status, Header: r.Header, Location: location, PlainHTML: r.Content() == HTML && !r.Decorated(),
+		Start: start, Markup: sync.OnceValue(func() hop.Markup { return wallMarks(readMarkup(start, r.Header)) }),
+	})
+}
+
+func wallMarks(page *markup) (m hop.Markup) {
+	for _, tag := range page.elements {
 		switch {
 		case tag.name == "title" && m.Title == "":
 			m.Title = strings.Join(strings.Fields(tag.text), " ")
@@ -41,5 +49,5 @@ func (r *Response) markedWall() *hop.Wall {
 			m.Description = tag.attribute("content")
 		}
 	}
-	return hop.WallIn(m)
+	return m
 }

@@ -58,8 +58,8 @@ func (r *Runner) navigation(job Job, request Request) probe.Navigation {
 
 // Fetch gets a file of the job's site as a person, at the job's pace, and streams its body to read.
 func (r *Runner) Fetch(ctx context.Context, job Job, file *url.URL, read func(io.Reader)) probe.Visit {
-	navigation := probe.Navigation{URL: file, UserAgent: probe.DesktopUserAgent, Credentials: job.Credentials(), Follows: job.Follows}
-	fetch := func() probe.Visit { return r.client.Fetch(ctx, navigation, read) }
+	navigation := probe.Navigation{URL: file, UserAgent: probe.DesktopUserAgent, Credentials: job.Credentials(), Follows: job.Follows, Stream: read}
+	fetch := func() probe.Visit { return r.client.VisitOnce(ctx, navigation) }
 	if first := paced(ctx, job, fetch); !first.AwaitRetry(ctx) {
 		return first
 	}

@@ -38,15 +38,19 @@ func TestNamedIn(t *testing.T) {
 }
 
 func TestWallIn(t *testing.T) {
+	marked := func(markup Markup) func() Markup { return func() Markup { return markup } }
+	attention := marked(Markup{Title: "Attention Required! | Cloudflare"})
 	for _, c := range []struct {
 		answer Answer
 		want   string
 	}{
-		{Answer{Status: 403, Title: "Attention Required! | Cloudflare"}, "Cloudflare"},
-		{Answer{Status: 200, Title: "Attention Required! | Cloudflare"}, ""},
+		{Answer{Status: 403, Markup: attention}, "Cloudflare"},
+		{Answer{Status: 200, Markup: attention}, ""},
 		{Answer{Status: 302, Location: &url.URL{Host: "team.cloudflareaccess.com"}}, "Cloudflare Access"},
 		{Answer{Status: 302, Location: &url.URL{Host: "notcloudflareaccess.com"}}, ""},
-		{Answer{Status: 200, ScriptIDs: []string{"anubis_challenge"}}, "Anubis"},
+		{Answer{Status: 200, Start: []byte(`<script id="anubis_challenge">`), Markup: marked(Markup{ScriptIDs: []string{"anubis_challenge"}})}, "Anubis"},
+		// No row asks for the markup of an ordinary page.
+		{Answer{Status: 200, PlainHTML: true, Start: []byte("<title>Shop</title>")}, ""},
 	} {
 		var got string
 		if wall := WallIn(c.answer); wall != nil {

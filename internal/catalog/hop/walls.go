@@ -24,8 +24,13 @@ type Answer struct {
 	Location *url.URL
 	// PlainHTML says that it is an HTML page without an entry.
 	PlainHTML bool
-	// Start is the beginning of the body, and the other fields are from its markup.
-	Start                         []byte
+	// Start is the beginning of the body. Its Markup is costly, so a row asks for it last.
+	Start  []byte
+	Markup func() Markup
+}
+
+// Markup is what the table of walls looks at in a page's elements.
+type Markup struct {
 	Title, Description, FrameText string
 	ScriptIDs                     []string
 }
@@ -49,11 +54,11 @@ var walls = []struct {
 	{Wall{"Cloudflare", false,
 		"--header-env, with a secret header that a Cloudflare WAF custom rule skips the challenge for (no rule can skip Bot Fight Mode: turn that off)"}, func(m Answer) bool {
 		return m.header("Cf-Mitigated") == "challenge" ||
-			(m.refuses() && (strings.HasPrefix(m.Title, "Attention Required!") || m.says("error code: 1010") || m.says("error code: 1020") ||
-				(strings.HasPrefix(m.Title, "Access denied") && strings.HasSuffix(m.Title, "used Cloudflare to restrict access"))))
+			(m.refuses() && (strings.HasPrefix(m.Markup().Title, "Attention Required!") || m.says("error code: 1010") || m.says("error code: 1020") ||
+				(strings.HasPrefix(m.Markup().Title, "Access denied") && strings.HasSuffix(m.Markup().Title, "used Cloudflare to restrict access"))))
 	}},
 	{Wall{"Vercel Firewall", false, "--header-env, with a secret header that a Vercel Firewall bypass rule matches"}, func(m Answer) bool {
-		return m.header("X-Vercel-Mitigated") != "" || (m.refuses() && m.Title == "Vercel Security Checkpoint")
+		return m.header("X-Vercel-Mitigated") != "" || (m.refuses() && m.Markup().Title == "Vercel Security Checkpoint")
 	}},
 	{Wall{Vendor: "AWS WAF"}, func(m Answer) bool {
 		return slices.Contains([]string{"challenge", "captcha"}, m.header("X-Amzn-Waf-Action"))
@@ -61,20 +66,22 @@ var walls = []struct {
 	{Wall{Vendor: "Akamai"}, func(m Answer) bool { return m.Status == http.StatusForbidden && m.header("Server") == "akamaighost" }},
 	{Wall{Vendor: "DataDome"}, func(m Answer) bool { return m.Status >= http.StatusBadRequest && m.header("X-Dd-B") != "" }},
 	{Wall{Vendor: "HUMAN"}, func(m Answer) bool {
-		return m.refuses() && (m.Description == "px-captcha" || m.says("perimeterx.com/whywasiblocked"))
+		return m.refuses() && (m.Markup().Description == "px-captcha" || m.says("perimeterx.com/whywasiblocked"))
 	}},
-	{Wall{Vendor: "Fastly"}, func(m Answer) bool { return m.Title == "Client Challenge" && m.says("/_fs-ch-") }},
+	{Wall{Vendor: "Fastly"}, func(m Answer) bool { return m.says("/_fs-ch-") && m.Markup().Title == "Client Challenge" }},
 	{Wall{Vendor: "SiteGround"}, func(m Answer) bool { return m.header("Sg-Captcha") == "challenge" }},
 	{Wall{"Netlify", true, "--header-env Cookie=VARIABLE, with the cookie of a signed-in team member"}, func(m Answer) bool {
-		return m.Status == http.StatusUnauthorized && m.Title == "Login Redirect" && m.says("app.netlify.com/edge-access")
+		return m.Status == http.StatusUnauthorized && m.Markup().Title == "Login Redirect" && m.says("app.netlify.com/edge-access")
 	}},
 	{Wall{Vendor: "Imperva"}, func(m Answer) bool {
 		const incident = "Incapsula incident ID"
-		return strings.TrimRight(m.Title, ".… ") == "Pardon Our Interruption" || strings.Contains(m.FrameText, incident) ||
-			(m.says(incident) && (m.refuses() || (m.Title == "" && m.PlainHTML)))
+		return (m.says("Interruption") && strings.TrimRight(m.Markup().Title, ".… ") == "Pardon Our Interruption") ||
+			(m.says(incident) && (m.refuses() || strings.Contains(m.Markup().FrameText, incident) || (m.Markup().Title == "" && m.PlainHTML)))
 	}},
 	{Wall{Vendor: "Sucuri"}, func(m Answer) bool { return m.header("X-Sucuri-Block") != "" }},
-	{Wall{Vendor: "Anubis"}, func(m Answer) bool { return slices.Contains(m.ScriptIDs, "anubis_challenge") }},
+	{Wall{Vendor: "Anubis"}, func(m Answer) bool {
+		return m.says("anubis_challenge") && slices.Contains(m.Markup().ScriptIDs, "anubis_challenge")
+	}},
 	{Wall{Vendor: "a challenge server"}, func(m Answer) bool {
 		return m.refuses() && (strings.Contains(m.header("Server"), "challenge") || strings.Contains(m.header("Server"), "captcha"))
 	}},
