@@ -89,7 +89,7 @@ func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
 	job = cr.Runner.Serve(ctx, job)
 	c := &crawl{
-		runner: cr.Runner, given: job, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, tally: newTally(job, began),
+		runner: cr.Runner, given: job, project: cr.Runner.Scan(ctx, job), onProgress: cr.OnProgress, tally: newTally(job.Selection(began)),
 		actions: action.Judge{SignedIn: isSignedIn(job)}, frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs),
 		idleWorkers: make(chan struct{}, jobs+maxStandIns), toOpen: make(chan *page, maxAwaitingTab),
 	}
@@ -151,5 +151,5 @@ func (c *crawl) result(began time.Time) report.Crawl {
 	if project := c.project(); project != nil {
 		head.Head = project.Head
 	}
-	return c.tally.conclude(head, c.secrets())
+	return c.tally.conclude(head, c.given.Accept, c.secrets())
 }

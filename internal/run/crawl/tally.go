@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"botscent/internal/base/redact"
 	"botscent/internal/checks"
@@ -16,50 +14,49 @@ import (
 	"botscent/report"
 )
 
-// tally keeps what is left of each page once it is judged. The pages share their lines, so a page costs a few pointers.
+// tally keeps what is left of each page once it is judged. Pages that found the same share a sample, so each costs little.
 type tally struct {
-	selection   checks.Selection
-	acceptances []checks.Acceptance
+	selection checks.Selection
 
-	mu       sync.Mutex
-	pages    []tallied
-	lines    map[string]*line
+	mu      sync.Mutex
+	pages   []tallied
+	samples map[sampleKey]*sample
+	// opened has the sample of the page that stands for each kind.
+	opened   map[kind]*sample
+	start    sample
 	problems map[report.Code]bool
-	// opened has the lines of the page that stands for each kind.
-	opened  map[kind][]*line
-	leftOut []report.LeftOut
-	notes   []string
-	// evidence is the start page's, and sources are those of all the pages.
-	evidence pageEvidence
-	sources  map[report.Source]bool
-}
-
-// pageEvidence is what a result shows of how one page answered.
-type pageEvidence struct {
-	report.Evidence
-	Visits []report.Visit
+	leftOut  []report.LeftOut
+	notes    []string
 }
 
 type tallied struct {
-	url                string
-	kind               *kind
-	opened, awaitsKind bool
-	lines              []*line
+	url    string
+	kind   *kind
+	opened bool
+	*sample
 }
 
-// line is a check's result in the words of the first page that has it, by URL.
-type line struct {
-	number int
-	report.Check
+// sampleKey is equal for pages whose checks found the same. awaits is the kind whose visit by Chrome stands for them, if one does.
+type sampleKey struct {
+	findings string
+	awaits   kind
+}
+
+// sample is the result of the first of its pages, by URL. report.Clean reaches the exported fields.
+type sample struct {
+	Checks   []report.Check
+	Evidence report.Evidence
+	Visits   []report.Visit
 	page     string
-	evidence pageEvidence
+	sources  []report.Source
+	// borrows says that the browser's checks are those of another page.
+	borrows bool
+	// result has the verdict and the outcomes, once the crawl has ended.
+	result report.CrawledPage
 }
 
-func newTally(job run.Job, began time.Time) *tally {
-	return &tally{
-		selection: job.Selection(began), acceptances: job.Accept,
-		lines: map[string]*line{}, problems: map[report.Code]bool{}, opened: map[kind][]*line{}, sources: map[report.Source]bool{},
-	}
+func newTally(selection checks.Selection) *tally {
+	return &tally{selection: selection, samples: map[sampleKey]*sample{}, opened: map[kind]*sample{}, problems: map[report.Code]bool{}}
 }
 
 func (t *tally) note(text string) {
@@ -74,70 +71,68 @@ func (t *tally) leaveOut(left report.LeftOut) {
 	t.leftOut = append(t.leftOut, left)
 }
 
+// add asks for the page's secrets only if its words are kept.
 func (t *tally) add(p *page, secrets func() *redact.Secrets) Progress {
-	decided, gathered := checks.Judge(p.seen, t.selection)
-	visits, sources := p.seen.Record()
-	evidence := pageEvidence{gathered, visits}
-	secrets = sync.OnceValue(secrets)
+	decided, evidence := checks.Judge(p.seen, t.selection)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, source := range sources {
-		t.sources[source] = true
-	}
-	judged := tallied{url: p.shown, kind: p.kind, opened: p.opened, awaitsKind: p.awaitsKind}
-	for _, check := range decided {
+	var key sampleKey
+	var findings []byte
+	for i, check := range decided {
 		if p.awaitsKind && checks.ObserverOf(check.ID) == checks.ByBrowser {
-			check = checks.NotOpened(check.ID)
+			decided[i], key.awaits = checks.NotOpened(check.ID), *p.kind
 		}
-		var key string
-		for _, finding := range check.Lines() {
-			if key += fmt.Sprintln(check.ID, finding.Outcome, finding.Code, finding.Subject, finding.Untested); finding.IsProblem() {
+		for _, finding := range decided[i].Lines() {
+			if findings = fmt.Appendln(findings, check.ID, finding.Outcome, finding.Code, finding.Subject, finding.Untested); finding.IsProblem() {
 				t.problems[finding.Code] = true
 			}
 		}
-		shared := t.lines[key]
-		if shared == nil {
-			shared = &line{number: len(t.lines)}
-			t.lines[key] = shared
-		}
-		if shared.page == "" || p.shown < shared.page {
-			*shared = line{shared.number, report.Clean(check, secrets()), p.shown, report.Clean(evidence, secrets())}
-		}
-		judged.lines = append(judged.lines, shared)
 	}
-	if p.opened && t.opened[*p.kind] == nil {
-		t.opened[*p.kind] = judged.lines
+	key.findings = string(findings)
+	own := func() sample {
+		visits, sources := p.seen.Record()
+		return report.Clean(sample{Checks: decided, Evidence: evidence, Visits: visits, page: p.shown, sources: sources, borrows: p.awaitsKind}, secrets())
+	}
+	switch shared := t.samples[key]; {
+	case shared == nil:
+		t.samples[key] = new(own())
+	case p.shown < shared.page:
+		*shared = own()
 	}
 	if p.isStart {
-		t.evidence = report.Clean(evidence, secrets())
+		t.start = own()
 	}
-	t.pages = append(t.pages, judged)
+	if p.opened {
+		t.opened[*p.kind] = cmp.Or(t.opened[*p.kind], t.samples[key])
+	}
+	t.pages = append(t.pages, tallied{p.shown, p.kind, p.opened, t.samples[key]})
 	return Progress{Done: len(t.pages), Problems: len(t.problems)}
 }
 
-// linesOf gives a page the browser's checks of its kind.
-func (t *tally) linesOf(page tallied) []*line {
-	if page.awaitsKind && t.opened[*page.kind] != nil {
-		for i, own := range page.lines {
-			if checks.ObserverOf(own.ID) == checks.ByBrowser {
-				page.lines[i] = t.opened[*page.kind][i]
+// settle gives each sample the browser's checks of its kind, and its verdict. It was cleaned of its own page's
+// secrets, and is now of the whole crawl's.
+func (t *tally) settle(secrets *redact.Secrets) {
+	t.start = report.Clean(t.start, secrets)
+	for key, shared := range t.samples {
+		decided, outcomes := slices.Clone(shared.Checks), map[report.ID]report.Outcome{}
+		for i, check := range decided {
+			if opened := t.opened[key.awaits]; opened != nil && checks.ObserverOf(check.ID) == checks.ByBrowser {
+				decided[i] = opened.Checks[i]
 			}
+			outcomes[check.ID] = decided[i].Outcome
 		}
+		shared.Checks = decided
+		shared.result = report.CrawledPage{Verdict: report.Result{}.Concluded(report.WholeInstall, decided).Verdict, Outcomes: outcomes}
+		*shared = report.Clean(*shared, secrets)
 	}
-	return page.lines
 }
 
 // listEachOnce sorts the URLs. Of those that differ only in a query that is not shown, it keeps the worst page.
 func (t *tally) listEachOnce() {
 	rank := func(page tallied) int {
-		return slices.Index([]report.Verdict{report.Broken, report.Unverified, report.Installed}, pageOf(t.linesOf(page)).Verdict)
+		return slices.Index([]report.Verdict{report.Broken, report.Unverified, report.Installed}, page.result.Verdict)
 	}
-	slices.SortStableFunc(t.pages, func(a, b tallied) int {
-		if a.url == b.url {
-			return rank(a) - rank(b)
-		}
-		return strings.Compare(a.url, b.url)
-	})
+	slices.SortStableFunc(t.pages, func(a, b tallied) int { return cmp.Or(strings.Compare(a.url, b.url), rank(a)-rank(b)) })
 	t.pages = slices.CompactFunc(t.pages, func(a, b tallied) bool { return a.url == b.url })
 	slices.SortFunc(t.leftOut, func(a, b report.LeftOut) int { return strings.Compare(a.URL, b.URL) })
 	t.leftOut = slices.CompactFunc(t.leftOut, func(a, b report.LeftOut) bool { return a.URL == b.URL })
@@ -147,85 +142,74 @@ func (t *tally) listEachOnce() {
 	})
 }
 
-// conclude fills in a crawl. Each line was cleaned of its own page's secrets, and is now of the whole crawl's.
-func (t *tally) conclude(crawl report.Crawl, secrets *redact.Secrets) report.Crawl {
+// conclude fills in a crawl.
+func (t *tally) conclude(crawl report.Crawl, acceptances []checks.Acceptance, secrets *redact.Secrets) report.Crawl {
+	t.settle(secrets)
 	t.listEachOnce()
 	crawl.LeftOut, crawl.Notes = t.leftOut, t.notes
-	crawl, t.evidence = report.Clean(crawl, secrets), report.Clean(t.evidence, secrets)
-	for _, line := range t.lines {
-		line.Check, line.evidence = report.Clean(line.Check, secrets), report.Clean(line.evidence, secrets)
-	}
+	crawl = report.Clean(crawl, secrets)
+	samples := t.listPages(&crawl, secrets)
 
-	numbers, used := map[kind]int{}, map[*line]bool{}
-	alike, problems := map[string]report.CrawledPage{}, report.Grouping{}
-	var shown []*line
-	for _, page := range t.pages {
-		lines := t.linesOf(page)
-		key := keyOf(lines)
-		if _, known := alike[key]; !known {
-			alike[key] = pageOf(lines)
+	var decided []report.Check
+	untested := map[report.ID]bool{}
+	for _, shared := range samples {
+		decided, crawl.Sources = append(decided, shared.Checks...), append(crawl.Sources, shared.sources...)
+		if told := shared.Evidence.Diagnostics; told != nil {
+			crawl.Library = cmp.Or(crawl.Library, told.Version)
 		}
-		result := alike[key]
+	}
+	for _, check := range decided {
+		if check.Untested {
+			untested[check.ID] = true
+		}
+	}
+	crawl.Untested = slices.Sorted(maps.Keys(untested))
+	crawl.Sources = slices.Compact(slices.Sorted(slices.Values(append(crawl.Sources, t.start.sources...))))
+	crawl.Notes = append(crawl.Notes, checks.AcceptanceNotes(acceptances, decided, crawl.RanAt)...)
+	crawl = crawl.Concluded(decided)
+	shown := t.witness(crawl.Problems, samples)
+	crawl.Evidence, crawl.Visits = shown.Evidence, shown.Visits
+	crawl.Evidence.Platform = run.Platform
+	return crawl
+}
+
+// listPages gives a crawl its pages and their problems. It returns the samples in the order of their pages.
+func (t *tally) listPages(crawl *report.Crawl, secrets *redact.Secrets) (samples []*sample) {
+	numbers, listed, problems := map[kind]int{}, map[*sample]bool{}, report.Grouping{}
+	for _, page := range t.pages {
+		result := page.result
 		result.URL, result.Browser = report.Clean(report.CrawledPage{URL: page.url}, secrets).URL, page.opened
 		if page.kind != nil {
 			numbers[*page.kind] = cmp.Or(numbers[*page.kind], len(numbers)+1)
 			result.Kind = numbers[*page.kind]
 		}
 		crawl.Pages = append(crawl.Pages, result)
-		for _, line := range lines {
-			if !used[line] {
-				used[line], shown = true, append(shown, line)
-			}
-			for _, finding := range line.Findings {
-				if problem := problems.Of(line.ID, finding); len(problem.Pages) == 0 || problem.Pages[len(problem.Pages)-1] != result.URL {
+		if !listed[page.sample] {
+			listed[page.sample], samples = true, append(samples, page.sample)
+		}
+		for _, check := range page.Checks {
+			for _, finding := range check.Findings {
+				if problem := problems.Of(check.ID, finding); len(problem.Pages) == 0 || problem.Pages[len(problem.Pages)-1] != result.URL {
 					problem.Pages = append(problem.Pages, result.URL)
 				}
 			}
 		}
 	}
 	crawl.Problems, crawl.Summary.Kinds = problems.Problems, len(numbers)
-	return t.finish(crawl, shown)
+	return samples
 }
 
-func keyOf(lines []*line) string {
-	var key strings.Builder
-	for _, line := range lines {
-		key.WriteString(strconv.Itoa(line.number) + " ")
+// witness returns the first sample whose own visits show the worst problem, or else the start page's.
+func (t *tally) witness(problems []report.Problem, samples []*sample) sample {
+	if len(problems) == 0 {
+		return t.start
 	}
-	return key.String()
-}
-
-func pageOf(lines []*line) report.CrawledPage {
-	page, decided := report.CrawledPage{Outcomes: map[report.ID]report.Outcome{}}, make([]report.Check, len(lines))
-	for i, line := range lines {
-		decided[i], page.Outcomes[line.ID] = line.Check, line.Outcome
-	}
-	page.Verdict = report.Result{}.Concluded(report.WholeInstall, decided).Verdict
-	return page
-}
-
-func (t *tally) finish(crawl report.Crawl, shown []*line) report.Crawl {
-	var decided []report.Check
-	untested := map[report.ID]bool{}
-	for _, line := range shown {
-		if decided = append(decided, line.Check); line.Untested {
-			untested[line.ID] = true
-		}
-		if told := line.evidence.Diagnostics; told != nil {
-			crawl.Library = cmp.Or(crawl.Library, told.Version)
+	worst := problems[0]
+	for _, shared := range samples {
+		isOwn := !shared.borrows || checks.ObserverOf(worst.ID) != checks.ByBrowser
+		if isOwn && slices.ContainsFunc(shared.Checks, func(check report.Check) bool { return check.ID == worst.ID && check.Code == worst.Code }) {
+			return *shared
 		}
 	}
-	crawl.Untested, crawl.Sources = slices.Sorted(maps.Keys(untested)), slices.Sorted(maps.Keys(t.sources))
-	crawl.Notes = append(crawl.Notes, checks.AcceptanceNotes(t.acceptances, decided, crawl.RanAt)...)
-	crawl = crawl.Concluded(decided)
-	evidence := t.evidence
-	if len(crawl.Problems) > 0 {
-		worst := crawl.Problems[0]
-		if at := slices.IndexFunc(shown, func(l *line) bool { return l.ID == worst.ID && l.Code == worst.Code }); at >= 0 {
-			evidence = shown[at].evidence
-		}
-	}
-	crawl.Evidence, crawl.Visits = evidence.Evidence, evidence.Visits
-	crawl.Evidence.Platform = run.Platform
-	return crawl
+	return t.start
 }
