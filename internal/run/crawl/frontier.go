@@ -8,6 +8,15 @@ import (
 // maxKnownBytes bounds the addresses that a crawl remembers. A map takes bytesPerEntry more for each.
 const maxKnownBytes, bytesPerEntry = 32 << 20, 64
 
+// state is how far a path has come.
+type state int8
+
+const (
+	unknown state = iota
+	queued
+	done
+)
+
 // frontier hands out the paths that are still to be checked, in turn from each section. A path may have a query.
 type frontier struct {
 	// limit is the most pages, and spare how many of the last wait until no page can still show new links.
@@ -15,7 +24,7 @@ type frontier struct {
 
 	mu      sync.Mutex
 	changed *sync.Cond
-	known   map[string]struct{}
+	known   map[string]state
 	bytes   int
 	waiting map[string][]string // by section
 	sizes   map[string]int      // of all that a section was given
@@ -26,7 +35,7 @@ type frontier struct {
 }
 
 func newFrontier(limit, jobs int) *frontier {
-	f := &frontier{limit: limit, spare: 2 * jobs, known: map[string]struct{}{}, waiting: map[string][]string{}, sizes: map[string]int{}}
+	f := &frontier{limit: limit, spare: 2 * jobs, known: map[string]state{}, waiting: map[string][]string{}, sizes: map[string]int{}}
 	f.changed = sync.NewCond(&f.mu)
 	return f
 }
@@ -47,34 +56,35 @@ func (f *frontier) maxMisses() int { return 2*f.limit + 1000 }
 // start counts the start page, which has these paths.
 func (f *frontier) start(paths ...string) {
 	for _, path := range paths {
-		f.isNew(path)
+		f.pass(path)
 	}
 	f.taken = 1
 }
 
-// isNew remembers a path, and reports whether it is the first time.
-func (f *frontier) isNew(path string) bool {
+// pass remembers a path that is not to be handed out, and reports whether it is new.
+func (f *frontier) pass(path string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.remember(path)
+	return f.remember(path, done)
 }
 
-func (f *frontier) knows(path string) bool {
+func (f *frontier) stateOf(path string) state {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	_, known := f.known[path]
-	return known
+	return f.known[path]
 }
 
-func (f *frontier) remember(path string) bool {
-	if _, known := f.known[path]; known {
+func (f *frontier) knows(path string) bool { return f.stateOf(path) != unknown }
+
+func (f *frontier) remember(path string, as state) bool {
+	if f.known[path] != unknown {
 		return false
 	}
 	if f.bytes += len(path) + bytesPerEntry; f.bytes > maxKnownBytes {
 		f.dropped = true
 		return false
 	}
-	f.known[path] = struct{}{}
+	f.known[path] = as
 	return true
 }
 
@@ -83,11 +93,11 @@ func (f *frontier) add(path string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	section := sectionOf(path)
-	if _, known := f.known[path]; !known && f.sizes[section] >= f.limit+f.maxMisses() {
+	if f.known[path] == unknown && f.sizes[section] >= f.limit+f.maxMisses() {
 		f.dropped = true
 		return
 	}
-	if !f.remember(path) {
+	if !f.remember(path, queued) {
 		return
 	}
 	if len(f.waiting[section]) == 0 {
@@ -116,6 +126,7 @@ func (f *frontier) take() (string, bool) {
 	if f.turns, f.waiting[section] = f.turns[1:], f.waiting[section][1:]; len(f.waiting[section]) > 0 {
 		f.turns = append(f.turns, section)
 	}
+	f.known[path] = done
 	f.taken, f.unread = f.taken+1, f.unread+1
 	return path, true
 }

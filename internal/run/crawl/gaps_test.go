@@ -65,6 +65,18 @@ func TestNothingLeadsToWhatActs(t *testing.T) {
 	}
 }
 
+func TestLabelBarsAURLThatIsQueuedAlready(t *testing.T) {
+	s := shop(0, routes{
+		"/sitemap.xml": text("/list\n/never-1\n/never-2\n/never-3\n/kept\n"), "/kept": linking(""),
+		"/list": linking(`<a href="/never-1">Delete</a><a href="/never-2" data-confirm="Sure?">a</a><a href="/never-3" rel="nofollow">Log out</a>
+			<a href="/kept" data-method="delete">Delete</a>`),
+	})
+	crawl := crawlWith(t.Context(), t, testkit.Serve(t, s), 1, nil)
+	if wantNote(t, crawl, true, "otherwise act: /never-1, /never-2, /never-3."); s.askedFor("never") || paths(crawl) != "/ /kept /list" {
+		t.Errorf("checked %s; asked for what acts: %t", paths(crawl), s.askedFor("never"))
+	}
+}
+
 func TestLostSession(t *testing.T) {
 	form := linking(`<input type="password">`)
 	for name, c := range map[string]struct {

@@ -11,23 +11,30 @@ import (
 // minLinksRead is how many new links are taken from one page, unless the crawl has room for more.
 const minLinksRead = 10_000
 
-// linksOf returns the new pages that a page links to. What a link shows to act is barred, wherever else it is listed.
+// linksOf returns the new pages that a page links to. What a link shows to act is barred, wherever else it is
+// listed, and also if it is queued already.
 func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*url.URL) {
-	judged, isCut := 0, answer.MarkupCut()
+	newLinks, isCut := 0, answer.MarkupCut()
 	for link := range answer.Links() {
 		page := asLinked(link.URL)
-		if probe.OriginOf(page) != c.origin || c.frontier.knows(pathOf(page)) {
+		progress := c.frontier.stateOf(pathOf(page))
+		if progress == done || probe.OriginOf(page) != c.origin {
 			continue
 		}
-		if judged++; judged > max(minLinksRead, 2*c.frontier.limit) || ctx.Err() != nil {
+		if progress == unknown {
+			newLinks++
+		}
+		if newLinks > max(minLinksRead, 2*c.frontier.limit) || ctx.Err() != nil {
 			isCut = true
 			break
 		}
-		switch _, isDownload := link.Attribute("download"); {
-		case isDownload || link.HasRel("nofollow") || action.IsButton(link):
+		_, isDownload := link.Attribute("download")
+		switch isForCrawlers := !isDownload && !link.HasRel("nofollow"); {
+		case action.IsButton(link):
+		case !isForCrawlers && !probe.HasOnlyContentQuery(link.URL): // no other link leads to a URL with such a query
 		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
 			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))
-		default:
+		case isForCrawlers && progress == unknown:
 			pages = append(pages, page)
 		}
 	}

@@ -26,6 +26,10 @@ type page struct {
 
 // visit checks one path, or leaves it out.
 func (c *crawl) visit(ctx context.Context, path string) {
+	if c.gaps.actions.has(path) { // a link has shown that since it was queued
+		c.frontier.read(false)
+		return
+	}
 	p := &page{job: c.jobFor(c.urlOf(path))}
 	p.shown, p.seen = c.shown(p.job.URL), c.askAsPerson(ctx, p.job)
 	visit := p.seen.PageVisit().Visit

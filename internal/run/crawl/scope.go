@@ -69,11 +69,11 @@ func isFile(page *url.URL) bool {
 
 // offer queues a page, unless it is known or may not be asked for.
 func (c *crawl) offer(page *url.URL) {
-	switch {
-	case c.frontier.knows(pathOf(page)) || !c.mayAsk(page):
+	switch path := pathOf(page); {
+	case c.frontier.knows(path) || !c.mayAsk(page):
 	case !isFile(page):
-		c.frontier.add(pathOf(page))
-	case c.frontier.isNew(pathOf(page)):
+		c.frontier.add(path)
+	case c.frontier.pass(path):
 		c.tally.leaveOut(report.LeftOut{URL: c.shown(page), Reason: report.NotHTML})
 	}
 }
