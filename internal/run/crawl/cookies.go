@@ -16,7 +16,9 @@ import (
 // A cookie that is itself an address, such as the last page seen, is no reason to hide that page.
 func (c *crawl) keepCookies(visits checks.Visits) {
 	for _, value := range run.CookiesOf(visits) {
-		if plain, _ := url.QueryUnescape(value); len(value) <= maxPath && !strings.HasPrefix(plain, "/") && !strings.HasPrefix(plain, c.home+"/") {
+		plain, _ := url.QueryUnescape(value)
+		isAddress := strings.HasPrefix(plain, "/") || strings.HasPrefix(plain, "http://") || strings.HasPrefix(plain, "https://")
+		if !isAddress && len(value) <= maxPath {
 			c.cookies.add(value)
 		}
 	}

@@ -186,6 +186,16 @@ func TestCookieInAnyCrawledURLIsHidden(t *testing.T) {
 	}
 }
 
+func TestCookieThatNamesTheLandingPageHidesNoPage(t *testing.T) {
+	landing := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Set-Cookie", "landing=http://"+r.Host+"/docs/")
+		http.Redirect(w, r, "/docs/0", http.StatusFound)
+	})
+	if crawl := crawled(t, shop(2, routes{"/start": landing}), func(job *run.Job) { job.URL.Path = "/start" }); !strings.HasSuffix(paths(crawl), "/docs/0 /docs/1") {
+		t.Errorf("got %s", paths(crawl))
+	}
+}
+
 func TestSessionInEveryLinkMakesNoNewPages(t *testing.T) {
 	var sessions atomic.Int64
 	rewriting := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
