@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/limit"
@@ -49,8 +50,8 @@ func WithBudget(ctx context.Context) context.Context {
 
 func newBudget() *budget { return &budget{running: make(chan struct{}, maxParses)} }
 
-// within runs work on the context's budget, or else on one of its own.
-func within[Result any](ctx context.Context, work func() Result) (result Result, err error) {
+// transform runs esbuild on the context's budget, or else on one of its own.
+func transform(ctx context.Context, text string, options api.TransformOptions) (result api.TransformResult, err error) {
 	b, shared := ctx.Value(budgetKey{}).(*budget)
 	if !shared {
 		b = newBudget()
@@ -59,14 +60,14 @@ func within[Result any](ctx context.Context, work func() Result) (result Result,
 	if left <= 0 {
 		return result, errTooSlow
 	}
-	done, timeUp, turn := make(chan Result, 1), time.After(left), b.running
+	done, timeUp, turn := make(chan api.TransformResult, 1), time.After(left), b.running
 	for {
 		select {
 		case turn <- struct{}{}:
 			turn = nil
 			go func() {
 				began := time.Now()
-				made := work()
+				made := api.Transform(text, options)
 				b.spent.Add(int64(time.Since(began)))
 				<-b.running
 				done <- made

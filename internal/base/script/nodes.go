@@ -7,14 +7,6 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-// Inspect calls visit for root and every node below it.
-func Inspect(root js.INode, visit func(js.INode)) { js.Walk(visitor(visit), root) }
-
-type visitor func(js.INode)
-
-func (v visitor) Enter(node js.INode) js.IVisitor { v(node); return v }
-func (visitor) Exit(js.INode)                     {}
-
 // Ungroup removes parentheses.
 func Ungroup(expr js.IExpr) js.IExpr {
 	for {
@@ -26,6 +18,14 @@ func Ungroup(expr js.IExpr) js.IExpr {
 	}
 }
 
+// Awaited returns what an await is given, and any other expression as it is. It removes parentheses.
+func Awaited(expr js.IExpr) js.IExpr {
+	if await, ok := Ungroup(expr).(*js.UnaryExpr); ok && await.Op == js.AwaitToken {
+		return Ungroup(await.X)
+	}
+	return Ungroup(expr)
+}
+
 // Literal returns expr as a literal, which the parser stores by value or by pointer.
 func Literal(expr js.INode) (js.LiteralExpr, bool) {
 	switch literal := expr.(type) {
@@ -35,6 +35,13 @@ func Literal(expr js.INode) (js.LiteralExpr, bool) {
 		return literal, true
 	}
 	return js.LiteralExpr{}, false
+}
+
+// IsNothing reports whether expr is null, or undefined, which esbuild writes as void 0.
+func IsNothing(expr js.IExpr) bool {
+	literal, _ := Literal(expr)
+	void, isUnary := expr.(*js.UnaryExpr)
+	return literal.TokenType == js.NullToken || isUnary && void.Op == js.VoidToken
 }
 
 // StringToken returns the token, with its quotes, of a string or of a template without substitutions.
@@ -84,16 +91,20 @@ func Key(name *js.PropertyName) (string, bool) {
 	return Unquote(name.Literal.Data), true
 }
 
+// KeyOf is Key for a property of an object literal, which may be a method.
+func KeyOf(property js.Property) (string, bool) {
+	if method, ok := property.Value.(*js.MethodDecl); ok {
+		return Key(&method.Name.PropertyName)
+	}
+	return Key(property.Name)
+}
+
 // Property returns the value that an object literal gives name, or nil.
 // sure is false when a spread or a computed key may give it another.
 func Property(object *js.ObjectExpr, name string) (value js.IExpr, sure bool) {
 	sure = true
 	for _, property := range object.List {
-		propertyName := property.Name
-		if method, ok := property.Value.(*js.MethodDecl); ok {
-			propertyName = &method.Name.PropertyName
-		}
-		if key, ok := Key(propertyName); !ok {
+		if key, ok := KeyOf(property); !ok {
 			sure = false
 		} else if key == name {
 			value, sure = property.Value, true
@@ -129,18 +140,39 @@ func Setting(node js.INode) (name string, value js.IExpr) {
 	return "", nil
 }
 
-// Declaration returns the one Var that every use of a variable shares.
-func Declaration(use *js.Var) *js.Var {
-	for use.Link != nil {
-		use = use.Link
+// NameOf returns the name of a variable or a function, or "".
+func NameOf(expr js.IExpr) string {
+	switch e := expr.(type) {
+	case *js.Var:
+		return string(e.Data)
+	case *js.FuncDecl:
+		if e.Name != nil {
+			return string(e.Name.Data)
+		}
 	}
-	return use
+	return ""
 }
 
 // IsName reports whether expr is the identifier name.
 func IsName(expr js.IExpr, name string) bool {
 	variable, ok := expr.(*js.Var)
 	return ok && string(variable.Data) == name
+}
+
+// IsMember reports whether expr is object.name, such as module.exports.
+func IsMember(expr js.IExpr, object, name string) bool {
+	owner, member, _ := Member(expr)
+	return member == name && IsName(owner, object)
+}
+
+// AssignmentOf returns the `a = b` that is all of a statement, or nil.
+func AssignmentOf(statement js.IStmt) *js.BinaryExpr {
+	if expression, ok := statement.(*js.ExprStmt); ok {
+		if assignment, ok := expression.Value.(*js.BinaryExpr); ok && assignment.Op == js.EqToken {
+			return assignment
+		}
+	}
+	return nil
 }
 
 // Loaded returns the specifier's token in require("…") or import("…").
@@ -189,30 +221,6 @@ func Elements(expr js.IExpr) []js.IExpr {
 	return elements
 }
 
-// Constants holds the value that each variable of a file is declared with.
-type Constants map[*js.Var]js.IExpr
-
-// ConstantsOf reads a whole file.
-func ConstantsOf(tree *js.AST) Constants {
-	constants := Constants{}
-	Inspect(tree, func(node js.INode) {
-		if element, ok := node.(*js.BindingElement); ok {
-			if variable, ok := element.Binding.(*js.Var); ok && element.Default != nil {
-				constants[Declaration(variable)] = element.Default
-			}
-		}
-	})
-	return constants
-}
-
-// Value returns what a variable was declared with, and any other expression as it is.
-func (c Constants) Value(expr js.IExpr) js.IExpr {
-	if use, ok := Ungroup(expr).(*js.Var); ok && c[Declaration(use)] != nil {
-		return Ungroup(c[Declaration(use)])
-	}
-	return Ungroup(expr)
-}
-
 // MethodCall splits receiver.method(arguments). The method is a token of the tree, and nil for any other node.
 func MethodCall(node js.INode) (receiver js.IExpr, method []byte, arguments []js.Arg) {
 	if call, ok := node.(*js.CallExpr); ok {
@@ -224,6 +232,27 @@ func MethodCall(node js.INode) (receiver js.IExpr, method []byte, arguments []js
 	return nil, nil, nil
 }
 
+// Element splits a JSX element, which esbuild has made a call. Its kind is nil for any other node.
+func Element(node js.INode) (kind, properties js.IExpr, children []js.Arg) {
+	if _, method, arguments := MethodCall(node); string(method) == "createElement" && len(arguments) > 1 {
+		return arguments[0].Value, arguments[1].Value, arguments[2:]
+	}
+	return nil, nil, nil
+}
+
+// Function splits a function, an arrow function or a method. The body is nil for any other node.
+func Function(node js.INode) (parameters js.Params, body *js.BlockStmt) {
+	switch function := node.(type) {
+	case *js.FuncDecl:
+		return function.Params, &function.Body
+	case *js.ArrowFunc:
+		return function.Params, &function.Body
+	case *js.MethodDecl:
+		return function.Params, &function.Body
+	}
+	return js.Params{}, nil
+}
+
 // Directive returns the text of a statement such as 'use client'. The parser knows only 'use strict' as one.
 func Directive(statement js.IStmt) (string, bool) {
 	switch s := statement.(type) {
@@ -233,30 +262,4 @@ func Directive(statement js.IStmt) (string, bool) {
 		return String(s.Value)
 	}
 	return "", false
-}
-
-// UsesThis reports whether a function or a method needs an object to be called on.
-func UsesThis(function js.INode) bool {
-	var uses thisFinder
-	switch f := function.(type) {
-	case *js.FuncDecl:
-		js.Walk(&uses, &f.Body)
-	case *js.MethodDecl:
-		js.Walk(&uses, &f.Body)
-	}
-	return bool(uses)
-}
-
-type thisFinder bool
-
-func (uses *thisFinder) Exit(js.INode) {}
-
-func (uses *thisFinder) Enter(node js.INode) js.IVisitor {
-	switch node.(type) {
-	case *js.FuncDecl, *js.MethodDecl, *js.ClassDecl: // each has its own
-		return nil
-	}
-	literal, _ := Literal(node)
-	*uses = *uses || literal.TokenType == js.ThisToken
-	return uses
 }

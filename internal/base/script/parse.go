@@ -1,5 +1,10 @@
-// Package script parses JavaScript and TypeScript. esbuild strips types and JSX,
-// and tdewolff/parse turns what is left into a syntax tree.
+// Package script reads one file of JavaScript or TypeScript.
+//
+// parse.go has esbuild strip types and JSX, within the limits of budget.go, and tdewolff/parse turn what is left
+// into a syntax tree. module.go notes what the file imports and exports, and variables.go what each name is given.
+// walk.go and nodes.go help to read the tree, and lines.go leads from it back to the source.
+//
+// tokens.go and imports.go read the text as it was written: with its types, and even if it does not parse.
 package script
 
 import (
@@ -31,50 +36,16 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return "syntax error: " + e.Message }
 
-// File is a parsed source file.
-type File struct {
-	AST       *js.AST
-	source    string
-	code      []byte // esbuild's output, which the tree's tokens are slices of
-	sourceMap []byte
-	positions *positions
-}
-
-// Parse reads text in the language that name's extension gives.
+// Parse reads text in the language that the file's extension gives.
 // The error is a *SyntaxError, a limit.Error or that of ctx.
-func Parse(ctx context.Context, name, text string) (*File, error) {
+func Parse(ctx context.Context, file, text string) (*Module, error) {
 	if err := checkSize(text); err != nil {
 		return nil, err
 	}
-	result, err := within(ctx, func() api.TransformResult { return api.Transform(text, optionsFor(name)) })
+	result, err := transform(ctx, text, optionsFor(file))
 	if err != nil {
 		return nil, err
 	}
-	return treeOf(text, result)
-}
-
-func optionsFor(name string) api.TransformOptions {
-	loader := api.LoaderJSX
-	switch path.Ext(name) {
-	case ".ts", ".mts", ".cts":
-		loader = api.LoaderTS
-	case ".tsx":
-		loader = api.LoaderTSX
-	}
-	return api.TransformOptions{
-		Loader: loader,
-		// Drops every comment, and the indentation that grows with the square of nesting.
-		MinifyWhitespace: true,
-		TsconfigRaw:      tsconfig,
-		Supported:        map[string]bool{"decorators": false, "using": false},
-		LegalComments:    api.LegalCommentsNone,
-		Sourcemap:        api.SourceMapExternal,
-		SourcesContent:   api.SourcesContentExclude,
-		LogLevel:         api.LogLevelSilent,
-	}
-}
-
-func treeOf(source string, result api.TransformResult) (*File, error) {
 	if len(result.Errors) > 0 {
 		first := &SyntaxError{Message: result.Errors[0].Text}
 		if at := result.Errors[0].Location; at != nil {
@@ -88,5 +59,27 @@ func treeOf(source string, result api.TransformResult) (*File, error) {
 	if err != nil { // esbuild has accepted it
 		return nil, errUnsupported
 	}
-	return &File{AST: tree, source: source, code: code, sourceMap: result.Map}, nil
+	return newModule(file, tree, positions{source: text, output: code, sourceMap: result.Map}), nil
+}
+
+func optionsFor(file string) api.TransformOptions {
+	loader := api.LoaderJSX
+	switch path.Ext(file) {
+	case ".ts", ".mts", ".cts":
+		loader = api.LoaderTS
+	case ".tsx":
+		loader = api.LoaderTSX
+	}
+	return api.TransformOptions{
+		Loader: loader,
+		// Drops every comment, and the indentation that grows with the square of nesting.
+		MinifyWhitespace: true,
+		Charset:          api.CharsetUTF8,
+		TsconfigRaw:      tsconfig,
+		Supported:        map[string]bool{"decorators": false, "using": false},
+		LegalComments:    api.LegalCommentsNone,
+		Sourcemap:        api.SourceMapExternal,
+		SourcesContent:   api.SourcesContentExclude,
+		LogLevel:         api.LogLevelSilent,
+	}
 }

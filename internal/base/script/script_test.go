@@ -70,18 +70,14 @@ func TestExportsType(t *testing.T) {
 }
 
 func TestPlacesLeadBackToTheSource(t *testing.T) {
-	const source = "type T = 1\r\nconst a: string = '😀é'; load('here')\r\n\r\nexport { a }"
+	const source = "type T = 1\r\nconst a: string = '😀é'; load('here')\r\n\r\n\u2028b('😀é'); export { a }"
 	file, err := Parse(t.Context(), "a.ts", source)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var token []byte
-	Inspect(file.AST, func(node js.INode) {
-		if text, _ := String(node); text == "here" {
-			token, _ = StringToken(node)
-		}
-	})
-	if got := [3]int{file.Line(token), file.Offset(token), file.ExportLine(0)}; got != [3]int{2, strings.Index(source, "'here'"), 4} {
+	token, _ := StringToken(file.Calls[0].Args.List[0].Value)
+	export := file.Exports["a"]
+	if got := [3]int{file.Line(token), file.ExportOffset(export), file.ExportLine(export)}; got != [3]int{2, strings.Index(source, "export"), 5} {
 		t.Errorf("got %v", got)
 	}
 }

@@ -22,7 +22,7 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 	if len(declared) != 1 {
 		return nil, errManyPlaces
 	}
-	name, imports := s.need(adapter)
+	name := s.need(adapter)
 	use, start := ".use("+name+"())", declared[0]
 	end := s.statementEnd(start)
 	first := start
@@ -38,7 +38,7 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 			break
 		}
 	}
-	return s.usedOnce(name, append(s.importing(imports), change))
+	return s.usedOnce(name, change)
 }
 
 // ChainAdapter is for an application that no variable holds: the adapter is chained onto the file's one call of maker.
@@ -47,9 +47,7 @@ func (s *Source) ChainAdapter(maker string, adapter Export) ([]byte, error) {
 	for _, at := range s.find(maker) {
 		open := at + 1
 		if s.word(open) == "<" && s.word(at-1) == "new" { // its types
-			for open < len(s.code) && s.word(open) != "(" {
-				open = s.skip(open) + 1
-			}
+			open = s.next(open, "(")
 		}
 		if s.word(open) == "(" {
 			ends = append(ends, s.skip(open))
@@ -58,8 +56,8 @@ func (s *Source) ChainAdapter(maker string, adapter Export) ([]byte, error) {
 	if len(ends) != 1 {
 		return nil, errManyPlaces
 	}
-	name, imports := s.need(adapter)
-	return s.usedOnce(name, append(s.importing(imports), s.chain(ends[0], ".use("+name+"())")))
+	name := s.need(adapter)
+	return s.usedOnce(name, s.chain(ends[0], ".use("+name+"())"))
 }
 
 // UseAdapterInOption gives the file's one bare call of maker an option, whose function has the application use the adapter.
@@ -68,9 +66,9 @@ func (s *Source) UseAdapterInOption(maker, option string, adapter Export) ([]byt
 	if len(calls) != 1 {
 		return nil, errManyPlaces
 	}
-	name, imports := s.need(adapter)
+	name := s.need(adapter)
 	options := "{ " + option + ": (app) => { app.use(" + name + "()) } }"
-	return s.usedOnce(name, append(s.importing(imports), textfile.Insert(s.code[calls[0]+1].End(), options)))
+	return s.usedOnce(name, textfile.Insert(s.code[calls[0]+1].End(), options))
 }
 
 // onlySetsBase recognises `new Subclass().basePath(…)`. It has no route yet, and use() would give it the type of its base class.
@@ -89,17 +87,12 @@ func (s *Source) chain(i int, link string) splice {
 }
 
 // usedOnce makes an edit after which the file has one use(name()).
-func (s *Source) usedOnce(name string, splices []splice) ([]byte, error) {
-	return s.added(1, func(tree *js.AST) bool {
-		return count(tree, func(node js.INode) bool {
-			_, method, arguments := script.MethodCall(node)
-			if string(method) != "use" || len(arguments) != 1 {
-				return false
-			}
-			made, ok := arguments[0].Value.(*js.CallExpr)
-			return ok && script.IsName(made.X, name)
-		}) == 1
-	}, splices...)
+func (s *Source) usedOnce(name string, change splice) ([]byte, error) {
+	isUse := func(node js.INode) bool {
+		_, method, arguments := script.MethodCall(node)
+		return string(method) == "use" && len(arguments) == 1 && isCallOf(arguments[0].Value, name)
+	}
+	return s.added(1, func(m *script.Module) bool { return count(m.AST, isUse) == 1 }, change)
 }
 
 // givenValue returns the first token of each statement that gives a value to a variable, or to a member such as this.app.
@@ -108,9 +101,7 @@ func (s *Source) givenValue(name string) (starts []int) {
 	for _, at := range s.find(words...) {
 		after := at + len(words)
 		if isDeclared := slices.Contains(declaring, s.word(at-1)); isDeclared {
-			for s.word(after) != "=" && after < s.statementEnd(at) { // its type
-				after = s.skip(after) + 1
-			}
+			after = min(s.next(after, "="), s.statementEnd(at)) // past its type
 			at--
 		} else if !s.code[at].StartsLine && s.word(at-1) != "," || s.word(after+1) == "undefined" || s.isInClassBody(at) {
 			continue
@@ -124,14 +115,5 @@ func (s *Source) givenValue(name string) (starts []int) {
 
 // isInClassBody tells a class's field from a variable of the same name.
 func (s *Source) isInClassBody(at int) bool {
-	return slices.ContainsFunc(s.find("class"), func(open int) bool {
-		for open < at && s.word(open) != "{" {
-			open = s.skip(open) + 1
-		}
-		member := open + 1
-		for member < at && s.code[member].Nesting() >= 0 {
-			member = s.skip(member) + 1
-		}
-		return member == at
-	})
+	return slices.ContainsFunc(s.find("class"), func(class int) bool { return s.next(class, "{") == s.opener(at) })
 }

@@ -23,34 +23,29 @@ type ListItem struct {
 
 // AddToList puts the item first in the list under key, in the object that the file exports.
 func (s *Source) AddToList(key string, item ListItem) ([]byte, error) {
-	if !item.Called {
-		return s.addToList(key, s.style.code("'"+item.Entry+"'"), nil, func(element js.IExpr) bool {
-			text, _ := script.String(element)
-			return text == item.Entry
-		})
+	written := s.style.code("'" + item.Entry + "'")
+	isItem := func(element js.IExpr) bool {
+		text, _ := script.String(element)
+		return text == item.Entry
 	}
-	name, imports := s.need(Export{"default", item.Entry})
-	return s.addToList(key, name+"()", s.importing(imports), func(element js.IExpr) bool {
-		call, ok := element.(*js.CallExpr)
-		return ok && script.IsName(call.X, name)
-	})
-}
-
-func (s *Source) addToList(key, item string, more []splice, isItem func(js.IExpr) bool) ([]byte, error) {
-	change, err := s.listing(key, item)
+	if item.Called {
+		name := s.need(Export{"default", item.Entry})
+		written, isItem = name+"()", func(element js.IExpr) bool { return isCallOf(element, name) }
+	}
+	splices, err := s.listing(key, written)
 	if err != nil {
 		return nil, err
 	}
-	return s.added(1, func(tree *js.AST) bool {
-		constants := script.ConstantsOf(tree)
-		return count(tree, func(node js.INode) bool {
+	hasItem := func(node js.INode) bool {
+		list, ok := node.(*js.ArrayExpr)
+		return ok && slices.ContainsFunc(script.Elements(list), isItem)
+	}
+	return s.added(1, func(m *script.Module) bool {
+		return count(m.AST, func(node js.INode) bool {
 			name, value := script.Setting(node)
-			return name == key && count(constants.Value(value), func(inner js.INode) bool {
-				list, ok := inner.(*js.ArrayExpr)
-				return ok && slices.ContainsFunc(script.Elements(list), isItem)
-			}) == 1
+			return name == key && count(m.Value(value), hasItem) == 1
 		}) == 1
-	}, append(more, change...)...)
+	}, splices...)
 }
 
 // listing returns the splices that put item into the list, and make what is missing of the list and its object.
@@ -156,8 +151,8 @@ func (s *Source) literalAt(i int) int {
 	if len(declared) != 1 || len(uses) != 2 || s.word(i+1) == "." || s.word(i+1) == "(" {
 		return i
 	}
-	for i = declared[0]; i < len(s.code) && s.word(i-1) != "="; {
-		i++
+	if equals := s.next(declared[0], "="); equals < s.statementEnd(declared[0]) {
+		return equals + 1
 	}
 	return i
 }

@@ -4,9 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/script"
 	"botscent/internal/base/textfile"
-
-	"github.com/tdewolff/parse/v2/js"
 )
 
 // edits maps a file to what it becomes, or to "! " and words of the refusal.
@@ -29,14 +28,15 @@ func (cases edits) check(t *testing.T, name string, edit func(*Source) ([]byte, 
 
 func TestAddImport(t *testing.T) {
 	edits{
-		"":                                "import 'm'\n",
-		"import 'm'\n":                    "import 'm'\n",
-		"\uFEFFimport a from \"a\";\r\n":  "\uFEFFimport a from \"a\";\r\nimport \"m\";\r\n",
-		"'use client'\nrun()\n":           "'use client'\n\nimport 'm'\nrun()\n",
-		"#!/bin/node\n// Runs.\nrun()\n":  "#!/bin/node\nimport 'm'\n\n// Runs.\nrun()\n",
-		"const a = require('a') // why\n": "const a = require('a') // why\nrequire('m')\n",
-		"const = 1":                       "! cannot be parsed",
-		"\xff\xfea\x00":                   "! not UTF-8",
+		"":                                    "import 'm'\n",
+		"import 'm'\n":                        "import 'm'\n",
+		"\uFEFFimport a from \"a\";\r\n":      "\uFEFFimport a from \"a\";\r\nimport \"m\";\r\n",
+		"'use client'\nrun()\n":               "'use client'\n\nimport 'm'\nrun()\n",
+		"#!/bin/node\n// Runs.\nrun()\n":      "#!/bin/node\nimport 'm'\n\n// Runs.\nrun()\n",
+		"const a = require('a') // why\n":     "const a = require('a') // why\nrequire('m')\n",
+		"const a = require('a')\n;[a].map(f)": "const a = require('a')\nrequire('m')\n;[a].map(f)",
+		"const = 1":                           "! cannot be parsed",
+		"\xff\xfea\x00":                       "! not UTF-8",
 	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.AddImport("m") })
 }
 
@@ -82,6 +82,8 @@ func TestUseAdapter(t *testing.T) {
 		imported + "const app = new Sub().basePath('/a')\n":                       imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
 		imported + "const app = new Hono().basePath('/a')\n":                      imported + "const app = new Hono().use(use()).basePath('/a')\n",
 		imported + "class A extends B {\n  app = make()\n}\nconst app = make()\n": imported + "class A extends B {\n  app = make()\n}\nconst app = make()\napp.use(use())\n",
+		imported + "const app = make()\n;(async () => {})()\n":                    imported + "const app = make()\napp.use(use())\n;(async () => {})()\n",
+		imported + "f()\nconst app = make();\n[1].map(f)\n":                       imported + "f()\nconst app = make();\napp.use(use());\n[1].map(f)\n",
 		imported + "{ let app = make() }\n{ let app = make() }":                   "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
 	edits{
@@ -162,9 +164,11 @@ func TestRenames(t *testing.T) {
 		"export const c = 1":         "! no export",
 	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.RenameExport("a", "b") })
 	edits{
-		"import a from 'x' // 'x'\nf('x')": "import a from 'y' // 'x'\nf('x')",
-		"f('x')":                           "! would not keep",
-	}.check(t, "a.js", func(s *Source) ([]byte, error) { return s.ReplaceSpecifier("x", "y") })
+		"import a from 'x' // 'x'\nf('x')":       "import a from 'y' // 'x'\nf('x')",
+		"import type { A } from 'x'":             "import type { A } from 'y'",
+		"import type { A } from 'x'\nimport 'x'": "import type { A } from 'y'\nimport 'y'",
+		"f('x')":                                 "! would not keep",
+	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.ReplaceSpecifier("x", "y") })
 	edits{
 		"export { a } from 'm'":      "export { b as c } from 'm'",
 		"import { a as d } from 'm'": "import { b as d } from 'm'",
@@ -188,6 +192,6 @@ func TestAnEditThatChangesOtherCodeIsNotProved(t *testing.T) {
 		return s.changed(textfile.Insert(0, "x."), textfile.Insert(4, "x."))
 	})
 	edits{"a(b)\n": "! would not keep"}.check(t, "a.js", func(s *Source) ([]byte, error) {
-		return s.added(1, func(*js.AST) bool { return true }, splice{Start: 2, End: 3, Text: "c"})
+		return s.added(1, func(*script.Module) bool { return true }, splice{Start: 2, End: 3, Text: "c"})
 	})
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
-
-	"botscent/internal/base/script"
 )
 
 var errNoExport = errors.New("has no export that the scan can tell for its handler")
@@ -15,74 +13,47 @@ var errNoExport = errors.New("has no export that the scan can tell for its handl
 type export struct {
 	*js.ExportStmt
 	span
-	// declared are the names that the statement declares.
-	declared []string
 }
 
 // exportOf finds the statement in the syntax, and its place through the source map.
 func (s *Source) exportOf(name string) (found export, ok bool) {
-	n := 0
-	for _, statement := range s.tree.AST.List {
-		candidate, isExport := statement.(*js.ExportStmt)
-		if !isExport {
-			continue
+	exported := s.module.Exports[name]
+	if exported.Statement == nil {
+		return found, false
+	}
+	offset := s.module.ExportOffset(exported)
+	for _, i := range slices.Backward(s.find("export")) {
+		if s.code[i].Start <= offset {
+			return export{exported.Statement, span{i, s.statementEnd(i)}}, true
 		}
-		declared := declaredBy(candidate)
-		isListed := slices.ContainsFunc(candidate.List, func(alias js.Alias) bool { return script.Unquote(alias.Binding) == name })
-		if isListed || candidate.Default && name == "default" || slices.Contains(declared, name) {
-			offset := s.tree.ExportOffset(n)
-			for _, i := range s.find("export") {
-				if s.code[i].Start <= offset {
-					found, ok = export{candidate, span{i, s.statementEnd(i)}, declared}, true
-				}
-			}
-			return found, ok
-		}
-		n++
 	}
 	return found, false
 }
 
-func declaredBy(statement *js.ExportStmt) (names []string) {
-	if statement.Default {
-		return nil
-	}
-	switch declaration := statement.Decl.(type) {
-	case *js.FuncDecl:
-		return []string{string(declaration.Name.Data)}
-	case *js.VarDecl:
-		for _, element := range declaration.List {
-			script.Inspect(element.Binding, func(node js.INode) {
-				if variable, ok := node.(*js.Var); ok && variable.Decl != js.NoDecl {
-					names = append(names, string(variable.Data))
-				}
-			})
+// besides returns the other names that the statement of this one exports, sorted.
+func (s *Source) besides(name string) (others []string) {
+	for other, exported := range s.module.Exports {
+		if other != name && exported.Statement == s.module.Exports[name].Statement {
+			others = append(others, other)
 		}
 	}
-	return names
+	slices.Sort(others)
+	return others
 }
 
-// listed returns the item of `export { … }` that exports name, and the list's other items.
-func (s *Source) listed(in export, name string) (item span, others []span, ok bool) {
-	if s.word(in.first+1) != "{" {
-		return item, nil, false
-	}
-	for _, candidate := range s.items(in.first + 1) {
-		if s.unquoted(candidate.last) == name {
-			item, ok = candidate, true
-		} else {
-			others = append(others, candidate)
+// listed returns the item of `export { … }` that exports name.
+func (s *Source) listed(in export, name string) (item span, ok bool) {
+	for _, item := range s.items(in.first + 1) {
+		if s.unquoted(item.last) == name {
+			return item, true
 		}
 	}
-	return item, others, ok
+	return span{}, false
 }
 
 // renamed gives a declared name another, and keeps the key of a shorthand in a pattern.
 func (s *Source) renamed(at int, to string) splice {
-	isShorthand := slices.ContainsFunc(s.find("{"), func(open int) bool {
-		return slices.ContainsFunc(s.items(open), func(item span) bool { return item.first == at })
-	})
-	if isShorthand {
+	if s.word(s.opener(at)) == "{" && (s.word(at-1) == "{" || s.word(at-1) == ",") {
 		to = s.word(at) + ": " + to
 	}
 	return s.replace(span{at, at}, to)
@@ -95,22 +66,13 @@ func (s *Source) RenameExport(from, to string) ([]byte, error) {
 		return nil, errNoExport
 	}
 	var change splice
-	switch item, _, isListed := s.listed(statement, from); {
-	case isListed && s.word(item.first) == to:
-		change = s.replace(item, to)
+	switch item, isListed := s.listed(statement, from); {
 	case isListed:
-		change = s.replace(item, s.word(item.first)+" as "+to)
+		change = s.replace(item, aliased(s.word(item.first), " as ", to))
 	case len(s.find(from)) == 1 && len(s.find(to)) == 0:
 		change = s.renamed(s.find(from)[0], to)
 	default:
 		change = s.after(statement.last, s.style.code("export { "+from+" as "+to+" };"))
 	}
-	edited, err := s.spliced([]splice{change})
-	if err != nil || !s.keeps(edited, 1) {
-		return nil, errUnproved
-	}
-	if _, exported := edited.exportOf(to); !exported {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
+	return s.proved(1, func(edited *Source) bool { return edited.module.Exports[to].Statement != nil }, change)
 }

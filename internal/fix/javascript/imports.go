@@ -20,20 +20,15 @@ var fileWide = []string{"#!", "@ts-check", "@ts-nocheck", "<reference", "@flow",
 
 // isCommonJS also takes a file that loads with require and has no import or export.
 func (s *Source) isCommonJS() bool {
-	isModule := slices.ContainsFunc(s.tree.AST.List, func(statement js.IStmt) bool {
-		_, imports := statement.(*js.ImportStmt)
-		_, exports := statement.(*js.ExportStmt)
-		return imports || exports
-	})
-	return path.Ext(s.name) == ".cjs" || !isModule && len(s.find("require", "("))+len(s.find("module", ".", "exports"))+len(s.find("exports", ".")) > 0
+	return path.Ext(s.module.Path) == ".cjs" || !s.module.ESModule && len(s.find("require", "("))+len(s.find("module", ".", "exports"))+len(s.find("exports", ".")) > 0
 }
 
 // withImports adds statements below the file's directives and its own first imports.
-func (s *Source) withImports(lines ...string) splice {
+func (s *Source) withImports(lines []string) splice {
 	last, hasImport := -1, false
 	for i := 0; i < len(s.code); i = last + 1 {
 		end := s.statementEnd(i)
-		isImport := s.word(i) == "import" && s.word(i+1) != "(" && s.word(i+1) != "." || s.isRequire(span{i, end})
+		isImport := s.word(i) == "import" && s.word(i+1) != "(" && s.word(i+1) != "." || s.isRequire(i)
 		if !isImport && (s.code[i].Kind != js.StringToken || s.valueEnd(i) != i) {
 			break
 		}
@@ -53,10 +48,10 @@ func (s *Source) withImports(lines ...string) splice {
 	}
 }
 
-// isRequire recognises a statement that ends in require("…").
-func (s *Source) isRequire(statement span) bool {
-	end := s.valueEnd(statement.first)
-	return s.reads(end-3, "require", "(") && s.word(end) == ")" && end-3 >= statement.first
+// isRequire recognises the start of a statement that ends in require("…").
+func (s *Source) isRequire(first int) bool {
+	end := s.valueEnd(first)
+	return s.reads(end-3, "require", "(") && s.word(end) == ")" && end-3 >= first
 }
 
 // belowHeader returns the offset after the comments that speak of the whole file, and before one that describes the first statement.
@@ -71,131 +66,158 @@ func (s *Source) belowHeader() (at int) {
 	return at
 }
 
-// importLine takes one export, which may be "default", under a local name.
-func (s *Source) importLine(export, local, from string) string {
-	switch {
-	case s.isCommonJS() && export == "default":
-		return s.style.code("const " + local + " = require('" + from + "').default;")
-	case s.isCommonJS() && export == local:
-		return s.style.code("const { " + local + " } = require('" + from + "');")
-	case s.isCommonJS():
-		return s.style.code("const { " + export + ": " + local + " } = require('" + from + "');")
-	case export == "default":
-		return s.style.code("import " + local + " from '" + from + "';")
-	case export == local:
-		return s.style.code("import { " + local + " } from '" + from + "';")
-	default:
-		return s.style.code("import { " + export + " as " + local + " } from '" + from + "';")
+// aliased writes `name as local`, or with another link, unless the two are one.
+func aliased(name, link, local string) string {
+	if name == local {
+		return name
 	}
+	return name + link + local
 }
 
-// need returns the file's name for an export of an entry, and the line that imports it if the file does not yet.
-func (s *Source) need(wanted Export) (local string, lines []string) {
-	export, entry, wish := wanted.Name, wanted.Entry, wanted.Name
-	for _, statement := range s.tree.AST.List {
-		imported, ok := statement.(*js.ImportStmt)
-		if !ok || script.Unquote(imported.Module) != entry {
-			continue
-		}
-		if export == "default" && imported.Default != nil {
-			return string(imported.Default), nil
-		}
-		for _, alias := range imported.List {
-			if string(alias.Name) == export || alias.Name == nil && string(alias.Binding) == export {
-				return string(alias.Binding), nil
-			}
-		}
-	}
+// importClause is what stands between import and from.
+func importClause(export, local string) string {
 	if export == "default" {
-		wish, _, _ = strings.Cut(entry, "/")
+		return local
 	}
-	local = s.freeName(wish)
+	return "{ " + aliased(export, " as ", local) + " }"
+}
+
+// importAs has the edit take an export under a local name.
+func (s *Source) importAs(export Export, local string) {
+	line := "import " + importClause(export.Name, local) + " from '" + export.Entry + "';"
+	switch {
+	case s.isCommonJS() && export.Name == "default":
+		line = "const " + local + " = require('" + export.Entry + "').default;"
+	case s.isCommonJS():
+		line = "const { " + aliased(export.Name, ": ", local) + " } = require('" + export.Entry + "');"
+	}
+	s.imports = append(s.imports, s.style.code(line))
+}
+
+// imported returns the name that an import statement gives an export, or "".
+func (s *Source) imported(export Export) string {
+	for _, name := range s.module.AST.Declared {
+		if origin := s.module.Variable(name); origin.From == export.Entry && slices.Equal(origin.Path, []string{export.Name}) {
+			return string(name.Data)
+		}
+	}
+	return ""
+}
+
+// need returns the file's name for an export, and has the edit import it if the file does not yet.
+func (s *Source) need(export Export) string {
+	if local := s.imported(export); local != "" {
+		return local
+	}
+	wish := export.Name
+	if wish == "default" {
+		wish, _, _ = strings.Cut(export.Entry, "/")
+	}
 	if s.importNote != "" {
-		lines = append(lines, "// "+s.importNote)
+		s.imports = append(s.imports, "// "+s.importNote)
 	}
-	return local, append(lines, s.importLine(export, local, entry))
+	local := s.freeName(wish)
+	s.importAs(export, local)
+	return local
 }
 
-// NotingImports returns the file with a comment for above each name that an edit has to import. "" is none.
+// NotingImports sets a comment for above each name that the edit has to import. "" is none.
 func (s *Source) NotingImports(comment string) *Source {
-	noted := *s
-	noted.importNote = comment
-	return &noted
+	s.importNote = comment
+	return s
 }
 
-// importing returns the splice for the lines of need, if there are any.
-func (s *Source) importing(lines []string) []splice {
-	if lines == nil {
-		return nil
-	}
-	return []splice{s.withImports(lines...)}
-}
-
-func loads(entry string) func(js.INode) bool {
-	return func(node js.INode) bool {
-		specifier, ok := script.Specifier(node)
-		return ok && script.Unquote(specifier) == entry
-	}
+func timesLoaded(m *script.Module, entry string) int {
+	return len(slices.DeleteFunc(m.Loads(), func(specifier string) bool { return specifier != entry }))
 }
 
 // AddImport imports an entry for its effect, unless the file does.
 func (s *Source) AddImport(entry string) ([]byte, error) {
-	if count(s.tree.AST, loads(entry)) > 0 {
-		return s.bytes(), nil
+	if timesLoaded(s.module, entry) > 0 {
+		return []byte(s.mark + s.text), nil
 	}
 	line := "import '" + entry + "';"
 	if s.isCommonJS() {
 		line = "require('" + entry + "');"
 	}
-	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(entry)) == 1 }, s.withImports(s.style.code(line)))
+	s.imports = append(s.imports, s.style.code(line))
+	return s.added(0, func(m *script.Module) bool { return timesLoaded(m, entry) == 1 })
 }
 
 // ImportName defines a name that the file uses already.
 func (s *Source) ImportName(export Export) ([]byte, error) {
-	return s.added(0, func(tree *js.AST) bool { return count(tree, loads(export.Entry)) > 0 }, s.withImports(s.importLine(export.Name, export.Name, export.Entry)))
+	s.importAs(export, export.Name)
+	return s.added(0, func(m *script.Module) bool { return timesLoaded(m, export.Entry) > 0 })
 }
 
-// ReplaceSpecifier changes the specifier of each import of from.
+// ReplaceSpecifier changes the specifier of each import of from, also of one that takes only types.
 func (s *Source) ReplaceSpecifier(from, to string) ([]byte, error) {
 	var splices []splice
-	script.Inspect(s.tree.AST, func(node js.INode) {
-		if specifier, _ := script.Specifier(node); loads(from)(node) {
-			if at := s.tree.Offset(specifier) + len(`"`); strings.HasPrefix(s.text[min(at, len(s.text)):], from) {
-				splices = append(splices, splice{Start: at, End: at + len(from), Text: to})
-			}
+	for _, found := range script.Imports(s.text) {
+		if at := found.Start + len(`"`); found.Specifier == from && strings.HasPrefix(s.text[at:], from) {
+			splices = append(splices, splice{Start: at, End: at + len(from), Text: to})
 		}
-	})
-	edited, err := s.spliced(splices)
-	if err != nil || splices == nil || count(edited.tree.AST, loads(from)) > 0 || !s.keeps(edited, len(splices)) {
-		return nil, errUnproved
 	}
-	return edited.bytes(), nil
+	isGone := func(edited *Source) bool { return splices != nil && timesLoaded(edited.module, from) == 0 }
+	return s.proved(timesLoaded(s.module, from), isGone, splices...)
+}
+
+// clausesOf returns the name or the list that stands before each `from "entry"`.
+func (s *Source) clausesOf(entry string) (clauses []span) {
+	for _, from := range s.find("from") {
+		clause := span{from - 1, from - 1}
+		if s.word(clause.last) == "}" {
+			clause.first = s.opener(clause.last)
+		}
+		if s.unquoted(from+1) == entry {
+			clauses = append(clauses, clause)
+		}
+	}
+	return clauses
 }
 
 // ReplaceImportedName takes the export to from entry, where the file takes from. What it passed on, it now exports as exportAs.
 func (s *Source) ReplaceImportedName(entry, from, to, exportAs string) ([]byte, error) {
 	var splices []splice
-	for _, open := range s.find("{") {
-		if end := s.skip(open); s.word(end+1) != "from" || s.unquoted(end+2) != entry {
-			continue
+	for _, clause := range s.clausesOf(entry) {
+		if from == "default" && s.reads(clause.first-1, "import", "withBotscent") {
+			splices = append(splices, s.replace(clause, "{ withBotscent }"))
 		}
-		for _, item := range s.items(open) {
+		for _, item := range s.items(clause.first) {
 			as := exportAs
-			if s.word(open-1) != "export" {
+			if s.word(clause.first-1) != "export" {
 				as = s.word(item.last)
 			}
 			if s.word(item.first) == from {
-				splices = append(splices, s.replace(item, strings.TrimSuffix(to+" as "+as, " as "+to)))
+				splices = append(splices, s.replace(item, aliased(to, " as ", as)))
 			}
-		}
-	}
-	for _, i := range s.find("import", "withBotscent", "from") {
-		if from == "default" && s.unquoted(i+3) == entry {
-			splices = append(splices, s.replace(span{i + 1, i + 1}, "{ withBotscent }"))
 		}
 	}
 	if len(splices) != 1 {
 		return nil, errors.New("does not show whether it means " + to + " or withBotscent")
+	}
+	return s.changed(splices...)
+}
+
+// TakeExport makes the one name that the file takes from an entry stand for this export, which may be the default.
+func (s *Source) TakeExport(export Export) ([]byte, error) {
+	var splices []splice
+	for _, clause := range s.clausesOf(export.Entry) {
+		names := []span{clause}
+		if clause.first < clause.last {
+			names = s.items(clause.first)
+		}
+		if len(names) == 1 && s.word(clause.first-1) == "import" {
+			splices = append(splices, s.replace(clause, importClause(export.Name, s.word(names[0].last))))
+		}
+	}
+	for _, equals := range s.find("=", "require", "(") {
+		if local := equals - 1; s.unquoted(equals+3) == export.Entry && s.code[local].IsWord() && s.word(equals+5) != "." {
+			splices = append(splices, s.replace(span{local, local}, "{ "+aliased(export.Name, ": ", s.word(local))+" }"))
+		}
+	}
+	if len(splices) != 1 {
+		return nil, errors.New("does not take one name from " + export.Entry)
 	}
 	return s.changed(splices...)
 }

@@ -2,7 +2,9 @@ package javascript
 
 import (
 	"errors"
+	"html"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -10,50 +12,68 @@ import (
 	"botscent/internal/base/textfile"
 )
 
-// element returns the type and the children of a JSX element, which esbuild has made a call.
-func element(node js.INode) (kind js.IExpr, children []js.Arg) {
-	if _, method, arguments := script.MethodCall(node); string(method) == "createElement" && len(arguments) > 1 {
-		return arguments[0].Value, arguments[2:]
+// AddScriptTag makes the documents that the file writes, in JSX or in a template literal, load a deferred script.
+func (s *Source) AddScriptTag(source string) ([]byte, error) {
+	const endTag = "</head>"
+	var ends []int
+	for _, i := range s.find("<", "/", "head", ">") {
+		ends = append(ends, s.code[i].Start)
 	}
-	return nil, nil
+	for _, token := range s.code {
+		if at := strings.Index(token.Text, endTag); at >= 0 && strings.ContainsAny(token.Text[:1], "`}") {
+			ends = append(ends, token.Start+at)
+		}
+	}
+	if ends == nil {
+		return nil, errors.New("has no " + endTag + " to put the tag before")
+	}
+	var splices []splice
+	for _, end := range ends {
+		splices = append(splices, s.lastChild(end, `<script defer src="`+html.EscapeString(source)+`"></script>`))
+	}
+	mentions := func(in *Source) int { return strings.Count(script.Code(in.module.AST), source) }
+	return s.proved(len(ends), func(edited *Source) bool { return mentions(edited) == mentions(s)+len(ends) }, splices...)
 }
 
-func isChildNamed(name string) func(js.Arg) bool {
-	return func(child js.Arg) bool {
-		kind, _ := element(child.Value)
-		return script.IsName(kind, name)
+// lastChild puts a tag before the end tag at this offset, on a line of its own if that has one.
+func (s *Source) lastChild(end int, tag string) splice {
+	if indent := s.indentAt(end); strings.HasSuffix(s.text[:end], "\n"+indent) {
+		tag = s.style.step() + tag + s.style.newline() + indent
 	}
+	return textfile.Insert(end, tag)
+}
+
+// hasChild reports whether node is a JSX element with this component directly inside.
+func hasChild(node js.INode, component string) bool {
+	_, _, children := script.Element(node)
+	return slices.ContainsFunc(children, func(child js.Arg) bool {
+		kind, _, _ := script.Element(child.Value)
+		return script.IsName(kind, component)
+	})
 }
 
 // RenderInBody makes the component the last child of each <body>.
 func (s *Source) RenderInBody(component Export) ([]byte, error) {
-	name, imports := s.need(component)
-	splices, tag := s.importing(imports), "<"+name+" />"
-	ends := s.find("<", "/", "body", ">")
-	for _, i := range ends {
-		end := s.code[i]
-		if indent := s.indentAt(end.Start); end.StartsLine {
-			splices = append(splices, textfile.Insert(end.Start, s.style.step()+tag+s.style.newline()+indent))
-		} else {
-			splices = append(splices, textfile.Insert(end.Start, tag))
-		}
+	name := s.need(component)
+	var splices []splice
+	for _, end := range s.find("<", "/", "body", ">") {
+		splices = append(splices, s.lastChild(s.code[end].Start, "<"+name+" />"))
 	}
-	if ends == nil {
+	if splices == nil {
 		return nil, errors.New("has no </body> to put the component before")
 	}
-	return s.added(len(ends), func(tree *js.AST) bool {
-		return count(tree, func(node js.INode) bool {
-			kind, children := element(node)
-			native, _ := script.String(kind)
-			return native == "body" && !slices.ContainsFunc(children, isChildNamed(name))
-		}) == 0
-	}, splices...)
+	lacksIt := func(node js.INode) bool {
+		kind, _, _ := script.Element(node)
+		native, _ := script.String(kind)
+		return native == "body" && !hasChild(node, name)
+	}
+	return s.added(len(splices), func(m *script.Module) bool { return count(m.AST, lacksIt) == 0 }, splices...)
 }
 
 // RenderBeside puts the component beside each returned value that holds the element tag. Further in it would change
 // the children of a provider or a layout, which may read their key and props, or hold them back.
 func (s *Source) RenderBeside(component Export, tag string) ([]byte, error) {
-	name, imports := s.need(component)
+	name := s.need(component)
 	var results []span
 	for _, page := range s.find("<", tag) {
 		if result, found := s.resultWith(page); found && !slices.Contains(results, result) {
@@ -63,15 +83,12 @@ func (s *Source) RenderBeside(component Export, tag string) ([]byte, error) {
 	if results == nil {
 		return nil, errors.New("returns no <" + tag + " /> to put the component beside")
 	}
-	rendered := func(tree *js.AST) bool {
-		return count(tree, func(node js.INode) bool {
-			_, children := element(node)
-			return slices.ContainsFunc(children, isChildNamed(name))
-		}) == len(results)
+	rendered := func(m *script.Module) bool {
+		return count(m.AST, func(node js.INode) bool { return hasChild(node, name) }) == len(results)
 	}
 	// Indenting fails the proof where it reaches into a template literal.
 	for _, step := range []string{s.style.step(), ""} {
-		splices := s.importing(imports)
+		var splices []splice
 		for _, result := range results {
 			splices = append(splices, s.beside(result, "<"+name+" />", step)...)
 		}
@@ -91,10 +108,8 @@ func (s *Source) resultWith(page int) (span, bool) {
 			}
 		}
 	}
-	for i := page; i+1 < len(s.code); i = s.skip(i) + 1 {
-		if s.word(i) == "return" {
-			return s.resultAfter(i), true
-		}
+	if i := s.next(page, "return"); i+1 < len(s.code) {
+		return s.resultAfter(i), true
 	}
 	return span{}, false
 }

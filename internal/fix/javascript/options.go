@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -13,73 +14,53 @@ import (
 
 var errOptions = errors.New("gives withBotscent options that depend on its other code, so they cannot be carried over")
 
-// wrapArguments returns those of the file's one call of withBotscent.
-func (s *Source) wrapArguments(entry string) ([]span, bool) {
-	name, missing := s.need(Export{"withBotscent", entry})
-	if missing != nil { // it may come from a namespace or a require
-		name = "withBotscent"
-	}
+// wrapArguments returns those of the file's one call of withBotscent, or nil.
+func (s *Source) wrapArguments(entry string) []span {
+	name := cmp.Or(s.imported(Export{"withBotscent", entry}), "withBotscent") // it may come from a namespace or a require
 	calls := slices.Concat(s.find(name, "("), s.find(".", name, "("))
 	if len(calls) != 1 {
-		return nil, false
+		return nil
 	}
-	open := calls[0] + 1
-	if s.word(open) != "(" {
-		open++
-	}
-	arguments := s.items(open)
-	return arguments, arguments != nil
+	return s.items(s.next(calls[0], "("))
 }
 
 // WrapOptions returns the source of the options that the file gives withBotscent, in a form that can stand in another file.
 func (s *Source) WrapOptions(entry string) (string, error) {
-	arguments, ok := s.wrapArguments(entry)
-	if !ok {
+	arguments := s.wrapArguments(entry)
+	if arguments == nil {
 		return "", errOptions
 	}
 	value := arguments[len(arguments)-1]
 	if s.word(arguments[0].first) == "{" { // the library then reads no other
 		value = arguments[0]
 	}
-	if name := s.word(value.first); value.first == value.last && len(s.find(name)) == 2 && len(s.find("const", name)) == 1 {
-		for value.first = s.find("const", name)[0]; s.word(value.first-1) != "="; {
-			value.first++
-		}
-		value.last = s.valueEnd(value.first)
+	if literal := s.literalAt(value.first); value.first == value.last && literal != value.first {
+		value = span{literal, s.valueEnd(literal)}
 	}
 	if end := s.skip(value.first); s.word(value.first) == "{" && (s.word(end+1) == "as" || s.word(end+1) == "satisfies") {
 		value.last = end // inside the call it needs no type
 	}
 	text := strings.ReplaceAll(s.textOf(value), "\r\n", "\n")
-	alone, err := script.Parse(s.ctx, s.name, "Object("+text+"\n)")
+	alone, err := script.Parse(s.ctx, s.module.Path, "Object("+text+"\n)")
 	if err != nil || slices.ContainsFunc(alone.AST.Undeclared, func(name *js.Var) bool {
 		return name.Uses > 0 && !slices.Contains([]string{"Object", "process", "undefined"}, string(name.Data))
 	}) {
 		return "", errOptions
 	}
-	if count(alone.AST, isObject) == 0 || count(alone.AST, isFunction) > 0 && s.word(value.first) != "{" {
+	isFunction := func(node js.INode) bool {
+		_, body := script.Function(node)
+		return body != nil
+	}
+	if script.All[*js.ObjectExpr](alone.AST) == nil || count(alone.AST, isFunction) > 0 && s.word(value.first) != "{" {
 		return "", errOptions
 	}
 	return text, nil
 }
 
-func isObject(node js.INode) bool {
-	_, is := node.(*js.ObjectExpr)
-	return is
-}
-
-func isFunction(node js.INode) bool {
-	switch node.(type) {
-	case *js.ArrowFunc, *js.FuncDecl:
-		return true
-	}
-	return false
-}
-
 // SetOptions gives a wrap that the file has already these options.
 func (s *Source) SetOptions(entry, options string) ([]byte, error) {
-	arguments, ok := s.wrapArguments(entry)
-	if !ok {
+	arguments := s.wrapArguments(entry)
+	if arguments == nil {
 		return nil, errors.New("does not hold the wrap that the install's options belong in")
 	}
 	options = strings.ReplaceAll(options, "\n", s.style.newline())

@@ -12,13 +12,15 @@ import (
 
 // The parsers give starts only, so ends come from the tokens. A wrong one fails the edit's proof.
 
-// word returns the text of the ith token of code, or "" where there is none.
-func (s *Source) word(i int) string {
+// token returns the ith token of code, or an empty one where there is none.
+func (s *Source) token(i int) script.Token {
 	if i < 0 || i >= len(s.code) {
-		return ""
+		return script.Token{}
 	}
-	return s.code[i].Text
+	return s.code[i]
 }
+
+func (s *Source) word(i int) string { return s.token(i).Text }
 
 // reads reports whether the tokens from i on are these.
 func (s *Source) reads(i int, words ...string) bool {
@@ -42,8 +44,24 @@ func (s *Source) find(words ...string) (places []int) {
 
 // skip returns the token that closes the bracket at i, or i itself if that opens none.
 func (s *Source) skip(i int) int {
-	for depth := s.code[i].Nesting(); depth > 0 && i+1 < len(s.code); depth += s.code[i].Nesting() {
+	for depth := s.token(i).Nesting(); depth > 0 && i+1 < len(s.code); depth += s.code[i].Nesting() {
 		i++
+	}
+	return i
+}
+
+// opener returns the bracket that token i is directly inside, or -1.
+func (s *Source) opener(i int) int {
+	for depth := 0; depth <= 0 && i >= 0; depth += s.token(i).Nesting() {
+		i--
+	}
+	return i
+}
+
+// next returns the first token from i on that is this word, outside the brackets on the way; or else the end.
+func (s *Source) next(i int, word string) int {
+	for i < len(s.code) && s.word(i) != word {
+		i = s.skip(i) + 1
 	}
 	return i
 }
@@ -54,7 +72,7 @@ var continuing = []string{"as", "satisfies", "in", "instanceof", "from", "with",
 // statementEnd returns the last token of the statement in which token i is at the top level.
 func (s *Source) statementEnd(i int) int {
 	for ; ; i++ {
-		if i = s.skip(i); s.word(i) == ";" || i+1 == len(s.code) || s.code[i+1].Nesting() < 0 {
+		if i = s.skip(i); s.word(i) == ";" || i+1 >= len(s.code) || s.code[i+1].Nesting() < 0 || s.guardsLine(i+1) {
 			return i
 		}
 		next, ended := s.code[i+1], s.code[i].EndsValue() || s.word(i-1) == "." || s.word(i-1) == "as"
@@ -64,6 +82,14 @@ func (s *Source) statementEnd(i int) int {
 		}
 	}
 }
+
+// guardsLine recognises the semicolon that a file without any puts before a line that would go on from the last.
+func (s *Source) guardsLine(i int) bool {
+	return s.word(i) == ";" && s.code[i].StartsLine && s.goesOn(i+1)
+}
+
+// goesOn reports whether token i would take a value on the line before it for its own.
+func (s *Source) goesOn(i int) bool { return strings.IndexAny(s.word(i), "([`+-/") == 0 }
 
 // valueEnd is statementEnd without the semicolon.
 func (s *Source) valueEnd(i int) int {
@@ -115,7 +141,7 @@ func (s *Source) overwrite(start, end int, text string) splice {
 func (s *Source) drop(of span) (splices []splice) {
 	for _, token := range s.code[of.first : of.last+1] {
 		rest := s.text[token.End():]
-		splices = append(splices, splice{Start: token.Start, End: token.End() + len(rest) - len(strings.TrimLeft(rest, " \t")), Text: ""})
+		splices = append(splices, splice{Start: token.Start, End: token.End() + len(rest) - len(strings.TrimLeft(rest, " \t"))})
 	}
 	return splices
 }
@@ -124,6 +150,9 @@ func (s *Source) drop(of span) (splices []splice) {
 func (s *Source) after(i int, lines ...string) splice {
 	at, newline := s.code[i].End(), s.style.newline()
 	text := newline + strings.Join(lines, newline)
+	if s.goesOn(i+1) && !strings.HasSuffix(text, ";") && !strings.HasSuffix(text, ",") {
+		text += ";"
+	}
 	for _, token := range s.all {
 		if token.Start < at || strings.Contains(s.text[at:token.Start], "\n") {
 			continue
@@ -137,16 +166,13 @@ func (s *Source) after(i int, lines ...string) splice {
 	return textfile.Insert(at+len(rest)-len(strings.TrimLeft(rest, " \t")), text)
 }
 
-// words returns every name in the file, so that a new one clashes with none in any scope.
-func (s *Source) words() (words []string) {
+// freeName looks at every word of the file, so that the name clashes with none in any scope.
+func (s *Source) freeName(wishes ...string) string {
+	var words []string
 	for _, token := range s.code {
-		if token.IsWord() {
-			words = append(words, token.Text)
-		}
+		words = append(words, token.Text)
 	}
-	return words
+	return script.FreeName(words, wishes...)
 }
-
-func (s *Source) freeName(wishes ...string) string { return script.FreeName(s.words(), wishes...) }
 
 func (s *Source) unquoted(i int) string { return script.Unquote([]byte(s.word(i))) }

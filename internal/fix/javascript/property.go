@@ -18,33 +18,26 @@ func (s *Source) WrapProperty(wrap Export, key string) ([]byte, error) {
 	if !ok {
 		return nil, errors.New("has no default export")
 	}
-	w := &wrapper{Source: s, Wrapping: Wrapping{Export: key}, spare: s.freeName("worker", "handlers")}
-	w.call, w.imports = s.need(wrap)
+	w := &wrapper{Source: s, Wrapping: Wrapping{Export: key}, call: s.need(wrap), spare: s.freeName("worker", "handlers")}
 	open := s.literalAt(s.defaultValue(statement))
 	if s.word(open) == "{" && w.ignoresThis(open) {
 		// A comma between type arguments fails this way, and not the next.
-		if edited, err := w.proved(slices.Concat(w.property(open)...)); err == nil {
+		if edited, err := s.proved(1, w.wrapsProperty, slices.Concat(w.property(open)...)...); err == nil {
 			return edited, nil
 		}
 	}
 	if s.reads(open, "Object", ".", "freeze") || s.word(open) == "{" && s.reads(s.skip(open)+1, "as", "const") {
 		return nil, errors.New("exports an object whose " + key + " cannot be given another value")
 	}
-	return w.proved(w.rebound(statement, s.word(open) == "{" && !s.reads(open-1, "=") || s.reads(open-3, "const")))
+	inferred := s.word(open) == "{" && !s.reads(open-1, "=") || s.reads(open-3, "const")
+	return s.proved(1, w.wrapsProperty, w.rebound(statement, inferred)...)
 }
 
-func (w *wrapper) proved(splices []splice) ([]byte, error) {
-	edited, err := w.spliced(append(w.importing(w.imports), splices...))
-	if err != nil || !w.keeps(edited, 1) || count(edited.tree.AST, w.isWrappedProperty) != 1 {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
-}
-
-func (w *wrapper) isWrappedProperty(node js.INode) bool {
-	name, value := script.Setting(node)
-	call, ok := value.(*js.CallExpr)
-	return ok && name == w.Export && script.IsName(call.X, w.call)
+func (w *wrapper) wrapsProperty(edited *Source) bool {
+	return count(edited.module.AST, func(node js.INode) bool {
+		name, value := script.Setting(node)
+		return name == w.Export && isCallOf(value, w.call)
+	}) == 1
 }
 
 // defaultValue returns the first token of what a statement exports as the default, or -1 if that is another file's.
@@ -52,7 +45,7 @@ func (s *Source) defaultValue(statement export) int {
 	if statement.Default {
 		return statement.first + 2
 	}
-	if item, _, ok := s.listed(statement, "default"); ok && statement.Module == nil {
+	if item, ok := s.listed(statement, "default"); ok && statement.Module == nil {
 		return item.first
 	}
 	return -1
@@ -85,7 +78,7 @@ func (w *wrapper) ignoresThis(open int) bool {
 func (w *wrapper) rebound(statement export, inferred bool) []splice {
 	assignment := func(object string) string {
 		function := object + "." + w.Export
-		if strings.HasSuffix(path.Ext(strings.TrimSuffix(w.name, "x")), "ts") && !inferred {
+		if strings.HasSuffix(path.Ext(strings.TrimSuffix(w.module.Path, "x")), "ts") && !inferred {
 			function += "!"
 		}
 		return w.style.statement(object + "." + w.Export + " = " + w.call + "(" + function + ".bind(" + object + "))")
@@ -93,9 +86,9 @@ func (w *wrapper) rebound(statement export, inferred bool) []splice {
 	exported := w.style.statement("export default " + w.spare)
 	switch value := w.defaultValue(statement); {
 	case value < 0:
-		item, others, _ := w.listed(statement, "default")
-		w.imports = append(w.imports, w.importLine(w.unquoted(item.first), w.spare, script.Unquote(statement.Module)))
-		if others == nil {
+		item, _ := w.listed(statement, "default")
+		w.importAs(Export{w.unquoted(item.first), script.Unquote(statement.Module)}, w.spare)
+		if len(w.items(statement.first+1)) == 1 {
 			return []splice{w.replace(statement.span, assignment(w.spare)+w.style.newline()+exported)}
 		}
 		return append(w.withoutItem(item), w.after(len(w.code)-1, "", assignment(w.spare), exported))

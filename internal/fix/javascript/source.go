@@ -23,16 +23,16 @@ const byteOrderMark = "\uFEFF"
 
 var errUnproved = errors.New("would not keep its syntax under the edit")
 
-// Source is a parsed JavaScript or TypeScript file.
+// Source is a parsed JavaScript or TypeScript file, opened for one edit.
 type Source struct {
 	ctx        context.Context
-	name       string
 	mark, text string
-	tree       *script.File
+	module     *script.Module
 	// all has the comments too; code has not.
 	all, code []script.Token
 	style     Style
-	// importNote is "", or the comment above a new import.
+	// imports are the lines that the edit has turned out to need. importNote is "", or the comment above each.
+	imports    []string
 	importNote string
 }
 
@@ -41,12 +41,12 @@ func Open(ctx context.Context, name string, content []byte, around Style) (*Sour
 	if slices.Contains(content, 0) {
 		return nil, errors.New("is not UTF-8")
 	}
-	s := &Source{ctx: ctx, name: name, text: string(content)}
+	s := &Source{ctx: ctx, text: string(content)}
 	if rest, marked := strings.CutPrefix(s.text, byteOrderMark); marked {
 		s.mark, s.text = byteOrderMark, rest
 	}
 	var err error
-	if s.tree, err = script.Parse(ctx, name, s.text); err != nil {
+	if s.module, err = script.Parse(ctx, name, s.text); err != nil {
 		return nil, fmt.Errorf("cannot be parsed (%w)", err)
 	}
 	s.all = script.Tokens(s.text)
@@ -57,23 +57,32 @@ func Open(ctx context.Context, name string, content []byte, around Style) (*Sour
 
 type splice = textfile.Splice
 
-// spliced returns the file after the splices, parsed again.
-func (s *Source) spliced(splices []splice) (*Source, error) {
+// proved makes an edit that may add statements, changes at most that many, and must make holds true.
+func (s *Source) proved(changed int, holds func(edited *Source) bool, splices ...splice) ([]byte, error) {
+	if s.imports != nil {
+		splices = append([]splice{s.withImports(s.imports)}, splices...)
+	}
 	text, ok := textfile.Spliced(s.text, splices)
-	if !ok {
+	content := []byte(s.mark + text)
+	edited, err := Open(s.ctx, s.module.Path, content, s.style)
+	if !ok || err != nil || !s.keeps(edited, changed) || !holds(edited) {
 		return nil, errUnproved
 	}
-	edited, err := Open(s.ctx, s.name, []byte(s.mark+text), s.style)
-	if err != nil {
-		return nil, errUnproved
-	}
-	return edited, nil
+	return content, nil
 }
 
-func (s *Source) bytes() []byte { return []byte(s.mark + s.text) }
+// changed is for an edit of one statement, whose effect is for the caller to prove.
+func (s *Source) changed(splices ...splice) ([]byte, error) {
+	return s.proved(1, func(*Source) bool { return true }, splices...)
+}
+
+// added is for an edit that only inserts.
+func (s *Source) added(changed int, holds func(*script.Module) bool, splices ...splice) ([]byte, error) {
+	return s.proved(changed, func(edited *Source) bool { return s.onlyAdds(edited) && holds(edited.module) }, splices...)
+}
 
 func (s *Source) statements() (codes []string) {
-	for _, statement := range s.tree.AST.List {
+	for _, statement := range s.module.AST.List {
 		codes = append(codes, script.Code(statement))
 	}
 	return codes
@@ -94,8 +103,8 @@ func (s *Source) keeps(edited *Source, changed int) bool {
 
 // onlyAdds reports whether all of the file's code is still in edited, token by token.
 func (s *Source) onlyAdds(edited *Source) bool {
-	rest := script.Tokens(script.Code(edited.tree.AST))
-	for _, token := range script.Tokens(script.Code(s.tree.AST)) {
+	rest := script.Tokens(script.Code(edited.module.AST))
+	for _, token := range script.Tokens(script.Code(s.module.AST)) {
 		at := slices.IndexFunc(rest, func(other script.Token) bool { return other.Text == token.Text })
 		if at < 0 {
 			return false
@@ -105,29 +114,17 @@ func (s *Source) onlyAdds(edited *Source) bool {
 	return true
 }
 
-// changed makes an edit that may add statements, and changes at most one.
-func (s *Source) changed(splices ...splice) ([]byte, error) {
-	edited, err := s.spliced(splices)
-	if err != nil || !s.keeps(edited, 1) {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
-}
-
-// added makes an edit that only inserts, into at most that many statements, and must make holds true.
-func (s *Source) added(changed int, holds func(*js.AST) bool, splices ...splice) ([]byte, error) {
-	edited, err := s.spliced(splices)
-	if err != nil || !s.keeps(edited, changed) || !s.onlyAdds(edited) || !holds(edited.tree.AST) {
-		return nil, errUnproved
-	}
-	return edited.bytes(), nil
-}
-
 func count(tree js.INode, matches func(js.INode) bool) (found int) {
-	script.Inspect(tree, func(node js.INode) {
+	for _, node := range script.All[js.INode](tree) {
 		if matches(node) {
 			found++
 		}
-	})
+	}
 	return found
+}
+
+// isCallOf reports whether expr is name(…).
+func isCallOf(expr js.IExpr, name string) bool {
+	call, ok := expr.(*js.CallExpr)
+	return ok && script.IsName(call.X, name)
 }

@@ -26,20 +26,19 @@ type Wrapping struct {
 type wrapper struct {
 	*Source
 	Wrapping
-	call    string // the file's name for withBotscent
-	imports []string
-	spare   string
+	call  string // the file's name for withBotscent
+	spare string
 }
 
 // Wrap returns the ways to wrap the export, the one that reads best first. Each keeps the file's other
 // statements; which of them keeps the handler is for the caller to prove, since that spans files.
 func (s *Source) Wrap(wrapping Wrapping) (ways [][]byte, err error) {
 	w := &wrapper{Source: s, Wrapping: wrapping, spare: s.freeName(script.HandlerNames(wrapping.Role)...)}
-	w.call, w.imports = s.need(Export{"withBotscent", w.Entry})
+	w.call = s.need(Export{"withBotscent", w.Entry})
 	w.Options = strings.ReplaceAll(w.Options, "\n", s.style.newline())
 	candidates := w.candidates()
 	for _, splices := range candidates {
-		if edited, err := s.changed(append(s.importing(w.imports), splices...)...); err == nil {
+		if edited, err := s.changed(splices...); err == nil {
 			ways = append(ways, edited)
 		}
 	}
@@ -127,13 +126,13 @@ func (w *wrapper) defaultExport(statement export) [][]splice {
 func (w *wrapper) declaration(statement export) (ways [][]splice) {
 	mentions, end := w.find(w.Export), len(w.code)-1
 	unexported := w.drop(span{statement.first, statement.first})
-	isAlone := len(statement.declared) == 1
-	if isAlone && w.reads(statement.first+1, "const", w.Export, "=") && w.fitsInPlace(statement.span) {
+	others := w.besides(w.Export)
+	if others == nil && w.reads(statement.first+1, "const", w.Export, "=") && w.fitsInPlace(statement.span) {
 		ways = append(ways, w.inPlace(span{statement.first + 4, w.valueEnd(statement.first)}))
 	}
 	if len(mentions) == 1 {
 		changes := []splice{w.renamed(mentions[0], w.spare)}
-		if isAlone {
+		if others == nil {
 			changes = append(changes, unexported...)
 		}
 		return append(ways, w.below(changes, w.exportLines(w.spare, false), statement.last, end)...)
@@ -144,7 +143,7 @@ func (w *wrapper) declaration(statement export) (ways [][]splice) {
 		}
 	}
 	lines := w.exportLines(w.Export, true)
-	if others := slices.DeleteFunc(slices.Clone(statement.declared), func(name string) bool { return name == w.Export }); len(others) > 0 {
+	if others != nil {
 		lines = append(lines, w.style.statement("export { "+strings.Join(others, ", ")+" }"))
 	}
 	return append(ways, w.below(unexported, lines, end)...) // last, since the name may be given another value
@@ -152,7 +151,7 @@ func (w *wrapper) declaration(statement export) (ways [][]splice) {
 
 // listItem takes the handler out of `export { … }`, with or without `from`.
 func (w *wrapper) listItem(statement export) [][]splice {
-	item, others, ok := w.listed(statement, w.Export)
+	item, ok := w.listed(statement, w.Export)
 	if !ok {
 		return nil
 	}
@@ -165,18 +164,19 @@ func (w *wrapper) listItem(statement export) [][]splice {
 		if handler == "default" || handler == w.Export || outside(handler) {
 			local = w.spare
 		}
-		w.imports, handler = append(w.imports, w.importLine(handler, local, script.Unquote(statement.Module))), local
+		w.importAs(Export{handler, script.Unquote(statement.Module)}, local)
+		handler = local
 	}
 	lines := w.exportLines(handler, outside(w.Export))
-	removed := w.drop(statement.span)
-	switch {
-	case others == nil && (statement.Module != nil || statement.last == len(w.code)-1):
+	// The new export comes last, since the handler may be declared below the list.
+	switch end := len(w.code) - 1; {
+	case len(w.items(statement.first+1)) > 1:
+		return w.below(w.withoutItem(item), lines, end)
+	case statement.Module != nil || statement.last == end:
 		return [][]splice{{w.replace(statement.span, strings.Join(lines, w.style.newline()))}}
-	case others != nil:
-		removed = w.withoutItem(item)
+	default:
+		return w.below(w.drop(statement.span), lines, end)
 	}
-	// The handler may be declared below the list.
-	return w.below(removed, lines, len(w.code)-1)
 }
 
 // withoutItem takes one of several items out of its list.
@@ -197,7 +197,7 @@ func (w *wrapper) behindStar() [][]splice {
 	if len(stars) != 1 || w.Export == "default" {
 		return nil
 	}
-	w.imports = append(w.imports, w.importLine(w.Export, w.spare, w.unquoted(stars[0]+3)))
+	w.importAs(Export{w.Export, w.unquoted(stars[0] + 3)}, w.spare)
 	return w.below(nil, w.exportLines(w.spare, len(w.find(w.Export)) > 0), w.statementEnd(stars[0]))
 }
 

@@ -46,29 +46,33 @@ func (s section) under(key string) section {
 
 func (s section) counts() bool { return s == unkeyed || s == loads }
 
-// configured visits the strings of a script that make a tool load what they name.
-type configured struct {
-	section
-	found func(token []byte)
+// configuredIn returns the strings of a script that make a tool load what they name.
+func configuredIn(root js.INode, in section) (tokens [][]byte) {
+	script.Walk(root, func(node js.INode) bool {
+		if inner := in.inside(node); inner != in {
+			tokens = append(tokens, configuredIn(node, inner)...)
+			return false
+		}
+		if token, ok := script.StringToken(node); ok && in.counts() {
+			tokens = append(tokens, token)
+		}
+		_, isKey := node.(*js.PropertyName)
+		return !isKey
+	})
+	return tokens
 }
 
-func (c configured) Enter(node js.INode) js.IVisitor {
-	if token, ok := script.StringToken(node); ok && c.counts() {
-		c.found(token)
+// inside returns the section that a node opens, or s.
+func (s section) inside(node js.INode) section {
+	if key, _ := script.Setting(node); key != "" {
+		return s.under(key)
 	}
-	receiver, method, _ := script.MethodCall(node)
-	_, list, isMember := script.Member(receiver)
-	switch key, value := script.Setting(node); {
-	case key != "":
-		js.Walk(configured{c.under(key), c.found}, value)
-		return nil
-	case method != nil && isMember: // as in config.entry.push(…)
-		c.section = c.under(list)
+	receiver, _, _ := script.MethodCall(node)
+	if _, list, isMember := script.Member(receiver); isMember { // as in config.entry.push(…)
+		return s.under(list)
 	}
-	if element, ok := node.(*js.BindingElement); ok && element.Binding != nil && c.under(script.Code(element.Binding)) == tunes {
-		c.section = tunes
+	if element, ok := node.(*js.BindingElement); ok && element.Binding != nil && s.under(script.Code(element.Binding)) == tunes {
+		return tunes
 	}
-	return c
+	return s
 }
-
-func (configured) Exit(js.INode) {}

@@ -1,4 +1,7 @@
 // Package imports finds where one file uses an entry of Botscent.
+//
+// imports.go picks the reader for a file's name: javascript.go, markup.go, python.go or settings.go.
+// wiring.go tells how a server uses an adapter that it imports.
 package imports
 
 import (
@@ -40,7 +43,7 @@ type Use struct {
 func (u Use) IsPython() bool { return path.Ext(u.File) == ".py" && !strings.HasSuffix(u.Entry, ".js") }
 
 // Whole stands for the names of a namespace, or of a file that was not parsed.
-const Whole = "*"
+const Whole = script.Whole
 
 // Transport is the option of that name, as the file writes it; "" if it does not.
 type Transport string
@@ -57,19 +60,6 @@ const (
 	TransportComputed Transport = "computed"
 )
 
-type language int
-
-const (
-	notRead language = iota
-	javaScript
-	component // markup in which only script and style hold raw text
-	markup
-	pug
-	markdown
-	python
-	settings
-)
-
 // Finder knows the kinds of file that frameworks add.
 type Finder struct {
 	// Components has the extensions of their markup, and whether that may start with front matter.
@@ -78,34 +68,35 @@ type Finder struct {
 	KeyValueFiles []string
 }
 
-func (k Finder) languageOf(file string) language {
+// readerOf returns nil for a file that can hold no import.
+func (k Finder) readerOf(file string) func(f *finder, text string) {
 	name := path.Base(file)
 	extension := strings.ToLower(path.Ext(name))
 	if _, is := k.Components[extension]; is {
-		return component
+		return (*finder).component
 	}
 	switch extension {
 	case ".html", ".htm", ".xhtml", ".ejs", ".eta", ".hbs", ".handlebars", ".mustache", ".njk", ".nunjucks",
 		".liquid", ".twig", ".jinja", ".jinja2", ".j2", ".djhtml", ".mako", ".erb", ".php", ".tmpl", ".tpl",
 		".gohtml", ".templ", ".cshtml", ".razor", ".heex", ".eex", ".jsp", ".webc", ".edge", ".vto":
-		return markup
+		return (*finder).page
 	case ".pug", ".jade", ".haml", ".slim":
-		return pug
+		return (*finder).indentedMarkup
 	case ".mdx":
-		return markdown
+		return (*finder).mdx
 	case ".py":
-		return python
+		return (*finder).python
 	case ".json", ".jsonc", ".yaml", ".yml", ".toml", name:
 		if isConfiguration(file) {
-			return settings
+			return (*finder).settings
 		}
 	}
 	isDeclaration := strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), ".d")
 	isResolver := strings.HasPrefix(name, ".pnp.") // Yarn's table of the dependencies
 	if script.IsSource(name) && !isDeclaration && !isResolver {
-		return javaScript
+		return (*finder).module
 	}
-	return notRead
+	return nil
 }
 
 // isConfiguration reports whether a string in the file that names an entry makes a tool load it.
@@ -126,27 +117,13 @@ func isConfiguration(file string) bool {
 }
 
 // Reads reports whether a file of this name can hold an import.
-func (k Finder) Reads(file string) bool { return k.languageOf(file) != notRead }
+func (k Finder) Reads(file string) bool { return k.readerOf(file) != nil }
 
 // Find returns the file's uses in order of line. An error says that some of the file could not be parsed.
 func (k Finder) Find(ctx context.Context, file, text string) ([]Use, error) {
 	f := &finder{Finder: k, ctx: ctx, file: file}
-	switch k.languageOf(file) {
-	case javaScript:
-		f.script(file, text, 1)
-	case component:
-		f.markup(f.frontMatter(text), 1, true)
-	case markup:
-		f.markup(text, 1, false)
-	case pug:
-		f.indentedMarkup(text)
-	case markdown:
-		f.mdx(text)
-	case python:
-		f.python(text)
-	case settings:
-		f.settings(text)
-	case notRead:
+	if read := k.readerOf(file); read != nil {
+		read(f, text)
 	}
 	slices.SortStableFunc(f.uses, func(a, b Use) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Entry, b.Entry)) })
 	return slices.CompactFunc(f.uses, func(a, b Use) bool { return a.Entry == b.Entry && a.Line == b.Line }), f.err
@@ -156,8 +133,10 @@ type finder struct {
 	Finder
 	ctx  context.Context
 	file string
-	uses []Use
-	err  error
+	// isPage marks plain markup, which resolves its imports through an import map.
+	isPage bool
+	uses   []Use
+	err    error
 }
 
 // add ignores the entry "".

@@ -79,6 +79,48 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestWhatAFileDoesWithAnImport(t *testing.T) {
+	const imported = "import { botscent } from 'botscent/express'\n"
+	for text, want := range map[string]string{
+		imported + "app.use(botscent())": "botscent",
+		imported:                         "botscent unused",
+		imported + "const f = (botscent) => botscent":                                      "botscent unused",
+		imported + "export { botscent }":                                                   "botscent",
+		imported + "app.use(botscent)":                                                     "botscent uncalled",
+		imported + "const made = { botscent: botscent() }\napp.use(made.botscent)":         "botscent",
+		imported + "function mount(botscent) { app.use(botscent) }\nmount(botscent())":     "botscent",
+		imported + "app.use(json())\napp.get('/a', f)\napp.use(botscent())":                "botscent after:3",
+		imported + "app.use(botscent())\napp.get('/a', f)\napp.use('/b', botscent())":      "botscent",
+		"import 'botscent/express'":                                                        "bare",
+		"'use client'\nimport b, * as all from 'botscent'\nb()":                            "default * client",
+		"const { botscent: b, ...more } = require('botscent/express')":                     "botscent * unused",
+		"export const { botscent } = require('botscent/express')":                          "botscent",
+		"function f() { const { botscent: b } = require('botscent/express'); app.use(b) }": "botscent uncalled",
+		"const lib = require('botscent/express')\napp.use(lib.botscent)":                   "* uncalled",
+		"app.use(require('botscent/express').botscent)":                                    "botscent uncalled",
+		imported + "botscent({ transport: 'always' })":                                     "botscent always",
+		imported + "botscent({ transport: 'Off' })":                                        "botscent meant off",
+		imported + "botscent({ transport: true })":                                         "botscent true",
+		imported + "botscent({ transport: mode })":                                         "botscent computed",
+		imported + "botscent({ transport: 'auto' })":                                       "botscent",
+	} {
+		uses, _ := known.Find(t.Context(), "a.js", text)
+		use := uses[0]
+		got := use.Names
+		for word, holds := range map[string]bool{"bare": use.Bare, "unused": use.Unused, "uncalled": use.Uncalled, "client": use.Client} {
+			if holds {
+				got = append(got, word)
+			}
+		}
+		for _, route := range use.After {
+			got = append(got, fmt.Sprint("after:", route.Line))
+		}
+		if shown := strings.TrimSpace(strings.Join(got, " ") + " " + string(use.Transport)); shown != want {
+			t.Errorf("%q: got %q, want %q", text, shown, want)
+		}
+	}
+}
+
 func TestDeepNestingIsRefusedOrRead(t *testing.T) {
 	for unit, counts := range map[string][]int{
 		"[": {390, 190_000}, "(": {390, 190_000}, "{": {390, 190_000}, "`${": {390, 60_000}, "[']',": {5_000},

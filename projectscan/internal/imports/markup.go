@@ -45,6 +45,16 @@ func withoutTemplateComments(text string) string {
 
 func lineEndsOf(text string) string { return strings.Repeat("\n", strings.Count(text, "\n")) }
 
+func (f *finder) page(text string) {
+	f.isPage = true
+	f.markup(text, 1, false)
+}
+
+// component reads markup in which only script and style hold raw text.
+func (f *finder) component(text string) {
+	f.markup(f.frontMatter(text), 1, true)
+}
+
 // frontMatter reads the code between a component's fences, and returns the markup.
 func (f *finder) frontMatter(text string) string {
 	before, rest, _ := strings.Cut(text, "---")

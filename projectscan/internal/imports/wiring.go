@@ -31,31 +31,23 @@ type registration struct {
 }
 
 // wiringOf looks at each block by itself: only there is the order of the text that of the calls.
-func wiringOf(tree *js.AST, adapter taken, lineOf func([]byte) int) (uncalled bool, after []Route) {
-	constants := script.ConstantsOf(tree)
-	isMaker := func(expr js.IExpr) bool {
-		_, member, _ := script.Member(expr)
-		return member == Library || !slices.Contains(adapter.names, Whole) && slices.ContainsFunc(adapter.locals, func(local string) bool { return script.IsName(expr, local) })
-	}
-	script.Inspect(tree, func(node js.INode) {
-		block, ok := node.(*js.BlockStmt)
-		if !ok {
-			return
-		}
-		routes := map[string][]Route{}
+func wiringOf(m *script.Module, entry string, lineOf func([]byte) int) (uncalled bool, after []Route) {
+	isMaker := func(expr js.IExpr) bool { return m.LeadsTo(expr, entry, Library) }
+	for _, block := range script.All[*js.BlockStmt](m.AST) {
+		routes, adapted := map[string][]Route{}, map[string]bool{}
 		for _, call := range registrationsIn(block.List) {
 			for _, argument := range call.arguments {
 				uncalled = uncalled || string(call.method) == "use" && isMaker(argument.Value)
-				if made, ok := constants.Value(argument.Value).(*js.CallExpr); ok && isMaker(made.X) {
-					after = routes[call.app]
+				if made, ok := m.Value(argument.Value).(*js.CallExpr); ok && isMaker(made.X) && !adapted[call.app] {
+					after, adapted[call.app] = routes[call.app], true
 				}
 			}
-			if route, answers := call.route(constants); answers {
+			if route, answers := call.route(m); answers {
 				route.Line = lineOf(call.method)
 				routes[call.app] = append(routes[call.app], route)
 			}
 		}
-	})
+	}
 	return uncalled, after
 }
 
@@ -101,14 +93,14 @@ func chainOf(expr js.IExpr, givenTo string) (calls []registration) {
 }
 
 // route leaves out middleware that passes a request on, such as a logger or a parser.
-func (r registration) route(constants script.Constants) (route Route, answers bool) {
+func (r registration) route(m *script.Module) (route Route, answers bool) {
 	if len(r.arguments) == 0 {
 		return route, false
 	}
 	pattern, _ := script.String(r.arguments[0].Value)
 	stem := strings.IndexAny(pattern+"*", "*:{(")
 	route = Route{Path: pattern[:stem], Beneath: true}
-	switch last := constants.Value(r.arguments[len(r.arguments)-1].Value); string(r.method) {
+	switch last := m.Value(r.arguments[len(r.arguments)-1].Value); string(r.method) {
 	case "get", "all":
 		route.Beneath = stem < len(pattern) || pattern == ""
 		return route, len(r.arguments) > 1

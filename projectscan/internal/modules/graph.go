@@ -1,3 +1,6 @@
+// Package modules follows names through a project's JavaScript modules, without running them.
+// graph.go loads them, locate.go resolves specifiers, and value.go names. shape.go tells whether two values are
+// the same code. setting.go is the one reader of static settings, with reader.go and text.go behind it.
 package modules
 
 import (
@@ -8,6 +11,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/tdewolff/parse/v2/js"
+	"github.com/tidwall/pretty"
+
 	"botscent/internal/base/limit"
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
@@ -16,6 +22,12 @@ import (
 
 // maxModules keeps a proxy that imports the whole application from costing a parse of all of it.
 const maxModules = 200
+
+// Module is a parsed file.
+type Module = script.Module
+
+// Returns returns the expressions that a function may give back.
+func Returns(function js.INode) []js.IExpr { return script.Returns(function) }
 
 // FileError is a module that could not be read or parsed.
 type FileError struct {
@@ -28,8 +40,8 @@ func (e *FileError) Unwrap() error { return e.Err }
 
 // Graph holds the modules of one version of a project, loaded as they are needed.
 type Graph struct {
+	files.Tree
 	ctx       context.Context
-	tree      files.Tree
 	workspace map[string]string // package name to directory
 	loaded    map[string]loadResult
 	listings  map[string][]files.Entry
@@ -50,7 +62,7 @@ type loadResult struct {
 // NewGraph returns a Graph over tree. workspace maps the names of the project's packages to their directories.
 func NewGraph(ctx context.Context, tree files.Tree, workspace map[string]string) *Graph {
 	return &Graph{
-		ctx: ctx, tree: tree, workspace: workspace,
+		Tree: tree, ctx: ctx, workspace: workspace,
 		loaded: map[string]loadResult{}, listings: map[string][]files.Entry{},
 		located: map[[2]string]string{}, settings: map[string]string{}, aliases: map[string]aliases{},
 	}
@@ -80,7 +92,7 @@ func (g *Graph) parse(file string) (*Module, error) {
 	if len(g.loaded) >= maxModules {
 		return nil, limit.Error("past the 200 files that the scan follows a proxy into")
 	}
-	text, err := g.tree.Read(file)
+	text, err := g.Read(file)
 	if err != nil {
 		return nil, err
 	}
@@ -93,11 +105,7 @@ func (g *Graph) parse(file string) (*Module, error) {
 	case ".json", ".jsonc":
 		text = "export default " + text
 	}
-	syntax, err := script.Parse(g.ctx, file, text)
-	if err != nil {
-		return nil, err
-	}
-	return newModule(file, syntax), nil
+	return script.Parse(g.ctx, file, text)
 }
 
 func (g *Graph) fail(err error) {
@@ -114,7 +122,7 @@ func (g *Graph) Has(file string, isDir bool) bool {
 	entries, ok := g.listings[dir]
 	if !ok {
 		var err error
-		if entries, err = g.tree.List(dir); err != nil {
+		if entries, err = g.List(dir); err != nil {
 			g.fail(&FileError{dir, err})
 			return false
 		}
@@ -128,10 +136,10 @@ func (g *Graph) json(file string) string {
 	text, ok := g.settings[file]
 	if !ok && g.isFile(file) {
 		var err error
-		if text, err = g.tree.Read(file); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, files.ErrLinkOut) {
+		if text, err = g.Read(file); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, files.ErrLinkOut) {
 			g.fail(&FileError{file, err})
 		}
-		text = withoutComments(text)
+		text = string(pretty.Spec([]byte(text))) // without comments
 		g.settings[file] = text
 	}
 	return text

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"botscent/internal/base/script"
 )
@@ -14,11 +13,12 @@ import (
 // maxSettingsDepth bounds chains of "extends" and nested conditions of "exports".
 const maxSettingsDepth = 5
 
-func withoutComments(json string) string { return string(pretty.Spec([]byte(json))) }
-
 // Locate returns the project's file that specifier names from the module m, or "".
-func (g *Graph) Locate(m *Module, specifier string) string {
-	key := [2]string{path.Dir(m.Path), specifier}
+func (g *Graph) Locate(m *Module, specifier string) string { return g.LocateFrom(m.Path, specifier) }
+
+// LocateFrom returns the project's file that specifier names in importer, or "".
+func (g *Graph) LocateFrom(importer, specifier string) string {
+	key := [2]string{path.Dir(importer), specifier}
 	file, ok := g.located[key]
 	if !ok {
 		for _, candidate := range g.candidates(key[0], specifier) {
@@ -157,17 +157,16 @@ func targets(value gjson.Result, depth int) (found []string) {
 }
 
 func (g *Graph) inWorkspace(specifier string) []string {
-	parts := strings.Split(specifier, "/")
-	nameLength := 1
-	if strings.HasPrefix(specifier, "@") {
-		nameLength = min(2, len(parts))
+	for name, dir := range g.workspace {
+		if strings.HasPrefix(specifier+"/", name+"/") {
+			return g.inPackage(dir, "."+specifier[len(name):])
+		}
 	}
-	dir, ok := g.workspace[strings.Join(parts[:nameLength], "/")]
-	if !ok {
-		return nil
-	}
+	return nil
+}
+
+func (g *Graph) inPackage(dir, subpath string) []string {
 	manifest := g.json(path.Join(dir, "package.json"))
-	subpath := strings.Join(slices.Concat([]string{"."}, parts[nameLength:]), "/")
 	exports := gjson.Get(manifest, "exports")
 	found := mapped(exports, dir, subpath)
 	if subpath == "." && found == nil {

@@ -1,7 +1,6 @@
 package modules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -28,21 +27,25 @@ type reader struct {
 	top *Module
 	// given has the arguments of the project's functions that have been called.
 	given map[*js.Var]Setting
-	// open are the variables and calls that are being read, so that none leads back to itself.
-	open  map[js.INode]bool
+	// open are the expressions that are being read, so that none leads back to itself.
+	open map[js.IExpr]bool
+	// first has the first value of each variable that is being read.
+	first map[*js.Var]Setting
 	reads int
 }
 
 func newReader(g *Graph, top *Module) *reader {
-	return &reader{graph: g, top: top, given: map[*js.Var]Setting{}, open: map[js.INode]bool{}}
+	return &reader{graph: g, top: top, given: map[*js.Var]Setting{}, open: map[js.IExpr]bool{}, first: map[*js.Var]Setting{}}
 }
 
+func (r *reader) just(value Value) Setting { return Setting{reader: r, values: []Value{value}} }
+
 func (r *reader) exportOf(m *Module, name string) Setting {
-	if m.whole != nil && m.exports[name] == nil {
+	if _, isNamed := m.Exports[name]; m.Whole != nil && !isNamed {
 		if name == "default" {
-			return r.read(m, m.whole.expr)
+			return r.read(m, m.Whole.Expr)
 		}
-		return r.read(m, m.whole.expr).Get(name)
+		return r.read(m, m.Whole.Expr).Get(name)
 	}
 	export, err := r.graph.Export(m, name)
 	if err != nil || export == nil {
@@ -52,7 +55,7 @@ func (r *reader) exportOf(m *Module, name string) Setting {
 }
 
 func (r *reader) read(m *Module, expr js.IExpr) Setting {
-	if object, name, ok := script.Member(script.Ungroup(expr)); ok && !isFolder(m, expr) {
+	if object, name, ok := script.Member(script.Ungroup(expr)); ok {
 		if owner := r.read(m, object); name == "pathname" { // of a file's URL
 			return owner
 		} else if !owner.unknown {
@@ -62,9 +65,6 @@ func (r *reader) read(m *Module, expr js.IExpr) Setting {
 	value, err := r.graph.Resolve(m, expr)
 	if err != nil {
 		return unknown
-	}
-	if isFolder(m, expr) {
-		value = Value{Module: m, Expr: expr}
 	}
 	return r.follow(value)
 }
@@ -80,70 +80,73 @@ func (r *reader) follow(value Value) Setting {
 	case value.Path != nil:
 		return r.follow(Value{Module: value.Module, Expr: value.Expr}).Get(value.Path...)
 	}
-	m, itself := value.Module, Setting{reader: r, values: []Value{value}}
+	m := value.Module
 	switch e := value.Expr.(type) {
 	case *js.Var:
-		if isFolder(m, e) {
-			return itself
-		}
-		return r.variable(m, e)
+		return r.variable(m, script.Declaration(e))
 	case *js.CondExpr:
-		return r.read(m, e.X).or(r.read(m, e.Y))
+		return r.read(m, e.X).join(r.read(m, e.Y))
 	case *js.UnaryExpr:
-		switch e.Op {
-		case js.AwaitToken:
+		if e.Op == js.AwaitToken {
 			return r.read(m, e.X)
-		case js.VoidToken:
-			return Setting{}
-		default:
 		}
 	case *js.BinaryExpr:
-		switch e.Op {
-		case js.AndToken:
-			return r.read(m, e.Y).or(Setting{})
-		case js.OrToken, js.NullishToken:
+		if e.Op == js.AndToken {
+			return r.read(m, e.Y).join(Setting{})
+		}
+		if e.Op == js.OrToken || e.Op == js.NullishToken {
 			first := r.read(m, e.X)
 			first.mayBeUnset = first.mayBeUnset || first.unknown
-			return first.over(r.read(m, e.Y))
-		default:
+			return first.Or(r.read(m, e.Y))
 		}
 	}
-	if literal, _ := script.Literal(value.Expr); literal.TokenType == js.NullToken {
+	if script.IsNothing(value.Expr) {
 		return Setting{}
 	}
-	return itself
+	return r.just(value)
 }
 
 // variable reads a parameter, a local name, or one that is assigned more than once.
-func (r *reader) variable(m *Module, use *js.Var) Setting {
-	variable := script.Declaration(use)
-	if given, ok := r.given[variable]; ok {
-		return given
+// An assignment that mentions its own variable, as in config = withPlugin(config), builds on the first value.
+func (r *reader) variable(m *Module, name *js.Var) Setting {
+	if first, isOpen := r.first[name]; isOpen {
+		return first
 	}
-	var values []js.IExpr
-	if declared := m.changes().declared[variable]; declared != nil {
-		values = append(values, declared)
+	r.first[name] = unknown
+	defer delete(r.first, name)
+	first, later := r.firstValue(m, name)
+	r.first[name] = first
+	all := first
+	for _, assignment := range later {
+		all = all.join(r.read(m, script.Assigned(assignment)))
 	}
-	for _, assignment := range m.changes().assignments {
-		if target, ok := assignment.X.(*js.Var); ok && script.Declaration(target) == variable {
-			values = append(values, assignment.Y)
-		}
+	if slices.ContainsFunc(all.values, func(value Value) bool { return r.open[value.Expr] }) {
+		return first
 	}
-	switch {
-	case string(use.Data) == "undefined":
-		return Setting{}
-	case values == nil || r.open[values[0]]:
-		return unknown
+	return all
+}
+
+func (r *reader) firstValue(m *Module, name *js.Var) (first Setting, later []*js.BinaryExpr) {
+	variable := m.Variable(name)
+	later = variable.Assignments
+	switch given, isGiven := r.given[name]; {
+	case isGiven:
+		return given, later
+	case variable.IsPlain():
+		return r.read(m, variable.Expr).Get(variable.Path...), later
+	case name.Decl == js.NoDecl && later == nil:
+		return r.ownPath(m, string(name.Data)), nil
+	case later == nil || variable.Pattern != nil || name.Decl == js.ArgumentDecl:
+		return unknown, later
+	case len(later) == 1 && !alwaysRuns(m, later[0]):
+		return Setting{}, later
+	default: // several are most often the branches of one condition
+		return r.read(m, script.Assigned(later[0])), later[1:]
 	}
-	r.open[values[0]] = true
-	first := r.read(m, values[0])
-	delete(r.open, values[0])
-	// A later assignment, as in config = withPlugin(config), builds on the first.
-	r.given[variable] = first
-	for _, later := range values[1:] {
-		first = first.or(r.read(m, later))
-	}
-	return first
+}
+
+func alwaysRuns(m *Module, assignment *js.BinaryExpr) bool {
+	return slices.ContainsFunc(m.AST.List, func(statement js.IStmt) bool { return script.AssignmentOf(statement) == assignment })
 }
 
 // get reads one key of an object, of what a function returns, or of what a wrapper is given.
@@ -163,8 +166,10 @@ func (r *reader) get(value Value, key string) Setting {
 			return result.Get(key)
 		}
 		return r.assigned(value, key, r.wrapped(value.Module, e, key))
+	case *js.ImportMetaExpr:
+		return r.ownPath(value.Module, "import.meta."+key)
 	}
-	if text, _ := r.text(value); text == "false" {
+	if literal, _ := script.Literal(value.Expr); literal.TokenType == js.FalseToken {
 		return Setting{}
 	}
 	return unknown
@@ -172,13 +177,9 @@ func (r *reader) get(value Value, key string) Setting {
 
 func (r *reader) property(m *Module, object *js.ObjectExpr, key string) (found Setting) {
 	for _, property := range object.List {
-		name := property.Name
-		if method, ok := property.Value.(*js.MethodDecl); ok {
-			name = &method.Name.PropertyName
-		}
-		switch written, isWritten := script.Key(name); {
+		switch written, isWritten := script.KeyOf(property); {
 		case property.Spread:
-			found = r.read(m, property.Value).Get(key).over(found)
+			found = r.read(m, property.Value).Get(key).Or(found)
 		case !isWritten:
 			found = unknown
 		case written == key:
@@ -191,16 +192,16 @@ func (r *reader) property(m *Module, object *js.ObjectExpr, key string) (found S
 // assigned applies the statements that set the key on the object afterwards.
 func (r *reader) assigned(object Value, key string, found Setting) Setting {
 	for _, m := range slices.Compact([]*Module{object.Module, r.top}) {
-		for _, assignment := range m.changes().assignments {
+		for _, assignment := range m.Assignments {
 			if owner, name, _ := script.Member(assignment.X); name == key && r.isSame(m, owner, object) {
-				later := r.read(m, assignment.Y)
-				later.mayBeUnset = later.mayBeUnset || !m.changes().certain[assignment]
-				found = later.over(found)
+				later := r.read(m, script.Assigned(assignment))
+				later.mayBeUnset = later.mayBeUnset || !alwaysRuns(m, assignment)
+				found = later.Or(found)
 			}
 		}
-		for _, call := range m.changes().calls {
-			if script.Code(call.X) == "Object.assign" && len(call.Args.List) > 1 && r.isSame(m, call.Args.List[0].Value, object) {
-				found = r.read(m, call.Args.List[1].Value).Get(key).or(Setting{}).over(found)
+		for _, call := range m.Calls {
+			if script.IsMember(call.X, "Object", "assign") && len(call.Args.List) > 1 && r.isSame(m, call.Args.List[0].Value, object) {
+				found = r.read(m, call.Args.List[1].Value).Get(key).join(Setting{}).Or(found)
 			}
 		}
 	}
@@ -218,13 +219,23 @@ func (r *reader) call(m *Module, call *js.CallExpr) (result Setting, isOwn bool)
 		return unknown, false
 	}
 	function := callee.values[0]
-	parameters, body := functionParts(function.Expr)
+	parameters, body := script.Function(function.Expr)
 	if body == nil {
 		return unknown, false
 	}
-	for i, parameter := range parameters {
-		if variable, ok := parameter.Binding.(*js.Var); ok && i < len(call.Args.List) {
-			r.given[script.Declaration(variable)] = r.read(m, call.Args.List[i].Value)
+	if slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool { return argument.Rest }) {
+		return unknown, true
+	}
+	for i, parameter := range parameters.List {
+		var given Setting
+		if i < len(call.Args.List) {
+			given = r.read(m, call.Args.List[i].Value)
+		}
+		if parameter.Default != nil {
+			given = given.Or(r.read(function.Module, parameter.Default))
+		}
+		if variable, ok := parameter.Binding.(*js.Var); ok {
+			r.given[script.Declaration(variable)] = given
 		}
 	}
 	return r.returned(function), true
@@ -232,7 +243,7 @@ func (r *reader) call(m *Module, call *js.CallExpr) (result Setting, isOwn bool)
 
 func (r *reader) returned(function Value) Setting {
 	var results Setting
-	for _, result := range Returns(function.Expr) {
+	for _, result := range script.Returns(function.Expr) {
 		results.values = append(results.values, Value{Module: function.Module, Expr: result})
 	}
 	if results.values == nil {
@@ -254,7 +265,7 @@ func (r *reader) wrapped(m *Module, call *js.CallExpr, key string) (found Settin
 		return at(len(arguments) - 1).Get(key)
 	case name == "assign" || strings.Contains(strings.ToLower(name), "merge"):
 		for i := range arguments {
-			found = at(i).Get(key).over(found)
+			found = at(i).Get(key).Or(found)
 		}
 		return found
 	}
@@ -266,7 +277,7 @@ func (r *reader) calleeOf(m *Module, call *js.CallExpr) string {
 	if value, _ := r.graph.Resolve(m, call.X); len(value.Path) > 0 {
 		return value.Path[len(value.Path)-1]
 	}
-	return localName(call.X)
+	return script.NameOf(call.X)
 }
 
 func (r *reader) items(value Value) (items []Setting, whole bool) {
@@ -291,7 +302,7 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 				add(element.Value, element.Spread)
 			}
 		}
-		grows := slices.ContainsFunc(m.changes().calls, func(call *js.CallExpr) bool {
+		grows := slices.ContainsFunc(m.Calls, func(call *js.CallExpr) bool {
 			list, method, _ := script.MethodCall(call)
 			return slices.Contains([]string{"push", "unshift", "splice"}, string(method)) && r.isSame(m, list, value)
 		})
@@ -300,7 +311,7 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 		for _, property := range e.List {
 			add(property.Value, property.Spread)
 		}
-		grows := slices.ContainsFunc(m.changes().assignments, func(assignment *js.BinaryExpr) bool {
+		grows := slices.ContainsFunc(m.Assignments, func(assignment *js.BinaryExpr) bool {
 			entry, ok := assignment.X.(*js.IndexExpr)
 			return ok && r.isSame(m, entry.X, value)
 		})
@@ -311,100 +322,5 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 			return items, false
 		}
 	}
-	return []Setting{{reader: r, values: []Value{value}}}, true
-}
-
-// folderMark starts a text that names a path from the project's root, as __dirname does.
-const folderMark = "\x00"
-
-// isFolder is false for a __dirname that the module makes for itself, which may be another folder.
-func isFolder(m *Module, expr js.IExpr) bool {
-	variable, ok := expr.(*js.Var)
-	isGiven := ok && script.Declaration(variable).Decl == js.NoDecl && !m.Binds(variable)
-	return isGiven && (script.IsName(expr, "__dirname") || script.IsName(expr, "__filename")) || isMeta(expr)
-}
-
-func isMeta(expr js.IExpr) bool {
-	object, name, _ := script.Member(expr)
-	_, ok := object.(*js.ImportMetaExpr)
-	return ok && name != "env"
-}
-
-// text reads strings, other literals, templates and sums of them, and the usual ways to build a path.
-func (r *reader) text(value Value) (text string, known bool) {
-	if text, ok := script.String(value.Expr); ok {
-		return text, true
-	}
-	if literal, ok := script.Literal(value.Expr); ok {
-		return string(literal.Data), true
-	}
-	if r.open[value.Expr] {
-		return "", false
-	}
-	r.open[value.Expr], known = true, true
-	defer delete(r.open, value.Expr)
-	part := func(expr js.IExpr) string {
-		text, ok := r.read(value.Module, expr).Text("")
-		known = known && ok
-		return text
-	}
-	switch e := value.Expr.(type) {
-	case *js.TemplateExpr:
-		for _, piece := range e.List {
-			text += string(piece.Value[1:len(piece.Value)-2]) + part(piece.Expr)
-		}
-		return text + string(e.Tail[1:len(e.Tail)-1]), known && e.Tag == nil
-	case *js.BinaryExpr:
-		text = part(e.X) + part(e.Y)
-		return text, known && e.Op == js.AddToken
-	case *js.NewExpr:
-		if script.IsName(e.X, "URL") && e.Args != nil && len(e.Args.List) == 2 {
-			text = joined(path.Dir(part(e.Args.List[1].Value)), part(e.Args.List[0].Value))
-			return text, known
-		}
-	case *js.CallExpr:
-		if result, isOwn := r.call(value.Module, e); isOwn {
-			return result.Text("")
-		}
-		var parts []string
-		for _, argument := range e.Args.List {
-			parts = append(parts, part(argument.Value))
-		}
-		text, isPath := pathFrom(r.calleeOf(value.Module, e), parts)
-		return text, known && isPath
-	}
-	if strings.Contains(script.Code(value.Expr), "dir") {
-		return folderMark + "/" + path.Dir(value.Module.Path), isFolder(value.Module, value.Expr)
-	}
-	return folderMark + "/" + value.Module.Path, isFolder(value.Module, value.Expr)
-}
-
-// pathFrom does what the functions of Node.js do to paths.
-func pathFrom(function string, parts []string) (name string, known bool) {
-	switch {
-	case function == "cwd":
-		return ".", true
-	case function == "dirname" && len(parts) == 1:
-		return path.Dir(parts[0]), true
-	default:
-		return joined(parts...), slices.Contains([]string{"join", "resolve", "normalize", "normalizePath", "fileURLToPath"}, function)
-	}
-}
-
-// joined starts again at the last part that is absolute, and keeps a way out of the project from folding into it.
-func joined(parts ...string) string {
-	for i, part := range slices.Backward(parts) {
-		if inside, ok := strings.CutPrefix(part, folderMark); ok {
-			return folderMark + "/" + path.Join(".", inside, path.Join(parts[i+1:]...))
-		}
-	}
-	return path.Join(parts...)
-}
-
-func (r *reader) path(value Value, base string) (string, bool) {
-	text, known := r.text(value)
-	if inside, ok := strings.CutPrefix(text, folderMark); ok {
-		return path.Join(".", inside), known
-	}
-	return path.Join(base, text), known
+	return []Setting{r.just(value)}, true
 }

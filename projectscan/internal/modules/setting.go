@@ -1,8 +1,10 @@
 package modules
 
 import (
+	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -25,9 +27,9 @@ func (g *Graph) Config(file string) Setting {
 	}
 	module, err := g.Load(file)
 	if err != nil {
-		return Setting{unknown: true}
+		return unknown
 	}
-	if module.whole == nil && len(module.exports) == 0 {
+	if module.Whole == nil && len(module.Exports) == 0 {
 		return Setting{}
 	}
 	return newReader(g, module).exportOf(module, "default")
@@ -42,20 +44,21 @@ func (s Setting) IsSet() bool { return s.unknown || len(s.values) > 0 }
 // IsUnknown reports whether only running the file would show its value.
 func (s Setting) IsUnknown() bool { return s.unknown }
 
-// or joins the possibilities of two settings.
-func (s Setting) or(other Setting) Setting {
+// join returns a setting that may be either.
+func (s Setting) join(other Setting) Setting {
 	if len(s.values)+len(other.values) > maxValues {
 		return unknown
 	}
-	joined := Setting{reader: s.reader, values: slices.Concat(s.values, other.values), unknown: s.unknown || other.unknown}
-	if joined.mayBeUnset = s.mayBeUnset || other.mayBeUnset || !s.IsSet() || !other.IsSet(); joined.reader == nil {
-		joined.reader = other.reader
+	return Setting{
+		reader:     cmp.Or(s.reader, other.reader),
+		values:     slices.Concat(s.values, other.values),
+		mayBeUnset: s.mayBeUnset || other.mayBeUnset || !s.IsSet() || !other.IsSet(),
+		unknown:    s.unknown || other.unknown,
 	}
-	return joined
 }
 
-// over is a setting that is written after another, and so takes its place wherever it is set.
-func (s Setting) over(earlier Setting) Setting {
+// Or returns s wherever that is set, and else the one that was written earlier or is the default.
+func (s Setting) Or(earlier Setting) Setting {
 	switch {
 	case !s.IsSet():
 		return earlier
@@ -63,7 +66,7 @@ func (s Setting) over(earlier Setting) Setting {
 		return s
 	}
 	s.mayBeUnset = false
-	return s.or(earlier)
+	return s.join(earlier)
 }
 
 // each joins what change makes of every possible value.
@@ -73,7 +76,7 @@ func (s Setting) each(change func(Value) Setting) Setting {
 	}
 	changed := change(s.values[0])
 	for _, value := range s.values[1:] {
-		changed = changed.or(change(value))
+		changed = changed.join(change(value))
 	}
 	changed.mayBeUnset, changed.unknown = changed.mayBeUnset || s.mayBeUnset, changed.unknown || s.unknown
 	return changed
@@ -87,17 +90,20 @@ func (s Setting) Get(keys ...string) Setting {
 	return s
 }
 
-// Or returns the first of the two that is set.
-func (s Setting) Or(other Setting) Setting { return s.over(other) }
-
 // Text returns the one string or literal that the setting is, or fallback if it is not set.
 func (s Setting) Text(fallback string) (text string, known bool) {
-	return s.only(fallback, func(value Value) (string, bool) { return s.reader.text(value) })
+	return s.only(fallback, s.reader.text)
 }
 
 // Path returns the file or folder that the setting names. A relative one starts at base.
 func (s Setting) Path(base, fallback string) (name string, known bool) {
-	return s.only(path.Join(base, fallback), func(value Value) (string, bool) { return s.reader.path(value, base) })
+	return s.only(path.Join(base, fallback), func(value Value) (string, bool) {
+		text, known := s.reader.text(value)
+		if inside, ok := strings.CutPrefix(text, rootMark); ok {
+			return path.Join(".", inside), known
+		}
+		return path.Join(base, text), known
+	})
 }
 
 func (s Setting) only(fallback string, read func(Value) (string, bool)) (string, bool) {

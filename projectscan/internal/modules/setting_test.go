@@ -72,9 +72,35 @@ func TestSettingIsFollowedOrUnknown(t *testing.T) {
 		"const a = b, b = a\nexport default a":                              "?",
 		"const f = () => f()\nexport default { base: f() }":                 "?",
 		"export default {": "?",
+
+		"const { BASE = '/x' } = process.env\nexport default { base: BASE }":           "?",
+		"let base\nif (on) base = '/x'\nexport default { base }":                       "?",
+		"let base = '/x'\nbase += '/y'\nexport default { base }":                       "?",
+		"const c = { base: '/x' }\nc.base += '/y'\nexport default c":                   "?",
+		"var base = '/x'\nif (on) { var base = '/y' }\nexport default { base }":        "?",
+		"let base = ''\nif (on) base = '/x'\nexport default { base: base || base }":    "?",
+		"const f = ({ base = '/no' }) => ({ base })\nexport default f({ base: '/x' })": "?",
+		"const f = (c) => { c = { base: '/x' }; return c }\nexport default f({})":      "?",
+
+		"let base\nbase = '/x'\nexport default { base }":                                     "/x",
+		"let more\nif (on) more = { a: 1 }\nexport default { base: '/x', ...more }":          "/x",
+		"let c\nif (on) c = { base: '/x', a: 1 }; else c = { base: '/x' }\nexport default c": "/x",
+		"let c = { base: '/x' }\nc = on ? withA(c) : c\nc = withB(c)\nexport default c":      "/x",
+		"const f = (base = '/x') => ({ base })\nexport default f()":                          "/x",
+		"export default () => { const { base } = { base: '/x' }; return { base } }":          "/x",
+		"const a = 'é'\nexport default { base: `/ü${a}` + '😀' }":                             "/üé😀",
 	} {
 		if got := shown(graphOf(t, append(others, "config.ts", text)...).Config("config.ts").Get("base").Text("usual")); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestSettingIsTheSameEachTimeItIsRead(t *testing.T) {
+	config := graphOf(t, "a.js", "let base = ''\nif (on) base = '/x'\nexport default { base }").Config("a.js")
+	for range 2 {
+		if got := shown(config.Get("base").Text("")); got != "?" {
+			t.Errorf("got %q", got)
 		}
 	}
 }
@@ -145,7 +171,7 @@ func TestLocate(t *testing.T) {
 		"./lib/a": "web/lib/a.ts", "./lib/a.js": "web/lib/a.ts", "#lib/a": "web/lib/a.ts", "~lib/a": "web/lib/a.ts",
 		"@/b": "web/src/b/index.tsx", "@shop/config": "packages/config/main.js", "./lib/none": "", "react": "",
 	} {
-		if got := g.Locate(&Module{Path: "web/entry.ts"}, specifier); got != want {
+		if got := g.LocateFrom("web/entry.ts", specifier); got != want {
 			t.Errorf("%s: got %q, want %q", specifier, got, want)
 		}
 	}

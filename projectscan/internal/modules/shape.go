@@ -78,7 +78,7 @@ func (s *shaper) value(v Value) {
 		s.write("module", v.Module.Path)
 	case isVariable:
 		s.variable(v, script.Declaration(variable))
-	case v.binding == nil && v.Name == "":
+	case v.variable == nil && v.Name == "":
 		s.node(v.Module, v.Expr)
 	case !s.repeats(v.Expr):
 		s.node(v.Module, v.Expr)
@@ -90,26 +90,26 @@ func (s *shaper) value(v Value) {
 }
 
 func (s *shaper) variable(v Value, variable *js.Var) {
-	switch b := v.binding; {
-	case b == nil && variable.Decl == js.NoDecl:
+	switch {
+	case variable.Decl == js.NoDecl:
 		s.write("global", string(variable.Data))
 	case s.repeats(variable):
-	case b == nil:
+	case v.variable == nil:
 		s.write("local")
 	default:
 		s.write("variable")
-		s.write(b.path...)
-		s.node(v.Module, b.pattern)
-		s.field(v.Module, reflect.ValueOf(&b.expr).Elem())
+		s.write(v.variable.Path...)
+		s.node(v.Module, v.variable.Pattern)
+		s.field(v.Module, reflect.ValueOf(&v.variable.Expr).Elem())
 		s.effects(v)
 	}
 }
 
 func (s *shaper) effects(v Value) {
-	if v.binding == nil {
+	if v.variable == nil {
 		return
 	}
-	for _, statement := range v.binding.effects {
+	for _, statement := range v.variable.Effects {
 		if !s.repeats(statement) {
 			s.node(v.Module, statement)
 		}

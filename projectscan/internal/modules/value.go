@@ -22,8 +22,14 @@ type Value struct {
 	Package string
 	Path    []string
 	// Name is the last top-level name on the way, if any.
-	Name    string
-	binding *binding
+	Name     string
+	variable *script.Variable // of that name
+}
+
+// IsUndefined reports whether v is a name that nothing declares.
+func (v Value) IsUndefined() bool {
+	use, ok := v.Expr.(*js.Var)
+	return ok && v.Path == nil && script.Declaration(use).Decl == js.NoDecl
 }
 
 // Export is a value that a module exports.
@@ -33,6 +39,7 @@ type Export struct {
 	Local string // what the exporting module calls it, if anything
 	// Assumed marks a name that `export * from` a package may or may not provide.
 	Assumed bool
+	written script.Export
 }
 
 // resolver follows names. Unless it crosses, another file is treated like a package.
@@ -54,6 +61,9 @@ func (g *Graph) ask(m *Module, question func(resolver)) error {
 // Export returns what m exports as name, or nil.
 func (g *Graph) Export(m *Module, name string) (export *Export, err error) {
 	err = g.ask(m, func(r resolver) { export = r.export(m, name, map[*Module]bool{}) })
+	if export != nil {
+		export.Line = m.ExportLine(export.written)
+	}
 	return export, err
 }
 
@@ -64,10 +74,10 @@ func (g *Graph) Resolve(m *Module, expr js.IExpr) (value Value, err error) {
 }
 
 func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export {
-	if b := m.exports[name]; b != nil {
-		return &Export{Value: r.follow(m, b), Line: b.line, Local: m.ownName(b.expr)}
+	if written, ok := m.Exports[name]; ok {
+		return &Export{Value: r.follow(m, written.Origin), Local: ownName(m, written.Expr), written: written}
 	}
-	if m.whole != nil {
+	if m.Whole != nil {
 		return r.commonJSExport(m, name)
 	}
 	if name == "default" || seen[m] {
@@ -75,8 +85,8 @@ func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export 
 	}
 	seen[m] = true
 	var assumed *Export
-	for _, star := range m.stars {
-		source := r.load(m, star.from)
+	for _, star := range m.Stars {
+		source := r.load(m, star.From)
 		found := &Export{Value: r.member(Value{Package: source.Package}, name), Assumed: true}
 		if source.Module != nil {
 			found = r.export(source.Module, name, seen)
@@ -84,7 +94,7 @@ func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export 
 		if found == nil {
 			continue
 		}
-		found.Line, found.Local = star.line, ""
+		found.written, found.Local = star, ""
 		if !found.Assumed {
 			return found
 		}
@@ -94,40 +104,28 @@ func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export 
 }
 
 func (r resolver) commonJSExport(m *Module, name string) *Export {
-	whole := r.follow(m, m.whole)
+	whole := r.follow(m, m.Whole.Origin)
 	if object, ok := whole.Expr.(*js.ObjectExpr); ok && whole.Path == nil {
 		if value, _ := script.Property(object, name); value != nil {
-			return &Export{Value: r.resolve(whole.Module, value), Line: m.whole.line, Local: localName(value)}
+			return &Export{Value: r.resolve(whole.Module, value), written: *m.Whole, Local: script.NameOf(value)}
 		}
 		return nil
 	}
 	switch isModule := whole.Expr == nil && whole.Path == nil; {
 	case isModule:
-		return &Export{Value: r.member(whole, name), Line: m.whole.line, Assumed: name != "default"}
+		return &Export{Value: r.member(whole, name), written: *m.Whole, Assumed: name != "default"}
 	case name == "default":
-		return &Export{Value: whole, Line: m.whole.line, Local: localName(m.whole.expr)}
+		return &Export{Value: whole, written: *m.Whole, Local: script.NameOf(m.Whole.Expr)}
 	}
 	return nil
 }
 
 // ownName prefers guard to proxy in `export const proxy = guard`.
-func (m *Module) ownName(expr js.IExpr) string {
-	if b := m.bindingOf(expr); b != nil && b.path == nil && m.bindingOf(b.expr) != nil {
-		return localName(b.expr)
+func ownName(m *Module, expr js.IExpr) string {
+	if v := m.TopLevel(expr); v != nil && v.Path == nil && m.Binds(v.Expr) {
+		return script.NameOf(v.Expr)
 	}
-	return localName(expr)
-}
-
-func localName(expr js.IExpr) string {
-	switch e := expr.(type) {
-	case *js.Var:
-		return string(e.Data)
-	case *js.FuncDecl:
-		if e.Name != nil {
-			return string(e.Name.Data)
-		}
-	}
-	return ""
+	return script.NameOf(expr)
 }
 
 func (r resolver) resolve(m *Module, expr js.IExpr) Value {
@@ -138,46 +136,39 @@ func (r resolver) resolve(m *Module, expr js.IExpr) Value {
 	if object, name, ok := script.Member(expr); ok {
 		return r.member(r.resolve(m, object), name)
 	}
-	if await, ok := expr.(*js.UnaryExpr); ok && await.Op == js.AwaitToken {
-		if specifier, ok := script.Loaded(await.X); ok {
-			return r.load(m, script.Unquote(specifier))
-		}
-	}
-	if specifier, ok := script.Loaded(expr); ok {
+	if specifier, ok := script.Loaded(script.Awaited(expr)); ok {
 		loaded := r.load(m, script.Unquote(specifier))
-		if target := loaded.Module; target != nil && target.whole != nil && len(target.exports) == 0 {
-			return r.follow(target, target.whole)
+		_, isAwaited := expr.(*js.UnaryExpr) // an import() gives a namespace, and only a require module.exports itself
+		if target := loaded.Module; !isAwaited && target != nil && target.Whole != nil && len(target.Exports) == 0 {
+			return r.follow(target, target.Whole.Origin)
 		}
 		return loaded
 	}
-	b := m.bindingOf(expr)
-	if b == nil {
-		return Value{Module: m, Expr: expr, Name: localName(expr)}
+	variable := m.TopLevel(expr)
+	if variable == nil || variable.Assignments != nil || !variable.IsPlain() {
+		return Value{Module: m, Expr: expr, Name: script.NameOf(expr), variable: variable}
 	}
-	if b.reassigned || b.pattern != nil || b.expr == nil && b.from == "" {
-		return Value{Module: m, Expr: expr, Name: localName(expr), binding: b}
-	}
-	value := r.follow(m, b)
-	if value.binding == nil && value.Expr != nil {
-		value.Name, value.binding = localName(expr), b
+	value := r.follow(m, variable.Origin)
+	if value.variable == nil && value.Expr != nil {
+		value.Name, value.variable = script.NameOf(expr), variable
 	}
 	return value
 }
 
-func (r resolver) follow(m *Module, b *binding) (value Value) {
-	if b.from != "" {
-		value = r.load(m, b.from)
+func (r resolver) follow(m *Module, origin script.Origin) (value Value) {
+	if origin.From != "" {
+		value = r.load(m, origin.From)
 	} else {
-		value = r.resolve(m, b.expr)
+		value = r.resolve(m, origin.Expr)
 	}
-	for _, name := range b.path {
+	for _, name := range origin.Path {
 		value = r.member(value, name)
 	}
 	return value
 }
 
 func (r resolver) load(m *Module, specifier string) Value {
-	file := r.Locate(m, specifier)
+	file := r.LocateFrom(m.Path, specifier)
 	if file == "" {
 		return Value{Package: specifier}
 	}
@@ -202,7 +193,7 @@ func (r resolver) member(owner Value, name string) Value {
 		if export := r.export(owner.Module, name, map[*Module]bool{}); export != nil {
 			return export.Value
 		}
-	case isObject && (owner.binding == nil || owner.binding.effects == nil):
+	case isObject && (owner.variable == nil || owner.variable.Effects == nil):
 		if value, sure := script.Property(object, name); sure && value != nil {
 			return r.resolve(owner.Module, value)
 		}
