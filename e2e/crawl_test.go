@@ -30,7 +30,7 @@ func visitInChromesWay(t *testing.T, url string) (timing string) {
 // pagesWhere counts the pages on which a check has this outcome.
 func pagesWhere(t *testing.T, crawl run, id report.ID, outcome report.Outcome) int {
 	t.Helper()
-	read, err := report.ReadCrawl([]byte(crawl.stdout))
+	read, err := report.ReadResult([]byte(crawl.stdout))
 	testkit.Must(t, err)
 	return read.PagesWith(id, outcome)
 }

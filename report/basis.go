@@ -17,8 +17,6 @@ const (
 	FromEndsAt Source = "ends-at"
 )
 
-func (Source) isOurWord() {}
-
 // Basis is what a finding rests on, beside the file of its Location.
 type Basis struct {
 	// Visits are places in the result's visits, counted from 0.
@@ -40,5 +38,3 @@ const (
 	// InChecker is this machine, or how the command was run.
 	InChecker Place = "checker"
 )
-
-func (Place) isOurWord() {}

@@ -11,8 +11,6 @@ const (
 	Library  Changed = "library"
 )
 
-func (Changed) isOurWord() {}
-
 // Change is one difference from an earlier result. Wording is never one.
 type Change struct {
 	ID Changed `json:"id"`

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"reflect"
 	"strconv"
+	"unsafe"
 
 	"botscent/internal/base/redact"
 )
@@ -15,18 +17,6 @@ const (
 	maxTexts = 60
 )
 
-// vocabulary marks a type whose values are our own words. A cookie that happens to say
-// "installed" must not blank a verdict.
-type vocabulary interface{ isOurWord() }
-
-func (ID) isOurWord()            {}
-func (Outcome) isOurWord()       {}
-func (Code) isOurWord()          {}
-func (Verdict) isOurWord()       {}
-func (Visitor) isOurWord()       {}
-func (Target) isOurWord()        {}
-func (InstanceState) isOurWord() {}
-
 // Clean returns a copy of a document in which every text is one printable line without secrets.
 // It is the one step between what was observed and every output. It walks the whole value, so a
 // new field needs nothing. A field's tag can say:
@@ -35,21 +25,28 @@ func (InstanceState) isOurWord() {}
 //	clean:"public"  it may equal a secret and is shown all the same
 //	clean:"page"    it is a URL that keeps the query with which a sitemap lists it
 //	clean:"drop"    it is not one line, and is filled in after cleaning
+//
+// This package's own kinds of string are public, since they hold our own words: a cookie that
+// happens to say "installed" must not blank a verdict.
 func Clean[Document any](document Document, secrets *redact.Secrets) Document {
-	cleaner{secrets}.value(reflect.ValueOf(&document).Elem(), "")
+	cleaner{secrets, map[unsafe.Pointer]reflect.Value{}}.value(reflect.ValueOf(&document).Elem(), "")
 	return document
 }
 
-type cleaner struct{ secrets *redact.Secrets }
+type cleaner struct {
+	secrets *redact.Secrets
+	// tables has the copy of each map, so that the pages of a crawl go on sharing their outcomes.
+	tables map[unsafe.Pointer]reflect.Value
+}
 
 // value replaces what v shares with the original by a copy before it changes it.
 func (c cleaner) value(v reflect.Value, tag reflect.StructTag) {
 	switch v.Kind() {
 	case reflect.String:
-		c.text(v, tag.Get("clean"))
+		v.SetString(c.text(v, tag.Get("clean")))
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() {
+			if field := v.Field(i); field.CanSet() && !field.IsZero() {
 				c.value(field, v.Type().Field(i).Tag)
 			}
 		}
@@ -89,32 +86,27 @@ func (c cleaner) list(v reflect.Value, tag reflect.StructTag) {
 }
 
 func (c cleaner) table(v reflect.Value, tag reflect.StructTag) {
-	if v.IsNil() {
-		return
-	}
-	cleaned := reflect.MakeMapWithSize(v.Type(), v.Len())
-	for key, item := range v.Seq2() {
-		cleaned.SetMapIndex(c.copyOf(key, ""), c.copyOf(item, tag))
+	cleaned, done := c.tables[v.UnsafePointer()]
+	if !done {
+		cleaned = reflect.MakeMapWithSize(v.Type(), v.Len())
+		for key, item := range v.Seq2() {
+			cleaned.SetMapIndex(c.copyOf(key, ""), c.copyOf(item, tag))
+		}
+		c.tables[v.UnsafePointer()] = cleaned
 	}
 	v.Set(cleaned)
 }
 
-func (c cleaner) text(v reflect.Value, rule string) {
-	if v.Len() == 0 {
-		return
-	}
-	limit, err := strconv.Atoi(rule)
-	if err != nil {
-		limit = maxText
-	}
-	switch _, ours := reflect.TypeAssert[vocabulary](v); {
+func (c cleaner) text(v reflect.Value, rule string) string {
+	switch {
 	case rule == "drop":
-		v.SetString("")
+		return ""
 	case rule == "page":
-		v.SetString(c.secrets.CleanPublished(v.String(), maxURL))
-	case ours || rule == "public":
-		v.SetString(redact.Clean(v.String(), limit))
+		return c.secrets.CleanPublished(v.String(), maxURL)
+	case rule == "public" || v.Type().PkgPath() == reflect.TypeFor[ID]().PkgPath():
+		return redact.Clean(v.String(), maxText)
 	default:
-		v.SetString(c.secrets.Clean(v.String(), limit))
+		limit, _ := strconv.Atoi(cmp.Or(rule, "0")) // the error of an empty rule would cost an allocation
+		return c.secrets.Clean(v.String(), cmp.Or(limit, maxText))
 	}
 }

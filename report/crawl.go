@@ -1,33 +1,52 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 )
 
-// Crawl is one run against the pages of a site. Each check of its Result is the worst over the pages, and says
-// where; its visits and evidence are those of one page with the worst problem, or else of the start page.
+// Crawl is a result as the crawl command has it: with the summary of its pages in place of that of its checks.
 type Crawl struct {
 	Result
-	// Summary takes the place of the Result's in the JSON.
 	Summary CrawlSummary `json:"summary"`
 }
 
-// Crawled is the part of a result that only a crawl has.
+// Crawled is the part of a result that only a crawl has. Each check of such a result is the worst over the pages, and
+// says where; its visits and evidence are those of one page with the worst problem, or else of the start page.
 type Crawled struct {
 	// Problems has each once, worst first.
-	Problems []Problem     `json:"problems,omitzero"`
-	Pages    []CrawledPage `json:"pages,omitzero"`
-	LeftOut  []LeftOut     `json:"left_out,omitzero"`
+	Problems []Problem `json:"problems,omitzero"`
+	Pages    `json:"pages,omitzero"`
+	LeftOut  []LeftOut `json:"left_out,omitzero"`
 	// Untested are the checks that a flag left out on some page.
 	Untested []ID `json:"untested,omitempty"`
 	// CutShort says that pages may have been missed, and Narrowed that the user chose some by their paths or their sitemap.
 	CutShort bool `json:"cut_short,omitempty"`
 	Narrowed bool `json:"narrowed,omitempty"`
+	// Effort is the summary of its Crawl. Neither a sweep's JSON nor the store keeps it.
+	Effort CrawlSummary `json:"-"`
 }
+
+// Pages are those of a crawl, or of one of its sections.
+type Pages []CrawledPage
 
 // IsCrawl reports whether the result is that of a whole site.
 func (c Crawled) IsCrawl() bool { return c.Pages != nil }
+
+// PagesWith counts the pages on which a check has this outcome.
+func (p Pages) PagesWith(id ID, outcome Outcome) int {
+	return Count(p, func(page CrawledPage) bool { return page.Outcomes[id] == outcome })
+}
+
+// PagesThatAre counts the pages with this verdict.
+func (p Pages) PagesThatAre(verdict Verdict) int {
+	return Count(p, func(page CrawledPage) bool { return page.Verdict == verdict })
+}
+
+// WorstVerdict returns that of the worst page.
+func (p Pages) WorstVerdict() Verdict { return worstVerdict(p.PagesThatAre) }
 
 // CrawledPage is one page that was checked.
 type CrawledPage struct {
@@ -36,9 +55,29 @@ type CrawledPage struct {
 	Kind    int     `json:"kind"`
 	Verdict Verdict `json:"verdict"`
 	// Browser says that Chrome opened this very page.
-	Browser bool `json:"browser"`
-	// Outcomes may be shared with other pages: do not change it.
-	Outcomes map[ID]Outcome `json:"outcomes"`
+	Browser  bool     `json:"browser"`
+	Outcomes Outcomes `json:"outcomes"`
+}
+
+// Outcomes are those of a page's checks. The pages that have the same ones share them: do not change them.
+type Outcomes map[ID]Outcome
+
+// decodedOutcomes has Outcomes by their JSON. Thousands of pages have a handful between them.
+var decodedOutcomes sync.Map
+
+// UnmarshalJSON decodes each text once.
+func (o *Outcomes) UnmarshalJSON(text []byte) error {
+	if known, found := decodedOutcomes.Load(string(text)); found {
+		*o = known.(Outcomes)
+		return nil
+	}
+	var decoded map[ID]Outcome
+	if err := json.Unmarshal(text, &decoded); err != nil {
+		return err
+	}
+	*o = decoded
+	decodedOutcomes.Store(string(text), *o)
+	return nil
 }
 
 // Omission is why a URL is not among the pages.
@@ -53,8 +92,6 @@ const (
 	LeadsToOtherSite Omission = "other-site"
 	NotHTML          Omission = "not-html"
 )
-
-func (Omission) isOurWord() {}
 
 // LeftOut is a URL that was found and is no page of the site.
 type LeftOut struct {
@@ -84,11 +121,9 @@ type CrawlSummary struct {
 func (c Crawl) Concluded(lines []Check) Crawl {
 	c.Pages, c.Problems = append([]CrawledPage{}, c.Pages...), append([]Problem{}, c.Problems...)
 	c.LeftOut, c.Notes = append([]LeftOut{}, c.LeftOut...), append([]string{}, c.Notes...)
-	verdicts := func(verdict Verdict) int {
-		return Count(c.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
-	}
 	summary := &c.Summary
-	summary.Total, summary.Installed, summary.Broken, summary.Unverified = len(c.Pages), verdicts(Installed), verdicts(Broken), verdicts(Unverified)
+	summary.Total, summary.Installed = len(c.Pages), c.PagesThatAre(Installed)
+	summary.Broken, summary.Unverified = c.PagesThatAre(Broken), c.PagesThatAre(Unverified)
 	summary.Opened = Count(c.Pages, func(p CrawledPage) bool { return p.Browser })
 	all := make([]string, len(c.Pages))
 	for i, page := range c.Pages {
@@ -102,23 +137,15 @@ func (c Crawl) Concluded(lines []Check) Crawl {
 		problem.AsksNothing = problem.AsksNothing && !problem.Uneven
 	}
 	sortProblems(c.Problems)
-	c.Result.Summary.Duration, c.CutShort = summary.Duration, !summary.Complete
-	c.Result = c.Result.Concluded(WholeInstall, c.worstChecks(lines))
-	switch {
-	case summary.Broken > 0:
-		c.Verdict = Broken
-	case summary.Unverified > 0 || summary.Total == 0 || !summary.Complete && !summary.Sampled:
-		c.Verdict = Unverified
-	default:
-		c.Verdict = Installed
-	}
-	c.Exit = c.Verdict.Exit()
+	c.Result = c.summed(c.worstChecks(lines))
 	return c
 }
 
-// PagesWith counts the pages on which a check has this outcome.
-func (c Crawled) PagesWith(id ID, outcome Outcome) int {
-	return Count(c.Pages, func(p CrawledPage) bool { return p.Outcomes[id] == outcome })
+// summed returns the crawl as a result with these checks.
+func (c Crawl) summed(checks []Check) Result {
+	r := c.Result
+	r.Effort, r.Summary.Duration, r.CutShort = c.Summary, c.Summary.Duration, !c.Summary.Complete
+	return r.Concluded(WholeInstall, checks)
 }
 
 func (c Crawl) worstChecks(lines []Check) []Check {

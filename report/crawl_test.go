@@ -23,7 +23,7 @@ func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 			t.Errorf("got %s, %v", &xml, err)
 		}
 		for view, shown := range map[string]string{
-			"text": text.Crawl(crawl, text.Style{}), "block": markdown.Block(result), "step summary": actions.StepSummary(result), "annotations": actions.Annotations(result, ""),
+			"text": text.Result(result, text.Style{}), "block": markdown.Block(result), "step summary": actions.StepSummary(result), "annotations": actions.Annotations(result, ""),
 			"JUnit": xml.String(), "sweep": text.Sweep(report.Sweep{}.Concluded(sites), text.Style{}),
 		} {
 			if strings.Contains(shown, "cut short") == complete || strings.Contains(shown, "on 0 of") {

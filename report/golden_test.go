@@ -71,10 +71,10 @@ func TestGolden(t *testing.T) {
 	sites := []report.Site{{Name: "shop", Result: installedSample()}, {Name: "blog", Result: broken}, {Name: "old", Result: report.Result{Version: "1.2.3", URL: "https://old.example/", RanAt: ranAt}.Concluded(report.Paused, nil)}}
 	sweep := report.Sweep{Version: "1.2.3", RanAt: ranAt, Summary: report.SweepSummary{Duration: 1}}.Concluded(sites)
 	for name, got := range map[string]string{
-		"installed.txt":   text.Check(installedSample(), text.Style{}),
-		"chosen.txt":      text.Check(chosen, text.Style{}),
-		"broken.txt":      text.Check(broken, text.Style{}),
-		"terminal.txt":    strings.ReplaceAll(text.Check(broken, text.Style{Width: 60, Colour: true}), "\x1b", "␛"),
+		"installed.txt":   text.Result(installedSample(), text.Style{}),
+		"chosen.txt":      text.Result(chosen, text.Style{}),
+		"broken.txt":      text.Result(broken, text.Style{}),
+		"terminal.txt":    strings.ReplaceAll(text.Result(broken, text.Style{Width: 60, Colour: true}), "\x1b", "␛"),
 		"broken.json":     asJSON(t, broken),
 		"block.md":        markdown.Block(broken),
 		"summary.md":      actions.StepSummary(broken),

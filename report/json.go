@@ -11,8 +11,11 @@ import (
 	"botscent/internal/base/redact"
 )
 
-// WriteJSON writes a document so that people can read it too.
-func WriteJSON[Document any](w io.Writer, document Document) error {
+// WriteJSON writes a document so that people can read it too. The result of a crawl has the summary of its pages.
+func WriteJSON(w io.Writer, document any) error {
+	if result, is := document.(Result); is && result.IsCrawl() {
+		document = Crawl{result, result.Effort}
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
@@ -25,8 +28,7 @@ var ErrNewer = errors.New("a newer release of botscent wrote it")
 // ReadResult reads the JSON of a check or of a crawl, as this or any earlier release wrote it.
 func ReadResult(data []byte) (Result, error) {
 	if gjson.GetBytes(data, "summary.complete").Exists() {
-		crawl, err := ReadCrawl(data)
-		return crawl.Result, err
+		return readCrawl(data)
 	}
 	result, err := read[Result](data, "the result of a check")
 	if err != nil {
@@ -35,19 +37,17 @@ func ReadResult(data []byte) (Result, error) {
 	return result, result.upgrade()
 }
 
-// ReadCrawl reads the JSON of a crawl, with its summary.
-func ReadCrawl(data []byte) (Crawl, error) {
+func readCrawl(data []byte) (Result, error) {
 	crawl, err := read[Crawl](data, "the result of a crawl")
 	if err != nil {
-		return Crawl{}, err
+		return Result{}, err
 	}
 	if !crawl.IsCrawl() || crawl.upgrade() != nil {
-		return Crawl{}, errors.New("it is not the result of a crawl")
+		return Result{}, errors.New("it is not the result of a crawl")
 	}
-	counted := crawl.Result.Concluded(WholeInstall, crawl.Checks)
-	crawl.Result.Summary, crawl.Fixes, crawl.CutShort = counted.Summary, counted.Fixes, !crawl.Summary.Complete
-	crawl.Result.Summary.Duration = crawl.Summary.Duration
-	return crawl, nil
+	result := crawl.summed(crawl.Checks)
+	result.Verdict, result.Exit = crawl.Verdict, crawl.Exit // an earlier release may have had other rules
+	return result, nil
 }
 
 // ReadSweep reads the JSON of a sweep, as this or any earlier release wrote it.

@@ -103,13 +103,11 @@ func TestACrawlReadsBackWhole(t *testing.T) {
 		crawl.Format, crawl.Version, crawl.Verdict = report.Format, "1.2.3", report.Broken
 		crawl.URL, crawl.Checks, crawl.Fixes, crawl.CutShort = "https://shop.example/", nil, nil, !crawl.Summary.Complete
 		crawl.Checks, crawl.Result.Summary = []report.Check{}, report.Summary{Duration: crawl.Summary.Duration}
-		crawl = report.Clean(crawl, &redact.Secrets{})
-		read, err := report.ReadCrawl([]byte(asJSON(t, crawl)))
-		if lost := cmp.Diff(crawl, read, cmpopts.EquateEmpty()); err != nil || lost != "" {
+		crawl.Effort = crawl.Summary
+		result := report.Clean(crawl.Result, &redact.Secrets{})
+		read, err := report.ReadResult([]byte(asJSON(t, result)))
+		if lost := cmp.Diff(result, read, cmpopts.EquateEmpty()); err != nil || lost != "" || !read.IsCrawl() {
 			t.Fatalf("%v\n%s", err, lost)
-		}
-		if result, err := report.ReadResult([]byte(asJSON(t, crawl))); err != nil || !result.IsCrawl() {
-			t.Fatalf("a crawl was read as a check: %v", err)
 		}
 	})
 }

@@ -15,7 +15,7 @@ type Problem struct {
 	// Uneven marks a half that these pages lack and others have.
 	Uneven bool `json:"uneven,omitempty"`
 	// Sites has, in a sweep, each site's own words for it.
-	Sites []SiteProblem `json:"-"`
+	Sites SiteProblems `json:"-"`
 }
 
 // SiteProblem is a problem as one site of a sweep has it.
@@ -79,9 +79,20 @@ func (s Sweep) Problems() []Problem {
 	return all.Problems
 }
 
-// SiteNames names each of the problem's sites once.
-func (p Problem) SiteNames() (names []string) {
-	for _, site := range p.Sites {
+// SiteProblems are the cases of one problem.
+type SiteProblems []SiteProblem
+
+// Cases returns the problem as each site of a sweep has it. Outside a sweep there is one case, without a name.
+func (p Problem) Cases() SiteProblems {
+	if p.Sites == nil {
+		return SiteProblems{{Problem: p}}
+	}
+	return p.Sites
+}
+
+// Names names each site once.
+func (s SiteProblems) Names() (names []string) {
+	for _, site := range s {
 		names = append(names, site.Name)
 	}
 	return slices.Compact(names)

@@ -37,8 +37,6 @@ const (
 	Undone RepairState = "undone"
 )
 
-func (RepairState) isOurWord() {}
-
 // Repair is what --fix did about one problem.
 type Repair struct {
 	ID   ID   `json:"id"`

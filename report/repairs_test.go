@@ -16,14 +16,14 @@ func TestTextOfRepairs(t *testing.T) {
 	after := func(state report.RepairState, checks ...report.Check) string {
 		result := sample(checks...)
 		result.Remedies = []report.Repair{{ID: report.Adapters, Code: report.ProxyReplaced, Remedy: remedy, State: state}}
-		_, repairs, _ := strings.Cut(text.Check(result, text.Style{}), "Repairs:")
+		_, repairs, _ := strings.Cut(text.Result(result, text.Style{}), "Repairs:")
 		return repairs
 	}
 	for _, c := range []struct {
 		name, text, words string
 		times             int
 	}{
-		{"the command keeps its options", text.Check(sample(report.NewCheck(report.Adapters, replaced)), text.Style{}), "this command again with `--fix --yes`", 1},
+		{"the command keeps its options", text.Result(sample(report.NewCheck(report.Adapters, replaced)), text.Style{}), "this command again with `--fix --yes`", 1},
 		{"the scan alone says nothing of the site", after(report.Fixed), "rebuild or deploy", 1},
 		{"a restored guard is not asked for again", after(report.Applied, report.NewCheck(report.Adapters, open)), open.Fix.Text, 0},
 		{"a guard that could not be restored is", after(report.Refused, report.NewCheck(report.Adapters, open)), open.Fix.Text, 1},

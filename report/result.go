@@ -37,6 +37,16 @@ func (v Verdict) Exit() ExitCode {
 	return map[Verdict]ExitCode{Broken: ExitFailed, Unverified: ExitUnverified}[v]
 }
 
+// worstVerdict takes how many pages or sites have each verdict.
+func worstVerdict(count func(Verdict) int) Verdict {
+	for _, verdict := range []Verdict{Broken, Unverified} {
+		if count(verdict) > 0 {
+			return verdict
+		}
+	}
+	return Installed
+}
+
 // Result is one run against one page or, with Crawled, one site: the model, the JSON output and what is saved. Its text is
 // safe to print once it has been through Clean. docs/schema.json describes it.
 type Result struct {
@@ -152,7 +162,11 @@ func (r Result) Scope() Scope {
 }
 
 func (r Result) verdict() Verdict {
-	switch {
+	switch worst := r.WorstVerdict(); {
+	case r.IsCrawl() && worst == Installed && (len(r.Pages) == 0 || r.CutShort && !r.Effort.Sampled):
+		return Unverified
+	case r.IsCrawl():
+		return worst
 	case r.Failures() > 0:
 		return Broken
 	case r.Check(ServerHalf).Outcome == Pass || r.Check(PageScript).Outcome == Pass:
@@ -194,14 +208,4 @@ func (r Result) ProblemChecks() []Check {
 	problems := slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool { return !c.IsProblem() || c.Accepted })
 	slices.SortStableFunc(problems, func(a, b Check) int { return WorstFirst(a.Finding, b.Finding) })
 	return problems
-}
-
-// Count returns how many items count.
-func Count[Item any](items []Item, counts func(Item) bool) (total int) {
-	for _, item := range items {
-		if counts(item) {
-			total++
-		}
-	}
-	return total
 }

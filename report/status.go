@@ -26,8 +26,6 @@ const (
 	OfCrawl Kind = "crawl"
 )
 
-func (Kind) isOurWord() {}
-
 // SavedResult is the last run for one URL.
 type SavedResult struct {
 	URL string `json:"url" clean:"2000"`

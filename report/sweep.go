@@ -49,14 +49,7 @@ func (s Sweep) Concluded(sites []Site) Sweep {
 }
 
 // Verdict returns that of the worst site.
-func (s Sweep) Verdict() Verdict {
-	for _, verdict := range []Verdict{Broken, Unverified} {
-		if s.Count(verdict) > 0 {
-			return verdict
-		}
-	}
-	return Installed
-}
+func (s Sweep) Verdict() Verdict { return worstVerdict(s.Count) }
 
 // Count returns how many sites have this verdict.
 func (s Sweep) Count(verdict Verdict) int {

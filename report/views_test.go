@@ -71,7 +71,7 @@ func TestOutsideTextStaysTextInEveryOutput(t *testing.T) {
 		style := text.Style{Width: rapid.SampledFrom([]int{0, 30, 47, 80}).Draw(t, "width")}
 		annotation, isCommand := strings.CutPrefix(actions.Annotations(result, ""), "::error ")
 		outputs := map[string]string{
-			"text": text.Check(result, style), "sweep": text.Sweep(sweep, style), "block": markdown.Block(result), "summary": actions.StepSummary(result), "annotation": "-" + annotation,
+			"text": text.Result(result, style), "sweep": text.Sweep(sweep, style), "block": markdown.Block(result), "summary": actions.StepSummary(result), "annotation": "-" + annotation,
 			"json":  asJSON(t, result),
 			"junit": written(t, func(w io.Writer) error { return junit.Write(w, sweep.Sites) }),
 		}

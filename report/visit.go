@@ -13,8 +13,6 @@ const (
 // Step is why a visit was made, such as "rehearse" or "pair". The steps are declared with the rules that read them.
 type Step string
 
-func (Step) isOurWord() {}
-
 // Visit is one navigation of a run, with its final answer.
 type Visit struct {
 	As   Visitor `json:"as"`

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -65,7 +66,7 @@ func Where(some, all []string) string {
 }
 
 // patternsOf gives each page the outermost folder in which all pages are among some, or else its own path. The largest come first.
-func patternsOf(some, all []string) (patterns []string) {
+func patternsOf(some, all []string) []string {
 	inFolder := func(pages []string) map[string]int {
 		counts := map[string]int{}
 		for _, page := range pages {
@@ -84,73 +85,44 @@ func patternsOf(some, all []string) (patterns []string) {
 				break
 			}
 		}
-		if sizes[pattern]++; sizes[pattern] == 1 {
-			patterns = append(patterns, pattern)
-		}
+		sizes[pattern]++
 	}
-	slices.SortFunc(patterns, func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b)) })
-	return patterns
+	return slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b)) })
 }
 
 // Section is the pages under one first path segment. Those at the top are one section, "/".
 type Section struct {
-	Name  string
-	Pages []CrawledPage
+	Name string
+	Pages
 	// Lacks is a half that some of these pages were not seen to have, though other pages of the site have it.
 	Lacks ID
-}
-
-// Count returns how many of its pages have this verdict.
-func (s Section) Count(verdict Verdict) int {
-	return Count(s.Pages, func(p CrawledPage) bool { return p.Verdict == verdict })
-}
-
-// With returns on how many of its pages a check has this outcome.
-func (s Section) With(id ID, outcome Outcome) int {
-	return Crawled{Pages: s.Pages}.PagesWith(id, outcome)
-}
-
-// Verdict returns that of its worst page.
-func (s Section) Verdict() Verdict {
-	for _, verdict := range []Verdict{Broken, Unverified} {
-		if s.Count(verdict) > 0 {
-			return verdict
-		}
-	}
-	return Installed
+	// badness orders the sections: by verdict, and then by whether they lack a half.
+	badness int
 }
 
 // Sections returns at most limit sections, the worst and largest first. The last holds all that are left.
-func (c Crawled) Sections(limit int) (sections []Section) {
-	places := map[string]int{}
-	for _, page := range c.Pages {
-		if folders := foldersOf(page.URL); folders != nil && places[folders[0]] == 0 {
-			sections = append(sections, Section{Name: folders[0] + "*"})
-			places[folders[0]] = len(sections)
+func (p Pages) Sections(limit int) (sections []Section) {
+	names := map[string]string{}
+	for _, page := range p {
+		if folders := foldersOf(page.URL); folders != nil {
+			names[folders[0]] = folders[0] + "*"
 		}
 	}
-	top := Section{Name: "/"}
-	for _, page := range c.Pages {
-		if place := places[append(foldersOf(page.URL), PathOf(page.URL)+"/")[0]]; place > 0 {
-			sections[place-1].Pages = append(sections[place-1].Pages, page)
-		} else {
-			top.Pages = append(top.Pages, page)
-		}
+	nameOf := func(page CrawledPage) string {
+		return cmp.Or(names[append(foldersOf(page.URL), PathOf(page.URL)+"/")[0]], "/")
 	}
-	if top.Pages != nil {
-		sections = append(sections, top)
-	}
-	uneven := slices.DeleteFunc(HalfIDs(), func(half ID) bool { return c.PagesWith(half, Pass) == 0 })
-	badness := map[string]int{}
-	for i, section := range sections {
-		badness[section.Name] = 2 * slices.Index([]Verdict{Installed, Unverified, Broken}, section.Verdict())
-		if at := slices.IndexFunc(uneven, func(half ID) bool { return section.With(half, Unknown) > 0 }); at >= 0 {
-			sections[i].Lacks = uneven[at]
-			badness[section.Name]++
+	uneven := slices.DeleteFunc(HalfIDs(), func(half ID) bool { return p.PagesWith(half, Pass) == 0 })
+	for _, pages := range Groups(p, nameOf) {
+		section := Section{Name: nameOf(pages[0]), Pages: pages}
+		section.badness = 2 * slices.Index([]Verdict{Installed, Unverified, Broken}, section.WorstVerdict())
+		if at := slices.IndexFunc(uneven, func(half ID) bool { return section.PagesWith(half, Unknown) > 0 }); at >= 0 {
+			section.Lacks = uneven[at]
+			section.badness++
 		}
+		sections = append(sections, section)
 	}
 	slices.SortFunc(sections, func(a, b Section) int {
-		return cmp.Or(badness[b.Name]-badness[a.Name], len(b.Pages)-len(a.Pages), strings.Compare(a.Name, b.Name))
+		return cmp.Or(b.badness-a.badness, len(b.Pages)-len(a.Pages), strings.Compare(a.Name, b.Name))
 	})
 	if len(sections) <= limit {
 		return sections

@@ -1,16 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"botscent/internal/cli/options"
 	"botscent/internal/cli/sitelist"
+	"botscent/internal/history"
 	"botscent/internal/run"
 	"botscent/internal/run/sweep"
 	"botscent/report"
@@ -26,7 +27,10 @@ type output struct {
 	json, block bool
 	junit, html outputFile
 	past        past
-	// listed has every site of a sweep's list, also those that --site leaves out.
+	// others are the files of flags that are defined elsewhere.
+	others []*outputFile
+	// list is the path of a sweep's list, and listed has its every site, also those that --site leaves out.
+	list   string
 	listed []sitelist.Site
 }
 
@@ -49,85 +53,85 @@ func (o *output) define(cmd *cobra.Command, command options.Commands) {
 	}
 }
 
-// prepare finds out before the run whether every file can be written. Add other inputs with reads first.
-func (o *output) prepare(ctx context.Context, system System, jobs ...run.Job) error {
-	if err := o.past.prepare(ctx, o.command); err != nil {
-		return err
-	}
-	o.reads(system, o.past.file)
-	if o.html.path != "" && resolved(o.html.path) == resolved(o.junit.path) {
-		return errors.New("--html and --junit name the same file: give each its own")
-	}
-	if o.command == options.Sweep && o.html.isFolder() {
-		return cmp.Or(o.junit.try(jobs), o.html.inside(indexPage).tryOwn(jobs))
-	}
-	return cmp.Or(o.junit.try(jobs), o.html.try(jobs))
-}
+// alsoWrites has prepare take care of one more file.
+func (o *output) alsoWrites(file *outputFile) { o.others = append(o.others, file) }
 
-// reads names a file that the command reads, so that no output replaces it.
-func (o *output) reads(system System, path string) {
-	o.junit.spare(system, path)
-	o.html.spare(system, path)
-}
-
-// follows names a sweep's list, which the store and a folder of pages keep in step with.
+// follows names a sweep's list, which no output may replace, and which the store and a folder of pages keep in step with.
 func (o *output) follows(system System, path string, list sitelist.List) {
-	o.reads(system, path)
-	if o.listed = list.Sites; path != "-" && isRegular(resolved(path)) {
+	o.listed, o.list = list.Sites, path
+	if path != "-" && isRegular(resolved(path)) {
 		o.past.list = resolved(path)
 	}
 }
 
-// pastOfCheck returns the result with its changes and history, and saves it. A demo has no past.
-func (o *output) pastOfCheck(system System, job run.Job, result report.Result) report.Result {
+// prepare finds out before the run whether every file can be written, and would replace no other file of the command.
+func (o *output) prepare(ctx context.Context, system System, jobs ...run.Job) error {
+	if err := o.past.prepare(ctx, o.command); err != nil {
+		return err
+	}
+	flagOf := map[string]string{}
+	files := slices.DeleteFunc(append([]*outputFile{&o.junit, &o.html}, o.others...), func(file *outputFile) bool { return file.path == "" })
+	for _, file := range files {
+		if other := flagOf[resolved(file.path)]; other != "" {
+			return fmt.Errorf("--%s and --%s name the same file: give each its own", file.flag, other)
+		}
+		flagOf[resolved(file.path)] = file.flag
+		file.spare(system, o.list)
+		file.spare(system, o.past.file)
+		try := file.try
+		if file == &o.html && o.command == options.Sweep && file.isFolder() {
+			try = file.inside(indexPage).tryOwn
+		}
+		if err := try(jobs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withPast returns the result of a check or a crawl with its changes and history, and saves it unless ctx has ended. A demo has no past.
+func (o *output) withPast(ctx context.Context, system System, job run.Job, result report.Result) report.Result {
 	if o.command == options.Demo {
 		return result
 	}
 	defer o.past.finish(system)
-	return o.past.of(system, pastRun{job: job, key: keyOf(job, report.OfCheck, result.URL)}, result)
+	key := keyOf(job, result.URL)
+	if result.IsCrawl() {
+		key.Kind = report.OfCrawl
+	}
+	return o.past.of(ctx, system, job, key, history.Listing{}, result)
 }
 
-// pastOfCrawl saves only a crawl that has ended by itself.
+func (o *output) pastOfCheck(system System, job run.Job, result report.Result) report.Result {
+	return o.withPast(context.Background(), system, job, result)
+}
+
 func (o *output) pastOfCrawl(system System, job run.Job, crawled report.Crawl, ended bool) report.Crawl {
-	if o.command == options.Demo {
-		return crawled
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	if !ended {
+		cancel()
 	}
-	defer o.past.finish(system)
-	crawled.Result = o.past.of(system, pastRun{job: job, key: keyOf(job, report.OfCrawl, crawled.URL), unfinished: !ended}, crawled.Result)
+	crawled.Result = o.withPast(ctx, system, job, crawled.Result)
 	return crawled
 }
 
-func (o *output) result(system System, job run.Job, result report.Result) error {
-	result.Report = o.blockOf(result)
-	return o.publish(system, job, result, func(w io.Writer) error { return webpage.Check(w, result) }, func() error {
-		return show(system, o.json, result, text.Check, result.Report)
-	})
-}
-
 func (o *output) crawl(system System, job run.Job, crawled report.Crawl) error {
-	crawled.Report = o.blockOf(crawled.Result)
-	return o.publish(system, job, crawled.Result, func(w io.Writer) error { return webpage.Crawl(w, crawled) }, func() error {
-		return show(system, o.json, crawled, text.Crawl, crawled.Report)
-	})
+	return o.result(system, job, crawled.Result)
 }
 
-// blockOf returns the block of --report, if that was asked for.
-func (o *output) blockOf(result report.Result) string {
-	if !o.block {
-		return ""
+// result writes a check or a crawl to every place that was asked for.
+func (o *output) result(system System, job run.Job, result report.Result) error {
+	if o.block {
+		result.Report = markdown.Block(result)
 	}
-	return markdown.Block(result)
-}
-
-// publish writes a result to every place that was asked for.
-func (o *output) publish(system System, job run.Job, result report.Result, writePage func(io.Writer) error, showIt func() error) error {
 	if err := o.junit.write(func(w io.Writer) error { return junit.Write(w, []report.Site{{Name: result.URL, Result: result}}) }); err != nil {
 		return err
 	}
-	if err := o.html.write(writePage); err != nil {
+	if err := o.html.write(func(w io.Writer) error { return webpage.Result(w, result) }); err != nil {
 		return err
 	}
-	if err := showIt(); err != nil {
+	if err := show(system, o.json, result, text.Result, result.Report); err != nil {
 		return err
 	}
 	if o.command != options.Demo {

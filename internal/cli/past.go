@@ -8,8 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -30,15 +28,13 @@ const maxCompared = 256 << 20
 // past sets a run beside the earlier ones: those of the store, or the file of --compare. It also saves the run.
 type past struct {
 	file string
-	// sites are the results in that file; that of a check or a crawl has one, without a name.
-	sites []report.Site
-
+	// inFile has the results of that file by their sites' names; that of a check or a crawl has none.
+	inFile map[string]report.Result
 	// list is the file of a sweep's sites, if it can be read again.
 	list string
-	// early waits for a store that has read a record while the requests ran.
-	early func() *history.Store
-
-	grown  map[string]*history.Store
+	// stores are those of the run's projects, by their folders.
+	stores map[string]*history.Store
+	// unsaid is why a result was not saved. Nothing more is until finish has said so.
 	unsaid error
 }
 
@@ -47,6 +43,7 @@ func (p *past) define(cmd *cobra.Command) {
 }
 
 func (p *past) prepare(ctx context.Context, command options.Commands) error {
+	p.inFile, p.stores = map[string]report.Result{}, map[string]*history.Store{}
 	if p.file == "" {
 		return nil
 	}
@@ -76,18 +73,20 @@ func readCompared(path string) ([]byte, error) {
 func (p *past) read(data []byte, command options.Commands) error {
 	if command == options.Sweep {
 		earlier, err := report.ReadSweep(data)
-		p.sites = earlier.Sites
+		for _, site := range earlier.Sites {
+			p.inFile[site.Name] = site.Result
+		}
 		return err
 	}
 	earlier, err := report.ReadResult(data)
-	if p.sites = []report.Site{{Result: earlier}}; err == nil && earlier.IsCrawl() != (command == options.Crawl) {
+	if p.inFile[""] = earlier; err == nil && earlier.IsCrawl() != (command == options.Crawl) {
 		return errors.New("it is the result of " + words.Command(earlier))
 	}
 	return err
 }
 
-func keyOf(job run.Job, kind report.Kind, shownURL string) history.Key {
-	key := history.Key{Kind: kind, URL: shownURL, Credentials: job.HasCredentials()}
+func keyOf(job run.Job, shownURL string) history.Key {
+	key := history.Key{Kind: report.OfCheck, URL: shownURL, Credentials: job.HasCredentials()}
 	if job.URL != nil {
 		key.Query = history.QueryOf(job.URL)
 	}
@@ -117,58 +116,50 @@ func savedResult(system System, site sitelist.Site) (last report.Result, found b
 	return last, found
 }
 
-// askedOf takes the flags from the job, since a crawl's evidence is that of one page, which may not show them.
-func askedOf(job run.Job) *report.Asked {
-	return &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
+// folderOf returns the folder whose store has a job's results.
+func folderOf(job run.Job) string {
+	if job.Opened == nil {
+		return "."
+	}
+	return job.Opened.Dir()
 }
 
 func storeOf(system System, job run.Job) *history.Store {
-	if job.Opened == nil {
-		return history.Open(system.Getenv, ".")
+	return history.Open(system.Getenv, folderOf(job))
+}
+
+func (p *past) store(system System, folder string) *history.Store {
+	if p.stores[folder] == nil {
+		p.stores[folder] = history.Open(system.Getenv, folder)
 	}
-	return history.Open(system.Getenv, job.Opened.Dir())
+	return p.stores[folder]
 }
 
 // readEarly takes the reading of the store off the end of a check, of which it is a tenth without a browser.
 func (p *past) readEarly(system System, job run.Job) {
-	p.early = sync.OnceValue(func() *history.Store {
-		store := storeOf(system, job)
-		_, _ = store.Load(keyOf(job, report.OfCheck, probe.Display(job.URL))) // the store remembers it, and the next Load tells of a fault
-		return store
-	})
-	go p.early()
+	p.store(system, folderOf(job)).Preload(keyOf(job, probe.Display(job.URL)))
 }
 
-// pastRun is a result with its place in the store.
-type pastRun struct {
-	job     run.Job
-	key     history.Key
-	listing history.Listing
-	// unfinished keeps the result from being saved.
-	unfinished bool
-}
-
-// of returns the result with its changes and history, and saves it if it has a verdict.
-func (p *past) of(system System, at pastRun, result report.Result) report.Result {
-	open := p.early
-	if p.early = nil; open == nil {
-		open = func() *history.Store { return storeOf(system, at.job) }
-	}
-	store := open()
-	result.Evidence.Asked = askedOf(at.job)
-	record, err := store.Load(at.key)
+// of returns the result with its changes and history, and saves it if it has a verdict and ctx has not ended.
+func (p *past) of(ctx context.Context, system System, job run.Job, key history.Key, listing history.Listing, result report.Result) report.Result {
+	// The flags come from the job, since a crawl's evidence is that of one page, which may not show them.
+	result.Evidence.Asked = &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
+	store := p.store(system, folderOf(job))
+	record, err := store.Load(key)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		system.say("warning: %v", err)
 	}
-	if result.Scope() == report.WholeInstall && !at.unfinished {
-		saved := at
-		if was := record.Listing; at.listing.Name == "" && was.List != "" && activeSites(was.List)[was.Entry] != "" {
-			saved.listing = was // a check by hand does not take a site out of its list
+	compared, isInFile := p.inFile[listing.Name]
+	if result.Scope() == report.WholeInstall && ctx.Err() == nil && p.saves(system) {
+		if was := record.Listing; listing.Name == "" && was.List != "" && activeSites(was.List)[was.Entry] != "" {
+			listing = was // a check by hand does not take a site out of its list
 		}
-		p.save(system, store, saved, result)
+		if err := store.Save(key, listing, result); !errors.Is(err, report.ErrNewer) { // that file has been named
+			p.unsaid = err
+		}
 	}
-	if inFile := slices.IndexFunc(p.sites, func(s report.Site) bool { return s.Name == at.listing.Name }); inFile >= 0 {
-		result = history.Compare(result, p.sites[inFile].Result, history.Kept{})
+	if isInFile {
+		result = history.Compare(result, compared, history.Kept{})
 	} else if err == nil && p.file == "" {
 		result = history.Compare(result, record.Last, record.Kept)
 	}
@@ -179,14 +170,14 @@ func (p *past) of(system System, at pastRun, result report.Result) report.Result
 func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) report.Sweep {
 	for i, task := range plan {
 		site := &swept.Sites[i]
-		at := pastRun{job: task.Job, key: keyOf(task.Job, report.OfCheck, site.URL), listing: history.Listing{Name: task.Name}}
-		if at.key.Name = keyNameOf(task.Name, task.SharesURL, task.Job.Crawl); p.list != "" {
-			at.listing.List, at.listing.Entry = p.list, history.EntryOf(task.Job.URL, at.key.Name)
+		key, listing := keyOf(task.Job, site.URL), history.Listing{Name: task.Name}
+		if key.Name = keyNameOf(task.Name, task.SharesURL, task.Job.Crawl); p.list != "" {
+			listing.List, listing.Entry = p.list, history.EntryOf(task.Job.URL, key.Name)
 		}
 		if !task.Paused {
-			site.Result = p.of(system, at, site.Result)
+			site.Result = p.of(context.Background(), system, task.Job, key, listing, site.Result)
 		} else if p.saves(system) { // its project was not opened
-			p.unsaid = history.Open(system.Getenv, cmp.Or(task.Job.Project, ".")).Pause(context.Background(), at.key)
+			p.unsaid = p.store(system, cmp.Or(task.Job.Project, ".")).Pause(key)
 		}
 	}
 	return swept.Concluded(swept.Sites)
@@ -196,29 +187,13 @@ func (p *past) saves(system System) bool {
 	return system.Getenv("BOTSCENT_SAVE") != "0" && p.unsaid == nil
 }
 
-// save never fails a run: finish says once what went wrong.
-func (p *past) save(system System, store *history.Store, at pastRun, result report.Result) {
-	if !p.saves(system) {
-		return
-	}
-	added, err := store.Save(context.Background(), at.key, at.listing, result)
-	if !errors.Is(err, report.ErrNewer) { // that file has been named
-		p.unsaid = err
-	}
-	if added {
-		if p.grown == nil {
-			p.grown = map[string]*history.Store{}
-		}
-		p.grown[store.Dir()] = store
-	}
-}
-
+// finish says once what went wrong, since a store that cannot be written never fails a run.
 func (p *past) finish(system System) {
-	for _, store := range p.grown {
+	for _, store := range p.stores {
 		store.Prune()
 	}
 	if p.unsaid != nil {
 		system.say("warning: the result was not saved: point BOTSCENT_STATE_DIR at a folder that you can write to, or set BOTSCENT_SAVE=0: %v", p.unsaid)
 	}
-	p.grown, p.unsaid = nil, nil
+	p.unsaid = nil
 }

@@ -73,10 +73,6 @@ func TestReleasedResultsReadBackWhole(t *testing.T) {
 			sweep, err := report.ReadSweep([]byte(stored))
 			testkit.Must(t, err)
 			testkit.Must(t, report.WriteJSON(&again, sweep))
-		case "crawl.json":
-			crawl, err := report.ReadCrawl([]byte(stored))
-			testkit.Must(t, err)
-			testkit.Must(t, report.WriteJSON(&again, crawl))
 		default:
 			result, err := report.ReadResult([]byte(stored))
 			testkit.Must(t, err)

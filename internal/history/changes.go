@@ -36,24 +36,21 @@ func Compare(result, last report.Result, kept Kept) report.Result {
 	return result
 }
 
-// checkChanges sets each topic beside the newest sighting that it can be compared with.
+// checkChanges sets each new sighting beside the newest earlier one that it can be compared with, page by page. It uses now up.
 func checkChanges(now latest, earlier []sighting) (changes []report.Change) {
-	compared := map[topic]bool{}
 	for _, before := range earlier {
-		alike := map[*sighting][]report.Change{}
-		for _, page := range before.Pages {
-			at := topic{before.ID, page, before.Guard}
-			again := now.of[at]
-			if again == nil || compared[at] || !slices.ContainsFunc(before.Marks, again.couldSee) || !slices.ContainsFunc(again.Marks, before.couldSee) {
+		for _, pages := range now.split(&before) {
+			again := now.again(&before, pages[0])
+			if again == nil || !slices.ContainsFunc(before.Marks, again.couldSee) || !slices.ContainsFunc(again.Marks, before.couldSee) {
 				continue
 			}
-			if _, known := alike[again]; !known {
-				alike[again] = differences(&before, again)
-			}
-			compared[at] = true
-			for _, change := range alike[again] {
-				change.Page = now.urls[page]
-				changes = append(changes, change)
+			found := differences(&before, again)
+			for _, page := range pages {
+				now.sightings[page] = slices.DeleteFunc(now.sightings[page], before.isOfSame)
+				for _, change := range found {
+					change.Page = now.urls[page]
+					changes = append(changes, change)
+				}
 			}
 		}
 	}
@@ -67,13 +64,8 @@ func checkChanges(now latest, earlier []sighting) (changes []report.Change) {
 // differences has at most one change for each subject. It names the first code that came or went, since a
 // subject's worst finding can stay while another changes.
 func differences(before, now *sighting) (changes []report.Change) {
-	var subjects []string
-	for _, m := range slices.Concat(before.Marks, now.Marks) {
-		if !slices.Contains(subjects, m.Subject) {
-			subjects = append(subjects, m.Subject)
-		}
-	}
-	for _, subject := range subjects {
+	for _, marks := range report.Groups(slices.Concat(before.Marks, now.Marks), func(m mark) string { return m.Subject }) {
+		subject := marks[0].Subject
 		from, gone := before.besides(now, subject)
 		to, added := now.besides(before, subject)
 		switch {

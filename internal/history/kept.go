@@ -48,18 +48,10 @@ func (k Kept) without(result report.Result) (open Kept) {
 			continue
 		}
 		// Pages are seen again one by one, and the marks of a page too.
-		var order []*sighting
-		pages := map[*sighting][]string{}
-		for _, page := range earlier.Pages {
-			if again := now.of[topic{earlier.ID, page, earlier.Guard}]; !now.gone[page] {
-				if pages[again] = append(pages[again], page); len(pages[again]) == 1 {
-					order = append(order, again)
-				}
-			}
-		}
-		for _, again := range order {
+		earlier.Pages = slices.DeleteFunc(slices.Clone(earlier.Pages), func(page string) bool { return now.gone[page] })
+		for _, pages := range now.split(&earlier) {
 			left := earlier
-			left.Pages, left.Marks = pages[again], slices.DeleteFunc(slices.Clone(earlier.Marks), again.replaces)
+			left.Pages, left.Marks = pages, slices.DeleteFunc(slices.Clone(earlier.Marks), now.again(&earlier, pages[0]).replaces)
 			if len(left.Marks) > 0 && len(open.Sightings) < maxKept {
 				open.Sightings = append(open.Sightings, left)
 			}

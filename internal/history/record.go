@@ -64,9 +64,17 @@ func (e *FileError) Error() string {
 
 func (e *FileError) Unwrap() error { return e.Err }
 
+// Preload begins to decode the key's record, so that Load finds that done.
+func (s *Store) Preload(key Key) {
+	s.preloading.Go(func() { _, _ = s.readRecord(s.pathOf(key)) }) // Load tells of a fault
+}
+
+func (s *Store) pathOf(key Key) string { return filepath.Join(s.results(), key.fileName()) }
+
 // Load returns the key's record. Its error is fs.ErrNotExist when there is none, or a *FileError.
 func (s *Store) Load(key Key) (Record, error) {
-	path := filepath.Join(s.results(), key.fileName())
+	s.preloading.Wait()
+	path := s.pathOf(key)
 	if _, err := os.Stat(path); err != nil { // also where the store cannot be: saving says so
 		return Record{}, fs.ErrNotExist
 	}

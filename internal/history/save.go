@@ -31,11 +31,10 @@ const (
 // Save makes this run the key's last. It leaves a newer release's file alone, and replaces a damaged
 // one. It does not wait for the disk: a result that a crash loses comes back with the next run.
 // It reads the record that it replaces under the lock, so that runs at once lose nothing.
-// added says that the store has grown, so that it is time to Prune.
-func (s *Store) Save(ctx context.Context, key Key, listing Listing, result report.Result) (added bool, err error) {
+func (s *Store) Save(key Key, listing Listing, result report.Result) error {
 	// Repairs hold the user's source code, and the rest can be made again.
 	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
-	return s.replace(ctx, key, func(earlier Record) Record {
+	return s.replace(key, func(earlier Record) Record {
 		listing.Name = cmp.Or(listing.Name, earlier.Listing.Name)
 		runs := append(slices.Clip(earlier.History), report.Run{RanAt: result.RanAt, Verdict: result.Verdict})
 		return Record{Key: key, Listing: listing, History: runs[max(len(runs)-maxHistory, 0):], Last: result, Kept: earlier.Kept.with(earlier.Last).without(result)}
@@ -43,9 +42,9 @@ func (s *Store) Save(ctx context.Context, key Key, listing Listing, result repor
 }
 
 // Pause keeps the key's record, if it has one, out of the status until its next run.
-func (s *Store) Pause(ctx context.Context, key Key) (err error) {
+func (s *Store) Pause(key Key) (err error) {
 	if record, missing := s.Load(key); missing == nil && !record.Listing.Paused {
-		_, err = s.replace(ctx, key, func(earlier Record) Record {
+		err = s.replace(key, func(earlier Record) Record {
 			earlier.Listing.Paused = true
 			return earlier
 		})
@@ -53,36 +52,41 @@ func (s *Store) Pause(ctx context.Context, key Key) (err error) {
 	return err
 }
 
-func (s *Store) replace(ctx context.Context, key Key, next func(earlier Record) Record) (added bool, err error) {
-	lock, err := Lock(ctx, filepath.Join(s.results(), "lock"), lockPatience)
+func (s *Store) replace(key Key, next func(earlier Record) Record) error {
+	lock, err := Lock(context.Background(), filepath.Join(s.results(), "lock"), lockPatience)
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer lock.Close()
 
-	earlier, loadErr := s.Load(key)
-	if errors.Is(loadErr, report.ErrNewer) {
-		return false, loadErr
+	earlier, err := s.Load(key)
+	if errors.Is(err, report.ErrNewer) {
+		return err
 	}
+	s.grown = s.grown || errors.Is(err, fs.ErrNotExist)
 	record := next(earlier)
 	if record.Format = format; record.History == nil { // it was pruned since Pause read it
-		return false, nil
+		return nil
 	}
 	data, err := json.Marshal(record)
 	if err != nil {
-		return false, err
+		return err
 	}
 	root, err := os.OpenRoot(s.results())
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer root.Close()
-	return errors.Is(loadErr, fs.ErrNotExist), safefile.Replace(root, key.fileName(), data, safefile.Options{Mode: FileMode})
+	return safefile.Replace(root, key.fileName(), data, safefile.Options{Mode: FileMode})
 }
 
-// Prune removes the oldest results past the limits, of this project and of all. It never removes a
-// ledger, which holds the only copy of what a repair replaced. What it cannot remove waits for the next time.
+// Prune removes the oldest results past the limits, of this project and of all, if the store has grown. It never removes
+// a ledger, which holds the only copy of what a repair replaced. What it cannot remove waits for the next time.
 func (s *Store) Prune() {
+	if !s.grown {
+		return
+	}
+	s.grown = false
 	for _, path := range oldest(matching(s.results(), "*.json"), maxRecords) {
 		_ = os.Remove(path)
 	}

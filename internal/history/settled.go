@@ -10,7 +10,7 @@ import (
 // A site that was not reached, an unknown, a flag that left it out, another guarded path and a crawl that did not get
 // to the page settle nothing. It reads the problem's ID, Code, Subject, Basis and Pages, of which all but ID may be empty.
 func Settled(earlier report.Problem, later report.Result) bool {
-	now, was, topics := latestOf(later), markOf(earlier.Finding), topicsOf(earlier, later)
+	now, was, places := latestOf(later), markOf(earlier.Finding), placesOf(earlier, later)
 	was.Outcome = report.Fail
 	half := report.ServerHalf
 	if earlier.ID.IsOfBrowser() {
@@ -18,8 +18,8 @@ func Settled(earlier report.Problem, later report.Result) bool {
 	}
 	// With nothing left to test a problem is over, unless its half is gone and nobody has accepted that.
 	halfIsLost := later.Half(half) != report.Confirmed && !later.Check(half).Accepted
-	for _, at := range topics {
-		again := now.of[at]
+	for _, at := range places {
+		again := now.again(&sighting{ID: earlier.ID, Guard: at.guard}, at.page)
 		if again == nil {
 			noLongerFound := at.page != "" && isWholeCrawl(later) && now.urls[at.page] == ""
 			if !now.gone[at.page] && !noLongerFound {
@@ -29,24 +29,27 @@ func Settled(earlier report.Problem, later report.Result) bool {
 			return false
 		}
 	}
-	return len(topics) > 0
+	return len(places) > 0
 }
 
-// topicsOf returns all that the later run must have tested.
-func topicsOf(earlier report.Problem, later report.Result) (topics []topic) {
+// place is a page of a crawl, a guarded path, or neither.
+type place struct{ page, guard string }
+
+// placesOf returns all that the later run must have tested.
+func placesOf(earlier report.Problem, later report.Result) (places []place) {
 	switch {
 	case earlier.Code == report.GuardOpen && earlier.Subject == "": // any of the paths may be the one
 		for _, guard := range later.Check(report.Adapters).Subjects {
-			topics = append(topics, topic{id: earlier.ID, guard: guard})
+			places = append(places, place{guard: guard})
 		}
 	case earlier.ID != report.Adapters && len(earlier.Pages) > 0:
 		for _, page := range earlier.Pages {
-			topics = append(topics, topic{id: earlier.ID, page: report.PathOf(page)})
+			places = append(places, place{page: report.PathOf(page)})
 		}
 	default:
-		topics = append(topics, topic{id: earlier.ID, guard: report.SitePath(earlier.Subject)})
+		places = append(places, place{guard: report.SitePath(earlier.Subject)})
 	}
-	return topics
+	return places
 }
 
 // mayLiveOnAs reports whether a later mark is this failure again, or a doubt about its subject.

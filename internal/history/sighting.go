@@ -1,8 +1,8 @@
 package history
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"botscent/report"
@@ -82,16 +82,16 @@ func sightingsOf(r report.Result) []sighting {
 	return append(ofChecks(r), ofAdapters(r)...)
 }
 
-// wasTested tells a check that had nothing to test from one that a flag or an earlier check kept from running.
-func wasTested(id report.ID, first mark, untested bool, outcomeOf func(report.ID) report.Outcome) bool {
-	stopped := func(by report.ID) bool { return id != by && outcomeOf(by) != "" && outcomeOf(by) != report.Pass }
+// wasTested tells a check that had nothing to test from one that an earlier check kept from running. Adapters has sightings of its own.
+func (s *sighting) wasTested(outcomeOf func(report.ID) report.Outcome) bool {
+	stopped := func(by report.ID) bool { return s.ID != by && outcomeOf(by) != "" && outcomeOf(by) != report.Pass }
 	switch {
-	case untested:
+	case s.ID == report.Adapters:
 		return false
-	case first.seen() == report.Skipped:
-		return !stopped(report.Reachable) && (!id.IsOfBrowser() || !stopped(report.PageScript))
+	case s.Marks[0].seen() == report.Skipped:
+		return !stopped(report.Reachable) && (!s.ID.IsOfBrowser() || !stopped(report.PageScript))
 	default:
-		return id != report.Stack || !stopped(report.Reachable)
+		return s.ID != report.Stack || !stopped(report.Reachable)
 	}
 }
 
@@ -107,7 +107,7 @@ func ofChecks(r report.Result) (sightings []sighting) {
 		for _, finding := range check.Lines() {
 			seen.Marks = append(seen.Marks, markOf(finding))
 		}
-		if check.ID != report.Adapters && wasTested(check.ID, seen.Marks[0], check.Untested, func(id report.ID) report.Outcome { return r.Check(id).Outcome }) {
+		if !check.Untested && seen.wasTested(func(id report.ID) report.Outcome { return r.Check(id).Outcome }) {
 			sightings = append(sightings, seen)
 		}
 	}
@@ -143,69 +143,80 @@ func ofAdapters(r report.Result) (sightings []sighting) {
 	return sightings
 }
 
-// leakTestedOn also goes by the page's outcomes, since a crawl's evidence is that of one page only.
-func leakTestedOn(page report.CrawledPage, crawl report.Result) bool {
-	return crawl.Evidence.LeakTested || page.Outcomes[report.ServerHalf] == report.Pass && page.Outcomes[report.Cache] == report.Pass
-}
-
+// ofPages judges one of each group of pages that have the same outcomes and problems: thousands have a handful between them.
 func ofPages(r report.Result) (sightings []sighting) {
-	by, problems := runOf(r), map[topic][]int{}
+	problems := map[string][]int{}
 	for i, problem := range r.Problems {
 		for _, page := range problem.Pages {
-			at := topic{id: problem.ID, page: report.PathOf(page)}
-			problems[at] = append(problems[at], i)
+			problems[page] = append(problems[page], i)
 		}
 	}
-	for _, id := range slices.DeleteFunc(report.IDs(), func(id report.ID) bool { return id == report.Adapters }) {
-		places, whole := map[string]int{}, r.Check(id)
-		for _, page := range r.Pages {
-			path, outcome := report.PathOf(page.URL), page.Outcomes[id]
-			masked := warmCacheGives(id, outcome) && !leakTestedOn(page, r)
-			alike, marks := string(outcome)+strconv.FormatBool(masked), []mark(nil)
-			for _, i := range problems[topic{id: id, page: path}] {
-				alike, marks = alike+" "+strconv.Itoa(i), append(marks, markOf(r.Problems[i].Finding))
-			}
-			if marks == nil {
-				if marks = []mark{{Outcome: outcome}}; whole.Outcome == outcome {
-					marks[0].Needs = whole.Basis.Needs
-				}
-			}
-			untested := outcome == "" || marks[0].seen() != report.Pass && marks[0].seen() != report.Fail && slices.Contains(r.Untested, id)
-			if !wasTested(id, marks[0], untested, func(id report.ID) report.Outcome { return page.Outcomes[id] }) {
+	groups := report.Groups(r.Pages, func(page report.CrawledPage) string {
+		key := fmt.Append(nil, problems[page.URL])
+		for _, id := range report.IDs() {
+			key = append(append(key, ' '), page.Outcomes[id]...)
+		}
+		return string(key)
+	})
+	places := map[string]int{}
+	for _, id := range report.IDs() {
+		for _, alike := range groups {
+			seen, tested := ofPage(r, alike[0], id, problems[alike[0].URL])
+			if !tested {
 				continue
 			}
-			if _, known := places[alike]; !known {
-				places[alike], sightings = len(sightings), append(sightings, sighting{ID: id, Marks: marks, masked: masked, run: by})
+			key := fmt.Sprint(id, seen.Marks, seen.masked)
+			if _, known := places[key]; !known {
+				places[key], sightings = len(sightings), append(sightings, seen)
 			}
-			sightings[places[alike]].Pages = append(sightings[places[alike]].Pages, path)
+			shared := &sightings[places[key]]
+			shared.Pages = slices.Grow(shared.Pages, len(alike))
+			for _, page := range alike {
+				shared.Pages = append(shared.Pages, report.PathOf(page.URL))
+			}
 		}
 	}
 	return sightings
 }
 
-// topic is what two runs must both have tested in order to be compared.
-type topic struct {
-	id          report.ID
-	page, guard string
+// ofPage takes the places of the page's problems.
+func ofPage(crawl report.Result, page report.CrawledPage, id report.ID, problems []int) (seen sighting, tested bool) {
+	outcome := page.Outcomes[id]
+	// A crawl's evidence is that of one page only, so this one's outcomes count too.
+	leakTested := crawl.Evidence.LeakTested || page.Outcomes[report.ServerHalf] == report.Pass && page.Outcomes[report.Cache] == report.Pass
+	seen = sighting{ID: id, masked: warmCacheGives(id, outcome) && !leakTested, run: runOf(crawl)}
+	for _, i := range problems {
+		if problem := crawl.Problems[i]; problem.ID == id {
+			seen.Marks = append(seen.Marks, markOf(problem.Finding))
+		}
+	}
+	if whole := crawl.Check(id); seen.Marks == nil {
+		if seen.Marks = []mark{{Outcome: outcome}}; whole.Outcome == outcome {
+			seen.Marks[0].Needs = whole.Basis.Needs
+		}
+	}
+	first := seen.Marks[0].seen()
+	untested := outcome == "" || first != report.Pass && first != report.Fail && slices.Contains(crawl.Untested, id)
+	return seen, !untested && seen.wasTested(func(id report.ID) report.Outcome { return page.Outcomes[id] })
 }
 
-// latest is a new result, for looking up what it says of a topic.
+// latest is a new result, for looking up what it says of a page.
 type latest struct {
-	of map[topic]*sighting
+	// sightings and urls are by path.
+	sightings map[string][]*sighting
+	urls      map[string]string
 	// gone has the paths that a crawl asked for, and that are no page any more.
 	gone map[string]bool
-	// urls has those of its pages, by path.
-	urls map[string]string
 }
 
 func latestOf(r report.Result) latest {
-	now, sightings := latest{map[topic]*sighting{}, map[string]bool{}, pathsOf(r.Pages)}, sightingsOf(r)
+	now, sightings := latest{make(map[string][]*sighting, len(r.Pages)), pathsOf(r.Pages), map[string]bool{}}, sightingsOf(r)
 	if isWholeCrawl(r) { // it also answers for an earlier problem whose pages are not known
 		sightings = append(sightings, ofChecks(r)...)
 	}
 	for i, seen := range sightings {
 		for _, page := range seen.Pages {
-			now.of[topic{seen.ID, page, seen.Guard}] = &sightings[i]
+			now.sightings[page] = append(now.sightings[page], &sightings[i])
 		}
 	}
 	for _, left := range r.LeftOut {
@@ -213,6 +224,21 @@ func latestOf(r report.Result) latest {
 	}
 	return now
 }
+
+// again returns the sighting of an earlier one's check and guard on this page, or nil if that was not tested.
+func (now latest) again(earlier *sighting, page string) *sighting {
+	if at := slices.IndexFunc(now.sightings[page], earlier.isOfSame); at >= 0 {
+		return now.sightings[page][at]
+	}
+	return nil
+}
+
+// split returns an earlier sighting's pages, by the sighting that each has now.
+func (now latest) split(earlier *sighting) [][]string {
+	return report.Groups(earlier.Pages, func(page string) *sighting { return now.again(earlier, page) })
+}
+
+func (s *sighting) isOfSame(other *sighting) bool { return s.ID == other.ID && s.Guard == other.Guard }
 
 // couldSee reports whether this run had what it takes to come to another run's mark.
 func (s *sighting) couldSee(other mark) bool {

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -37,9 +38,12 @@ const (
 // It is not safe for concurrent use.
 type Store struct {
 	dir string
-	// loaded is the record that Load last decoded, and loadedFrom its file's content. Save reads the file again under its lock, and seldom finds it changed.
+	// loaded is the record that was last decoded, and loadedFrom its file's content. Save reads the file again under its lock, and seldom finds it changed.
 	loaded     Record
 	loadedFrom []byte
+	preloading sync.WaitGroup
+	// grown says that a record was added since the last Prune.
+	grown bool
 }
 
 // Open touches no file of the store. Outside a project, give the folder that the command runs in.

@@ -31,8 +31,7 @@ func open(state, project string) *Store { return Open(func(string) string { retu
 
 func save(t *testing.T, s *Store, key Key) error {
 	t.Helper()
-	_, err := s.Save(t.Context(), key, Listing{}, ran())
-	return err
+	return s.Save(key, Listing{}, ran())
 }
 
 func TestAStoreOfFormatOneStillOpens(t *testing.T) {
@@ -61,8 +60,7 @@ func TestAStoreOfTheSecondReleaseOpensWholeAndGoesOn(t *testing.T) {
 	if changes := shown(Compare(mended, record.Last, record.Kept).Changes); err != nil || changes != "adapters /admin fail guard-open > pass" {
 		t.Errorf("got %q, %v", changes, err)
 	}
-	_, err = s.Save(t.Context(), key, Listing{}, mended)
-	testkit.Must(t, err)
+	testkit.Must(t, s.Save(key, Listing{}, mended))
 	record, _ = s.Load(key)
 	if standing := record.Kept.standing(); len(record.History) != 3 || len(standing) != 1 || standing[0].ID != report.PageScript {
 		t.Errorf("%d runs, and standing are %+v", len(record.History), standing)
@@ -74,8 +72,7 @@ func TestAnUntestedFailureCountsWhileItIsFresh(t *testing.T) {
 	for hours, page := range []report.Finding{fail("page-half-absent"), leftOut} {
 		result := ran(saw(report.PageScript, page))
 		result.RanAt = ranAt.Add(time.Duration(hours) * time.Hour)
-		_, err := s.Save(t.Context(), shop, Listing{}, result)
-		testkit.Must(t, err)
+		testkit.Must(t, s.Save(shop, Listing{}, result))
 	}
 	for maxAge, want := range map[time.Duration]report.ExitCode{time.Hour: report.ExitFailed, time.Minute: report.ExitOK} {
 		status := s.Status(Present{Time: today.Time, MaxAge: maxAge, Head: today.Head}).Concluded()
@@ -102,11 +99,10 @@ func TestStatusFollowsTheList(t *testing.T) {
 		s, signedIn := open(t.TempDir(), "."), shop
 		signedIn.Credentials = c.listed != nil // the same site under two keys counts once
 		for _, key := range []Key{signedIn, shop} {
-			_, err := s.Save(t.Context(), key, Listing{Name: "shop", List: c.list, Entry: "e"}, ran())
-			testkit.Must(t, err)
+			testkit.Must(t, s.Save(key, Listing{Name: "shop", List: c.list, Entry: "e"}, ran()))
 		}
 		if c.paused {
-			testkit.Must(t, s.Pause(t.Context(), shop))
+			testkit.Must(t, s.Pause(shop))
 		}
 		var got string
 		for _, result := range s.Status(Present{Listed: func(string) map[string]string { return c.listed }}).Results {
@@ -133,8 +129,7 @@ func TestASiteThatLeftItsListUnderFormatOneStopsCounting(t *testing.T) {
 		testkit.Must(t, err)
 		blog := ran()
 		blog.RanAt = old.Last.RanAt.Add(c.apart)
-		_, err = s.Save(t.Context(), Key{Kind: report.OfCheck, URL: "https://blog.example/"}, Listing{Name: "blog"}, blog)
-		testkit.Must(t, err)
+		testkit.Must(t, s.Save(Key{Kind: report.OfCheck, URL: "https://blog.example/"}, Listing{Name: "blog"}, blog))
 		if got := s.Status(Present{Time: old.Last.RanAt.Add(c.age), MaxAge: today.MaxAge, Head: old.Last.Head}).Results; len(got) != c.results {
 			t.Errorf("%s: got %+v", name, got)
 		}

@@ -44,7 +44,7 @@ func StepSummary(r report.Result) string {
 	if r.IsCrawl() {
 		var rows [][]string
 		for _, section := range r.Sections(maxSections) {
-			rows = append(rows, []string{markdown.Text(section.Name), string(section.Verdict()), words.PageCounts(section)})
+			rows = append(rows, []string{markdown.Text(section.Name), string(section.WorstVerdict()), words.PageCounts(section)})
 		}
 		paragraphs = append(paragraphs, markdown.Table([]string{"Section", "Verdict", "Pages"}, rows))
 	}

@@ -1,5 +1,6 @@
-// Package text writes results for a person at a terminal. layout.go has the page of aligned, wrapped rows;
-// each other file lays out one kind of document on it, and rows.go the pieces of the interactive view.
+// Package text writes results for a person at a terminal. layout.go has the page of aligned, wrapped rows, and
+// problem.go the lines of a problem, which are the same in a check, a crawl and a sweep. Each other file lays out one
+// kind of document, and rows.go the pieces of the interactive view.
 package text
 
 import (

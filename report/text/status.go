@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"botscent/report"
+	"botscent/report/words"
 )
 
 const (
@@ -52,12 +53,12 @@ func Status(s report.Status, style Style) string {
 }
 
 func standingWords(f report.StandingFailure) string {
-	words := fmt.Sprintf("%s failed on %s, and no run since has settled that (botscent explain %s)",
+	text := fmt.Sprintf("%s failed on %s, and no run since has settled that (botscent explain %s)",
 		strings.TrimSuffix(string(f.ID)+" for "+f.Subject, " for "), report.When(f.RanAt), f.Code)
 	if f.Stale {
-		return words + "; it is stale, and does not count"
+		return text + "; it is stale, and does not count"
 	}
-	return words + ": check again with the flags of that run"
+	return text + ": check again with the flags of that run"
 }
 
 func historyWords(history []report.Run) string {
@@ -73,11 +74,7 @@ func statusConclusion(s report.Status) string {
 		return "No result is saved for this project. Run botscent check <url> here."
 	}
 	text := fmt.Sprintf("%d of %s fresh and installed", s.Fresh(report.Installed), report.Plural(len(s.Results), "result"))
-	for _, verdict := range []report.Verdict{report.Broken, report.Unverified} {
-		if fresh := s.Fresh(verdict); fresh > 0 {
-			text += fmt.Sprintf(", %d %s", fresh, verdict)
-		}
-	}
+	text += words.NotInstalled(s.Fresh)
 	if cut := report.Count(s.Results, func(r report.SavedResult) bool { return r.CutShort }); cut > 0 {
 		text += fmt.Sprintf(", %d cut short", cut)
 	}

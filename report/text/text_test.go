@@ -29,7 +29,7 @@ func TestWhatTheTextSaysAndHowOften(t *testing.T) {
 	}}})
 	doubts := resultOf(harmless, doubt)
 	doubts.Evidence.Clock = &report.Clock{WaitedFor: []string{"a WebSocket"}}
-	check := Check(doubts, Style{})
+	check := Result(doubts, Style{})
 	for _, c := range []struct {
 		text, words string
 		times       int

@@ -84,7 +84,7 @@ func openingOf(r report.Result) opening {
 
 func (o *opening) ofVerdict(r report.Result, problems []report.Problem) {
 	var extent string
-	if alike := (report.Section{Pages: r.Pages}).Count(r.Verdict); r.IsCrawl() {
+	if alike := r.PagesThatAre(r.Verdict); r.IsCrawl() {
 		if extent = " on " + report.Plural(len(r.Pages), "page"); r.Verdict != report.Installed {
 			extent = fmt.Sprintf(" on %d of %s", alike, report.Plural(len(r.Pages), "page"))
 		}

@@ -80,8 +80,8 @@ func TestTheOpeningIsTrueOfItsResult(t *testing.T) {
 		}), report.Unknown, false},
 		"is paused": {report.Result{}.Concluded(report.Paused, nil), report.Skipped, false},
 	} {
-		_, text := skeleton(t, func(w io.Writer) error { return Check(w, c.result) })
-		_, text, _ = strings.Cut(text, "Botscent check\n")
+		_, text := skeleton(t, func(w io.Writer) error { return Result(w, c.result) })
+		_, text, _ = strings.Cut(text, "Botscent check")
 		if tone := openingOf(c.result).Tone; !strings.Contains(text, says) || tone != c.tone || strings.Contains(text, "nothing needs doing") != c.allClear {
 			t.Errorf("want %q with the tone %s, got %s:\n%s", says, c.tone, tone, text)
 		}

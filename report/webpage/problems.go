@@ -51,21 +51,16 @@ func cardsOf(problems []report.Problem, links map[string]string) (cards []card) 
 			Problem: problem, Anchor: anchorOf(i), Meaning: cmp.Or(problem.Consequence, checkName(problem.ID)),
 			State: outcomeName(problem.Outcome), Extent: extentOf(problem), UnevenWords: words.Uneven(problem),
 		}
-		sites := problem.Sites
-		if sites == nil {
-			sites = []report.SiteProblem{{Problem: problem}}
-		}
-		var all words.Wordings
-		for _, site := range sites {
+		for _, site := range problem.Cases() {
 			shown.Seen = append(shown.Seen, sighting{site, links[site.Name]})
-			if all.Add(site.Cause+"\n"+site.Fix.String(), site.Name); len(all.Texts) > len(shown.Advice) {
-				shown.Advice = append(shown.Advice, advice{Finding: site.Finding})
-			}
 		}
-		for i, text := range all.Texts {
-			if len(all.Texts) > 1 {
-				shown.Advice[i].Sites = strings.Join(all.Sites[text], ", ")
+		wordings := report.Groups(problem.Cases(), func(s report.SiteProblem) string { return s.Cause + "\n" + s.Fix.String() })
+		for _, alike := range wordings {
+			own := advice{Finding: alike[0].Finding}
+			if len(wordings) > 1 {
+				own.Sites = strings.Join(report.SiteProblems(alike).Names(), ", ")
 			}
+			shown.Advice = append(shown.Advice, own)
 		}
 		cards = append(cards, shown)
 	}
@@ -73,7 +68,7 @@ func cardsOf(problems []report.Problem, links map[string]string) (cards []card) 
 }
 
 func extentOf(problem report.Problem) string {
-	switch names := problem.SiteNames(); {
+	switch names := problem.Sites.Names(); {
 	case names != nil:
 		return words.Some(names, maxNamed)
 	case problem.Pages != nil && problem.ID != report.Adapters:

@@ -96,13 +96,12 @@ func ofResult(title, subject string, r report.Result) page {
 
 func (p page) write(w io.Writer) error { return templates().Execute(w, p) }
 
-// Check writes the page of one check.
-func Check(w io.Writer, result report.Result) error { return ofResult("", result.URL, result).write(w) }
-
-// Crawl writes the page of a crawl.
-func Crawl(w io.Writer, crawl report.Crawl) error {
-	p := ofResult("Botscent check of a whole site", crawl.URL, crawl.Result)
-	p.Footer += " " + words.Effort(crawl)
+// Result writes the page of a check or of a crawl.
+func Result(w io.Writer, result report.Result) error {
+	p := ofResult("", result.URL, result)
+	if result.IsCrawl() {
+		p.Title, p.Footer = p.Title+" of a whole site", p.Footer+" "+words.Effort(result.Crawled)
+	}
 	return p.write(w)
 }
 

@@ -36,8 +36,8 @@ func pagesWith(text string) []func(io.Writer) error {
 	}}}.Concluded(nil)
 	sweep := report.Sweep{Title: text}.Concluded([]report.Site{{Name: text, Result: result}})
 	return []func(io.Writer) error{
-		func(w io.Writer) error { return Check(w, result) },
-		func(w io.Writer) error { return Crawl(w, crawl) },
+		func(w io.Writer) error { return Result(w, result) },
+		func(w io.Writer) error { return Result(w, crawl.Result) },
 		func(w io.Writer) error { return Sweep(w, sweep) },
 		func(w io.Writer) error { return Index(w, sweep) },
 	}
@@ -151,7 +151,7 @@ func TestPathsAreReadableAndHideNothing(t *testing.T) {
 func TestAFolderReadsItsOwnPagesBack(t *testing.T) {
 	site := report.Site{Name: "shop (old) & co", Result: crawlOf(true, report.NoStore, failing)}
 	var index, own, lone strings.Builder
-	testkit.Must(t, errors.Join(Index(&index, report.Sweep{Version: "1"}.Concluded([]report.Site{site})), Site(&own, "", site), Check(&lone, site.Result)))
+	testkit.Must(t, errors.Join(Index(&index, report.Sweep{Version: "1"}.Concluded([]report.Site{site})), Site(&own, "", site), Result(&lone, site.Result)))
 	if sites := SitesOfIndex(strings.NewReader(index.String())); len(sites) != 1 || openingOf(sites[0].Result).State != "broken on 2 of 3 pages: /docs/*" {
 		t.Errorf("got %+v", sites)
 	}

@@ -3,6 +3,7 @@ package words
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"botscent/report"
 )
@@ -38,47 +39,40 @@ func Change(c report.Change) string {
 
 // Changes gives a line to each change, as say words it. The pages that changed alike share one, and so do the sites.
 func Changes(changes []report.Change, say func(report.Change) string) (lines []string) {
-	var distinct []report.Change
-	places := map[report.Change][]string{} // the pages within one site, or else the sites
-	anywhere := func(change report.Change) report.Change {
-		if change.Page != "" {
+	groups := report.Groups(changes, func(change report.Change) report.Change {
+		if change.Page != "" { // pages are alike only within their site
 			change.Page = "any"
 		} else {
 			change.Site = ""
 		}
 		return change
-	}
-	for _, change := range changes {
-		alike := anywhere(change)
-		if places[alike] == nil {
-			distinct = append(distinct, change)
-		}
-		places[alike] = append(places[alike], cmp.Or(change.Page, change.Site))
-	}
-	for _, change := range distinct[:min(len(distinct), maxChangeLines)] {
-		line, sites := say(change), change.Site
-		if alike := places[anywhere(change)]; change.Page != "" {
-			line += " at " + report.PathOf(change.Page) + andMorePages(len(alike)-1)
-		} else {
-			sites = Some(alike, maxChangedSites)
+	})
+	for _, alike := range groups[:min(len(groups), maxChangeLines)] {
+		change := alike[0]
+		line := say(change)
+		if change.Page != "" {
+			line += " at " + report.PathOf(change.Page)
+			if len(alike) > 1 {
+				line += " and " + report.Plural(len(alike)-1, "more page")
+			}
 		}
 		if !change.Since.IsZero() {
 			line += ", since it was last tested on " + report.When(change.Since)
 		}
 		if change.Site != "" {
-			line = sites + ": " + line
+			line = Some(sitesOf(alike), maxChangedSites) + ": " + line
 		}
 		lines = append(lines, line)
 	}
-	if more := len(distinct) - len(lines); more > 0 {
+	if more := len(groups) - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	return lines
 }
 
-func andMorePages(count int) string {
-	if count == 0 {
-		return ""
+func sitesOf(changes []report.Change) (sites []string) {
+	for _, change := range changes {
+		sites = append(sites, change.Site)
 	}
-	return " and " + report.Plural(count, "more page")
+	return slices.Compact(sites)
 }

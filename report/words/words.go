@@ -4,6 +4,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,7 +76,7 @@ func Conclusion(r report.Result) string {
 }
 
 func crawlConclusion(r report.Result) string {
-	pages, alike := report.Plural(len(r.Pages), "page"), report.Section{Pages: r.Pages}.Count(r.Verdict)
+	pages, alike := report.Plural(len(r.Pages), "page"), r.PagesThatAre(r.Verdict)
 	verdict := fmt.Sprintf("%s on %d of %s.", Capital(string(r.Verdict)), alike, pages)
 	switch {
 	case r.Verdict == report.Installed:
@@ -113,10 +114,20 @@ func EndedAt(r report.Result) string {
 }
 
 // Effort says how much of a site was looked at.
-func Effort(c report.Crawl) string {
-	text := fmt.Sprintf("%s of %s in %.1f s; Chrome opened %d.", report.Plural(c.Summary.Total, "page"), report.Plural(c.Summary.Kinds, "kind"), c.Summary.Duration, c.Summary.Opened)
+func Effort(c report.Crawled) string {
+	text := fmt.Sprintf("%s of %s in %.1f s; Chrome opened %d.", report.Plural(c.Effort.Total, "page"), report.Plural(c.Effort.Kinds, "kind"), c.Effort.Duration, c.Effort.Opened)
 	if len(c.LeftOut) > 0 {
 		text += fmt.Sprintf(" Left out: %s, which --json lists.", report.Plural(len(c.LeftOut), "URL"))
+	}
+	return text
+}
+
+// NotInstalled follows a count of pages or sites with how many of them are broken and unverified, if any are.
+func NotInstalled(count func(report.Verdict) int) (text string) {
+	for _, verdict := range []report.Verdict{report.Broken, report.Unverified} {
+		if count(verdict) > 0 {
+			text += fmt.Sprintf(", %d %s", count(verdict), verdict)
+		}
 	}
 	return text
 }
@@ -124,13 +135,11 @@ func Effort(c report.Crawl) string {
 // PageCounts gives a section's pages, and how many are not installed where that is not all.
 func PageCounts(s report.Section) string {
 	text := strconv.Itoa(len(s.Pages))
-	for _, verdict := range []report.Verdict{report.Broken, report.Unverified} {
-		if count := s.Count(verdict); count > 0 && count < len(s.Pages) {
-			text += fmt.Sprintf(", %d %s", count, verdict)
-		}
+	if s.PagesThatAre(s.WorstVerdict()) < len(s.Pages) {
+		text += NotInstalled(s.PagesThatAre)
 	}
 	if s.Lacks != "" {
-		text += fmt.Sprintf("; %s half not confirmed on %d", s.Lacks.HalfName(), s.With(s.Lacks, report.Unknown))
+		text += fmt.Sprintf("; %s half not confirmed on %d", s.Lacks.HalfName(), s.PagesWith(s.Lacks, report.Unknown))
 	}
 	return text
 }
@@ -168,36 +177,20 @@ func BlockLabel(block report.CodeBlock) string {
 	}
 }
 
-// Wordings are the distinct texts that the sites of a sweep have for one thing, each with its sites.
-type Wordings struct {
-	Texts []string
-	Sites map[string][]string
-}
-
-// Add takes the sites in order, and leaves out an empty text.
-func (w *Wordings) Add(text, site string) {
-	sites := w.Sites[text]
-	if text == "" || len(sites) > 0 && sites[len(sites)-1] == site {
-		return
-	}
-	if w.Sites == nil {
-		w.Sites = map[string][]string{}
-	}
-	if w.Sites[text] = append(sites, site); sites == nil {
-		w.Texts = append(w.Texts, text)
-	}
-}
-
 // SiteNotes gives each note of a sweep once, after the names of its sites.
 func SiteNotes(sites []report.Site) (notes []string) {
-	var all Wordings
+	var distinct []string
+	names := map[string][]string{}
 	for _, site := range sites {
 		for _, note := range site.Notes {
-			all.Add(note, site.Name)
+			if names[note] == nil {
+				distinct = append(distinct, note)
+			}
+			names[note] = append(names[note], site.Name)
 		}
 	}
-	for _, note := range all.Texts {
-		notes = append(notes, strings.Join(all.Sites[note], ", ")+": "+note)
+	for _, note := range distinct {
+		notes = append(notes, strings.Join(slices.Compact(names[note]), ", ")+": "+note)
 	}
 	return notes
 }

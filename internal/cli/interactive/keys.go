@@ -32,10 +32,7 @@ func (m *model) pressOnCard(key string) {
 	m.cardTop = within(m.cardTop+m.linesFor(key), len(m.cardLines())-m.room())
 	if shown := *m.card; key == "y" && shown.State != report.Refused {
 		m.card = nil
-		m.start("applying the remedy", func(progress func(string)) tea.Msg {
-			outcome, repair := m.site.Apply(m.ctx, shown, progress)
-			return applied{outcome, repair}
-		})
+		m.apply(shown)
 	}
 }
 
@@ -46,10 +43,7 @@ func (m *model) pressOnList(key string) {
 		m.open[id] = key == "right" || key == "enter" && !m.open[id]
 		m.reveal()
 	case "f":
-		m.start("drafting the remedy", func(func(string)) tea.Msg {
-			repair, found := m.site.Remedy(m.ctx, id)
-			return drafted{repair, found}
-		})
+		m.draft(id)
 	default:
 		m.move(m.linesFor(key))
 	}

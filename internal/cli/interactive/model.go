@@ -66,33 +66,51 @@ type model struct {
 	busy, notice string
 }
 
-// The messages of the site's work.
-type (
-	progressed string
-	checked    report.Result
-	drafted    struct {
-		report.Repair
-		found bool
-	}
-	applied struct {
-		report.Result
-		report.Repair
-	}
-)
+// update is a message from the site's work. It runs in the view's own goroutine, so it may change the model.
+type update func()
 
 // start does the site's work beside the view, which goes on answering keys.
-func (m *model) start(doing string, work func(progress func(string)) tea.Msg) {
-	if m.busy != "" {
-		return
+func (m *model) start(doing string, work func() update) {
+	if m.busy == "" {
+		m.busy, m.notice = doing, ""
+		m.work.Go(func() { m.send(work()) })
 	}
-	m.busy, m.notice = doing, ""
-	m.work.Go(func() {
-		m.send(work(func(stage string) { m.send(progressed(stage)) }))
-	})
+}
+
+func (m *model) progress(stage string) {
+	m.send(update(func() {
+		if m.busy != "" && stage != "" {
+			m.busy = stage
+		}
+	}))
 }
 
 func (m *model) check(deep bool) {
-	m.start("checking", func(progress func(string)) tea.Msg { return checked(m.site.Check(m.ctx, deep, progress)) })
+	m.start("checking", func() update {
+		result := m.site.Check(m.ctx, deep, m.progress)
+		return func() { m.show(result) }
+	})
+}
+
+func (m *model) draft(id report.ID) {
+	m.start("drafting the remedy", func() update {
+		repair, found := m.site.Remedy(m.ctx, id)
+		return func() {
+			if m.busy, m.notice = "", "This check has no remedy. Press Enter for its fix."; found {
+				m.card, m.cardTop, m.notice = &repair, 0, ""
+			}
+		}
+	})
+}
+
+func (m *model) apply(shown report.Repair) {
+	m.start("applying the remedy", func() update {
+		result, repair := m.site.Apply(m.ctx, shown, m.progress)
+		return func() {
+			m.show(result)
+			m.notice = string(repair.State) + ": " + words.RepairState(repair)
+		}
+	})
 }
 
 func (m *model) Init() tea.Cmd {
@@ -105,19 +123,8 @@ func (m *model) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = message.Width, message.Height
 		m.reveal()
-	case progressed:
-		if m.busy != "" && message != "" {
-			m.busy = string(message)
-		}
-	case checked:
-		m.show(report.Result(message))
-	case drafted:
-		if m.busy, m.notice = "", "This check has no remedy. Press Enter for its fix."; message.found {
-			m.card, m.cardTop, m.notice = &message.Repair, 0, ""
-		}
-	case applied:
-		m.show(message.Result)
-		m.notice = string(message.State) + ": " + words.RepairState(message.Repair)
+	case update:
+		message()
 	case tea.MouseWheelMsg:
 		return m, m.press(map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[message.Button])
 	case tea.KeyPressMsg:
