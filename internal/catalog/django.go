@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"botscent/internal/base/lazy"
+	"botscent/internal/base/pycode"
 	pyedit "botscent/internal/fix/python"
 	"botscent/projectscan"
 	"botscent/projectscan/python"
@@ -36,7 +37,7 @@ var _ = register(Framework{
 func surveyDjango(f *projectscan.Folder) (layout projectscan.Layout) {
 	site := findDjangoSite(f)
 	if site.manage != "" {
-		layout.Dev, layout.DevDefaultPort = []string{"python", inPackage(f, site.manage), "runserver"}, 8000
+		layout.Dev, layout.DevDefaultPort = []string{"python", site.inPackage(site.manage), "runserver"}, 8000
 	}
 	layout.Misuses = site.judgeTransport()
 	switch {
@@ -54,19 +55,19 @@ func surveyDjango(f *projectscan.Folder) (layout projectscan.Layout) {
 func (site djangoSite) middlewareSteps() (steps []Step) {
 	for _, settings := range site.settings {
 		changes := settings.Changes(middlewareList)
-		definitions := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return !c.Fresh })
+		definitions := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return c.Effect != python.Replaces })
 		if site.program.GaveUp || len(definitions) == 0 {
 			return unreadable(settings.File, middlewareList, djangoServer)
 		}
 		for _, definition := range definitions {
-			list, isList := site.program.Follow(definition.Value).(*python.List)
+			list, isList := python.Follow(definition.Value).(*python.Collection)
 			if !isList {
 				return unreadable(definition.File, middlewareList, djangoServer)
 			}
 			inFile := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return c.Module != definition.Module })
 			step := prependMiddleware(inFile[len(inFile)-1], list)
 			// Brackets take the item if they are the file's only start of the list, and it puts nothing before them.
-			if len(list.Starts) == 1 && list.Starts[0].Module == definition.Module && !slices.ContainsFunc(inFile[1:], func(c *python.Change) bool { return !c.Appends }) {
+			if len(list.Starts) == 1 && list.Starts[0].Module == definition.Module && !slices.ContainsFunc(inFile[1:], func(c *python.Change) bool { return c.Effect != python.Appends }) {
 				step = listMiddleware(list.Starts[0], site.firstFreePosition(definition))
 			}
 			if !slices.ContainsFunc(steps, func(other Step) bool { return other.Advice().Text == step.Advice().Text }) {
@@ -79,10 +80,10 @@ func (site djangoSite) middlewareSteps() (steps []Step) {
 
 // firstFreePosition is 0 unless other settings count on the list's positions, as in MIDDLEWARE.insert(1, …). Those must keep their meaning.
 func (site djangoSite) firstFreePosition(definition *python.Change) (position int) {
-	for _, settings := range slices.Concat(site.settings, site.siblings()) {
+	for _, settings := range site.possible {
 		changes := settings.Changes(middlewareList)
 		for _, change := range changes {
-			if change.Fresh || change.Appends || !slices.Contains(changes, definition) {
+			if change.Effect != python.Alters || !slices.Contains(changes, definition) {
 				continue
 			}
 			for _, match := range listPosition().FindAllStringSubmatch(change.Statement.Code(), -1) {
@@ -101,46 +102,39 @@ func (site djangoSite) firstFreePosition(definition *python.Change) (position in
 var listPosition = lazy.Regexp(`insert \( (\d+)|\[ (\d+) :|: (\d+) \]|\[ (\d+) \]|pop \( (\d+)`)
 
 func listMiddleware(list python.Literal, position int) Step {
-	anchor := list.Anchor()
-	clause := fmt.Sprintf("add %q to the %s on line %d of %s, as its ", djangoMiddleware, list.Statement.Keyword(), list.Statement.Line(), list.File)
-	if position == 0 {
-		clause += "first item"
-	} else {
-		clause += fmt.Sprintf("item number %d", position+1)
+	as := "first item"
+	if position > 0 {
+		as = fmt.Sprintf("item number %d", position+1)
 	}
-	return Edit{File: File(list.File), Clause: clause, Change: func(content []byte) ([]byte, error) {
-		return pyedit.AddToList(content, anchor, list.Token, position, djangoMiddleware)
-	}}
+	return editPython(list.Place, pyedit.AddToList(list.Token, position, djangoMiddleware),
+		"add %q to the %s on line %d of %s, as its %s", djangoMiddleware, list.Statement.Keyword(), list.Statement.Line(), list.File, as)
 }
 
 // prependMiddleware is for a list that its file builds in steps: it follows the last of them.
-func prependMiddleware(last *python.Change, list *python.List) Step {
-	brackets := map[bool]string{false: `[%q, *%s]`, true: `(%q, *%s)`}[list.Tuple]
-	after := python.Place{Module: last.Module, Statement: last.Outer}
-	add := pyedit.Addition{After: after.Anchor(), Code: middlewareList + " = " + fmt.Sprintf(brackets, djangoMiddleware, middlewareList)}
-	return Edit{
-		File: File(last.File), Clause: fmt.Sprintf("add `%s` to %s, after the statement that starts on its line %d", add.Code, last.File, last.Outer.Line()),
-		Change: func(content []byte) ([]byte, error) { return pyedit.AddStatement(content, add) },
+func prependMiddleware(last *python.Change, list *python.Collection) Step {
+	code := fmt.Sprintf("MIDDLEWARE = [%q, *MIDDLEWARE]", djangoMiddleware)
+	if list.Tuple {
+		code = fmt.Sprintf("MIDDLEWARE = (%q, *MIDDLEWARE)", djangoMiddleware)
 	}
+	return editPython(python.Place{Module: last.Module, Statement: last.Outer}, pyedit.AddStatement(code, pycode.Import{}),
+		"add `%s` to %s, after the statement that starts on its line %d", code, last.File, last.Outer.Line())
 }
 
 // noteUnlistedMiddleware marks the class's name as unused where it provably is in no MIDDLEWARE, as in INSTALLED_APPS or in old settings.
 func (site djangoSite) noteUnlistedMiddleware() {
+	mayList := func(settings *python.Scope) bool {
+		list, known := settings.Get(middlewareList).(*python.Collection)
+		return !known || list.Open || slices.ContainsFunc(python.Items(list), func(item python.Value) bool {
+			text, isText := item.(python.Text)
+			return !isText || strings.HasPrefix(string(text), djangoEntry)
+		})
+	}
 	for _, use := range site.Imports {
-		if use.Entry != djangoEntry {
+		if use.Entry != djangoEntry || slices.ContainsFunc(site.possible, mayList) {
 			continue
 		}
-		mayList := func(settings *python.Scope) bool {
-			value, _ := settings.Get(middlewareList)
-			list, known := value.(*python.List)
-			return !known || list.Open || slices.ContainsFunc(site.program.Items(list), func(item python.Value) bool {
-				text, isText := item.(python.Text)
-				return !isText || strings.HasPrefix(string(text), djangoEntry)
-			})
-		}
-		statement := statementAt(site.Folder, use).Statement
-		isName := statement != nil && statement.Imports() == nil && statement.Indent == "" // the scan may not have followed a block
-		if isName && !slices.ContainsFunc(site.settings, mayList) && !slices.ContainsFunc(site.siblings(), mayList) {
+		// The scan may not have followed a block.
+		if statement := site.statementAt(use).Statement; statement != nil && statement.Imports() == nil && statement.Indent == "" {
 			use.Unused = true
 			site.Amend(use)
 		}
@@ -155,14 +149,14 @@ func (site djangoSite) judgeTransport() (found []projectscan.Misuse) {
 	}
 	use := site.Imports[at]
 	var judged []*python.Change
-	for _, settings := range slices.Concat(site.settings, site.siblings(), []*python.Scope{site.program.Run(use.File)}) {
+	for _, settings := range append(slices.Clip(site.possible), site.program.Run(use.File)) {
 		if settings == nil {
 			continue
 		}
 		for _, change := range settings.Changes(transportSetting) {
 			if assignment, assigns := change.Statement.Assignment(); assigns && !slices.Contains(judged, change) {
 				judged = append(judged, change)
-				found = append(found, transportInPython(change.Place, assignment.Value, site.program.Follow(change.Value))...)
+				found = append(found, transportInPython(change.Place, assignment.Value, python.Follow(change.Value))...)
 			}
 		}
 	}

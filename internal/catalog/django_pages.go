@@ -26,19 +26,18 @@ type djangoSettings struct {
 
 // items returns what is known of a list.
 func (s *djangoSettings) items(name string, value python.Value) []python.Value {
-	items := s.program.Items(value)
-	if list, isList := s.program.Follow(value).(*python.List); (!isList || list.Open || slices.Contains(items, nil)) && s.unknown == "" {
+	items := python.Items(value)
+	if list, isList := python.Follow(value).(*python.Collection); (!isList || list.Open || slices.Contains(items, nil)) && s.unknown == "" {
 		s.unknown = name
 	}
 	return items
 }
 
 func (s *djangoSettings) list(name string) []python.Value {
-	value, isSet := s.scope.Get(name)
-	if !isSet {
+	if !s.scope.Has(name) {
 		return nil
 	}
-	return s.items(name, value)
+	return s.items(name, s.scope.Get(name))
 }
 
 // folder reads a path. A relative one starts where manage.py is run.
@@ -47,7 +46,7 @@ func (s *djangoSettings) folder(name string, value python.Value) (dir string, kn
 	if s.manage != "" {
 		start = path.Dir(s.manage)
 	}
-	if dir, known = s.program.Path(value, start); !known && s.unknown == "" {
+	if dir, known = python.Path(value, start); !known && s.unknown == "" {
 		s.unknown = name
 	}
 	return dir, known
@@ -66,31 +65,30 @@ func (site djangoSite) pageHalf(layout *projectscan.Layout) {
 	installed := s.list("INSTALLED_APPS")
 	apps := s.appFolders(installed)
 	own, jinja := s.templateFolders(apps)
-	bases := pageTemplates(site.Folder, site.program, own...)
-	value, hasURL := s.scope.Get("STATIC_URL")
-	staticURL, urlKnown := value.(python.Text)
+	bases := site.pageTemplates(own...)
+	staticURL, urlKnown := s.scope.Get("STATIC_URL").(python.Text)
 	var static string
-	if hasURL && value != python.None && hasText(installed, "staticfiles") {
+	if s.scope.Has("STATIC_URL") && s.scope.Get("STATIC_URL") != python.None && hasText(installed, "staticfiles") {
 		static = s.staticFolder(apps, bases)
 	}
 	source := djangoSource
 	if urlKnown && !strings.Contains(string(staticURL), "//") {
 		layout.Static, layout.StaticPath = static, strings.TrimSuffix(path.Clean("/"+string(staticURL)), "/")
 		if bases == nil { // Jinja has no static tag
-			bases, source = pageTemplates(site.Folder, site.program, jinja...), layout.StaticPath+"/"+scriptName
+			bases, source = site.pageTemplates(jinja...), layout.StaticPath+"/"+scriptName
 		}
 	}
 	switch {
 	case bases != nil && static != "":
 		layout.Page = tagTemplates(bases, static, func(string) string { return source })
 		for i, base := range bases {
-			if text, _ := site.Read(base); source == djangoSource && !htmltemplate.Read(base, text).LoadsStatic() {
+			if source == djangoSource && !htmltemplate.Read(base, site.program.Read(base).Text).LoadsStatic {
 				edit := layout.Page[i].(Edit)
 				edit.Clause = strings.Replace(edit.Clause, "<script", "{% load static %}<script", 1)
 				layout.Page[i] = edit
 			}
 		}
-	case s.unknown != "" && !hasPageHalf(site.Folder) && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
+	case s.unknown != "" && !HasPageHalf(site.Imports) && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
 		layout.Page = unreadable(s.scope.File, s.unknown, djangoPage)
 	}
 }
@@ -120,23 +118,23 @@ func (s *djangoSettings) appFolders(installed []python.Value) (dirs []string) {
 // templateFolders returns those of Django's own engine and of Jinja, each in the order in which it looks.
 func (s *djangoSettings) templateFolders(apps []string) (own, jinja []string) {
 	for _, value := range s.list("TEMPLATES") {
-		engine, isDict := value.(*python.Dict)
+		engine, isDict := value.(*python.Collection)
 		if !isDict {
 			continue
 		}
 		dirs, name := &own, "templates"
-		if hasText([]python.Value{engine.Items["BACKEND"]}, "jinja") {
+		if hasText([]python.Value{engine.Named["BACKEND"]}, "jinja") {
 			dirs, name = &jinja, "jinja2"
 		}
-		if listed, isSet := engine.Items["DIRS"]; isSet {
+		if listed, isSet := engine.Named["DIRS"]; isSet {
 			for _, item := range s.items("TEMPLATES", listed) {
 				if dir, known := s.folder("TEMPLATES", item); known {
 					*dirs = append(*dirs, dir)
 				}
 			}
 		}
-		options, _ := engine.Items["OPTIONS"].(*python.Dict)
-		if engine.Items["APP_DIRS"] == python.Constant("True") || options != nil && options.Items["loaders"] != nil {
+		options, _ := engine.Named["OPTIONS"].(*python.Collection)
+		if engine.Named["APP_DIRS"] == python.Constant("True") || options != nil && options.Named["loaders"] != nil {
 			for _, app := range apps {
 				*dirs = append(*dirs, path.Join(app, name))
 			}
@@ -150,7 +148,7 @@ func (s *djangoSettings) staticFolder(apps, bases []string) string {
 	finders := s.list("STATICFILES_FINDERS")
 	var dirs []string
 	for _, item := range s.list("STATICFILES_DIRS") {
-		if _, hasPrefix := item.(*python.List); !hasPrefix && (finders == nil || hasText(finders, "filesystemfinder")) {
+		if _, hasPrefix := item.(*python.Collection); !hasPrefix && (finders == nil || hasText(finders, "filesystemfinder")) {
 			if dir, known := s.folder("STATICFILES_DIRS", item); known {
 				dirs = append(dirs, dir)
 			}
@@ -162,9 +160,8 @@ func (s *djangoSettings) staticFolder(apps, bases []string) string {
 			dirs = append(dirs, path.Join(app, "static"))
 		}
 	}
-	collected, _ := s.scope.Get("STATIC_ROOT")
-	root, hasRoot := s.program.Path(collected, path.Dir(s.manage))
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return isBuildOutput(s.Folder, dir) || hasRoot && dir == root })
+	root, hasRoot := python.Path(s.scope.Get("STATIC_ROOT"), path.Dir(s.manage))
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return s.isBuildOutput(dir) || hasRoot && dir == root })
 	if len(dirs) == 0 {
 		return ""
 	}

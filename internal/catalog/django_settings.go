@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,18 +20,19 @@ var (
 
 // djangoSite is a package's Django project.
 type djangoSite struct {
-	*projectscan.Folder
-	program *python.Program
+	pythonPackage
 	// manage is manage.py, or "".
 	manage string
 	// settings are those that the project names: first for development, then for its servers.
 	settings []*python.Scope
+	// possible has those, and the others beside them. A deployment may choose one by its environment.
+	possible []*python.Scope
 	// unknownIn is a file that chooses the settings in a way that cannot be read, or "".
 	unknownIn string
 }
 
 func findDjangoSite(f *projectscan.Folder) djangoSite {
-	site := djangoSite{Folder: f, program: python.Open(f, f.Dir)}
+	site := djangoSite{pythonPackage: openPython(f)}
 	sources := site.program.Sources()
 	if at := slices.IndexFunc(sources, func(file string) bool { return path.Base(file) == "manage.py" }); at >= 0 {
 		site.manage = sources[at]
@@ -52,6 +52,13 @@ func findDjangoSite(f *projectscan.Folder) djangoSite {
 	if site.settings == nil {
 		site.addOnlySettings(sources)
 	}
+	site.possible = slices.Clone(site.settings)
+	for _, file := range sources {
+		isBeside := func(settings *python.Scope) bool { return path.Dir(settings.File) == path.Dir(file) }
+		if (strings.Contains(file, "settings") || strings.Contains(path.Base(file), "prod")) && slices.ContainsFunc(site.settings, isBeside) {
+			site.possible = append(site.possible, site.settingsIn(file, "")...)
+		}
+	}
 	return site
 }
 
@@ -63,18 +70,15 @@ func (site *djangoSite) isBesideSettings(file string) bool {
 
 // readEntry takes every string of the file that names a settings module, whichever condition chooses among them.
 func (site *djangoSite) readEntry(file string) {
-	text, _ := site.program.Text(file)
-	if !strings.Contains(text, settingsVariable) {
+	module := site.program.Read(file)
+	if !strings.Contains(module.Text, settingsVariable) {
 		return
 	}
 	site.unknownIn = file
-	module := site.program.Run(file) // which may add to the module path
-	if module == nil {
-		return
-	}
-	for statement := range pycode.Walk(module.Statements) {
+	site.program.Run(file) // which may add to the module path
+	for statement := range pycode.Walk(module.Statements()) {
 		for _, name := range quotedModule().FindAllStringSubmatch(statement.Code(), -1) {
-			site.add(site.program.Locate(name[1], file), text)
+			site.add(site.program.Locate(name[1], file), module.Text)
 		}
 	}
 }
@@ -88,24 +92,18 @@ func (site *djangoSite) add(file, namedIn string) {
 	}
 }
 
-func (site *djangoSite) settingsIn(file, namedIn string) (found []*python.Scope) {
+func (site *djangoSite) settingsIn(file, namedIn string) []*python.Scope {
 	module := site.program.Run(file)
 	if module == nil || strings.HasPrefix(path.Base(file), "test") {
 		return nil
 	}
-	isSettings := func(scope *python.Scope) bool {
-		return slices.ContainsFunc([]string{middlewareList, "INSTALLED_APPS", "ROOT_URLCONF"}, func(name string) bool { return slices.Contains(scope.Names(), name) })
+	hasNone := func(scope *python.Scope) bool {
+		return !slices.ContainsFunc([]string{middlewareList, "INSTALLED_APPS", "ROOT_URLCONF"}, scope.Has)
 	}
-	if isSettings(module) {
-		return []*python.Scope{module}
+	if hasNone(module) {
+		return slices.DeleteFunc(module.Classes(func(name string) bool { return strings.Contains(namedIn, name) }), hasNone)
 	}
-	classes := module.Classes()
-	for _, name := range slices.Sorted(maps.Keys(classes)) {
-		if isSettings(classes[name]) && strings.Contains(namedIn, name) {
-			found = append(found, classes[name])
-		}
-	}
-	return found
+	return []*python.Scope{module}
 }
 
 // addOnlySettings serves when nothing names the settings, and all that there are start from one list of middleware.
@@ -126,15 +124,4 @@ func (site *djangoSite) addOnlySettings(sources []string) {
 	} else if len(definitions) > 1 && site.unknownIn == "" {
 		site.unknownIn = definitions[0].File
 	}
-}
-
-// siblings returns the other settings beside those that are named. A deployment may choose one by its environment.
-func (site *djangoSite) siblings() (found []*python.Scope) {
-	for _, file := range site.program.Sources() {
-		isBeside := func(settings *python.Scope) bool { return path.Dir(settings.File) == path.Dir(file) }
-		if slices.ContainsFunc(site.settings, isBeside) && (strings.Contains(file, "settings") || strings.Contains(path.Base(file), "prod")) {
-			found = append(found, site.settingsIn(file, "")...)
-		}
-	}
-	return found
 }

@@ -28,7 +28,11 @@ func TestDjangoMiddleware(t *testing.T) {
 		"a list in each branch": {files: project(files{
 			"shop/settings.py": "if DEBUG:\n  MIDDLEWARE = (1,)\nelse:\n  MIDDLEWARE = (2,)\n«\nMIDDLEWARE = (" + `"botscent.django.BotscentMiddleware"` + ", *MIDDLEWARE)\n»",
 		})},
-		"a sum of constants": {files: project(files{"shop/settings.py": "CORE = [«" + ours + ", »'a']\nOWN = ['b']\nMIDDLEWARE = CORE + OWN\n"})},
+		"a list in each case": {files: project(files{
+			"shop/settings.py": "match ENV:\n  case 'live':\n    MIDDLEWARE = ['a']\n  case _:\n    MIDDLEWARE = ['b']\n«\nMIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
+		})},
+		"a list that a function returns": {files: project(files{"shop/settings.py": "def usual():\n  return [«" + ours + ", »'a']\nMIDDLEWARE = usual()\n"})},
+		"a sum of constants":             {files: project(files{"shop/settings.py": "CORE = [«" + ours + ", »'a']\nOWN = ['b']\nMIDDLEWARE = CORE + OWN\n"})},
 		"settings in parts": {files: project(files{
 			"shop/settings/__init__.py": "from split_settings.tools import include, optional\ninclude('parts/*.py', optional('local.py'))", "shop/settings/parts/web.py": "MIDDLEWARE = [«" + ours + ", »'a']",
 		})},

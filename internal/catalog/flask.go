@@ -43,7 +43,7 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 	if app.Wrapped { // which flask run does not take
 		file, name, _ = app.Variable()
 	}
-	if target := inPackage(app.Folder, strings.TrimSuffix(file, "/__init__.py")) + ":" + name; name != "" {
+	if target := app.inPackage(strings.TrimSuffix(file, "/__init__.py")) + ":" + name; name != "" {
 		layout.Dev = []string{"python", "-m", "flask", "--app", target, "run"}
 		layout.DevPort, layout.DevDefaultPort = []string{"--port"}, 5000
 	}
@@ -54,9 +54,9 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 		layout.Page = unreadable(app.Made().File, "static_folder", flaskPage)
 	case !viewsKnown:
 		layout.Page = unreadable(app.Made().File, "template_folder", flaskPage)
-	case static != "" && !isBuildOutput(app.Folder, static):
+	case static != "" && !app.isBuildOutput(static):
 		given, isGiven := app.Get(1, "static_url_path")
-		if urlPath, known := app.program.Follow(given).(python.Text); known {
+		if urlPath, known := given.(python.Text); known {
 			layout.Static, layout.StaticPath = static, strings.TrimRight(string(urlPath), "/")
 		} else if !isGiven || given == python.None {
 			layout.Static, layout.StaticPath = static, "/"+path.Base(static)
@@ -71,11 +71,11 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 
 // flaskFolder reads a folder of the application or of a blueprint. It is "" if there is none.
 func (app pythonApp) flaskFolder(owner *python.Object, position int, name, usual string) (dir string, known bool) {
-	value, given := app.program.Attribute(owner, name)
+	value, given := owner.Attribute(name)
 	if !given {
 		value, given = owner.Get(position, name)
 	}
-	if value = app.program.Follow(value); !given {
+	if !given {
 		value = python.Text(usual)
 	}
 	if value == python.None || value == python.Text("") && !given {
@@ -85,16 +85,19 @@ func (app pythonApp) flaskFolder(owner *python.Object, position int, name, usual
 	if !rootKnown {
 		root = ".." // which no relative path comes back from
 	}
-	return app.program.Path(value, root)
+	return python.Path(value, root)
 }
 
 // flaskRoot returns the folder of the module that the application or blueprint is named after.
 func (app pythonApp) flaskRoot(owner *python.Object) (string, bool) {
 	if root, given := owner.Named["root_path"]; given {
-		return app.program.Path(root, app.Dir)
+		return python.Path(root, app.Dir)
 	}
-	given, _ := owner.Get(map[bool]int{false: 1}[owner == app.Object], "import_name")
-	name, known := app.program.Follow(given).(python.Text)
+	given, _ := owner.Get(0, "import_name")
+	if owner != app.Object { // a blueprint's own name comes first
+		given, _ = owner.Get(1, "import_name")
+	}
+	name, known := given.(python.Text)
 	if file := app.program.FileOf(string(name), owner.Made().File); file != "" {
 		return path.Dir(file), known
 	}
@@ -104,24 +107,24 @@ func (app pythonApp) flaskRoot(owner *python.Object) (string, bool) {
 // flaskTemplates loads the blueprints only if the application's own folder has no base.
 func (app pythonApp) flaskTemplates(own string) (bases []string) {
 	if own != "" {
-		bases = pageTemplates(app.Folder, app.program, own)
+		bases = app.pageTemplates(own)
 	}
-	if bases != nil || hasPageHalf(app.Folder) {
+	if bases != nil || HasPageHalf(app.Imports) {
 		return bases
 	}
 	var dirs []string
 	for _, call := range app.Calls {
-		given, _ := call.Get(0, "blueprint")
 		if call.Method != "register_blueprint" {
 			continue
 		}
-		if blueprint, isKnown := app.program.Follow(given).(*python.Object); isKnown {
+		given, _ := call.Get(0, "blueprint")
+		if blueprint, isKnown := given.(*python.Object); isKnown {
 			if dir, known := app.flaskFolder(blueprint, 4, "template_folder", ""); known && dir != "" {
 				dirs = append(dirs, dir)
 			}
 		}
 	}
-	return pageTemplates(app.Folder, app.program, dirs...)
+	return app.pageTemplates(dirs...)
 }
 
 // noteExtensionWithoutApp marks as unused an import whose Botscent() is never given an application.
@@ -133,7 +136,7 @@ func (app pythonApp) noteExtensionWithoutApp() {
 		made := slices.DeleteFunc(app.program.Objects(flaskEntry+".Botscent"), func(o *python.Object) bool { return o.Made().File != use.File })
 		isAttached := func(extension *python.Object) bool {
 			_, given := extension.Get(0, "app")
-			return given || len(extension.Calls) > 1
+			return given || len(extension.Calls) > 0
 		}
 		if len(made) > 0 && !slices.ContainsFunc(made, isAttached) {
 			use.Unused = true

@@ -27,6 +27,10 @@ func TestFlask(t *testing.T) {
 			"shop/base.py": "import flask\nclass Shop(flask.Flask):\n  def __init__(self, *args, **options):\n    super().__init__(*args, static_folder='../web/public', **options)\n",
 			"shop/web.py":  "from .base import Shop\n«from botscent.flask import Botscent\n»site = Shop(__name__, template_folder='views')\n«Botscent(site)\n»", "shop/views/base.html": tagged, "shop/templates/base.html": emptyHead,
 		})},
+		"a subclass that updates its options": {script: "client/botscent.js", files: project(files{
+			"app.py": imports + "class Shop(Flask):\n  def __init__(self, **options):\n    options.update({'static_folder': 'client'})\n    super().__init__(__name__, **options)\n" +
+				"app = Shop()\n«Botscent(app)\n»", "templates/base.html": tagged,
+		})},
 		"a blueprint's templates": {script: "static/botscent.js", files: project(files{
 			"app.py":            served + "from pages import pages\napp.register_blueprint(pages)",
 			"pages/__init__.py": "from flask import Blueprint\npages = Blueprint('pages', __name__, template_folder='html')", "pages/html/base.html": tagged,

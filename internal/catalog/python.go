@@ -22,25 +22,32 @@ const (
 	maxMailSearch = 500
 )
 
-// pythonApp is the application that a package serves, with the code around it.
-type pythonApp struct {
+// pythonPackage is a package with its Python.
+type pythonPackage struct {
 	*projectscan.Folder
 	program *python.Program
+}
+
+func openPython(f *projectscan.Folder) pythonPackage { return pythonPackage{f, python.Open(f, f.Dir)} }
+
+// pythonApp is the application that a package serves, with the code around it.
+type pythonApp struct {
+	pythonPackage
 	python.App
 }
 
 // surveyPythonApp leaves the package to another framework if the served application is not of these classes.
 func surveyPythonApp(f *projectscan.Folder, classes []string, instead Manual, survey func(pythonApp) projectscan.Layout) projectscan.Layout {
-	program := python.Open(f, f.Dir)
-	program.Watched = []string{"middleware(", ".mount("}
-	app, err := program.Served(slices.Concat(flaskClasses, fastAPIClasses, starletteClasses)...)
+	p := openPython(f)
+	p.program.Watched = []string{"middleware(", ".mount("}
+	app, err := p.program.Served(slices.Concat(flaskClasses, fastAPIClasses, starletteClasses)...)
 	switch {
 	case app.Object == nil || !slices.Contains(classes, app.Class):
 		return projectscan.Layout{}
 	case err != nil:
 		return projectscan.Layout{Server: []Step{Refusal{File(app.Made().File), err.Error(), instead}}}
 	}
-	return survey(pythonApp{f, program, app})
+	return survey(pythonApp{p, app})
 }
 
 // addAdapter puts a line about the application after its last call of these methods. In code, %s is its name.
@@ -49,55 +56,56 @@ func (a pythonApp) addAdapter(adapter pycode.Import, code string, instead Manual
 	if !found {
 		return []Step{Refusal{File(a.Made().File), "the application has no name at the point where the adapter has to be added", instead}}
 	}
-	add := pyedit.Addition{After: place.Anchor(), Code: fmt.Sprintf(code, name), Import: adapter}
-	return []Step{Edit{
-		File: File(place.File),
-		Clause: fmt.Sprintf("in %s, add `%s` after the statement that starts on line %d, and `from %s import %s` to the imports",
-			place.File, add.Code, place.Statement.Line(), adapter.Module, adapter.Name),
-		Change: func(content []byte) ([]byte, error) { return pyedit.AddStatement(content, add) },
-	}}
+	code = fmt.Sprintf(code, name)
+	return []Step{editPython(place, pyedit.AddStatement(code, adapter),
+		"in %s, add `%s` after the statement that starts on line %d, and `from %s import %s` to the imports",
+		place.File, code, place.Statement.Line(), adapter.Module, adapter.Name)}
+}
+
+func editPython(at python.Place, edit pyedit.Edit, clause string, args ...any) Step {
+	change := func(content []byte) ([]byte, error) { return edit.Apply(content, at.Anchor()) }
+	return Edit{File: File(at.File), Clause: fmt.Sprintf(clause, args...), Change: change}
 }
 
 // inPackage returns a path as a command in the package's folder names it.
-func inPackage(f *projectscan.Folder, file string) string {
-	if file == f.Dir {
+func (p pythonPackage) inPackage(file string) string {
+	if file == p.Dir {
 		return "."
 	}
-	return strings.TrimPrefix(file, f.Dir+"/")
+	return strings.TrimPrefix(file, p.Dir+"/")
 }
 
 // isBuildOutput reports whether a folder is one that a bundler fills, and would empty of the script.
-func isBuildOutput(f *projectscan.Folder, dir string) bool {
-	return slices.ContainsFunc(strings.Split(inPackage(f, dir), "/"), func(name string) bool {
+func (p pythonPackage) isBuildOutput(dir string) bool {
+	return slices.ContainsFunc(strings.Split(p.inPackage(dir), "/"), func(name string) bool {
 		return slices.Contains([]string{"dist", "build", "out", "bundles", "webpack_bundles", "node_modules", "site-packages"}, name)
 	})
 }
 
-// hasPageHalf reports whether the package has that half already, so that its templates need not be read.
-func hasPageHalf(f *projectscan.Folder) bool {
-	return slices.ContainsFunc(f.Imports, func(use projectscan.Import) bool { return !use.IsPython() && EntryOf(use).Starts != Never })
+// HasPageHalf reports whether one of these imports can start that half. The templates then need not be read.
+func HasPageHalf(imports []projectscan.Import) bool {
+	return slices.ContainsFunc(imports, func(use projectscan.Import) bool { return !use.IsPython() && EntryOf(use).Starts != Never })
 }
 
 // pageTemplates returns the base templates under these folders, without those that the code renders only for mail.
-func pageTemplates(f *projectscan.Folder, program *python.Program, dirs ...string) []string {
-	if hasPageHalf(f) {
+func (p pythonPackage) pageTemplates(dirs ...string) []string {
+	if HasPageHalf(p.Imports) {
 		return nil
 	}
-	return slices.DeleteFunc(templates.Bases(f, dirs...), func(file string) bool {
-		text, _ := program.Text(file)
-		return !strings.Contains(text, "endblock") && isOnlyMailed(program, file)
+	return slices.DeleteFunc(templates.Bases(p.Folder, dirs...), func(file string) bool {
+		return !strings.Contains(p.program.Read(file).Text, "endblock") && p.isOnlyMailed(file)
 	})
 }
 
 // isOnlyMailed matters because a template that is rendered outside a request fails on a call for a static file's URL.
-func isOnlyMailed(program *python.Program, template string) (mailed bool) {
-	sources := program.Sources()
+func (p pythonPackage) isOnlyMailed(template string) (mailed bool) {
+	sources := p.program.Sources()
 	for _, file := range sources[:min(len(sources), maxMailSearch)] {
-		text, _ := program.Text(file)
-		if !strings.Contains(text, path.Base(template)) {
+		module := p.program.Read(file)
+		if !strings.Contains(module.Text, path.Base(template)) {
 			continue
 		}
-		for statement := range pycode.Walk(program.Parse(file).Statements) {
+		for statement := range pycode.Walk(module.Statements()) {
 			if !slices.ContainsFunc(statement.Tokens, func(token pycode.Token) bool {
 				name, _ := token.Content()
 				return name != "" && strings.HasSuffix("/"+template, "/"+name)

@@ -26,52 +26,51 @@ func pythonNames(module string) []string {
 
 // pythonMisuses judges one import of the Python package.
 func pythonMisuses(f *projectscan.Folder, use projectscan.Import) (found []projectscan.Misuse) {
-	entry := EntryOf(use)
-	installed, isInstalled := installedNames(f, use.Entry)
-	if entry.Name == "" && !isInstalled {
+	p, entry := openPython(f), EntryOf(use)
+	if entry.Name == "" && p.installed(use.Entry) == nil {
 		unknown := misuse(ImportUnresolved, use, "%s imports %s", use.File, use.Entry)
 		unknown.Unsure, unknown.Cause = true, "The library documents no such module."
 		unknown.Steps = []Step{Manual("import one of " + suggest.Join(entryNames("botscent.")))}
 		return []projectscan.Misuse{unknown}
 	}
-	known := slices.Concat(entry.Exports, pythonNames(use.Entry), installed)
 	for _, name := range use.Names {
-		if name != projectscan.Whole && !strings.HasPrefix(name, "_") && !slices.Contains(known, name) {
-			found = append(found, noSuchPythonName(f, use, entry, name))
+		if name == projectscan.Whole || strings.HasPrefix(name, "_") || slices.Contains(slices.Concat(entry.Exports, pythonNames(use.Entry)), name) {
+			continue
+		}
+		if module := p.installed(use.Entry); module == nil || !module.Has(name) {
+			found = append(found, p.noSuchName(use, entry, name))
 		}
 	}
 	if entry.TurnOn != "" {
-		found = append(found, transportArguments(f, use)...)
+		found = append(found, p.transportArguments(use)...)
 	}
 	return found
 }
 
-// installedNames reads a module of the copy in the package's environment, which may be later than the one that we know.
-func installedNames(f *projectscan.Folder, module string) (names []string, exists bool) {
-	folders := []string{f.Path(".venv/Lib/site-packages")}
-	versions, _ := f.List(f.Path(".venv/lib"))
+// installed returns a module of the copy in the package's environment, which may be later than the one that we know; or nil.
+func (p pythonPackage) installed(module string) *python.Scope {
+	folders := []string{p.Path(".venv/Lib/site-packages")}
+	versions, _ := p.List(p.Path(".venv/lib"))
 	for _, version := range versions {
-		folders = append(folders, f.Path(".venv/lib", version.Name, "site-packages"))
+		folders = append(folders, p.Path(".venv/lib", version.Name, "site-packages"))
 	}
 	for _, folder := range folders {
 		stem := path.Join(folder, strings.ReplaceAll(module, ".", "/"))
-		if file := f.First(stem+".py", stem+"/__init__.py"); file != "" {
-			if module := python.Open(f, f.Dir).Run(file); module != nil {
-				return module.Names(), true
-			}
+		if file := p.First(stem+".py", stem+"/__init__.py"); file != "" {
+			return p.program.Run(file)
 		}
 	}
-	return nil, false
+	return nil
 }
 
-func noSuchPythonName(f *projectscan.Folder, use projectscan.Import, entry Entry, name string) projectscan.Misuse {
+func (p pythonPackage) noSuchName(use projectscan.Import, entry Entry, name string) projectscan.Misuse {
 	found := misuse(ExportMissing, use, "%s takes %s from %s, which has no such name", use.File, name, use.Entry)
 	if entry.TurnOn == "" { // the adapter of the package's own framework is most likely meant
-		entry = append(first(f.Frameworks, func(own Framework) bool { return own.Python != nil }).Entries, Entry{Name: "botscent", Exports: []string{"inspect"}})[0]
+		entry = append(first(p.Frameworks, func(own Framework) bool { return own.Python != nil }).Entries, Entry{Name: "botscent", Exports: []string{"inspect"}})[0]
 	}
 	right := entry.Name + "." + entry.Exports[0]
 	found.Cause = fmt.Sprintf("Python cannot import it, so the application does not start. The library has %s.", right)
-	place, dotted := statementAt(f, use), use.Entry+"."+name
+	place, dotted := p.statementAt(use), use.Entry+"."+name
 	if place.Statement != nil && place.Statement.Imports() == nil && strings.Contains(place.Statement.Code(), dotted) {
 		found.Steps, found.Destructive = []Step{replaceInPython(place, dotted, right)}, true
 	} else {
@@ -81,9 +80,9 @@ func noSuchPythonName(f *projectscan.Folder, use projectscan.Import, entry Entry
 }
 
 // statementAt returns the statement that holds a use. Its Statement is nil if the file has changed.
-func statementAt(f *projectscan.Folder, use projectscan.Import) python.Place {
-	place := python.Place{Module: python.Open(f, f.Dir).Parse(use.File)}
-	for statement := range pycode.Walk(place.Statements) {
+func (p pythonPackage) statementAt(use projectscan.Import) python.Place {
+	place := python.Place{Module: p.program.Read(use.File)}
+	for statement := range pycode.Walk(place.Statements()) {
 		if statement.Line() <= use.Line && strings.Contains(statement.Code(), "botscent") {
 			place.Statement = statement
 		}
@@ -92,16 +91,12 @@ func statementAt(f *projectscan.Folder, use projectscan.Import) python.Place {
 }
 
 func replaceInPython(place python.Place, old, replacement string) Step {
-	anchor := place.Anchor()
-	return Edit{
-		File: File(place.File), Clause: fmt.Sprintf("in %s, write %s in place of %s", place.File, replacement, old),
-		Change: func(content []byte) ([]byte, error) { return pyedit.Replace(content, anchor, old, replacement) },
-	}
+	return editPython(place, pyedit.Replace(old, replacement), "in %s, write %s in place of %s", place.File, replacement, old)
 }
 
 // transportArguments judges what the file passes to the adapter that it imports.
-func transportArguments(f *projectscan.Folder, use projectscan.Import) (found []projectscan.Misuse) {
-	place := statementAt(f, use)
+func (p pythonPackage) transportArguments(use projectscan.Import) (found []projectscan.Misuse) {
+	place := p.statementAt(use)
 	if place.Statement == nil {
 		return nil
 	}
@@ -109,11 +104,10 @@ func transportArguments(f *projectscan.Folder, use projectscan.Import) (found []
 	for _, taken := range place.Statement.Imports() {
 		locals = append(locals, taken.Local())
 	}
-	program := python.Open(f, f.Dir)
-	for statement := range pycode.Walk(place.Statements) {
-		if written := statement.ArgumentFor("transport", locals); written != nil && program.Run(use.File) != nil {
+	for statement := range pycode.Walk(place.Statements()) {
+		if written := statement.ArgumentFor("transport", locals); written != nil && p.program.Run(use.File) != nil {
 			at := python.Place{Module: place.Module, Statement: statement}
-			found = append(found, transportInPython(at, written, program.Run(use.File).Evaluate(written))...)
+			found = append(found, transportInPython(at, written, p.program.Run(use.File).Value(written))...)
 		}
 	}
 	return found
@@ -139,7 +133,7 @@ func transportInPython(at python.Place, written *pycode.Expr, value python.Value
 	case !isText:
 		found.Observed += " unless its variable is set and empty"
 		found.Steps = []Step{Manual(fmt.Sprintf("in %s, make it True or False by comparing the variable, as in `os.environ.get(…) == \"True\"`", at.File))}
-	case saysOff && written != nil && written.Kind == pycode.String && strings.Count(at.Statement.Code(), written.Tokens[0].Text) == 1:
+	case saysOff && written.Kind == pycode.String && strings.Count(at.Statement.Code(), written.Tokens[0].Text) == 1:
 		found.Steps, found.Destructive = []Step{replaceInPython(at, written.Tokens[0].Text, "False")}, true
 	}
 	return []projectscan.Misuse{found}

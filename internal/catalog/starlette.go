@@ -60,8 +60,8 @@ func (app pythonApp) uvicorn(layout *projectscan.Layout) {
 		}
 	}
 	if root != layout.DevDir {
-		up := strings.Repeat("../", len(strings.FieldsFunc(inPackage(app.Folder, layout.DevDir), func(r rune) bool { return r == '/' || r == '.' })))
-		layout.Dev = append(layout.Dev, "--app-dir", path.Join(up, inPackage(app.Folder, root)))
+		up := strings.Repeat("../", len(strings.FieldsFunc(app.inPackage(layout.DevDir), func(r rune) bool { return r == '/' || r == '.' })))
+		layout.Dev = append(layout.Dev, "--app-dir", path.Join(up, app.inPackage(root)))
 	}
 }
 
@@ -72,12 +72,12 @@ var (
 
 // asgiFolder reads a folder that is there. A relative one starts wherever the server is started, and start is the first such place that has it.
 func (app pythonApp) asgiFolder(value python.Value) (dir, start string, known bool) {
-	if dir, known = app.program.Path(value, ".."); known {
+	if dir, known = python.Path(value, ".."); known {
 		return dir, "", app.HasDir(dir)
 	}
 	_, root := app.Import()
 	for _, start := range []string{app.Dir, root, path.Dir(app.File)} {
-		if dir, known = app.program.Path(value, start); known && app.HasDir(dir) {
+		if dir, known = python.Path(value, start); known && app.HasDir(dir) {
 			return dir, start, true
 		}
 	}
@@ -93,15 +93,15 @@ func (app pythonApp) mounts() (found []mount, allKnown bool) {
 	for _, given := range app.mountArguments() {
 		at, _ := given.Get(0, "path")
 		inner, _ := given.Get(1, "app")
-		files, isObject := app.program.Follow(inner).(*python.Object)
+		files, isObject := inner.(*python.Object)
 		if !isObject || !slices.Contains(staticFilesClasses, files.Class) {
 			continue
 		}
-		urlPath, pathKnown := app.program.Follow(at).(python.Text)
+		urlPath, pathKnown := at.(python.Text)
 		dir, _, dirKnown := app.asgiFolder(files.Named["directory"])
-		name, _ := app.program.Follow(given.Named["name"]).(python.Text)
+		name, _ := python.Follow(given.Named["name"]).(python.Text)
 		allKnown = allKnown && pathKnown && dirKnown
-		if pathKnown && dirKnown && !isBuildOutput(app.Folder, dir) && !slices.Contains([]string{"media", "uploads", "upload", "data", "tmp"}, path.Base(dir)) {
+		if pathKnown && dirKnown && !app.isBuildOutput(dir) && !slices.Contains([]string{"media", "uploads", "upload", "data", "tmp"}, path.Base(dir)) {
 			found = append(found, mount{dir, strings.TrimRight(string(urlPath), "/"), string(name)})
 		}
 	}
@@ -114,13 +114,13 @@ func (m mount) fit() int {
 }
 
 // mountArguments returns those of each app.mount(), and of each Mount among the application's own routes.
-func (app pythonApp) mountArguments() (all []python.Arguments) {
+func (app pythonApp) mountArguments() (all []*python.Arguments) {
 	for _, call := range app.Calls {
 		if call.Method == "mount" {
 			all = append(all, call.Arguments)
 		}
 	}
-	for _, route := range app.program.Items(app.Named["routes"]) {
+	for _, route := range python.Items(app.Named["routes"]) {
 		if made, isObject := route.(*python.Object); isObject && strings.HasSuffix(made.Class, ".Mount") {
 			all = append(all, made.Arguments)
 		}
@@ -130,7 +130,7 @@ func (app pythonApp) mountArguments() (all []python.Arguments) {
 
 func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 	mounts, allKnown := app.mounts()
-	bases := pageTemplates(app.Folder, app.program, app.asgiTemplateFolders()...)
+	bases := app.pageTemplates(app.asgiTemplateFolders()...)
 	if len(mounts) == 0 {
 		if bases != nil && !allKnown {
 			layout.Page = unreadable(app.Made().File, "the directory of StaticFiles", asgiPage)
@@ -141,7 +141,7 @@ func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 	layout.Static, layout.StaticPath = served.dir, served.urlPath
 	layout.Page = tagTemplates(bases, served.dir, func(template string) string {
 		// url_for writes the scheme that the server saw, which behind a proxy can be wrong: it is safe only where it is used already.
-		if text, _ := app.Read(template); strings.Contains(strings.ReplaceAll(text, `"`, "'"), "url_for('"+served.name+"'") {
+		if strings.Contains(strings.ReplaceAll(app.program.Read(template).Text, `"`, "'"), "url_for('"+served.name+"'") {
 			return "{{ url_for('" + served.name + "', path='" + scriptName + "') }}"
 		}
 		return served.urlPath + "/" + scriptName
@@ -153,18 +153,18 @@ func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 
 // asgiTemplateFolders looks in every module, since the application itself holds no reference to its templates.
 func (app pythonApp) asgiTemplateFolders() (dirs []string) {
-	if hasPageHalf(app.Folder) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
+	if HasPageHalf(app.Imports) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
 		return nil
 	}
 	app.program.RunThoseWith("Jinja2Templates(", "Jinja2Blocks(")
 	for _, made := range app.program.Objects(templatesClasses...) {
 		folders, _ := made.Get(0, "directory")
-		if environment, isGiven := app.program.Follow(made.Named["env"]).(*python.Object); isGiven {
-			if loader, isKnown := app.program.Follow(environment.Named["loader"]).(*python.Object); isKnown && loader.Class == "jinja2.FileSystemLoader" {
+		if environment, isGiven := python.Follow(made.Named["env"]).(*python.Object); isGiven {
+			if loader, isKnown := python.Follow(environment.Named["loader"]).(*python.Object); isKnown && loader.Class == "jinja2.FileSystemLoader" {
 				folders, _ = loader.Get(0, "searchpath")
 			}
 		}
-		for _, folder := range append(app.program.Items(folders), folders) {
+		for _, folder := range append(python.Items(folders), folders) {
 			if dir, _, known := app.asgiFolder(folder); known && !slices.Contains(dirs, dir) {
 				dirs = append(dirs, dir)
 			}

@@ -1,9 +1,7 @@
 package python
 
 import (
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"botscent/internal/base/pycode"
@@ -12,8 +10,8 @@ import (
 // maxText keeps a string that doubles itself small.
 const maxText = 4096
 
-// value is evaluate, with an imported name followed to what it stands for.
-func (s *Scope) value(e *pycode.Expr) Value { return s.program.Follow(s.evaluate(e)) }
+// Value returns an expression's, followed, with the scope's names as they are now.
+func (s *Scope) Value(e *pycode.Expr) Value { return Follow(s.evaluate(e)) }
 
 // evaluate leaves an imported name as it is, so that a module is loaded only when something of it is needed.
 func (s *Scope) evaluate(e *pycode.Expr) Value {
@@ -25,32 +23,35 @@ func (s *Scope) evaluate(e *pycode.Expr) Value {
 		return s.lookUp(e.Text)
 	case pycode.String:
 		return Text(e.Text)
-	case pycode.Format:
-		var text Value = Text("")
-		for _, part := range e.Items {
-			text = operate(text, "+", s.value(part))
-		}
-		return text
-	case pycode.List, pycode.Tuple:
-		return s.list(e)
-	case pycode.Dict:
-		return s.dict(e)
+	case pycode.List, pycode.Tuple, pycode.Dict:
+		return s.literal(e)
 	case pycode.Attribute:
-		return s.program.attribute(s.value(e.X), e.Text)
+		return attribute(s.Value(e.X), e.Text)
 	case pycode.Call:
 		return s.call(e)
 	case pycode.Index:
 		if e.X.Kind == pycode.Attribute && e.X.Text == "parents" {
-			return parentOf(operate(s.value(e.X.X), "-", s.value(e.Y)))
+			return parentOf(operate(s.Value(e.X.X), "-", s.Value(e.Y)))
 		}
-		return itemOf(s.value(e.X), s.value(e.Y))
+		return itemOf(s.Value(e.X), s.Value(e.Y))
 	case pycode.Binary:
-		return operate(s.value(e.X), e.Text, s.value(e.Y))
+		return operate(s.Value(e.X), e.Text, s.Value(e.Y))
 	case pycode.Choice:
-		return either(s.value(e.X), s.value(e.Y))
+		return s.program.either(s.Value(e.X), s.Value(e.Y))
 	default:
 		return s.lambda(e.Tokens)
 	}
+}
+
+func (s *Scope) literal(e *pycode.Expr) *Collection {
+	c := s.collect(e.Items)
+	c.Tuple = e.Kind == pycode.Tuple
+	if here := s.program.now().place(); e.HasBrackets() && here.Statement != nil {
+		if at := slices.Index(here.Statement.Tokens, e.Tokens[0]); at >= 0 {
+			c.Starts = []Literal{{here, at}}
+		}
+	}
+	return c
 }
 
 // lambda reads one as the function that it is, and gives nil for any other tokens.
@@ -58,7 +59,7 @@ func (s *Scope) lambda(tokens []pycode.Token) Value {
 	if len(tokens) == 0 || tokens[0].Text != "lambda" {
 		return nil
 	}
-	parameters, body, _ := strings.Cut((&pycode.Statement{Tokens: tokens[1:]}).Code(), ":")
+	parameters, body, _ := strings.Cut(pycode.Code(tokens[1:]), ":")
 	definition, err := pycode.Parse("def _(" + parameters + "): return " + body)
 	if err != nil {
 		return nil
@@ -66,84 +67,43 @@ func (s *Scope) lambda(tokens []pycode.Token) Value {
 	return function{definition: definition[0], scope: s}
 }
 
-func (s *Scope) list(e *pycode.Expr) *List {
-	list := &List{Tuple: e.Kind == pycode.Tuple}
-	if here := s.program.now().place(); e.HasBrackets() && here.Statement != nil {
-		if at := slices.Index(here.Statement.Tokens, e.Tokens[0]); at >= 0 {
-			list.Starts = []Literal{{here, at}}
-		}
-	}
-	for _, item := range e.Items {
-		if item.Kind == pycode.Starred {
-			list = list.plus(s.value(item.X))
-		} else {
-			list.Items = append(slices.Clip(list.Items), s.evaluate(item))
-		}
-	}
-	return list
-}
-
-func (s *Scope) dict(e *pycode.Expr) *Dict {
-	dict := &Dict{Items: map[string]Value{}}
-	for pair := range slices.Chunk(e.Items, 2) {
-		if key, isText := s.value(pair[0]).(Text); isText {
-			dict.Items[string(key)] = s.evaluate(pair[1])
-		} else if more, isDict := s.value(pair[1]).(*Dict); isDict && pair[0].Tokens == nil {
-			maps.Copy(dict.Items, more.Items)
-			dict.Open = dict.Open || more.Open
-		} else {
-			dict.Open = true
-		}
-	}
-	return dict
-}
-
-func (p *Program) attribute(owner Value, name string) Value {
+func attribute(owner Value, name string) (value Value) {
 	switch owner := owner.(type) {
 	case Imported:
-		if constant, known := pathConstants[owner.Name+"."+name]; known {
+		if constant, known := pathConstants[owner.member(name).Name]; known {
 			return constant
 		}
-		return owner.member(name)
+		value = owner.member(name)
 	case Text:
-		return pathAttribute(owner, name)
-	case *class:
-		return owner.member(name, owner)
-	case *Object:
-		if value, set := owner.Attributes[name]; set || owner.own == nil {
-			return value
+		if name == "parent" {
+			value = parentOf(owner)
 		}
-		return owner.own.member(name, owner)
+	case *class:
+		value, _ = owner.member(name, owner)
+	case *Object:
+		value, _ = owner.Attribute(name)
 	}
-	return nil
-}
-
-// Attribute returns an object's attribute, and whether the project sets it, on the object or in its class.
-func (p *Program) Attribute(o *Object, name string) (Value, bool) {
-	_, set := o.Attributes[name]
-	if !set && o.own != nil {
-		_, set = o.own.members().names[name]
-	}
-	return p.Follow(p.attribute(o, name)), set
+	return value
 }
 
 func operate(a Value, operator string, b Value) Value {
-	if list, isList := a.(*List); isList && operator == "+" {
-		return list.plus(b)
+	if list, isList := a.(*Collection); isList && operator == "+" {
+		sum := list.clone()
+		sum.extend(b)
+		return sum
 	}
 	if operator == "or" && (a == None || a == Text("")) {
 		return b
 	}
 	left, isText := a.(Text)
 	right, isOneToo := b.(Text)
-	number, _ := b.(Constant)
-	levels, err := strconv.Atoi(string(number))
+	levels, isNumber := numberOf(b)
 	switch {
 	case !isText || len(left)+len(right) > maxText:
 		return nil
 	case operator == "or":
 		return left
-	case operator == "-" && err == nil && levels < maxDepth: // django-environ's way up
+	case operator == "-" && isNumber && levels < maxDepth: // django-environ's way up
 		return joinPaths(left, Text(strings.Repeat("../", levels)))
 	case !isOneToo:
 		return nil

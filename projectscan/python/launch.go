@@ -27,13 +27,11 @@ type target struct{ file, name string }
 // Launchers returns the text of each file that says how the package is started, without comments.
 func (p *Program) Launchers() (texts []string) {
 	for _, name := range launchers {
-		text, exists := p.Text(path.Join(p.dir, name))
+		text := p.Read(path.Join(p.dir, name)).Text
 		lines := slices.DeleteFunc(strings.Split(strings.ReplaceAll(text, "\\\n", " "), "\n"), func(line string) bool {
 			return strings.HasPrefix(strings.TrimSpace(line), "#") || name == "Procfile" && !strings.HasPrefix(line, "web")
 		})
-		if exists {
-			texts = append(texts, strings.Join(lines, "\n"))
-		}
+		texts = append(texts, strings.Join(lines, "\n"))
 	}
 	return texts
 }
@@ -78,7 +76,7 @@ func (a App) Import() (module, root string) {
 	p := a.program
 	root = p.rootOf(a.File)
 	above := 0 // a relative import needs that many packages around the module
-	for _, statement := range p.Parse(a.File).Statements {
+	for _, statement := range p.Read(a.File).Statements() {
 		for _, taken := range statement.Imports() {
 			above = max(above, len(taken.Module)-len(strings.TrimLeft(taken.Module, ".")))
 			for _, name := range []string{taken.Module, taken.Module + "." + taken.Name} {
@@ -91,6 +89,5 @@ func (a App) Import() (module, root string) {
 	if needed := path.Join(a.File, strings.Repeat("../", above+1)); len(needed) < len(root) && !strings.HasPrefix(needed, "..") {
 		root = needed
 	}
-	inside := strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(a.File, root+"/"), ".py"), "/__init__")
-	return strings.ReplaceAll(inside, "/", "."), root
+	return nameFrom(root, a.File), root
 }

@@ -2,9 +2,67 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"botscent/internal/base/pycode"
 )
+
+// Place is a statement of a module.
+type Place struct {
+	*Module
+	Statement *pycode.Statement
+}
+
+// Anchor finds the statement again in the file's bytes.
+func (p Place) Anchor() pycode.Anchor { return pycode.AnchorOf(p.Statements(), p.Statement) }
+
+// step is a statement that is being followed.
+type step struct {
+	*pycode.Statement
+	scope *Scope
+}
+
+// moment is a point in the run.
+type moment struct {
+	trail []step
+	// time puts moments in order.
+	time int
+}
+
+func (p *Program) now() moment {
+	p.time++
+	return moment{p.trail, p.time}
+}
+
+// in returns the open statements of one scope, the outermost first.
+func (m moment) in(scope *Scope) (open []*pycode.Statement) {
+	for _, s := range m.trail {
+		if s.scope == scope {
+			open = append(open, s.Statement)
+		}
+	}
+	return open
+}
+
+func (m moment) place() Place {
+	if len(m.trail) == 0 {
+		return Place{Module: &Module{}}
+	}
+	last := m.trail[len(m.trail)-1]
+	return Place{last.scope.Module, last.Statement}
+}
+
+// inMain reports whether the moment comes only when the module that is running is the program, and never when a server imports it.
+func (m moment) inMain() bool {
+	for _, s := range slices.Backward(m.trail) {
+		if open := m.in(s.scope); s.scope.outer == nil {
+			return slices.ContainsFunc(open[:len(open)-1], func(clause *pycode.Statement) bool {
+				return strings.Contains(clause.Code(), "__name__ ==") && strings.Contains(clause.Code(), "__main__")
+			})
+		}
+	}
+	return false
+}
 
 // name is one that an object was given.
 type name struct {
@@ -37,16 +95,16 @@ func (s *Scope) rename(text string, old, value Value) {
 
 // noteName gives an object the name by which the scope calls it, as an import or a parameter does. That holds from the scope's top.
 func (s *Scope) noteName(text string, o *Object) {
-	steps := s.program.now().stepsIn(s)
-	if text != "" && len(steps) > 0 && !slices.ContainsFunc(o.names, func(n *name) bool { return n.scope == s }) {
-		o.names = append(o.names, &name{text: text, scope: s, given: moment{trail: steps[:1]}, borrowed: true})
+	open := s.program.now().in(s)
+	if text != "" && len(open) > 0 && !slices.ContainsFunc(o.names, func(n *name) bool { return n.scope == s }) {
+		o.names = append(o.names, &name{text: text, scope: s, given: moment{trail: []step{{open[0], s}}}, borrowed: true})
 	}
 }
 
 // Variable returns a module's variable that holds the application itself, and not a wrapper around it.
 func (a App) Variable() (file, name string, found bool) {
 	for _, n := range a.names {
-		if !n.borrowed && n.scope.outer == nil && n.lost == nil && !n.given.inMain {
+		if !n.borrowed && n.scope.outer == nil && n.lost == nil && !n.given.inMain() {
 			return n.scope.File, n.text, true
 		}
 	}
@@ -56,17 +114,16 @@ func (a App) Variable() (file, name string, found bool) {
 // After returns the statement after which the object has a name and has had its last call of
 // these methods. Without methods, that is as soon as it has a name.
 func (a App) After(methods ...string) (place Place, called string, found bool) {
-	last := a.Calls[0]
-	for _, call := range a.Calls[1:] {
-		// A server never imports what is under __main__.
-		if slices.Contains(methods, call.Method) && (!call.inMain || a.Calls[0].inMain) {
-			last = call
+	last := a.made
+	for _, call := range a.Calls {
+		if slices.Contains(methods, call.Method) && (!call.inMain() || a.made.inMain()) {
+			last = call.moment
 		}
 	}
 	// A function that is handed the application may not always be called, so its parameter comes last.
 	names := slices.Concat(slices.DeleteFunc(slices.Clone(a.names), func(n *name) bool { return n.borrowed }), a.names)
 	for _, n := range names {
-		if statement := n.after(last.moment); statement != nil && !a.sharesWithPart(n) {
+		if statement := n.after(last); statement != nil && !a.sharesWithPart(n) {
 			return Place{n.scope.Module, statement}, n.text, true
 		}
 	}
@@ -82,27 +139,25 @@ func (a App) sharesWithPart(n *name) bool {
 
 // after returns the statement of the name's scope that ends after both the naming and this moment, or nil.
 func (n *name) after(then moment) *pycode.Statement {
-	given := n.given.stepsIn(n.scope)
-	if len(given) == 0 {
+	given, later := n.given.in(n.scope), then.in(n.scope)
+	switch {
+	case len(given) == 0:
+		return nil
+	case then.time <= n.given.time:
+		return given[len(given)-1]
+	case len(later) == 0:
 		return nil
 	}
-	if then.time <= n.given.time {
-		return given[len(given)-1].Statement
-	}
-	later := then.stepsIn(n.scope)
 	depth := 0
 	for depth < min(len(given), len(later))-1 && given[depth] == later[depth] {
 		depth++
 	}
-	if len(later) == 0 {
-		return nil
-	}
-	whole := pycode.Whole(pycode.Rest(n.scope.Statements, later[depth].Statement))
+	whole := later[depth].Whole()
 	isLost := n.lost != nil && (n.lost.time <= then.time || slices.Contains(slices.Collect(pycode.Walk(whole)), n.lost.place().Statement))
 	if isLost || returns(whole) {
 		return nil
 	}
-	return later[depth].Statement
+	return later[depth]
 }
 
 // returns reports whether the statements can leave their own function.

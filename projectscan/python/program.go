@@ -2,9 +2,10 @@
 // paths, lists, imports, and calls of the project's own functions and classes. What only running
 // could tell is a nil Value, never a default. It knows no framework; the catalog asks the questions.
 //
-// program.go finds and loads modules. statements.go, expressions.go and calls.go follow code, with
-// the values of values.go and the standard library of paths.go. served.go finds the application that
-// a server runs, from the hints of launch.go, and place.go says where a statement about it can go.
+// program.go finds and loads modules. statements.go, expressions.go and calls.go follow code, with the
+// names of scope.go, the values of values.go and collection.go, and the functions of library.go. served.go
+// finds the application that a server runs, from the hints of launch.go, and place.go says where a
+// statement about it can go.
 package python
 
 import (
@@ -12,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"botscent/internal/base/pycode"
 )
@@ -40,104 +42,88 @@ type Program struct {
 	// roots are the folders that the code itself puts on the module path.
 	roots   []string
 	sources []string
-	texts   map[string]*string
-	parsed  map[string]*Module
-	modules map[string]*Scope
+	modules map[string]*Module
+	scopes  map[string]*Scope
 	objects []*Object
 	// trail has the statements that are being followed, the outermost first.
 	trail       []step
 	steps, time int
-	// inMain counts the open blocks that run only when their file is the program.
-	inMain int
 	// Watched are pieces of text that make a module worth following when it is imported only for what it does.
 	Watched []string
 	// GaveUp says that a limit was reached, so that what was learned may be incomplete.
 	GaveUp bool
 }
 
-// Module is a parsed file.
+// Module is a file of the project. Its Text is "" if there is none.
 type Module struct {
-	File       string
-	Statements []*pycode.Statement
+	File, Text string
+	// Statements returns as many as can be read. An edit refuses a file that is not all Python.
+	Statements func() []*pycode.Statement
+	exists     bool
+	program    *Program
 }
-
-// Place is a statement of a module.
-type Place struct {
-	*Module
-	Statement *pycode.Statement
-}
-
-// Anchor finds the statement again in the file's bytes.
-func (p Place) Anchor() pycode.Anchor { return pycode.AnchorOf(p.Statements, p.Statement) }
 
 // Open returns the program in a package's folder.
 func Open(files Files, dir string) *Program {
-	return &Program{files: files, dir: dir, texts: map[string]*string{}, parsed: map[string]*Module{}, modules: map[string]*Scope{}}
+	return &Program{files: files, dir: dir, modules: map[string]*Module{}, scopes: map[string]*Scope{}}
 }
 
-// Text returns a file's text, and whether there is such a file.
-func (p *Program) Text(file string) (string, bool) {
-	text, known := p.texts[file]
-	if !known {
-		if read, err := p.files.Read(file); err == nil {
-			text = &read
+// Read reads a file once, and parses it when that is first needed.
+func (p *Program) Read(file string) *Module {
+	if p.modules[file] == nil {
+		text, err := p.files.Read(file)
+		parse := func() []*pycode.Statement {
+			statements, _ := pycode.Parse(text)
+			return statements
 		}
-		p.texts[file] = text
+		p.modules[file] = &Module{File: file, Text: text, Statements: sync.OnceValue(parse), exists: err == nil, program: p}
 	}
-	if text == nil {
-		return "", false
-	}
-	return *text, true
+	return p.modules[file]
 }
 
-func (p *Program) exists(file string) bool {
-	_, exists := p.Text(file)
-	return exists
+func (m *Module) hasAny(pieces []string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(m.Text, piece) })
+}
+
+// load runs a module that this one imports. It returns nil if the project has none of that name.
+func (m *Module) load(module string) *Scope { return m.program.Run(m.program.Locate(module, m.File)) }
+
+// spend counts work, and reports whether the program is still within its limits.
+func (p *Program) spend(steps int) bool {
+	p.steps += steps
+	p.GaveUp = p.GaveUp || p.steps > maxSteps || len(p.trail) > maxDepth || len(p.scopes) > maxModules
+	return !p.GaveUp
 }
 
 // AddRoot puts a folder on the module path, as running a script in it does.
 func (p *Program) AddRoot(dir string) { p.roots = append(p.roots, dir) }
 
-// Parse returns a file's statements, as far as they can be read. An edit refuses a file that is not all Python.
-func (p *Program) Parse(file string) *Module {
-	if p.parsed[file] == nil {
-		text, _ := p.Text(file)
-		statements, _ := pycode.Parse(text)
-		p.parsed[file] = &Module{file, statements}
-	}
-	return p.parsed[file]
-}
-
 // Run follows a module's statements, once, and returns its names. It returns nil for a file that is not there.
 func (p *Program) Run(file string) *Scope {
-	if scope, ran := p.modules[file]; ran {
-		return scope
+	if p.scopes[file] == nil && file != "" && !p.GaveUp && p.Read(file).exists {
+		name := p.nameOf(file)
+		p.scopes[file] = &Scope{Module: p.Read(file), names: map[string]binding{
+			"__file__":    {value: Text(projectRoot + "/" + file)},
+			"__name__":    {value: Text(name)},
+			"__package__": {value: Text(strings.TrimSuffix(name, "."+strings.TrimSuffix(path.Base(file), ".py")))},
+		}}
+		p.scopes[file].block(p.Read(file).Statements())
 	}
-	if p.GaveUp = p.GaveUp || len(p.modules) == maxModules; !p.exists(file) || p.GaveUp {
-		return nil
-	}
-	scope := p.newScope(p.Parse(file), nil)
-	scope.names["__file__"] = binding{value: Text(projectRoot + "/" + file)}
-	scope.names["__name__"] = binding{value: Text(p.nameOf(file))}
-	scope.names["__package__"] = binding{value: Text(strings.TrimSuffix(p.nameOf(file), "."+strings.TrimSuffix(path.Base(file), ".py")))}
-	p.modules[file] = scope
-	outerMain := p.inMain
-	p.inMain = 0
-	scope.block(scope.Statements)
-	p.inMain = outerMain
-	return scope
+	return p.scopes[file]
 }
 
 // nameOf returns the dotted name under which a file is imported.
-func (p *Program) nameOf(file string) string {
-	inside := strings.TrimPrefix(file, p.rootOf(file)+"/")
-	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(inside, ".py"), "/__init__"), "/", ".")
+func (p *Program) nameOf(file string) string { return nameFrom(p.rootOf(file), file) }
+
+func nameFrom(root, file string) string {
+	inside := strings.TrimSuffix(strings.TrimPrefix(file, root+"/"), ".py")
+	return strings.ReplaceAll(strings.TrimSuffix(inside, "/__init__"), "/", ".")
 }
 
 // rootOf returns the folder above a file's outermost package.
 func (p *Program) rootOf(file string) string {
 	dir := path.Dir(file)
-	for dir != p.dir && dir != "." && p.exists(path.Join(dir, "__init__.py")) {
+	for dir != p.dir && dir != "." && p.Read(path.Join(dir, "__init__.py")).exists {
 		dir = path.Dir(dir)
 	}
 	return dir
@@ -169,33 +155,12 @@ func (p *Program) locate(module, from string) (file, root string) {
 	for _, root := range roots {
 		stem := path.Join(root, strings.ReplaceAll(name, ".", "/"))
 		for _, file := range []string{path.Join(stem, "__init__.py"), stem + ".py"} {
-			if p.exists(file) && (file != from || path.Base(file) == "__init__.py") {
+			if p.Read(file).exists && (file != from || path.Base(file) == "__init__.py") {
 				return file, root
 			}
 		}
 	}
 	return "", ""
-}
-
-// Follow returns what an imported name stands for. It stays Imported if it is a module, or not the project's.
-func (p *Program) Follow(value Value) Value {
-	for range maxDepth {
-		imported, isImported := value.(Imported)
-		if !isImported {
-			return value
-		}
-		module, name := imported.split()
-		scope := p.Run(p.Locate(module, imported.from))
-		if scope == nil {
-			return imported
-		}
-		found, defined := scope.names[name]
-		if inner, isOwn := found.value.(Imported); !defined || isOwn && inner.from == scope.File && p.Locate(inner.Name, inner.from) == p.Locate(imported.Name, imported.from) && p.Locate(inner.Name, inner.from) != "" {
-			return imported // a package's module
-		}
-		value = found.value
-	}
-	return nil
 }
 
 // Sources returns the package's Python files that a server may load, those near the top first.
@@ -221,23 +186,12 @@ func IsTest(file string) bool {
 
 // FileOf is Locate for a name that may also be that of a module which is running, as __name__ is.
 func (p *Program) FileOf(module, from string) string {
-	if module == p.nameOf(from) {
-		return from
-	}
-	for _, file := range slices.Sorted(maps.Keys(p.modules)) {
+	for _, file := range append([]string{from}, slices.Sorted(maps.Keys(p.scopes))...) {
 		if module == p.nameOf(file) {
 			return file
 		}
 	}
 	return p.Locate(module, from)
-}
-
-// Items returns the items that a list is known to have, each followed. It returns nil for anything else.
-func (p *Program) Items(value Value) []Value {
-	if list, isList := p.Follow(value).(*List); isList {
-		return p.followAll(list.Items)
-	}
-	return nil
 }
 
 // Objects returns those of these classes that the code has made so far.
@@ -251,14 +205,9 @@ func ofClasses(objects []*Object, classes []string) []*Object {
 func (p *Program) RunThoseWith(pieces ...string) (files []string) {
 	sources := p.Sources()
 	for _, file := range sources[:min(len(sources), maxSearched)] {
-		if p.hasAny(file, pieces) && p.Run(file) != nil {
+		if p.Read(file).hasAny(pieces) && p.Run(file) != nil {
 			files = append(files, file)
 		}
 	}
 	return files
-}
-
-func (p *Program) hasAny(file string, pieces []string) bool {
-	text, _ := p.Text(file)
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }

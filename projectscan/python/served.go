@@ -88,10 +88,10 @@ func (s search) named(file, name string) (App, bool) {
 	if scope == nil {
 		return App{}, false
 	}
-	value := scope.value(pycode.ParseExpr(pycode.Tokens(name)))
+	value := scope.Value(pycode.ParseExpr(pycode.Tokens(name)))
 	factory, isFactory := value.(function)
 	if isFactory {
-		value = factory.run(Arguments{})
+		value = factory.run(&Arguments{})
 	}
 	app, found := s.appOf(value, file, name)
 	app.Factory = isFactory
@@ -110,7 +110,7 @@ func (s search) appOf(value Value, file, name string) (App, bool) {
 
 // unwrap returns an application, or the first one that a wrapper such as ProxyFix was given.
 func (s search) unwrap(value Value, depth int) *Object {
-	o, isObject := s.Follow(value).(*Object)
+	o, isObject := Follow(value).(*Object)
 	if !isObject || depth > maxDepth/20 {
 		return nil
 	}
@@ -125,27 +125,17 @@ func (s search) unwrap(value Value, depth int) *Object {
 	return nil
 }
 
-func (a Arguments) all() []Value {
-	values := slices.Clone(a.Positional)
-	for _, name := range slices.Sorted(maps.Keys(a.Named)) {
-		values = append(values, a.Named[name])
-	}
-	return values
-}
-
 // collect adds to parts all that a value mounts, routes to or wraps.
 func (a *App) collect(value Value, depth int) {
 	var inner []Value
-	switch value := a.program.Follow(value).(type) {
-	case *List:
-		inner = value.Items
-	case *Dict:
-		inner = Arguments{Named: value.Items}.all()
+	switch value := Follow(value).(type) {
+	case *Collection:
+		inner = value.all()
 	case *Object:
 		if slices.Contains(a.parts, value) || value == a.Object && depth > 0 {
 			return
 		}
-		inner = []Value{value.Named["routes"], value.Attributes["wsgi_app"]}
+		inner = []Value{value.Named["routes"], value.attributes["wsgi_app"]}
 		if depth > 0 {
 			a.parts, inner = append(a.parts, value), append(inner, value.all()...)
 		}
@@ -203,27 +193,35 @@ func (s search) everywhere() (apps []App) {
 
 // makersIn returns the functions and classes at a file's top that call, or derive from, one of these names.
 func (s search) makersIn(file string, words []string) (names []string) {
-	for _, top := range s.Run(file).Statements {
-		if keyword := top.Keyword(); keyword == "def" || keyword == "class" {
-			name, _ := top.Definition()
-			for inner := range pycode.Walk([]*pycode.Statement{top}) {
-				code := inner.Code() + " "
-				if slices.ContainsFunc(append(names, words...), func(word string) bool {
-					return strings.Contains(code, " "+word+" (") && inner.Keyword() != "def" || inner.Keyword() == "class" && strings.Contains(code, " "+word+" ")
-				}) {
-					names = append(names, name)
-					break
-				}
+	for _, top := range s.Read(file).Statements() {
+		if top.Defines() == "" {
+			continue
+		}
+		for inner := range pycode.Walk([]*pycode.Statement{top}) {
+			if makes(inner, slices.Concat(words, names)) {
+				names = append(names, top.Defines())
+				break
 			}
 		}
 	}
 	return names
 }
 
+func makes(statement *pycode.Statement, words []string) bool {
+	keyword, tokens := statement.Keyword(), statement.Tokens
+	for i := 1; i < len(tokens) && keyword != "def"; i++ {
+		isCalled := i+1 < len(tokens) && tokens[i+1].Text == "("
+		if (isCalled || keyword == "class") && slices.Contains(words, tokens[i].Text) {
+			return true
+		}
+	}
+	return false
+}
+
 func (s search) variablesOf(file string) (apps []App) {
 	scope := s.Run(file)
-	for _, name := range union(usualNames, scope.Names()) {
-		if o, isObject := scope.names[name].value.(*Object); isObject && !o.Calls[0].inMain {
+	for _, name := range union(usualNames, slices.Sorted(maps.Keys(scope.names))) {
+		if o, isObject := scope.names[name].value.(*Object); isObject && !o.made.inMain() {
 			// Extensions are given the application too, and are no wrappers.
 			if app, found := s.appOf(o, file, name); found && (!app.Wrapped || slices.Contains(usualNames, name)) {
 				apps = append(apps, app)
@@ -272,7 +270,7 @@ func (p *Program) likeliest(apps []App) []App {
 func (p *Program) isRun(app App) bool {
 	for _, file := range p.Sources() {
 		if name := path.Base(file); slices.Contains(usualFileNames, name) || name == "__main__.py" {
-			if text, _ := p.Text(file); slices.Contains(p.targetsIn(strings.ReplaceAll(text, "(\n", "(")), target{app.File, app.Name}) {
+			if slices.Contains(p.targetsIn(strings.ReplaceAll(p.Read(file).Text, "(\n", "(")), target{app.File, app.Name}) {
 				return true
 			}
 		}

@@ -63,7 +63,8 @@ func readTagged(text string, in syntax) (t Template) {
 		switch {
 		case t.Place == nil || own.end > t.Place.Offset:
 		case own.word == "load":
-			t.Loads = append(t.Loads, strings.Fields(own.rest)...)
+			libraries := strings.Fields(own.rest)
+			t.LoadsStatic = t.LoadsStatic || slices.Contains(libraries, "static") || slices.Contains(libraries, "staticfiles")
 		case own.word == "include" && own.start >= head.start && !r.inSection(own.start):
 			t.HeadIncludes = append(t.HeadIncludes, nameIn(own))
 		}

@@ -6,7 +6,6 @@ package htmltemplate
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -24,13 +23,8 @@ type Template struct {
 	Nonce string
 	// Scripts are its script tags, as written.
 	Scripts []string
-	// Loads are the libraries of tags that a Django template loads before Place.
-	Loads []string
-}
-
-// LoadsStatic reports whether the static tag can be used at Place.
-func (t Template) LoadsStatic() bool {
-	return slices.Contains(t.Loads, "static") || slices.Contains(t.Loads, "staticfiles")
+	// LoadsStatic says that a Django template can use the static tag at Place.
+	LoadsStatic bool
 }
 
 // Place is where a tag goes.

@@ -17,33 +17,27 @@ const (
 	Opaque    ExprKind = iota
 	Name               // Text; also a number, True, False and None
 	String             // Text
-	Format             // Items: the parts of a formatted string
 	List               // Items
 	Tuple              // Items
-	Dict               // Items: keys and values in turn, with an Opaque key for **
+	Dict               // Items
 	Attribute          // X.Text
-	Call               // X(Arguments)
+	Call               // X(Items)
 	Index              // X[Y]
-	Binary             // X Text Y, for or, +, -, / and %
+	Binary             // X Text Y, for or, +, -, / and %; a formatted string is the sum of its parts
 	Choice             // X if … else Y
-	Starred            // *X
+	Starred            // *X or **X
 )
 
 // Expr is an expression.
 type Expr struct {
-	Kind      ExprKind
-	Text      string
-	X, Y      *Expr
-	Items     []*Expr
-	Arguments []Argument
+	Kind  ExprKind
+	Text  string
+	X, Y  *Expr
+	Items []*Expr
+	// Key is set for an item of a dictionary, and is a String for a keyword argument.
+	Key *Expr
 	// Tokens are those that it was read from. A list's has its brackets.
 	Tokens []Token
-}
-
-// Argument is one of a call. Keyword is "" for a positional one, and "**" for a mapping of many.
-type Argument struct {
-	Keyword string
-	Value   *Expr
 }
 
 // Dotted returns a chain of names such as os.path.join, or "" for any other expression.
@@ -59,6 +53,11 @@ func (e *Expr) Dotted() string {
 	return ""
 }
 
+// HasBrackets reports whether the expression is a list, or a tuple in brackets of its own.
+func (e *Expr) HasBrackets() bool {
+	return e.Kind == List || e.Kind == Tuple && indexOutside(e.Tokens, ",") < 0
+}
+
 // Inspect calls visit for the expression and all that are inside it.
 func (e *Expr) Inspect(visit func(*Expr)) {
 	if e == nil {
@@ -67,9 +66,6 @@ func (e *Expr) Inspect(visit func(*Expr)) {
 	visit(e)
 	for _, inner := range append([]*Expr{e.X, e.Y}, e.Items...) {
 		inner.Inspect(visit)
-	}
-	for _, argument := range e.Arguments {
-		argument.Value.Inspect(visit)
 	}
 }
 
@@ -84,7 +80,7 @@ func ParseExpr(tokens []Token) *Expr {
 	case indexOutside(tokens, ",") >= 0:
 		e.Kind, e.Items = Tuple, items(tokens)
 	case first == "lambda":
-	case first == "*":
+	case first == "*" || first == "**":
 		e.Kind, e.X = Starred, ParseExpr(tokens[1:])
 	case condition > 0 && otherwise > condition:
 		e.Kind, e.X, e.Y = Choice, ParseExpr(tokens[:condition]), ParseExpr(tokens[otherwise+1:])
@@ -99,41 +95,30 @@ func ParseExpr(tokens []Token) *Expr {
 
 // split makes a Binary at the last of these operators, if there is one.
 func (e *Expr) split(operators ...string) bool {
-	last := 0
-	for i := range outside(e.Tokens) {
-		if slices.Contains(operators, e.Tokens[i].Text) {
-			last = i
-		}
+	at := lastOutside(e.Tokens, operators...)
+	if at > 0 {
+		e.Kind, e.Text, e.X, e.Y = Binary, e.Tokens[at].Text, ParseExpr(e.Tokens[:at]), ParseExpr(e.Tokens[at+1:])
 	}
-	if last > 0 {
-		e.Kind, e.Text, e.X, e.Y = Binary, e.Tokens[last].Text, ParseExpr(e.Tokens[:last]), ParseExpr(e.Tokens[last+1:])
-	}
-	return last > 0
+	return at > 0
 }
 
 // primary reads an atom with the attributes, calls and indexes that follow it.
 func primary(tokens []Token) *Expr {
 	e, last := &Expr{Tokens: tokens}, len(tokens)-1
-	switch {
+	switch open := lastOutside(tokens, "(", "[", "{"); {
 	case !slices.ContainsFunc(tokens, func(t Token) bool { return t.Kind != Quoted }):
 		return stringOf(tokens)
 	case last == 0 && tokens[0].Kind == Word:
 		e.Kind, e.Text = Name, tokens[0].Text
 	case last > 1 && tokens[last-1].Text == ".":
 		e.Kind, e.X, e.Text = Attribute, primary(tokens[:last-1]), tokens[last].Text
-	case isCloser(tokens[last]):
-		open := -1
-		for i := range outside(tokens[:last]) {
-			open = i
-		}
-		if open == 0 {
-			return enclosed(tokens)
-		}
-		if open > 0 && tokens[open].Text == "(" {
-			e.Kind, e.X, e.Arguments = Call, primary(tokens[:open]), arguments(tokens[open+1:last])
-		} else if open > 0 {
-			e.Kind, e.X, e.Y = Index, primary(tokens[:open]), ParseExpr(tokens[open+1:last])
-		}
+	case open < 0 || !isCloser(tokens[last]):
+	case open == 0:
+		return enclosed(tokens)
+	case tokens[open].Text == "(":
+		e.Kind, e.X, e.Items = Call, primary(tokens[:open]), items(tokens[open+1:last])
+	default:
+		e.Kind, e.X, e.Y = Index, primary(tokens[:open]), ParseExpr(tokens[open+1:last])
 	}
 	return e
 }
@@ -144,50 +129,39 @@ func enclosed(tokens []Token) *Expr {
 	case indexOutside(inside, "for") >= 0:
 	case bracket == "[":
 		e.Kind, e.Items = List, items(inside)
-	case bracket == "(" && len(inside) > 0 && indexOutside(inside, ",") < 0:
-		return ParseExpr(inside)
-	case bracket == "(":
-		e.Kind, e.Items = Tuple, items(inside)
 	case bracket == "{":
-		e.Kind = Dict
-		for _, entry := range splitOutside(inside, ",") {
-			if colon := indexOutside(entry, ":"); colon >= 0 {
-				e.Items = append(e.Items, ParseExpr(entry[:colon]), ParseExpr(entry[colon+1:]))
-			} else if len(entry) > 0 {
-				e.Items = append(e.Items, &Expr{}, ParseExpr(entry[1:]))
-			}
-		}
+		e.Kind, e.Items = Dict, items(inside)
+	case len(inside) > 0 && indexOutside(inside, ",") < 0:
+		return ParseExpr(inside)
+	default:
+		e.Kind, e.Items = Tuple, items(inside)
 	}
 	return e
 }
 
+// items reads what is between the brackets of a list, a dictionary or a call.
 func items(tokens []Token) (found []*Expr) {
-	for _, item := range splitOutside(tokens, ",") {
-		if len(item) > 0 {
-			found = append(found, ParseExpr(item))
-		}
-	}
-	return found
-}
-
-func arguments(tokens []Token) (found []Argument) {
 	for _, part := range splitOutside(tokens, ",") {
-		switch {
-		case len(part) > 1 && part[1].Text == "=":
-			found = append(found, Argument{part[0].Text, ParseExpr(part[2:])})
-		case len(part) > 1 && part[0].Text == "**":
-			found = append(found, Argument{"**", ParseExpr(part[1:])})
-		case len(part) > 0:
-			found = append(found, Argument{Value: ParseExpr(part)})
+		if len(part) == 0 {
+			continue
 		}
+		afterKey := indexOutside(part, "=", ":")
+		item := ParseExpr(part[afterKey+1:])
+		if afterKey > 0 && part[afterKey].Text == "=" {
+			item.Key = &Expr{Kind: String, Text: part[0].Text}
+		} else if afterKey > 0 {
+			item.Key = ParseExpr(part[:afterKey])
+		}
+		found = append(found, item)
 	}
 	return found
 }
 
 // stringOf joins strings that stand side by side.
 func stringOf(tokens []Token) *Expr {
-	e := &Expr{Kind: String, Tokens: tokens}
-	var parts []*Expr
+	// Plain text goes on in the last String of the sum.
+	last := &Expr{Kind: String}
+	sum := last
 	for _, token := range tokens {
 		content, prefix := token.Content()
 		if !strings.Contains(prefix, "r") && strings.Contains(content, `\`) {
@@ -196,19 +170,14 @@ func stringOf(tokens []Token) *Expr {
 		for strings.Contains(prefix, "f") && strings.Contains(content, "{") {
 			before, rest, _ := strings.Cut(content, "{")
 			field, after, _ := strings.Cut(rest, "}")
-			e.Kind, content = Format, after
-			parts = append(parts, &Expr{Kind: String, Text: before}, ParseExpr(Tokens(field)))
+			last.Text += before
+			last, content = &Expr{Kind: String}, after
+			sum = plus(plus(sum, ParseExpr(Tokens(field))), last)
 		}
-		parts = append(parts, &Expr{Kind: String, Text: content})
-		e.Text += content
+		last.Text += content
 	}
-	if e.Kind == Format {
-		e.Text, e.Items = "", parts
-	}
-	return e
+	sum.Tokens = tokens
+	return sum
 }
 
-// HasBrackets reports whether the expression is a list, or a tuple in brackets of its own.
-func (e *Expr) HasBrackets() bool {
-	return e.Kind == List || e.Kind == Tuple && indexOutside(e.Tokens, ",") < 0
-}
+func plus(x, y *Expr) *Expr { return &Expr{Kind: Binary, Text: "+", X: x, Y: y} }

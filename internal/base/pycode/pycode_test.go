@@ -56,10 +56,10 @@ func show(e *Expr) string {
 			inner = append(inner, show(item))
 		}
 	}
-	for _, argument := range e.Arguments {
-		inner = append(inner, strings.TrimPrefix(argument.Keyword+"=", "=")+show(argument.Value))
+	kind := []string{"?", "", "'", "list", "tuple", "dict", ".", "call", "index", "", "choice", "*"}[e.Kind]
+	if e.Key != nil {
+		kind = show(e.Key) + "=" + kind
 	}
-	kind := []string{"?", "", "'", "f", "list", "tuple", "dict", ".", "call", "index", "", "choice", "*"}[e.Kind]
 	return strings.TrimSuffix(kind+e.Text+"("+strings.Join(inner, " ")+")", "()")
 }
 
@@ -67,9 +67,9 @@ func TestParseExpr(t *testing.T) {
 	for code, want := range map[string]string{
 		`Path(__file__).parents[1] / "a" / 'b'`: "/(/(index(.parents(call(Path __file__)) 1) 'a) 'b)",
 		`["a" "b", *rest] + ("c",) + ("d")`:     "+(+(list('ab *(rest)) tuple('c)) 'd)",
-		`f(a, b=lambda x, y: 1, **c)`:           "call(f a b=? **=c)",
-		`{"a": 1, **b}`:                         "dict('a 1 ? b)",
-		`f"{BASE}/static"`:                      "f(' BASE '/static)",
+		`f(a, b=lambda x, y: 1, **c)`:           "call(f a 'b=? *(c))",
+		`{"a": 1, **b}`:                         "dict('a=1 *(b))",
+		`f"{BASE}/static"`:                      "+(+(' BASE) '/static)",
 		`a if b == 1 else c or "d"`:             "choice(a or(c 'd))",
 		`[x for x in a]`:                        "?",
 		`a[1:]`:                                 "index(a ?)",
@@ -117,8 +117,9 @@ func FuzzParse(f *testing.F) {
 				}
 			}
 			s.Imports()
-			s.Assignment()
-			s.Definition()
+			s.Value()
+			s.Defines()
+			s.Parameters()
 			ParseExpr(s.Tokens)
 		}
 	})

@@ -22,7 +22,7 @@ func AddScriptTag(file string, content []byte, src string) ([]byte, error) {
 		return nil, errNoPlace
 	}
 	lines := []string{htmltemplate.Tag(file, src, before.Nonce)}
-	if strings.HasPrefix(src, "{% static ") && !before.LoadsStatic() {
+	if strings.HasPrefix(src, "{% static ") && !before.LoadsStatic {
 		lines = append([]string{"{% load static %}"}, lines...)
 	}
 	edited := insert(text, *before.Place, lines)

@@ -44,7 +44,7 @@ func sample(t *testing.T, marked string) (before, after string, at pycode.Anchor
 	return before, after, at
 }
 
-var extension = Addition{Code: "Botscent(app)", Import: pycode.Import{Module: "botscent.flask", Name: "Botscent"}}
+var extension = AddStatement("Botscent(app)", pycode.Import{Module: "botscent.flask", Name: "Botscent"})
 
 func TestAddStatement(t *testing.T) {
 	const line = "from botscent.flask import Botscent"
@@ -63,9 +63,7 @@ func TestAddStatement(t *testing.T) {
 		line + " as Ours\n☞app = f()\n«Ours(app)\n»",
 	} {
 		before, want, at := sample(t, marked)
-		add := extension
-		add.After = at
-		got, err := AddStatement([]byte(before), add)
+		got, err := extension.Apply([]byte(before), at)
 		if string(got) != want {
 			t.Errorf("got %v\n%s\nwant\n%s", err, got, want)
 		}
@@ -87,7 +85,7 @@ func TestAddToList(t *testing.T) {
 	} {
 		before, want, at := sample(t, marked)
 		token := slices.Index(strings.Fields(at.Code), "=") + 1
-		got, err := AddToList([]byte(before), at, token, index, "botscent")
+		got, err := AddToList(token, index, "botscent").Apply([]byte(before), at)
 		if string(got) != want {
 			t.Errorf("got %v\n%s\nwant\n%s", err, got, want)
 		}
@@ -103,25 +101,24 @@ func TestReplace(t *testing.T) {
 		{"☞from a import (B, Bc)\n", "B", "C as B", "from a import (C as B, Bc)\n"},
 	} {
 		before, _, at := sample(t, c.marked)
-		if got, err := Replace([]byte(before), at, c.old, c.replacement); string(got) != c.want {
+		if got, err := Replace(c.old, c.replacement).Apply([]byte(before), at); string(got) != c.want {
 			t.Errorf("got %q, %v; want %q", got, err, c.want)
 		}
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	add := extension
-	add.After = pycode.Anchor{Code: "app = f ( )"}
+	at := pycode.Anchor{Code: "app = f ( )"}
 	for content, want := range map[string]string{
 		"app = f()\nb = (\n": "cannot be parsed (line 3",
 		"app = g()\n":        "has changed since it was read",
 		"\xff\xfea\x00":      "encoding",
 	} {
-		if _, err := AddStatement([]byte(content), add); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := extension.Apply([]byte(content), at); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
-	if _, err := AddToList([]byte("app = f()\n"), add.After, 3, 0, "botscent"); err == nil {
+	if _, err := AddToList(3, 0, "botscent").Apply([]byte("app = f()\n"), at); err == nil {
 		t.Error("a call's brackets were taken for a tuple")
 	}
 }
@@ -138,9 +135,7 @@ func TestAStatementGoesAfterAnyOfRealCode(t *testing.T) {
 		testkit.Must(t, err)
 		statements := slices.Collect(pycode.Walk(module))
 		for i := 5; i < len(statements); i += 29 {
-			add := extension
-			add.After = pycode.AnchorOf(module, statements[i])
-			edited, err := AddStatement(content, add)
+			edited, err := extension.Apply(content, pycode.AnchorOf(module, statements[i]))
 			if err != nil {
 				t.Errorf("%s:%d %v", name, statements[i].Line(), err)
 			}

@@ -18,29 +18,39 @@ import (
 
 var errUnproved = errors.New("would not keep its syntax under the edit")
 
+// Edit returns its splices, and says in the source's outline what they are meant to do. It returns none if it cannot be made.
+type Edit func(*source) []textfile.Splice
+
 // source is a parsed file, and the statement that an edit is about.
 type source struct {
 	text, lineEnd string
 	module        []*pycode.Statement
 	statement     *pycode.Statement
+	// outline is the one that the edited file must have.
+	outline []entry
 }
 
-func open(content []byte, at pycode.Anchor) (source, error) {
+// Apply makes the edit at a statement of the file.
+func (edit Edit) Apply(content []byte, at pycode.Anchor) ([]byte, error) {
 	if slices.Contains(content, 0) {
-		return source{}, errors.New("is in an encoding that Python does not read")
+		return nil, errors.New("is in an encoding that Python does not read")
 	}
-	s := source{text: string(content), lineEnd: textfile.LineEnd(string(content))}
-	var err error
-	if s.module, err = pycode.Parse(s.text); err != nil {
-		return s, fmt.Errorf("cannot be parsed (%w)", err)
+	text := string(content)
+	module, err := pycode.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be parsed (%w)", err)
 	}
-	if s.statement = at.Find(s.module); s.statement == nil {
-		return s, errors.New("has changed since it was read")
+	s := &source{text, textfile.LineEnd(text), module, at.Find(module), outline(module, 0)}
+	if s.statement == nil {
+		return nil, errors.New("has changed since it was read")
 	}
-	return s, nil
+	splices := edit(s)
+	text, spliced := textfile.Spliced(text, splices)
+	if edited, err := pycode.Parse(text); splices == nil || !spliced || err != nil || !slices.Equal(outline(edited, 0), s.outline) {
+		return nil, errUnproved
+	}
+	return []byte(text), nil
 }
-
-type splice = textfile.Splice
 
 // entry is a statement with the number of blocks around it.
 type entry struct {
@@ -55,33 +65,13 @@ func outline(block []*pycode.Statement, depth int) (entries []entry) {
 	return entries
 }
 
-// indexOf returns a statement's place in the outline.
-func (s source) indexOf(statement *pycode.Statement) int {
+// indexOf returns a statement's place in the outline, before any is added.
+func (s *source) indexOf(statement *pycode.Statement) int {
 	return slices.Index(slices.Collect(pycode.Walk(s.module)), statement)
 }
 
-// apply makes the splices, if the result has the wanted outline.
-func (s source) apply(wanted []entry, splices ...splice) ([]byte, error) {
-	text, ok := textfile.Spliced(s.text, splices)
-	if !ok {
-		return nil, errUnproved
-	}
-	if edited, err := pycode.Parse(text); err != nil || !slices.Equal(outline(edited, 0), wanted) {
-		return nil, errUnproved
-	}
-	return []byte(text), nil
-}
-
-// codeOf returns what Statement.Code makes of a line.
-func codeOf(line string) string { return (&pycode.Statement{Tokens: pycode.Tokens(line)}).Code() }
-
-// lineStart returns the offset of the line that holds offset, after any byte-order mark.
-func (s source) lineStart(offset int) int {
-	return max(strings.LastIndexAny(s.text[:offset], "\r\n")+1, len(s.text)-len(strings.TrimPrefix(s.text, "\uFEFF")))
-}
-
 // quote returns the quote of the first one-line string among these tokens or, failing that, in the file.
-func (s source) quote(near []pycode.Token) string {
+func (s *source) quote(near []pycode.Token) string {
 	for statement := range pycode.Walk(append([]*pycode.Statement{{Tokens: near}}, s.module...)) {
 		for _, token := range statement.Tokens {
 			if token.Kind == pycode.Quoted && !strings.HasSuffix(token.Text, `"""`) && !strings.HasSuffix(token.Text, `'''`) {

@@ -8,41 +8,31 @@ import (
 	"botscent/internal/base/textfile"
 )
 
-// Addition is a statement to add after another.
-type Addition struct {
-	After pycode.Anchor
-	// Code is one line, with double quotes. It calls the imported thing by its Name.
-	Code string
-	// Import is what the code needs, or the zero value.
-	Import pycode.Import
+// AddStatement puts a line of code after all of the statement, at its indentation. code has double quotes, and
+// calls by its Name the import that it needs, if any; that goes to the top of the file.
+func AddStatement(code string, needed pycode.Import) Edit {
+	return func(s *source) []textfile.Splice {
+		local, importLine := s.nameFor(needed)
+		code := strings.Replace(strings.ReplaceAll(code, `"`, s.quote(s.statement.Tokens)), needed.Name, local, 1)
+		whole, first := s.statement.Whole(), s.indexOf(s.statement)
+		s.expect(first+len(outline(whole, 0)), s.outline[first].depth, code)
+		added := s.after(whole[len(whole)-1], code)
+		if importLine == "" {
+			return []textfile.Splice{added}
+		}
+		imported, following := s.placeImport(importLine)
+		s.expect(s.indexOf(following), 0, importLine)
+		return []textfile.Splice{imported, added}
+	}
 }
 
-// AddStatement puts a statement after all of another, at its indentation, and its import at the top of the file.
-func AddStatement(content []byte, add Addition) ([]byte, error) {
-	s, err := open(content, add.After)
-	if err != nil {
-		return nil, err
-	}
-	code := strings.ReplaceAll(add.Code, `"`, s.quote(s.statement.Tokens))
-	local, importLine := s.nameFor(add.Import)
-	if local != add.Import.Name {
-		code = strings.Replace(code, add.Import.Name, local, 1)
-	}
-	rest := pycode.Rest(s.module, s.statement)
-	whole := pycode.Whole(rest)
-	wanted, first := outline(s.module, 0), s.indexOf(s.statement)
-	wanted = slices.Insert(wanted, first+len(outline(whole, 0)), entry{wanted[first].depth, codeOf(code)})
-	added := s.after(whole[len(whole)-1], rest[len(whole):], code)
-	if importLine == "" {
-		return s.apply(wanted, added)
-	}
-	imported, following := s.placeImport(importLine)
-	return s.apply(slices.Insert(wanted, s.indexOf(following), entry{0, codeOf(importLine)}), imported, added)
+func (s *source) expect(index, depth int, line string) {
+	s.outline = slices.Insert(s.outline, index, entry{depth, pycode.Code(pycode.Tokens(line))})
 }
 
 // after follows the layout of the statement before: on its line if that has several, and after blank lines if it has a body.
-func (s source) after(last *pycode.Statement, later []*pycode.Statement, code string) splice {
-	if last.Inline || len(later) > 0 && later[0].Inline {
+func (s *source) after(last *pycode.Statement, code string) textfile.Splice {
+	if last.Inline || last.Next != nil && last.Next.Inline {
 		return textfile.Insert(last.Tokens[len(last.Tokens)-1].End(), "; "+code)
 	}
 	line := last.Indent + code
@@ -56,22 +46,27 @@ func (s source) after(last *pycode.Statement, later []*pycode.Statement, code st
 }
 
 // lineAt keeps a file that ends without a line break that way.
-func (s source) lineAt(offset int, line string) splice {
+func (s *source) lineAt(offset int, line string) textfile.Splice {
 	if offset != s.lineStart(offset) {
 		return textfile.Insert(offset, s.lineEnd+line)
 	}
 	return textfile.Insert(offset, line+s.lineEnd)
 }
 
+// lineStart returns the offset of the line that holds offset, after any byte-order mark.
+func (s *source) lineStart(offset int) int {
+	return max(strings.LastIndexAny(s.text[:offset], "\r\n")+1, len(s.text)-len(strings.TrimPrefix(s.text, "\uFEFF")))
+}
+
 // before returns the statements at the top of the file that run before the one that is edited.
-func (s source) before() []*pycode.Statement {
+func (s *source) before() []*pycode.Statement {
 	start := s.statement.Tokens[0].Start
 	holder := slices.IndexFunc(s.module, func(top *pycode.Statement) bool { return top.End > start })
 	return s.module[:holder]
 }
 
 // nameFor returns the name under which the file can have an import, and the line to add for it, if any.
-func (s source) nameFor(wanted pycode.Import) (local, line string) {
+func (s *source) nameFor(wanted pycode.Import) (local, line string) {
 	if wanted.Name == "" {
 		return "", ""
 	}
@@ -94,7 +89,7 @@ func (s source) nameFor(wanted pycode.Import) (local, line string) {
 
 // placeImport puts the line among the last imports before the edit, so that it follows a docstring,
 // __future__ and any patching of modules. It also returns the statement that comes next.
-func (s source) placeImport(line string) (splice, *pycode.Statement) {
+func (s *source) placeImport(line string) (textfile.Splice, *pycode.Statement) {
 	earlier := s.before()
 	end := len(earlier)
 	for end > 0 && earlier[end-1].Imports() == nil {
