@@ -78,8 +78,7 @@ func (r *Run) showsEdits(before, after checks.Observations, selection checks.Sel
 func mended(before, after checks.Observations, selection checks.Selection) (problems []problem) {
 	offered := checks.Remedies(after, selection)
 	for _, remedy := range checks.Remedies(before, selection) {
-		had := problemOf(remedy.ID, remedy.Finding)
-		if !slices.ContainsFunc(offered, func(still checks.Remedy) bool { return problemOf(still.ID, still.Finding) == had }) {
+		if had := problemOf(remedy); !had.isAmong(offered) {
 			problems = append(problems, had)
 		}
 	}
@@ -96,7 +95,7 @@ func (p problem) isGone(decided []report.Check) bool {
 	if check.Outcome == report.Skipped || check.Code == report.RequiredNotTested || p.id == report.PageScript && check.Outcome == report.Unknown {
 		return false
 	}
-	return !slices.ContainsFunc(check.Findings, func(finding report.Finding) bool { return problemOf(p.id, finding) == p })
+	return !slices.ContainsFunc(check.Findings, func(finding report.Finding) bool { return finding.Code == p.code && finding.File == p.file })
 }
 
 // settle gives each written remedy its state, here and in the ledger.

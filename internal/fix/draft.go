@@ -4,44 +4,39 @@
 package fix
 
 import (
-	"bytes"
 	"context"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"botscent/internal/catalog"
 	"botscent/internal/fix/javascript"
 	"botscent/internal/fix/ledger"
 	"botscent/projectscan"
 	"botscent/report"
 )
 
-// draft is the project with edits that exist in memory only.
+// draft is one remedy's edits, which exist in memory only.
 type draft struct {
+	*Run
 	ctx     context.Context
-	project *projectscan.Project
-	ledger  *ledger.Ledger
-	// earlier has what the remedies before this one would have written, under --dry.
-	earlier map[string]ledger.File
 	changes []ledger.Change
-	// script is the script build where no package on the disk has it. assumes drafts as if all that is lacking were there.
-	script  []byte
-	assumes bool
-	// whyLeft is why --install could not get what the other half needs.
-	whyLeft error
 }
 
-// original returns a file as it was before this remedy.
-func (d *draft) original(name string) (ledger.File, error) {
+// changeOf returns a file as it was before this remedy, and as the draft has it.
+func (d *draft) changeOf(name string) (ledger.Change, error) {
 	if at := d.indexOf(name); at >= 0 {
-		return d.changes[at].Before, nil
+		return d.changes[at], nil
 	}
-	if file, drafted := d.earlier[name]; drafted {
-		return file, nil
+	file, err := d.Ledger.Read(name)
+	for _, earlier := range d.planned {
+		if earlier.Path == name {
+			file = earlier.After
+		}
 	}
-	return d.ledger.Read(name)
+	return ledger.Change{Path: name, Before: file, After: file}, err
 }
 
 func (d *draft) indexOf(name string) int {
@@ -49,60 +44,56 @@ func (d *draft) indexOf(name string) int {
 }
 
 func (d *draft) read(name string) (ledger.File, error) {
-	if at := d.indexOf(name); at >= 0 {
-		return d.changes[at].After, nil
-	}
-	return d.original(name)
+	change, err := d.changeOf(name)
+	return change.After, err
 }
 
 func (d *draft) put(name string, file ledger.File) error {
-	before, err := d.original(name)
-	if err != nil {
-		return err
-	}
-	change := ledger.Change{Path: name, Before: before, After: file}
+	change, err := d.changeOf(name)
+	change.After = file
 	if at := d.indexOf(name); at >= 0 {
 		d.changes[at] = change
 	} else {
 		d.changes = append(d.changes, change)
 	}
-	return nil
-}
-
-// settle drops the changes that came to nothing, and puts removals last, so that a kill never leaves less code than there was.
-func (d *draft) settle() {
-	var written, removed []ledger.Change
-	for _, change := range d.changes {
-		switch before, after := change.Before.Content, change.After.Content; {
-		case bytes.Equal(before, after) && (before == nil) == (after == nil):
-		case after == nil:
-			removed = append(removed, change)
-		default:
-			written = append(written, change)
-		}
-	}
-	d.changes = slices.Concat(written, removed)
-}
-
-// files returns every file that differs from the disk's.
-func (d *draft) files() map[string]ledger.File {
-	files := map[string]ledger.File{}
-	maps.Copy(files, d.earlier)
-	for _, change := range d.changes {
-		files[change.Path] = change.After
-	}
-	return files
+	return err
 }
 
 // overlay returns the project as the draft has it so far.
-func (d *draft) overlay() *projectscan.Project { return d.project.With(contentOf(d.files())) }
-
-func contentOf(files map[string]ledger.File) projectscan.Changes {
-	changes := projectscan.Changes{}
-	for name, file := range files {
-		changes[name] = file.Content
+func (d *draft) overlay() *projectscan.Project {
+	content := projectscan.Changes{}
+	for _, change := range slices.Concat(d.planned, d.changes) {
+		content[change.Path] = change.After.Content
 	}
-	return changes
+	return d.Project.With(content)
+}
+
+// takeAll makes a plan's edits in the draft, if they may be written.
+func (d *draft) takeAll(plan catalog.Plan) error {
+	before := d.overlay()
+	for _, task := range plan.Edits() {
+		if err := d.take(task); err != nil {
+			return err
+		}
+	}
+	var written, removed []ledger.Change
+	for _, change := range slices.DeleteFunc(d.changes, ledger.Change.IsNone) {
+		if err := d.Ledger.Writable(change); err != nil {
+			return err
+		}
+		if change.After.Content == nil {
+			removed = append(removed, change)
+		} else {
+			written = append(written, change)
+		}
+	}
+	d.changes = slices.Concat(written, removed) // so that a kill never leaves less code than there was
+	if plan.Destructive {
+		if lost, found := d.overlay().LostExport(d.ctx, before); found {
+			return fmt.Errorf("%s imports %s from %s, which would no longer export it: move that to a file of its own first", lost.Importer, lost.Name, lost.File)
+		}
+	}
+	return nil
 }
 
 func (d *draft) styleOf(in projectscan.Package) javascript.Style {

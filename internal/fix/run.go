@@ -33,8 +33,9 @@ type Run struct {
 	OnFailure func(*install.Failure)
 
 	attempts []attempt
-	drafted  map[string]ledger.File
-	written  *ledger.Run
+	// planned has what the remedies so far would have written, under Dry.
+	planned []ledger.Change
+	written *ledger.Run
 	// supplied has what became of each command that was wanted, and script what npm pack gave.
 	supplied map[supply]error
 	script   []byte
@@ -57,8 +58,12 @@ type problem struct {
 	file string
 }
 
-func problemOf(id report.ID, finding report.Finding) problem {
-	return problem{id, finding.Code, finding.File}
+func problemOf(remedy checks.Remedy) problem {
+	return problem{remedy.ID, remedy.Finding.Code, remedy.Finding.File}
+}
+
+func (p problem) isAmong(remedies []checks.Remedy) bool {
+	return slices.ContainsFunc(remedies, func(remedy checks.Remedy) bool { return problemOf(remedy) == p })
 }
 
 // Repairs returns what became of each remedy. It is never nil.
@@ -75,7 +80,7 @@ func (r *Run) Repairs() []report.Repair {
 // next returns the first remedy that has not been tried.
 func (r *Run) next(seen checks.Observations, selection checks.Selection) (checks.Remedy, bool) {
 	for _, remedy := range append(checks.Remedies(seen, selection), r.leftRemedies(seen)...) {
-		tried := slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.problem == problemOf(remedy.ID, remedy.Finding) })
+		tried := slices.ContainsFunc(r.attempts, func(a attempt) bool { return a.problem == problemOf(remedy) })
 		if !tried && (r.Only == "" || r.Only == remedy.ID) {
 			return remedy, true
 		}
@@ -105,10 +110,14 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 			seen.Project, changed = new(r.Project.Scan(ctx)), true
 			continue // the remedy may have changed, or be needless now
 		}
-		tried, after := r.try(r.newDraft(ctx), remedy, seen, selection, unwritable)
-		if before := seen; tried.State == report.Planned || tried.State == report.Applied {
-			seen.Project, changed = after, !r.Dry
-			tried.awaited = mended(before, seen, selection)
+		tried := attempt{problem: problemOf(remedy)}
+		tried.Repair = report.Repair{ID: remedy.ID, Code: remedy.Finding.Code, Observed: remedy.Finding.Observed, Remedy: *remedy.Finding.Remedy}
+		after, err := r.try(ctx, &tried, seen, selection, unwritable)
+		if err != nil {
+			tried.State, tried.Reason, tried.Left = report.Refused, err.Error(), report.Advice{}
+		} else if tried.State == report.Planned || tried.State == report.Applied {
+			tried.awaited = mended(seen, after, selection)
+			seen, changed = after, !r.Dry
 		}
 		if tried.Code == report.ProxyReplaced {
 			tried.awaited = append(tried.awaited, problem{report.Adapters, report.GuardOpen, ""})
@@ -118,111 +127,68 @@ func (r *Run) Mend(ctx context.Context, seen checks.Observations, selection chec
 	return changed
 }
 
-func (r *Run) newDraft(ctx context.Context) *draft {
-	return &draft{ctx: ctx, project: r.Project, ledger: r.Ledger, earlier: r.drafted, script: r.script}
-}
-
-// try drafts a remedy, proves it and carries it out. It returns the scan of the project with it.
-func (r *Run) try(d *draft, remedy checks.Remedy, seen checks.Observations, selection checks.Selection, unwritable error) (attempt, *projectscan.Result) {
-	tried := attempt{problem: problemOf(remedy.ID, remedy.Finding)}
-	tried.Repair = report.Repair{ID: remedy.ID, Code: remedy.Finding.Code, Observed: remedy.Finding.Observed, Remedy: *remedy.Finding.Remedy}
-	var after *projectscan.Result
-	plan, err := r.feasible(d, catalog.PlanOf(tried.Remedy))
-	if err == nil && d.assumes && !r.Dry { // nothing was installed, so nothing may be written
-		err = cmp.Or(unwritable, d.takeAll(plan), errors.New("the run ended before the package was installed"))
+// try drafts a remedy, proves it and carries it out, or says why it is refused. It returns what is seen with it.
+func (r *Run) try(ctx context.Context, tried *attempt, seen checks.Observations, selection checks.Selection, unwritable error) (after checks.Observations, err error) {
+	d, after := &draft{Run: r, ctx: ctx}, seen
+	plan, whyLeft, err := d.feasible(catalog.PlanOf(tried.Remedy))
+	if err != nil {
+		return after, err
 	}
-	if err == nil {
-		after, err = d.prove(plan, remedy, seen)
+	// Under Dry the edits are drafted as if the library were there. No scan can prove those, since it would miss the package.
+	lacks := len(d.lacking(plan)) > 0
+	if err = d.takeAll(plan); lacks && !r.Dry {
+		err = cmp.Or(unwritable, err, errors.New("the run ended before the package was installed"))
 	}
 	switch {
-	case err == nil && d.changes == nil: // the planned install is all of it
-		return tried, nil
-	case err == nil:
-		tried.Remedy, tried.Left = *plan.Remedy(), d.left(plan, selection)
-		tried.Diff, err = d.patch(), unwritable
+	case err != nil:
+		return after, err
+	case d.changes == nil && lacks: // the planned install is all of it
+		return after, nil
+	case d.changes == nil:
+		return after, errors.New("the project has that edit already, so it is the site that lags: rebuild or deploy it")
 	}
-	if err == nil {
-		tried.State, err = r.carryOut(tried.Repair, d)
+	if after.Project = new(d.overlay().Scan(ctx)); !lacks {
+		if err := cured(tried.problem, seen, after); err != nil {
+			return after, err
+		}
 	}
-	if err != nil {
-		tried.State, tried.Reason, tried.Left = report.Refused, err.Error(), report.Advice{}
+	tried.Remedy, tried.Left, tried.Diff = *plan.Remedy(), r.left(plan, selection, whyLeft), d.patch()
+	if unwritable != nil {
+		return after, unwritable
 	}
-	return tried, after
+	switch approved := r.Approve(tried.Repair) && ctx.Err() == nil; {
+	case r.Dry:
+		tried.State, r.planned = report.Planned, append(r.planned, d.changes...)
+	case !approved:
+		tried.State = report.NeedsYes
+	default:
+		tried.State, err = report.Applied, r.ledgerRun().Write(r.rowOf(tried.Repair), d.changes)
+	}
+	return after, err
 }
 
 // left words the half that a plan leaves to the owner, unless a check of the site will.
-func (d *draft) left(plan catalog.Plan, selection checks.Selection) report.Advice {
+func (r *Run) left(plan catalog.Plan, selection checks.Selection, why error) report.Advice {
 	half, rest := plan.Left()
 	if half == "" || slices.Contains(selection.IDs(), half.Check()) {
 		return report.Advice{}
 	}
 	advice := rest.Advice("The " + string(half) + " is left: to add it, ")
-	if d.whyLeft != nil {
-		advice.Text += " It was not added, since " + d.whyLeft.Error() + "."
+	if why != nil && r.Install {
+		advice.Text += " It was not added, since " + why.Error() + "."
 	} else if len(rest.Edits()) > 0 {
 		advice.Text += " Or run this command again with --install."
 	}
 	return advice
 }
 
-func (r *Run) carryOut(repair report.Repair, d *draft) (report.RepairState, error) {
-	switch approved := r.Approve(repair) && d.ctx.Err() == nil; {
-	case r.Dry:
-		r.drafted = d.files()
-		return report.Planned, nil
-	case !approved:
-		return report.NeedsYes, nil
-	default:
-		return report.Applied, r.ledgerRun().Write(r.rowOf(repair), d.changes)
-	}
-}
-
-// takeAll makes a plan's edits in the draft, if they may be written.
-func (d *draft) takeAll(plan catalog.Plan) error {
-	for _, task := range plan.Edits() {
-		if err := d.take(task); err != nil {
-			return err
-		}
-	}
-	d.settle()
-	for _, change := range d.changes {
-		if err := d.ledger.Writable(change); err != nil {
-			return err
-		}
-	}
-	if plan.Destructive {
-		if lost, found := d.overlay().LostExport(d.ctx, d.project.With(contentOf(d.earlier))); found {
-			return fmt.Errorf("%s imports %s from %s, which would no longer export it: move that to a file of its own first", lost.Importer, lost.Name, lost.File)
-		}
-	}
-	return nil
-}
-
-// prove makes the remedy's edits, and returns the scan of the project with them.
-func (d *draft) prove(plan catalog.Plan, remedy checks.Remedy, seen checks.Observations) (*projectscan.Result, error) {
-	if err := d.takeAll(plan); err != nil {
-		return nil, err
-	}
-	before := seen
-	switch seen.Project = new(d.overlay().Scan(d.ctx)); {
-	case d.assumes: // the scan would miss the package
-		return seen.Project, nil
-	case d.changes == nil:
-		return nil, errors.New("the project has that edit already, so it is the site that lags: rebuild or deploy it")
-	default:
-		return seen.Project, cured(remedy, before, seen)
-	}
-}
-
 // cured holds the scan after the edit against the one before it.
-func cured(remedy checks.Remedy, before, after checks.Observations) error {
+func cured(p problem, before, after checks.Observations) error {
 	if after.Project.Interrupted {
 		return errors.New("the run ended before the edit was proved")
 	}
-	for _, left := range checks.Remedies(after, checks.Selection{Only: []report.ID{remedy.ID}}) {
-		if problemOf(left.ID, left.Finding) == problemOf(remedy.ID, remedy.Finding) {
-			return errors.New("the scan would still find the problem after the edit")
-		}
+	if p.isAmong(checks.Remedies(after, checks.Selection{Only: []report.ID{p.id}})) {
+		return errors.New("the scan would still find the problem after the edit")
 	}
 	adapters := func(seen checks.Observations) []report.Finding {
 		decided, _ := checks.Judge(seen, checks.Selection{Only: []report.ID{report.Adapters}})

@@ -115,12 +115,12 @@ func (d *draft) optionsFor(step catalog.Wrap) (string, error) {
 	if step.Options == "" {
 		return "", nil
 	}
-	file, err := d.original(step.OptionsFrom)
+	change, err := d.changeOf(step.OptionsFrom)
 	if err != nil {
 		return "", err
 	}
 	var options string
-	source, err := javascript.Open(d.ctx, step.OptionsFrom, file.Content, javascript.Style{})
+	source, err := javascript.Open(d.ctx, step.OptionsFrom, change.Before.Content, javascript.Style{})
 	if err == nil {
 		options, err = source.WrapOptions(step.Entry)
 	}

@@ -12,7 +12,6 @@ import (
 	"botscent/internal/checks"
 	"botscent/internal/fix/install"
 	"botscent/internal/fix/ledger"
-	"botscent/projectscan"
 	"botscent/report"
 )
 
@@ -33,8 +32,9 @@ func supplyFor(task catalog.Task) supply {
 func (d *draft) lacking(plan catalog.Plan) []catalog.Task {
 	return slices.DeleteFunc(plan.Edits(), func(task catalog.Task) bool {
 		if copied, copies := task.Step.(catalog.CopyScript); copies {
-			there, _ := d.read(string(copied.File))
-			return there.Content != nil || d.script != nil || task.Lacks() == catalog.Nothing
+			if there, _ := d.read(string(copied.File)); there.Content != nil || d.script != nil {
+				return true
+			}
 		}
 		return task.Lacks() == catalog.Nothing
 	})
@@ -59,9 +59,9 @@ func (r *Run) InstallFirst(ctx context.Context, selection checks.Selection) {
 
 // supplyAll gets what a remedy lacks, unless its edits would be refused all the same. It reports whether it ran a new command that worked.
 func (r *Run) supplyAll(ctx context.Context, remedy checks.Remedy) (progress bool) {
-	plan, rehearsal := catalog.PlanOf(*remedy.Finding.Remedy), r.newDraft(ctx)
+	plan, rehearsal := catalog.PlanOf(*remedy.Finding.Remedy), &draft{Run: r, ctx: ctx}
 	lacking := rehearsal.lacking(plan)
-	if rehearsal.assumes = true; len(lacking) == 0 || rehearsal.takeAll(plan) != nil {
+	if len(lacking) == 0 || rehearsal.takeAll(plan) != nil {
 		return false
 	}
 	slices.SortStableFunc(lacking, func(a, b catalog.Task) int { return cmp.Compare(a.Lacks(), b.Lacks()) })
@@ -116,7 +116,7 @@ func (r *Run) addPackage(ctx context.Context, remedy checks.Remedy, command inst
 		Remedy: report.Remedy{Title: "Run `" + command.String() + "`", Files: command.Files[:1]},
 	}
 	if !r.Dry {
-		changes, err := r.ledgerRun().Watch(r.rowOf(repair), command.Files, func() error { return r.runManager(ctx, command) })
+		changes, err := r.runManager(ctx, r.rowOf(repair), command)
 		if err != nil {
 			return err
 		}
@@ -133,43 +133,32 @@ func (r *Run) addPackage(ctx context.Context, remedy checks.Remedy, command inst
 }
 
 // runManager also writes the line that pip does not. It drafts that first, so that nothing is installed that cannot be listed.
-func (r *Run) runManager(ctx context.Context, command install.Command) error {
-	if command.Requirements == "" {
-		return command.Run(ctx)
+func (r *Run) runManager(ctx context.Context, row report.LedgerRow, command install.Command) ([]ledger.Change, error) {
+	line := &draft{Run: r, ctx: ctx}
+	if name := command.Requirements; name != "" {
+		if err := line.editBytes(name, func(content []byte) ([]byte, error) { return install.WithRequirement(name, content) }); err != nil {
+			return nil, err
+		}
 	}
-	file, err := r.Ledger.Read(command.Requirements)
-	if err != nil {
-		return err
-	}
-	listed, err := install.WithRequirement(command.Requirements, file.Content)
-	if err != nil {
-		return fmt.Errorf("%s %w", command.Requirements, err)
-	}
-	if err := command.Run(ctx); err != nil {
-		return err
-	}
-	return r.ledgerRun().Put(ledger.Change{Path: command.Requirements, Before: file, After: ledger.File{Content: listed}})
+	return r.ledgerRun().Watch(row, command.Files, func() error { return command.Run(ctx) }, line.changes)
 }
 
 // feasible leaves to the owner a half whose package or script could not be had, if the other half can be installed.
-func (r *Run) feasible(d *draft, plan catalog.Plan) (catalog.Plan, error) {
+func (d *draft) feasible(plan catalog.Plan) (rest catalog.Plan, whyLeft, refusal error) {
 	for _, task := range d.lacking(plan) {
-		err, tried := r.supplied[supplyFor(task)]
+		err, tried := d.supplied[supplyFor(task)]
 		switch without := plan.Leaving(task.Half); {
-		case err == nil && (r.Dry || !tried): // under --dry, or with edits that are refused for a reason of their own
-			d.assumes = true
+		case !tried || err == nil && d.Dry: // the edits are refused for a reason of their own, or only planned
 		case err == nil:
-			return plan, errors.New("the package manager ran, and the project still does not list botscent: " + task.Prerequisite())
+			return plan, nil, errors.New("the package manager ran, and the project still does not list botscent: " + task.Prerequisite())
 		case task.Half == "" || len(without.Edits()) == 0:
-			return plan, err
+			return plan, nil, err
 		default:
-			if plan = without; r.Install {
-				d.whyLeft = err
-			}
-			return r.feasible(d, plan)
+			rest, _, refusal = d.feasible(without)
+			return rest, err, refusal
 		}
 	}
-	return plan, nil
+	return plan, nil, nil
 }
 
 // leftRemedies take up a half that an earlier run left for want of the library. Without a page, no check would ask for it.
@@ -187,9 +176,7 @@ func (r *Run) leftRemedies(seen checks.Observations) (remedies []checks.Remedy) 
 		}
 	}
 	site := catalog.Site{Project: seen.Project}
-	if !slices.ContainsFunc(seen.Project.Imports, func(use projectscan.Import) bool {
-		return catalog.EntryOf(use).Starts != catalog.Never && !use.IsPython()
-	}) {
+	if !catalog.HasPageHalf(seen.Project.Imports) {
 		offer("page-half-absent", catalog.PageHalf, site.PageHalf())
 	}
 	if _, has := site.Adapter(); !has {

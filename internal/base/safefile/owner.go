@@ -33,7 +33,7 @@ func inherit(root *os.Root, name string) {
 
 // MakeFolders makes dir, and those above it that are missing.
 func MakeFolders(root *os.Root, dir string) error {
-	for _, folder := range MissingFolders(root, dir) {
+	for _, folder := range MissingFolders(root.Name(), dir) {
 		if err := root.Mkdir(folder, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
@@ -43,9 +43,9 @@ func MakeFolders(root *os.Root, dir string) error {
 }
 
 // MissingFolders returns those that MakeFolders would make, the outer ones first.
-func MissingFolders(root *os.Root, dir string) []string {
-	if _, err := root.Lstat(dir); err == nil || dir == "." {
+func MissingFolders(top, dir string) []string {
+	if _, err := os.Lstat(filepath.Join(top, dir)); err == nil || dir == "." {
 		return nil
 	}
-	return append(MissingFolders(root, filepath.Dir(dir)), filepath.ToSlash(dir))
+	return append(MissingFolders(top, filepath.Dir(dir)), filepath.ToSlash(dir))
 }

@@ -111,3 +111,14 @@ func RemoveDrafts(root *os.Root, dir string) {
 		}
 	}
 }
+
+// WithoutPath returns the cause of an error of the os package, so that a message need not show the layout of the user's disk.
+func WithoutPath(err error) error {
+	if inFile, ok := errors.AsType[*fs.PathError](err); ok {
+		return inFile.Err
+	}
+	if inRename, ok := errors.AsType[*os.LinkError](err); ok {
+		return inRename.Err
+	}
+	return err
+}

@@ -1,12 +1,10 @@
 // Package ledger writes edits into a project so that each can be taken back. ledger.go keeps the
 // runs in the store, project.go reads and writes the project's files, write.go and undo.go go forth
-// and back, watch.go records what a package manager writes, and moved.go finds the runs of a project that was moved. docs/reference/formats.md has the format.
+// and back, and moved.go finds the runs of a project that was moved. docs/reference/formats.md has the format.
 package ledger
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,8 +15,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"botscent/internal/base/safefile"
 	"botscent/internal/history"
@@ -34,7 +30,6 @@ const (
 	maxUndone = 100
 	// lockPatience outlasts another run's edits, though not its open question.
 	lockPatience = 30 * time.Second
-	lockRetry    = 20 * time.Millisecond
 )
 
 // Ledger is one project's.
@@ -52,16 +47,10 @@ func Open(kept *history.Store, project string) *Ledger {
 // Lock keeps other runs from editing the project until unlock is called. It first sees to what
 // earlier runs left: at the project's former path, or when they were killed.
 func (l *Ledger) Lock(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(l.dir, history.FolderMode); err != nil {
-		return nil, noBackup(err)
-	}
-	lock := flock.New(filepath.Join(l.dir, "lock"), flock.SetPermissions(history.FileMode))
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	switch _, err := lock.TryLockContext(ctx, lockRetry); {
-	case ctx.Err() != nil && err != nil:
+	lock, err := history.Lock(ctx, filepath.Join(l.dir, "lock"), lockPatience)
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		return nil, errors.New("another run is editing this project: wait until it has ended")
-	case err != nil:
+	} else if err != nil {
 		return nil, noBackup(err)
 	}
 	unlock = func() { _ = lock.Close() } // the lock ends with the process at the latest
@@ -99,7 +88,7 @@ func (l *Ledger) tidy() {
 }
 
 func noBackup(err error) error {
-	return fmt.Errorf("no backup can be saved (%w): point BOTSCENT_STATE_DIR at a folder that you can write to", withoutPath(err))
+	return fmt.Errorf("no backup can be saved (%w): point BOTSCENT_STATE_DIR at a folder that you can write to", safefile.WithoutPath(err))
 }
 
 // Run is what one --fix wrote.
@@ -217,23 +206,4 @@ func (r *Run) save() error {
 		return err
 	}
 	return r.keep(runFile, append(data, '\n'))
-}
-
-// hashOf is "" for a file that is not there.
-func hashOf(content []byte) string {
-	if content == nil {
-		return ""
-	}
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
-
-func withoutPath(err error) error {
-	if inFile, ok := errors.AsType[*fs.PathError](err); ok {
-		return inFile.Err
-	}
-	if inRename, ok := errors.AsType[*os.LinkError](err); ok {
-		return inRename.Err
-	}
-	return err
 }

@@ -105,7 +105,7 @@ func TestUndoGoesBackRunByRunAndKeepsLaterWork(t *testing.T) {
 	}
 	testkit.Write(t, l.project, testkit.Files{"proxy.ts": "later work\n"})
 	later := filesIn(t, l.project)
-	if _, err := l.Undo(t.Context()); err == nil || !strings.Contains(err.Error(), hashOf([]byte("old\n"))) || !maps.Equal(filesIn(t, l.project), later) {
+	if _, err := l.Undo(t.Context()); err == nil || !strings.Contains(err.Error(), remedy[0].Before.hash()) || !maps.Equal(filesIn(t, l.project), later) {
 		t.Fatalf("got %v, want where the old bytes are", err)
 	}
 	testkit.Write(t, l.project, testkit.Files{"proxy.ts": "new\n"})

@@ -85,7 +85,7 @@ func (r *Run) madeAFileIn(project string) bool {
 func (r *Run) filesAsWrittenIn(project string) (names []string) {
 	for _, row := range r.Rows {
 		for _, file := range row.Files {
-			if now, _ := (&Ledger{project: project}).Read(file.Path); file.After != "" && hashOf(now.Content) == file.After {
+			if now, _ := (&Ledger{project: project}).Read(file.Path); file.After != "" && now.hash() == file.After {
 				names = append(names, file.Path)
 			}
 		}

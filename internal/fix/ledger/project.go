@@ -1,13 +1,16 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"botscent/internal/base/safefile"
@@ -25,17 +28,25 @@ type File struct {
 	Owner *safefile.Owner
 }
 
+func (f File) equals(other File) bool {
+	return bytes.Equal(f.Content, other.Content) && (f.Content == nil) == (other.Content == nil)
+}
+
+// hash is "" for a file that is not there.
+func (f File) hash() string {
+	if f.Content == nil {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(f.Content))
+}
+
 // Read returns a file that may be edited: one inside the project, with no link on the way to it.
 func (l *Ledger) Read(name string) (File, error) {
 	root, err := os.OpenRoot(l.project)
 	if err != nil {
-		return File{}, withoutPath(err)
+		return File{}, safefile.WithoutPath(err)
 	}
 	defer root.Close()
-	return read(root, name)
-}
-
-func read(root *os.Root, name string) (File, error) {
 	if !fs.ValidPath(name) || strings.Contains("/"+strings.ToLower(name), "/.git/") {
 		return File{}, fmt.Errorf("%s is outside the project's own files", name)
 	}
@@ -43,12 +54,11 @@ func read(root *os.Root, name string) (File, error) {
 	walked := "."
 	for part := range strings.SplitSeq(name, "/") {
 		walked = path.Join(walked, part)
-		var err error
 		switch info, err = root.Lstat(walked); {
 		case errors.Is(err, fs.ErrNotExist):
 			return File{}, nil
 		case err != nil:
-			return File{}, fmt.Errorf("%s cannot be read (%w)", name, withoutPath(err))
+			return File{}, fmt.Errorf("%s cannot be read (%w)", name, safefile.WithoutPath(err))
 		case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0:
 			return File{}, fmt.Errorf("%s is a link, and nothing is written through one", walked)
 		}
@@ -58,7 +68,7 @@ func read(root *os.Root, name string) (File, error) {
 	}
 	content, err := root.ReadFile(name)
 	if err != nil {
-		return File{}, fmt.Errorf("%s cannot be read (%w)", name, withoutPath(err))
+		return File{}, fmt.Errorf("%s cannot be read (%w)", name, safefile.WithoutPath(err))
 	}
 	return File{append([]byte{}, content...), info.Mode().Perm(), new(safefile.OwnerOf(info))}, nil
 }
@@ -90,8 +100,43 @@ func (l *Ledger) mayWrite(name string) error {
 	}
 }
 
+func (l *Ledger) isCurrent(change Change) error {
+	now, err := l.Read(change.Path)
+	if err == nil && !now.equals(change.Before) {
+		return fmt.Errorf("%s has changed since it was read: run the command again", change.Path)
+	}
+	return err
+}
+
+// apply returns the changes that it has made. It looks at each file again, since the backups took time.
+func (l *Ledger) apply(changes []Change) ([]Change, error) {
+	for done, change := range changes {
+		if err := l.isCurrent(change); err != nil {
+			return changes[:done], err
+		}
+		if err := l.put(change.Path, change.After); err != nil {
+			return changes[:done], fmt.Errorf("%s cannot be written (%w)", change.Path, safefile.WithoutPath(err))
+		}
+	}
+	return changes, nil
+}
+
+func (l *Ledger) rollBack(made []Change) bool {
+	whole := true
+	for _, change := range made {
+		whole = l.put(change.Path, change.Before) == nil && whole
+	}
+	return whole
+}
+
 // put makes a file this version, at once. One that is there keeps its mode and its owner.
-func (l *Ledger) put(root *os.Root, name string, file File) error {
+func (l *Ledger) put(name string, file File) error {
+	root, err := os.OpenRoot(l.project)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	safefile.RemoveDrafts(root, path.Dir(name))
 	_, absent := root.Lstat(name)
 	if file.Content == nil {
 		if errors.Is(absent, fs.ErrNotExist) {
@@ -110,4 +155,18 @@ func (l *Ledger) put(root *os.Root, name string, file File) error {
 		_ = root.Lchown(name, file.Owner.User, file.Owner.Group) // the content counts for more
 	}
 	return root.Chmod(name, file.Mode) // past the umask
+}
+
+// removeFolders leaves one that has got other files since.
+func (l *Ledger) removeFolders(folders []string) {
+	root, err := os.OpenRoot(l.project)
+	if err != nil {
+		return
+	}
+	defer root.Close()
+	for _, folder := range slices.Backward(folders) {
+		if info, err := root.Lstat(folder); err == nil && info.IsDir() {
+			_ = root.Remove(folder)
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"botscent/internal/base/safefile"
 	"botscent/report"
 )
 
@@ -42,32 +43,25 @@ func (l *Ledger) Undo(ctx context.Context) ([]Change, error) {
 }
 
 func (r *Run) undo() ([]Change, error) {
-	root, err := os.OpenRoot(r.ledger.project)
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	defer root.Close()
-	changes, err := r.reversal(root)
+	changes, err := r.reversal()
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range changes {
-		if err := r.change(root, change); err != nil {
-			return nil, fmt.Errorf("%w: mend that, and run botscent undo again", err)
-		}
+	if _, err := r.ledger.apply(changes); err != nil {
+		return nil, fmt.Errorf("%w: mend that, and run botscent undo again", err)
 	}
 	for i := range r.Rows {
 		r.Rows[i].State = report.Undone
 	}
-	removeFolders(root, r.Folders)
+	r.ledger.removeFolders(r.Folders)
 	if err := r.save(); err != nil {
-		return nil, fmt.Errorf("the files are back, but the ledger cannot say so (%w): run botscent undo again once it can be written", withoutPath(err))
+		return nil, fmt.Errorf("the files are back, but the ledger cannot say so (%w): run botscent undo again once it can be written", safefile.WithoutPath(err))
 	}
 	return changes, nil
 }
 
 // reversal leads each file from whichever of the run's versions it has back to the first.
-func (r *Run) reversal(root *os.Root) (changes []Change, problems error) {
+func (r *Run) reversal() (changes []Change, problems error) {
 	var names []string
 	versions := map[string][]string{}
 	for _, row := range r.Rows {
@@ -89,13 +83,13 @@ func (r *Run) reversal(root *os.Root) (changes []Change, problems error) {
 			content, _ := os.ReadFile(backup) // the hash tells
 			old.Content, where = append([]byte{}, content...), "its old bytes are in "+backup
 		}
-		switch now, err := read(root, name); {
+		switch now, err := r.ledger.Read(name); {
 		case err != nil:
 			problems = errors.Join(problems, fmt.Errorf("%w; %s", err, where))
-		case !slices.Contains(versions[name], hashOf(now.Content)):
+		case !slices.Contains(versions[name], now.hash()):
 			problems = errors.Join(problems, fmt.Errorf("%s has changed since --fix wrote it; %s", name, where))
-		case hashOf(now.Content) == first:
-		case hashOf(old.Content) != first:
+		case now.hash() == first:
+		case old.hash() != first:
 			problems = errors.Join(problems, fmt.Errorf("the backup of %s, %s, is missing or damaged", name, backup))
 		default:
 			changes, problems = append(changes, Change{name, now, old}), errors.Join(problems, r.ledger.mayWrite(name))

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -18,90 +19,91 @@ type Change struct {
 	Before, After File
 }
 
-// Write makes all of the changes or none, and adds the row. The backups and the row reach the disk
-// first, so that Undo can finish what a kill interrupts. Call it with the lock held.
+// IsNone reports whether the file's content stays as it is.
+func (c Change) IsNone() bool { return c.Before.equals(c.After) }
+
+// Write makes all of the changes or none, and adds the row. Call it with the lock held.
 func (r *Run) Write(row report.LedgerRow, changes []Change) error {
-	root, err := os.OpenRoot(r.ledger.project)
-	if err != nil {
-		return withoutPath(err)
-	}
-	defer root.Close()
 	for _, change := range changes {
-		if err := cmp.Or(r.ledger.Writable(change), change.isCurrent(root)); err != nil {
+		if err := cmp.Or(r.ledger.Writable(change), r.ledger.isCurrent(change)); err != nil {
 			return err
 		}
 	}
-	forget, err := r.record(root, row, changes)
-	if err != nil {
-		return err
-	}
-	for done, change := range changes {
-		safefile.RemoveDrafts(root, path.Dir(change.Path))
-		if err := r.change(root, change); err != nil {
-			if !r.rollBack(root, changes[:done]) {
-				return fmt.Errorf("%w, and the files before it were not put back: run botscent undo", err)
-			}
-			forget()
-			return err
-		}
-	}
-	_ = r.noteTimes(changes) // only a move to another disk needs them
-	return nil
+	_, err := r.transact(row, changes, func() ([]Change, error) { return r.ledger.apply(changes) })
+	return err
 }
 
-// record saves the old files and the row. forget takes the row out again, and with its last row the run.
-func (r *Run) record(root *os.Root, row report.LedgerRow, changes []Change) (forget func(), err error) {
-	folders := len(r.Folders)
-	for _, change := range changes {
-		r.Folders = append(r.Folders, safefile.MissingFolders(root, path.Dir(change.Path))...)
-	}
-	row.Files = filesOf(changes)
-	r.Rows = append(r.Rows, row)
-	forget = func() {
-		removeFolders(root, r.Folders[folders:])
-		if r.Rows, r.Folders = r.Rows[:len(r.Rows)-1], r.Folders[:folders]; len(r.Rows) > 0 {
-			_ = r.save() // a row whose files are as before undoes to nothing
-		} else if os.RemoveAll(r.dir) == nil {
-			r.dir = ""
+// Watch lets another program change some of these files, makes the changes that go with it, and adds the
+// row for all that did change. If it fails, all are put back. Call it with the lock held.
+func (r *Run) Watch(row report.LedgerRow, names []string, program func() error, along []Change) ([]Change, error) {
+	var watched []Change
+	for _, name := range names {
+		file, err := r.ledger.Read(name)
+		if err == nil && file.Content != nil {
+			err = r.ledger.Writable(Change{name, file, file})
 		}
+		if err != nil {
+			return nil, err
+		}
+		watched = append(watched, Change{name, file, file})
 	}
-	if err := r.backUp(changes); err != nil {
-		forget()
+	return r.transact(row, watched, func() (made []Change, err error) {
+		if err = program(); err == nil {
+			_, err = r.ledger.apply(along)
+		}
+		for _, change := range watched {
+			after, unreadable := r.ledger.Read(change.Path)
+			made, err = append(made, Change{change.Path, change.Before, after}), errors.Join(err, unreadable)
+		}
+		return slices.DeleteFunc(made, Change.IsNone), err
+	})
+}
+
+// transact lets act change the project. The backups and the row reach the disk first, so that Undo can finish
+// what a kill interrupts. act returns what it has changed even if it fails, and that is then put back.
+func (r *Run) transact(row report.LedgerRow, planned []Change, act func() ([]Change, error)) ([]Change, error) {
+	folders := len(r.Folders)
+	row.Files = filesOf(planned)
+	r.Rows = append(r.Rows, row)
+	if err := r.backUp(planned); err != nil {
+		r.forget(folders)
 		return nil, noBackup(err)
 	}
-	return forget, nil
-}
-
-func filesOf(changes []Change) (files []report.ChangedFile) {
-	for _, change := range changes {
-		files = append(files, report.ChangedFile{Path: change.Path, Before: hashOf(change.Before.Content), After: hashOf(change.After.Content)})
+	made, err := act()
+	if err != nil && !r.ledger.rollBack(made) {
+		return nil, fmt.Errorf("%w, and what had changed by then was not put back: run botscent undo, or take the old files from %s", err, r.dir)
 	}
-	return files
-}
-
-func (r *Run) noteTimes(changes []Change) error {
-	for _, change := range changes {
+	if err != nil || len(made) == 0 {
+		r.forget(folders)
+		return nil, err
+	}
+	for _, change := range made {
 		if change.After.Content != nil {
 			r.Written[change.Path] = modified(filepath.Join(r.ledger.project, change.Path))
 		}
 	}
-	return r.save()
+	r.Rows[len(r.Rows)-1].Files = filesOf(made)
+	// If the saved row is right already, only a move to another disk would miss the times.
+	if err := r.save(); err != nil && !slices.Equal(row.Files, filesOf(made)) {
+		return nil, fmt.Errorf("the ledger cannot say what it changed (%w): the old files are in %s", safefile.WithoutPath(err), r.dir)
+	}
+	return made, nil
 }
 
-func (c Change) isCurrent(root *os.Root) error {
-	now, err := read(root, c.Path)
-	if err == nil && hashOf(now.Content) != hashOf(c.Before.Content) {
-		return fmt.Errorf("%s has changed since it was read: run the command again", c.Path)
+func filesOf(changes []Change) (files []report.ChangedFile) {
+	for _, change := range changes {
+		files = append(files, report.ChangedFile{Path: change.Path, Before: change.Before.hash(), After: change.After.hash()})
 	}
-	return err
+	return files
 }
 
 func (r *Run) backUp(changes []Change) error {
 	for _, change := range changes {
+		r.Folders = append(r.Folders, safefile.MissingFolders(r.ledger.project, path.Dir(change.Path))...)
 		if change.Before.Content == nil {
 			continue
 		}
-		if err := r.keep(hashOf(change.Before.Content), change.Before.Content); err != nil {
+		if err := r.keep(change.Before.hash(), change.Before.Content); err != nil {
 			return err
 		}
 		r.Modes[change.Path] = change.Before.Mode
@@ -112,31 +114,13 @@ func (r *Run) backUp(changes []Change) error {
 	return r.save()
 }
 
-// change looks again, since the backups took time.
-func (r *Run) change(root *os.Root, change Change) error {
-	if err := change.isCurrent(root); err != nil {
-		return err
-	}
-	if err := r.ledger.put(root, change.Path, change.After); err != nil {
-		return fmt.Errorf("%s cannot be written (%w)", change.Path, withoutPath(err))
-	}
-	return nil
-}
-
-func (r *Run) rollBack(root *os.Root, done []Change) bool {
-	whole := true
-	for _, change := range done {
-		whole = r.ledger.put(root, change.Path, change.Before) == nil && whole
-	}
-	return whole
-}
-
-// removeFolders leaves one that has got other files since.
-func removeFolders(root *os.Root, folders []string) {
-	for _, folder := range slices.Backward(folders) {
-		if info, err := root.Lstat(folder); err == nil && info.IsDir() {
-			_ = root.Remove(folder)
-		}
+// forget takes out the last row, with the folders that it made, and with its last row the run.
+func (r *Run) forget(earlierFolders int) {
+	r.ledger.removeFolders(r.Folders[earlierFolders:])
+	if r.Rows, r.Folders = r.Rows[:len(r.Rows)-1], r.Folders[:earlierFolders]; len(r.Rows) > 0 {
+		_ = r.save() // a row whose files are as before undoes to nothing
+	} else if os.RemoveAll(r.dir) == nil {
+		r.dir = ""
 	}
 }
 
