@@ -16,7 +16,6 @@ import (
 	"botscent/internal/cli/options"
 	"botscent/internal/cli/sitelist"
 	"botscent/internal/history"
-	"botscent/internal/run"
 	"botscent/report"
 )
 
@@ -37,10 +36,13 @@ func (a *alerts) define(cmd *cobra.Command) {
 }
 
 // open checks each destination's flags and variables, without a request. The quickest comes first.
-func (a *alerts) open(system System, asJSON bool) error {
+func (a *alerts) open(system System, out *output) error {
 	log := system.Stderr
-	if a.dry && !asJSON { // the writes are then the result that was asked for
+	if a.dry && !out.json { // the writes are then the result that was asked for
 		log = system.Stdout
+	}
+	if !a.dry {
+		out.alsoWrites(&a.metrics)
 	}
 	if a.metrics.path != "" {
 		a.destinations = append(a.destinations, metrics.File{Read: a.readMetrics, Write: a.metrics.write, Log: log}.Deliver)
@@ -66,21 +68,6 @@ func (a *alerts) open(system System, asJSON bool) error {
 		return errors.New("--dry shows what a destination would be sent: add --github OWNER/REPO, --notify-env VARIABLE or --metrics FILE")
 	}
 	return nil
-}
-
-// prepare finds out before the run whether the metrics can be written, and would replace no other file of the command.
-func (a *alerts) prepare(system System, listPath string, other *output, jobs []run.Job) error {
-	if a.metrics.path == "" || a.dry {
-		return nil
-	}
-	for _, file := range []outputFile{other.junit, other.html} {
-		if file.path != "" && resolved(file.path) == resolved(a.metrics.path) {
-			return errors.New("--metrics and --" + file.flag + " name the same file: give each its own")
-		}
-	}
-	a.metrics.spare(system, listPath)
-	a.metrics.spare(system, other.past.file)
-	return a.metrics.try(jobs)
 }
 
 func (a *alerts) readMetrics() string {

@@ -1,4 +1,8 @@
 // Package cli reads the command line and runs a subcommand.
+//
+// cli.go picks the command, and each has a file of its name. check, crawl and demo share session.go, to which
+// fix.go, server.go and interactive.go add what their flags do. A result leaves through output.go, and a sweep's
+// news through alerts.go. flags.go, usage.go and help.go fit Cobra to our rules, and system.go is the process.
 package cli
 
 import (
@@ -22,21 +26,25 @@ type command interface {
 	run(ctx context.Context, system System, operands []string) (report.ExitCode, error)
 }
 
-// commands makes each subcommand, by its name.
-var commands = map[string]func() command{
-	"check":      func() command { return &checkCommand{} },
-	"undo":       func() command { return &undoCommand{} },
-	"explain":    func() command { return explainCommand{} },
-	"crawl":      func() command { return &crawlCommand{} },
-	"sweep":      func() command { return &sweepCommand{} },
-	"status":     func() command { return &statusCommand{} },
-	"doctor":     func() command { return &doctorCommand{} },
-	"demo":       func() command { return &demoCommand{} },
-	"completion": func() command { return &completionCommand{} },
+type namedCommand struct {
+	name string
+	command
 }
 
-// helpOrder is the order in which a new user needs the commands.
-var helpOrder = []string{"check", "explain", "undo", "crawl", "sweep", "status", "doctor", "demo", "completion"}
+// commands are in the order in which a new user needs them.
+func commands() []namedCommand {
+	return []namedCommand{
+		{"check", &checkCommand{}},
+		{"explain", explainCommand{}},
+		{"undo", &undoCommand{}},
+		{"crawl", &crawlCommand{}},
+		{"sweep", &sweepCommand{}},
+		{"status", &statusCommand{}},
+		{"doctor", &doctorCommand{}},
+		{"demo", &demoCommand{}},
+		{"completion", &completionCommand{}},
+	}
+}
 
 // Run runs the command line and returns its exit code, which means nothing once ctx has ended.
 func Run(ctx context.Context, system System, args []string) report.ExitCode {
@@ -81,17 +89,17 @@ func newRoot(system System, called string, exit *report.ExitCode) *cobra.Command
 		}
 	})
 	root.SetHelpCommand(helpCommand(system))
-	needsAll := commands[called] == nil || called == "completion"
-	for name, newCommand := range commands {
-		if needsAll || name == called {
-			root.AddCommand(subcommand(name, newCommand(), system, exit))
+	needsAll := !slices.Contains(commandNames(), called) || called == "completion"
+	for _, next := range commands() {
+		if needsAll || next.name == called {
+			root.AddCommand(subcommand(next, system, exit))
 		}
 	}
 	return root
 }
 
-func subcommand(name string, chosen command, system System, exit *report.ExitCode) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Args: cobra.ArbitraryArgs, ValidArgsFunction: cobra.NoFileCompletions}
+func subcommand(chosen namedCommand, system System, exit *report.ExitCode) *cobra.Command {
+	cmd := &cobra.Command{Use: chosen.name, Args: cobra.ArbitraryArgs, ValidArgsFunction: cobra.NoFileCompletions}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	chosen.define(cmd)
@@ -107,8 +115,11 @@ func subcommand(name string, chosen command, system System, exit *report.ExitCod
 	return cmd
 }
 
-func commandNames() []string {
-	return slices.DeleteFunc(slices.Clone(helpOrder), func(name string) bool { return commands[name] == nil })
+func commandNames() (names []string) {
+	for _, next := range commands() {
+		names = append(names, next.name)
+	}
+	return names
 }
 
 // operand returns the only operand, or else the default.

@@ -94,7 +94,7 @@ func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 }
 
 func TestHelpHasExamples(t *testing.T) {
-	for name := range commands {
+	for _, name := range commandNames() {
 		exit, help, _ := invoke(t, nil, name, "--help")
 		if _, viaHelp, _ := invoke(t, nil, "help", name); exit != 0 || help != viaHelp || !strings.Contains(help, "Examples:\n  botscent "+name) {
 			t.Errorf("%s --help: exit %d\n%s", name, exit, help)

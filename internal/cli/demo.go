@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/base/scratch"
-	"botscent/internal/base/suggest"
 	"botscent/internal/cli/options"
 	"botscent/internal/cli/samplesite"
 	"botscent/report"
@@ -42,15 +40,13 @@ Faults:` + faults.String()
   botscent demo leaking-cache --report
   botscent demo --serve 8000`
 	cmd.ValidArgsFunction = cobra.FixedCompletions(offers, cobra.ShellCompDirectiveNoFileComp)
+	cmd.Args = atMost(1, "demo takes one fault at most: see botscent demo --help")
 	c.defineFor(cmd, options.Demo)
-	parsed(cmd, "serve", "only serve the sample, on this `port` of 127.0.0.1, until interrupted", func(typed string) (err error) {
-		c.port, err = options.ParseCount(typed, math.MaxUint16)
-		return err
-	})
+	parsed(cmd, "serve", "only serve the sample, on this `port` of 127.0.0.1, until interrupted", intoCount(&c.port, math.MaxUint16))
 }
 
 func (c *demoCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	sample, err := chooseSample(operands)
+	sample, err := samplesite.Named(operand(operands, string(samplesite.NoFault)))
 	if err != nil {
 		return 0, err
 	}
@@ -77,30 +73,8 @@ func (c *demoCommand) run(ctx context.Context, system System, operands []string)
 	if err != nil {
 		return 0, fmt.Errorf("the sample project cannot be written: point TMPDIR at a folder that you can write to: %w", err)
 	}
-	job, err := newJob(ctx, system, site)
-	if err != nil {
-		return 0, err
-	}
 	system.say("in this sample, %s", sample.Story)
 	c.fix.yes = c.fix.yes || c.fix.on // the sample project is nobody's work
-	system = system.withVariable("BOTSCENT_STATE_DIR", filepath.Join(folder.Path, "state"))
-	if sample.Fault == samplesite.BadSection && !c.fix.on {
-		return c.crawlSite(ctx, system, job, 0)
-	}
-	return c.checkPage(ctx, system, job)
-}
-
-func chooseSample(operands []string) (samplesite.Sample, error) {
-	if len(operands) > 1 {
-		return samplesite.Sample{}, errors.New("demo takes one fault at most: see botscent demo --help")
-	}
-	typed := operand(operands, string(samplesite.NoFault))
-	var faults []samplesite.Fault
-	for _, sample := range samplesite.Samples() {
-		if string(sample.Fault) == typed {
-			return sample, nil
-		}
-		faults = append(faults, sample.Fault)
-	}
-	return samplesite.Sample{}, errors.New(suggest.Unknown("fault", typed, faults))
+	site.Crawl = sample.Fault == samplesite.BadSection && !c.fix.on
+	return c.test(ctx, system.withVariable("BOTSCENT_STATE_DIR", filepath.Join(folder.Path, "state")), site)
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -26,6 +25,7 @@ site list (default: sites.yaml, if there is one) and looks for the variables tha
 	cmd.Example = `  botscent doctor
   botscent doctor --check --json
   botscent doctor clients.yaml`
+	cmd.Args = atMost(1, "doctor takes one site list at most: see botscent doctor --help")
 	cmd.ValidArgsFunction = nil // files
 	c.running.defineChrome(cmd)
 	parsed(cmd, "project", "look at the project in this `folder` (default: the current one)", into(&c.site.Project))
@@ -34,9 +34,6 @@ site list (default: sites.yaml, if there is one) and looks for the variables tha
 }
 
 func (c *doctorCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	if len(operands) > 1 {
-		return 0, errors.New("doctor takes one site list at most: see botscent doctor --help")
-	}
 	machine := doctor.Machine{Getenv: system.Getenv, NoSandbox: c.running.NoSandbox, Timeout: c.running.Timeout}
 	job, err := newJob(ctx, system, c.site)
 	if err != nil {

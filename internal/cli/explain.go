@@ -21,15 +21,13 @@ func (explainCommand) define(cmd *cobra.Command) {
 	cmd.Use, cmd.Short = "explain [code]", "say what a problem means, and how to fix it"
 	cmd.Long = "Prints a problem's meaning, usual cause and fix. With a check's id it lists that check's codes,\nand with nothing all of them."
 	cmd.Example = "  botscent explain cache-leak\n  botscent explain cache"
+	cmd.Args = atMost(1, "explain takes one code or check, as in botscent explain cache-leak")
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		return explainable(), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
 func (explainCommand) run(_ context.Context, system System, operands []string) (report.ExitCode, error) {
-	if len(operands) > 1 {
-		return 0, errors.New("explain takes one code or check, as in botscent explain cache-leak")
-	}
 	typed, problems := strings.ToLower(strings.TrimSpace(operand(operands, ""))), checks.Problems()
 	page := &text.Page{Style: system.style()}
 	switch at := slices.IndexFunc(problems, func(p checks.Problem) bool { return string(p.Code) == typed }); {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -54,46 +55,51 @@ func newRepair(system System, job run.Job) *fix.Run {
 	return &fix.Run{Project: job.Opened, Ledger: ledgerOf(system, job), Version: Version, Dry: system.Getenv("BOTSCENT_FIX") == "0"}
 }
 
-// start returns the run, which in text shows each remedy as it comes, and on a terminal asks about a destructive one and about an install.
-func (f *fixFlags) start(ctx context.Context, system System, job run.Job, asJSON bool, clean func(report.Repair) report.Repair) *fix.Run {
-	run := newRepair(system, job)
-	if run.Dry {
+// checkAndFix shows each remedy as it comes, unless the output is JSON. On a terminal it asks about a destructive one, and about an install.
+func (s *session) checkAndFix(ctx context.Context, job run.Job) report.Result {
+	began, system, repair := time.Now(), s.system, newRepair(s.system, job)
+	if repair.Dry {
 		system.say("%s, so --fix only shows its diffs", writesOff)
 	}
-	run.Dry = run.Dry || f.dry
+	repair.Dry, repair.Install = repair.Dry || s.fix.dry, s.fix.install
 	answers := bufio.NewReader(system.Stdin)
 	ask := func(question string) bool {
-		if asJSON || run.Dry || !system.isTerminal() {
+		if s.output.json || repair.Dry || !system.isTerminal() {
 			return false
 		}
 		_ = system.print(question + " [y/N] ")
 		answer, _ := interruptibly(ctx, func() (string, error) { return answers.ReadString('\n') })
 		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 	}
-	run.Install, run.MayRun = f.install, func(command string) bool {
-		clean(report.Repair{}) // it clears the line of progress
-		approved := f.install || ask("The project does not have botscent. Run `"+command+"`?")
+	repair.MayRun = func(command string) bool {
+		job.OnStage("")
+		approved := s.fix.install || ask("The project does not have botscent. Run `"+command+"`?")
 		if approved {
 			system.say("running %s", command)
 		}
 		return approved
 	}
-	run.OnFailure = func(failure *install.Failure) {
-		for _, line := range failure.LastLines() {
-			system.say("| %s", clean(report.Repair{Observed: line}).Observed)
-		}
+	repair.OnFailure = func(failure *install.Failure) {
+		job.OnStage("")
+		s.sayLines(failure.LastLines())
 	}
-	run.Approve = func(remedy report.Repair) bool {
-		approved := f.yes || !remedy.Destructive
-		if asJSON {
+	repair.Approve = func(remedy report.Repair) bool {
+		approved := s.fix.yes || !remedy.Destructive
+		if s.output.json {
 			return approved
 		}
-		shown := clean(remedy)
+		job.OnStage("")
+		shown := report.Clean(remedy, s.runner.Secrets(job, s.seen))
 		shown.Diff = remedy.Diff
 		_ = system.print(text.Card(shown, system.style())) // printing the result tells of a failure
 		approved = approved || ask("Apply it?")
 		_ = system.print("\n")
 		return approved
 	}
-	return run
+	if job.Server != nil {
+		repair.InstallFirst(ctx, job.Selection(began))
+		s.runner.ForgetScans()
+	}
+	s.observe(ctx, job)
+	return repair.Concluded(s.runner, job, repair.Fix(ctx, s.runner, job, s.seen), began)
 }

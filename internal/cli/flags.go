@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"botscent/internal/cli/options"
 )
@@ -40,11 +39,26 @@ func (r repeatable) Set(value string) error { return r(value) }
 func (repeatable) String() string           { return "" }
 func (repeatable) Type() string             { return "stringArray" }
 
-var _ pflag.Value = repeatable(nil)
-
 func into(target *string) func(string) error {
 	return func(value string) error {
 		*target = value
+		return nil
+	}
+}
+
+func intoCount(target *int, most int) func(string) error {
+	return func(typed string) (err error) {
+		*target, err = options.ParseCount(typed, most)
+		return err
+	}
+}
+
+// atMost refuses more operands with the command's own advice, since Cobra's error would name no next step.
+func atMost(operands int, advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, given []string) error {
+		if len(given) > operands {
+			return errors.New(advice)
+		}
 		return nil
 	}
 }
@@ -68,17 +82,18 @@ func (f *siteFlags) define(cmd *cobra.Command, in options.Commands) {
 		if option.In&in == 0 {
 			continue
 		}
+		add := func(value string) error { return f.add(option, value) }
 		switch option.Shape {
 		case options.Switch:
-			cmd.Flags().BoolFunc(option.Flag, option.Usage, func(value string) error { return f.add(option, value) })
+			cmd.Flags().BoolFunc(option.Flag, option.Usage, add)
 		case options.Words, options.Acceptances:
 			parsed(cmd, option.Flag, option.Usage, func(value string) error { return f.addWords(option, value) })
 			completes(cmd, option.Flag, completeWords(option.Choices))
 		case options.Folder:
-			parsed(cmd, option.Flag, option.Usage, func(value string) error { return f.add(option, value) })
+			parsed(cmd, option.Flag, option.Usage, add)
 			_ = cmd.MarkFlagDirname(option.Flag)
 		default:
-			parsed(cmd, option.Flag, option.Usage, func(value string) error { return f.add(option, value) })
+			parsed(cmd, option.Flag, option.Usage, add)
 			completes(cmd, option.Flag, cobra.NoFileCompletions)
 		}
 	}

@@ -8,11 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"botscent/internal/checks"
 	"botscent/internal/cli/interactive"
 	"botscent/internal/cli/options"
-	"botscent/internal/run"
-	"botscent/internal/run/crawl"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -30,81 +27,58 @@ func (f *pageFlags) validateView(system System) error {
 	}
 }
 
-// viewed is a page, or with crawler a site, behind the interactive view. It implements interactive.Site.
+// viewed is a session behind the interactive view. It implements interactive.Site.
 type viewed struct {
-	system  System
-	output  *output
-	runner  *run.Runner
-	job     run.Job
-	crawler *crawl.Crawler
-
-	// seen is what the last check observed; in a crawl, that of the page whose remedy was drafted.
-	seen    checks.Observations
-	seenJob run.Job
-	crawled report.Crawl
-	// leave writes the last result that was whole, and is nil until there is one.
-	leave func(System) (report.ExitCode, error)
+	session
+	// last is the last result that was whole, or nil.
+	last *report.Result
 }
 
 // view runs the interactive view, and leaves the last result on the screen.
-func (f *pageFlags) view(ctx context.Context, system System, runner *run.Runner, job run.Job, crawler *crawl.Crawler) (report.ExitCode, error) {
+func (s *session) view(ctx context.Context) (report.ExitCode, error) {
 	var warnings bytes.Buffer // they would tear the view
-	site := &viewed{system: system, output: &f.output, runner: runner, job: job, crawler: crawler}
+	system, site := s.system, &viewed{session: *s}
 	site.system.Stderr = &warnings
 	title := "botscent check"
-	if crawler != nil {
+	if s.job.Crawl {
 		title = "botscent crawl"
 	}
-	if job.URL != nil {
-		title += " " + runner.Secrets(job, checks.Observations{}).Clean(probe.Display(job.URL), maxMessage)
+	if s.job.URL != nil {
+		title += " " + s.runner.Secrets(s.job, s.seen).Clean(probe.Display(s.job.URL), maxMessage)
 	}
 	terminal := interactive.Terminal{Keys: system.Stdin, Screen: underlying(system.Stdout), Environ: system.Environ(), Colour: system.style().Colour}
 	if err := interactive.Run(ctx, terminal, title, site); err != nil {
 		return 0, fmt.Errorf("the terminal cannot show the view (%w): leave out --interactive", err)
 	}
 	fmt.Fprint(system.Stderr, warnings.String())
-	if site.leave == nil {
+	if site.last == nil {
 		system.say("left before the first result")
 		return report.ExitUnverified, nil
 	}
-	return site.leave(system)
+	return s.publish(*site.last)
 }
 
 func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) report.Result {
 	v.runner.ForgetScans()
-	job, began := v.job, time.Now()
-	if job.OnStage, job.OnRetry = progress, progress; deep {
+	job := v.job
+	job.OnStage, job.OnRetry = progress, progress
+	if deep {
 		job.Depth = options.DeepAlways
 	}
-	if v.crawler == nil {
-		v.seen, v.seenJob = v.runner.Observe(ctx, job), job
-		return v.concluded(ctx, v.runner.Conclude(job, v.seen, began))
-	}
-	v.crawler.OnProgress = func(now crawl.Progress) { progress(progressWords(now)) }
-	crawled := v.crawler.Run(ctx, job)
-	if ctx.Err() == nil {
-		v.crawled = v.output.pastOfCrawl(v.system, job, crawled, true)
-		v.leave = func(system System) (report.ExitCode, error) {
-			tellLastLines(system, v.runner, job, v.crawled.Result)
-			return v.crawled.Exit, v.output.crawl(system, job, v.crawled)
-		}
-	}
-	return v.crawled.Result
+	return v.keep(ctx, v.check(ctx, job))
 }
 
-func (v *viewed) concluded(ctx context.Context, result report.Result) report.Result {
+// keep saves a result, unless the user left while it was being made.
+func (v *viewed) keep(ctx context.Context, result report.Result) report.Result {
 	if ctx.Err() == nil {
-		result = v.output.pastOfCheck(v.system, v.job, result)
-		v.leave = func(system System) (report.ExitCode, error) {
-			tellLastLines(system, v.runner, v.job, result)
-			return result.Exit, v.output.result(system, v.job, result)
-		}
+		result = v.output.withPast(ctx, v.system, v.job, result)
+		v.last = &result
 	}
 	return result
 }
 
 func (v *viewed) Remedy(ctx context.Context, id report.ID) (report.Repair, bool) {
-	if v.job.Opened == nil || v.crawler != nil && !v.observeProblem(ctx, id) {
+	if v.job.Opened == nil || v.job.Crawl && !v.observeProblem(ctx, id) {
 		return report.Repair{}, false
 	}
 	run := newRepair(v.system, v.job)
@@ -123,17 +97,20 @@ func (v *viewed) Remedy(ctx context.Context, id report.ID) (report.Repair, bool)
 
 // observeProblem checks one page that has the problem, as sparingly as the crawl did, which keeps no answers.
 func (v *viewed) observeProblem(ctx context.Context, id report.ID) bool {
-	at := slices.IndexFunc(v.crawled.Problems, func(p report.Problem) bool { return p.ID == id && p.Remedy != nil })
+	if v.last == nil {
+		return false
+	}
+	at := slices.IndexFunc(v.last.Problems, func(p report.Problem) bool { return p.ID == id && p.Remedy != nil })
 	if at < 0 {
 		return false
 	}
-	page, err := probe.ParseURL(v.crawled.Problems[at].Pages[0])
+	page, err := probe.ParseURL(v.last.Problems[at].Pages[0])
 	if err != nil {
 		return false
 	}
 	job := v.job
 	job.URL, job.Supplied, job.PeopleOnly, job.Expect, job.EndsAt, job.Origin = page, job.Credentials().For(page), true, "", "", nil
-	v.seen, v.seenJob = v.runner.Observe(ctx, job), job
+	v.observe(ctx, job)
 	return true
 }
 
@@ -148,8 +125,8 @@ func (v *viewed) Apply(ctx context.Context, shown report.Repair, progress func(s
 	if len(result.Remedies) > 0 {
 		shown = result.Remedies[0]
 	}
-	if v.crawler != nil {
+	if v.job.Crawl {
 		return v.Check(ctx, false, progress), shown
 	}
-	return v.concluded(ctx, result), shown
+	return v.keep(ctx, result), shown
 }

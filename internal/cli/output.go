@@ -102,24 +102,6 @@ func (o *output) withPast(ctx context.Context, system System, job run.Job, resul
 	return o.past.of(ctx, system, job, key, history.Listing{}, result)
 }
 
-func (o *output) pastOfCheck(system System, job run.Job, result report.Result) report.Result {
-	return o.withPast(context.Background(), system, job, result)
-}
-
-func (o *output) pastOfCrawl(system System, job run.Job, crawled report.Crawl, ended bool) report.Crawl {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	if !ended {
-		cancel()
-	}
-	crawled.Result = o.withPast(ctx, system, job, crawled.Result)
-	return crawled
-}
-
-func (o *output) crawl(system System, job run.Job, crawled report.Crawl) error {
-	return o.result(system, job, crawled.Result)
-}
-
 // result writes a check or a crawl to every place that was asked for.
 func (o *output) result(system System, job run.Job, result report.Result) error {
 	if o.block {

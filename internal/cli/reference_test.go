@@ -67,10 +67,11 @@ func flagsPage(page *strings.Builder) {
 	type row struct{ flag, usage string }
 	var rows []row
 	takers := map[row][]string{}
-	for _, name := range helpOrder {
+	for _, next := range commands() {
+		name := next.name
 		cmd := cobra.Command{Use: name}
 		cmd.Flags().SortFlags = false
-		commands[name]().define(&cmd)
+		next.define(&cmd)
 		tableRow(page, "`botscent "+cmd.Use+"`", cmd.Short)
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			value, usage := pflag.UnquoteUsage(flag)

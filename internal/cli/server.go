@@ -12,12 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"botscent/internal/catalog"
-	"botscent/internal/checks"
 	"botscent/internal/cli/options"
 	"botscent/internal/run"
 	"botscent/internal/run/devserver"
 	"botscent/probe"
-	"botscent/report"
 )
 
 // standInOrigin is in a job's URL until its server has told its address.
@@ -90,20 +88,6 @@ func (f *serverFlags) prepare(ctx context.Context, system System, runner *run.Ru
 	job.Server.Command.Line, job.Server.Command.Dir = dev.Line, filepath.Join(job.Opened.Dir(), dev.Dir)
 	system.say("starting the site with: %s", dev)
 	return nil
-}
-
-// tellLastLines shows why a started server gave no page. Its lines go nowhere else, since they can hold anything.
-func tellLastLines(system System, runner *run.Runner, job run.Job, result report.Result) {
-	if job.Server == nil || result.Check(report.Reachable).Outcome != report.Fail {
-		return
-	}
-	secrets := runner.Secrets(job, checks.Observations{})
-	for i, line := range job.Server.LastLines() {
-		if i == 0 {
-			system.say("the server's last lines:")
-		}
-		system.say("| %s", secrets.Clean(line, maxMessage))
-	}
 }
 
 // needsURL offers --dev where there is a project to start.

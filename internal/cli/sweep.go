@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -44,11 +42,9 @@ With --github: 0 once the report is posted. It is 1 whenever an alert was not de
   botscent sweep urls.txt --no-browser --json
   botscent sweep sites.yaml --github acme/sites --dry
   botscent sweep --notify-env SLACK_HOOK --metrics botscent.prom`
+	cmd.Args = atMost(1, "sweep takes one file: put all the sites in one list")
 	cmd.ValidArgsFunction = nil // files
-	parsed(cmd, "jobs", "check at most this `number` of sites at a time (default: 4, beside those that only wait)", func(typed string) (err error) {
-		c.jobs, err = options.ParseCount(typed, maxJobs)
-		return err
-	})
+	parsed(cmd, "jobs", "check at most this `number` of sites at a time (default: 4, beside those that only wait)", intoCount(&c.jobs, maxJobs))
 	parsed(cmd, "site", "check only the site with this `name`; repeatable", func(name string) error {
 		c.names = append(c.names, norm.NFC.String(name)) // as the list's names are
 		return nil
@@ -60,10 +56,11 @@ With --github: 0 once the report is posted. It is 1 whenever an alert was not de
 }
 
 func (c *sweepCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	if err := c.alerts.open(system, c.output.json); err != nil {
+	if err := c.alerts.open(system, &c.output); err != nil {
 		return 0, err
 	}
-	list, plan, err := c.plan(ctx, system, operands)
+	path := operand(operands, defaultSiteList)
+	list, plan, err := c.plan(ctx, system, path)
 	if err != nil {
 		return 0, err
 	}
@@ -91,7 +88,7 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 	}
 	outputErr := c.output.sweep(system, plan, &swept) // a full disk must not silence the alerts
 	swept.Exit = c.alerts.deliver(ctx, system, alert.Run{
-		Sweep: swept, Listed: alertRules(list), Store: alertStore(system, operand(operands, defaultSiteList)),
+		Sweep: swept, Listed: alertRules(list), Store: alertStore(system, path),
 		Recheck: func(ctx context.Context, names []string) []report.Site {
 			return checkSites(ctx, plan.Only(names)).Sites
 		},
@@ -106,11 +103,7 @@ func (c *sweepCommand) run(ctx context.Context, system System, operands []string
 }
 
 // plan finds every mistake in the list and the flags before the first request.
-func (c *sweepCommand) plan(ctx context.Context, system System, operands []string) (list sitelist.List, plan sweep.Plan, err error) {
-	if len(operands) > 1 {
-		return list, nil, errors.New("sweep takes one file: put all the sites in one list")
-	}
-	path := operand(operands, defaultSiteList)
+func (c *sweepCommand) plan(ctx context.Context, system System, path string) (list sitelist.List, plan sweep.Plan, err error) {
 	if list, err = loadSites(ctx, system, path); err != nil {
 		return list, nil, err
 	}
@@ -127,7 +120,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, operands []strin
 		jobs[i] = task.Job
 	}
 	c.output.follows(system, path, list)
-	return list, plan, cmp.Or(c.output.prepare(ctx, system, jobs...), c.alerts.prepare(system, path, &c.output, jobs))
+	return list, plan, c.output.prepare(ctx, system, jobs...)
 }
 
 func (c *sweepCommand) chosenSites(list sitelist.List, path string) (chosen []sitelist.Site, err error) {

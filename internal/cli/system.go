@@ -68,32 +68,16 @@ type yielding struct {
 	blocked atomic.Bool
 }
 
-var errBlocked = errors.New("nobody reads it")
-
 func (y *yielding) Write(data []byte) (int, error) {
 	if y.blocked.Load() {
-		return 0, errBlocked
+		return 0, errAbandoned
 	}
-	done, own := make(chan error, 1), string(data) // the write can outlive the call
-	go func() {
-		_, err := io.WriteString(y.stream, own)
-		done <- err
-	}()
-	var err error
-	select {
-	case err = <-done:
-	case <-y.ended:
-		select {
-		case err = <-done:
-		case <-time.After(lastWords):
-			y.blocked.Store(true)
-			err = errBlocked
-		}
+	own := string(data) // the write can outlive the call
+	written, err := untilAbandoned(y.ended, lastWords, func() (int, error) { return io.WriteString(y.stream, own) })
+	if errors.Is(err, errAbandoned) {
+		y.blocked.Store(true)
 	}
-	if err != nil {
-		return 0, err
-	}
-	return len(data), nil
+	return written, err
 }
 
 // underlying returns the stream that a System was given, which may be a terminal.
@@ -106,17 +90,29 @@ func underlying(stream io.Writer) io.Writer {
 
 // interruptibly gives way to a signal, which a read from a terminal or a pipe would not.
 func interruptibly[Value any](ctx context.Context, read func() (Value, error)) (Value, error) {
+	return untilAbandoned(ctx.Done(), 0, read)
+}
+
+var errAbandoned = errors.New("the run has ended, and the other side does not answer")
+
+// untilAbandoned waits for a read or a write. Once the run has ended, it waits no longer than grace.
+func untilAbandoned[Value any](ended <-chan struct{}, grace time.Duration, transfer func() (Value, error)) (Value, error) {
 	var value, nothing Value
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		value, err = read()
+		value, err = transfer()
 		done <- err
 	}()
 	select {
-	case <-ctx.Done():
-		return nothing, ctx.Err()
 	case err := <-done:
 		return value, err
+	case <-ended:
+	}
+	select {
+	case err := <-done:
+		return value, err
+	case <-time.After(grace):
+		return nothing, errAbandoned
 	}
 }

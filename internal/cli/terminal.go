@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/term"
 
-	"botscent/internal/run"
 	"botscent/report/text"
 )
 
@@ -66,14 +65,4 @@ func (p *progressLine) show(doing string) {
 	doing = doing[:min(len(doing), p.width-1)]
 	fmt.Fprint(p.stream, "\r"+strings.Repeat(" ", p.shown)+"\r"+doing)
 	p.shown = len(doing)
-}
-
-// narrating returns a job that shows its stages on the line, and says why it waits.
-func (s System) narrating(job run.Job, progress *progressLine) run.Job {
-	job.OnStage = progress.show
-	job.OnRetry = func(state string) {
-		progress.show("")
-		s.say("%s", state)
-	}
-	return job
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -24,13 +23,11 @@ made. Run again, it takes back the run before. If one of those files has changed
 is nothing to undo, it changes nothing and exits 1.`
 	cmd.Example = `  botscent undo
   botscent undo --project apps/web`
+	cmd.Args = atMost(0, "undo takes no URL or file: it takes back the last --fix of the project, which --project names")
 	parsed(cmd, "project", "undo in the project in this `folder` (default: the current one)", into(&c.site.Project))
 }
 
-func (c *undoCommand) run(ctx context.Context, system System, operands []string) (report.ExitCode, error) {
-	if len(operands) > 0 {
-		return 0, errors.New("undo takes no URL or file: it takes back the last --fix of the project, which --project names")
-	}
+func (c *undoCommand) run(ctx context.Context, system System, _ []string) (report.ExitCode, error) {
 	job, err := newJob(ctx, system, c.site)
 	if err != nil {
 		return 0, err

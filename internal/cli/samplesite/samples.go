@@ -1,6 +1,10 @@
 package samplesite
 
-import "net/http"
+import (
+	"botscent/internal/base/suggest"
+	"errors"
+	"net/http"
+)
 
 // Fault names a sample.
 type Fault string
@@ -33,6 +37,18 @@ func Samples() []Sample {
 		{"bot-wall", "bot protection answers in the page's place", http.HandlerFunc(challenge), wrappedProxy},
 		{BadSection, "a crawl finds that the checkout's stricter policy blocks botscent.js", shopWithStrictCheckout(), wrappedProxy},
 	}
+}
+
+// Named returns the sample with this fault. Its error suggests one.
+func Named(typed string) (Sample, error) {
+	var faults []Fault
+	for _, sample := range Samples() {
+		if string(sample.Fault) == typed {
+			return sample, nil
+		}
+		faults = append(faults, sample.Fault)
+	}
+	return Sample{}, errors.New(suggest.Unknown("fault", typed, faults))
 }
 
 func without(path string, next http.Handler) http.Handler {
