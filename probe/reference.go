@@ -3,6 +3,7 @@ package probe
 import (
 	"net/url"
 	"strings"
+	"sync"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
 
@@ -10,21 +11,36 @@ import (
 )
 
 // Resolver reads the references of one document by the URL standard, as a browser does.
-type Resolver struct{ base *whatwg.Url }
+type Resolver struct {
+	base *url.URL
+	// parsed is the base as the standard's parser has it, which most references do without.
+	parsed func() (*whatwg.Url, error)
+}
 
 // NewResolver takes the URL that references start from.
 func NewResolver(base *url.URL) Resolver {
-	parsed, _ := whatwg.Parse(Href(base)) // without a base, only absolute references resolve
-	return Resolver{parsed}
+	return Resolver{base, sync.OnceValues(func() (*whatwg.Url, error) { return whatwg.Parse(Href(base)) })}
 }
 
 // Resolve returns the URL that a link, a tag or a Location names.
 func (r Resolver) Resolve(reference string) (*url.URL, error) {
-	parse := whatwg.Parse
-	if r.base != nil {
-		parse = r.base.Parse
+	if path := strings.TrimPrefix(reference, r.base.Scheme+"://"+r.base.Host); IsWeb(r.base) && isPlainPath(path) {
+		return &url.URL{Scheme: r.base.Scheme, Host: r.base.Host, Path: path}, nil
 	}
-	parsed, err := parse(reference)
+	base, err := r.parsed()
+	if err != nil { // only absolute references resolve
+		return asNetURL(whatwg.Parse(reference))
+	}
+	return asNetURL(base.Parse(reference))
+}
+
+// isPlainPath knows the paths that the standard leaves as they are. They are most links, and its parser is slow.
+func isPlainPath(path string) bool {
+	const plain = "/abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~"
+	return strings.HasPrefix(path, "/") && !strings.HasPrefix(path, "//") && !strings.Contains(path, "/.") && strings.Trim(path, plain) == ""
+}
+
+func asNetURL(parsed *whatwg.Url, err error) (*url.URL, error) {
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/idna"
 )
 
@@ -27,7 +28,7 @@ func ParseURL(typed string) (*url.URL, error) {
 	if rest == "" || strings.ContainsAny(rest[:1], "/?#:") {
 		return nil, errors.New("the URL has no host: give one such as https://example.com/")
 	}
-	u, err := Resolver{}.Resolve(typed)
+	u, err := asNetURL(whatwg.Parse(typed))
 	if err != nil || u.Port() == "0" {
 		return nil, errors.New("the URL cannot be read: check its host, give a port from 1 to 65535, and percent-encode special characters in a password")
 	}

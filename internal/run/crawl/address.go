@@ -14,7 +14,7 @@ func pathOf(page *url.URL) string {
 
 // urlOf takes a path that pathOf has made.
 func (c *crawl) urlOf(path string) *url.URL {
-	page, err := probe.ParseURL(c.home + path)
+	page, err := probe.NewResolver(c.job.URL).Resolve(c.home + path)
 	if err != nil {
 		return c.job.URL
 	}
