@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"botscent/internal/base/wordset"
 	"slices"
 	"strings"
 )
@@ -8,19 +9,17 @@ import (
 // maxOpen bounds the search for an end tag's element. Past it the outermost is forgotten.
 const maxOpen = 128
 
-// The lists of the HTML standard's tree construction, with a space around each name.
-const (
+// The lists of the HTML standard's tree construction.
+var (
 	// withoutEndTag are void, or may leave their end tag out.
-	withoutEndTag = " area base br col embed hr img input link meta param source track wbr" +
-		" body caption colgroup dd dt head html li optgroup option p rb rp rt tbody td tfoot th thead tr "
+	withoutEndTag = wordset.Of(`area base br col embed hr img input link meta param source track wbr
+		body caption colgroup dd dt head html li optgroup option p rb rp rt tbody td tfoot th thead tr`)
 	// endForeignContent end any SVG or MathML around them.
-	endForeignContent = " b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing" +
-		" menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u ul var "
+	endForeignContent = wordset.Of(`b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing
+		menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u ul var`)
 	// holdHTML are the elements of SVG and MathML whose content is HTML again.
-	holdHTML = " :foreignobject :desc :title :mi :mo :mn :ms :mtext "
+	holdHTML = wordset.Of(":foreignobject :desc :title :mi :mo :mn :ms :mtext")
 )
-
-func isAmong(names, name string) bool { return strings.Contains(names, " "+name+" ") }
 
 // place is an open element, with what its content inherits.
 type place struct {
@@ -33,7 +32,7 @@ type place struct {
 func (p place) isForeign() bool { return strings.HasPrefix(p.name, ":") }
 
 func (p place) holdsForeign() bool {
-	return p.isForeign() && !isAmong(holdHTML, p.name) && !strings.Contains(strings.ToLower(p.attribute("encoding")), "html")
+	return p.isForeign() && !holdHTML.Has(p.name) && !strings.Contains(strings.ToLower(p.attribute("encoding")), "html")
 }
 
 // openElements is as much of the standard's stack of that name as decides what a tag means.
@@ -50,7 +49,7 @@ func (open *openElements) innermost() place {
 
 // start opens an element, and marks its name if it is SVG's or MathML's.
 func (open *openElements) start(tag *element, selfClosing bool) place {
-	if open.innermost().holdsForeign() && isAmong(endForeignContent, tag.name) {
+	if open.innermost().holdsForeign() && endForeignContent.Has(tag.name) {
 		open.leaveForeignContent()
 	}
 	if open.innermost().holdsForeign() || tag.name == "svg" || tag.name == "math" {
@@ -68,7 +67,7 @@ func (open *openElements) start(tag *element, selfClosing bool) place {
 	if tag.has("id") {
 		inside.identified = tag
 	}
-	if !isAmong(withoutEndTag, tag.name) && (!selfClosing || !inside.isForeign()) {
+	if !withoutEndTag.Has(tag.name) && (!selfClosing || !inside.isForeign()) {
 		*open = append((*open)[len(*open)/maxOpen:], inside)
 	}
 	return inside

@@ -10,23 +10,25 @@ import (
 	"strconv"
 	"strings"
 
+	"botscent/internal/base/wordset"
 	"botscent/probe"
 )
 
-const (
+var (
 	// librarySections hold pages for reading.
-	librarySections vocabulary = " article articles blog blogs category docs documentation faq glossary guide guides help kb learn manual news" +
-		" reference support tag tags tutorials wiki "
+	librarySections = wordset.Of(`article articles blog blogs category docs documentation faq glossary guide guides help kb learn manual news
+		reference support tag tags tutorials wiki`)
 	// manualSections are those in which a page can be named after a command.
-	manualSections vocabulary = " doc docs documentation faq glossary guide guides help kb learn manual reference tutorial tutorials "
+	manualSections = wordset.Of("doc docs documentation faq glossary guide guides help kb learn manual reference tutorial tutorials")
 	// actionParameters say what a script is to do, and forgeryParameters guard what it does.
-	actionParameters  vocabulary = " _action _method a act action cmd command do func function method mode module op operation r task "
-	forgeryParameters vocabulary = " _csrf _csrf_token _token _wpnonce authenticity_token csrf csrf_token csrfkey csrfmiddlewaretoken sesskey "
-	scriptExtensions  vocabulary = " .action .ashx .asp .aspx .cfm .cgi .do .htm .html .jsf .json .jsp .php .pl "
-
-	// The most words that we do not know in a doubtful command. A label can hold a name, as in "Sign out Ann Lee".
-	unknownInPath, unknownInLabel = 1, 4
+	actionParameters  = wordset.Of("_action _method a act action cmd command do func function method mode module op operation r task")
+	forgeryParameters = wordset.Of("_csrf _csrf_token _token _wpnonce authenticity_token csrf csrf_token csrfkey csrfmiddlewaretoken sesskey")
+	scriptExtensions  = wordset.Of(".action .ashx .asp .aspx .cfm .cgi .do .htm .html .jsf .json .jsp .php .pl")
+	signInWords       = wordset.Of("login signin logon signon sso oauth authorize auth authenticate anmelden connexion register signup forgot")
 )
+
+// The most words that we do not know in a doubtful command. A label can hold a name, as in "Sign out Ann Lee".
+const unknownInPath, unknownInLabel = 1, 4
 
 // Judge decides for one crawl.
 type Judge struct {
@@ -39,7 +41,7 @@ func (j Judge) URLActs(u *url.URL) bool {
 	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
 	for at, segment := range segments {
 		segment, _, _ = strings.Cut(segment, ";")
-		if extension := path.Ext(segment); scriptExtensions.has(strings.ToLower(extension)) {
+		if extension := path.Ext(segment); scriptExtensions.Has(strings.ToLower(extension)) {
 			segment = strings.TrimSuffix(segment, extension)
 		}
 		words, from := wordsOf(segment), max(at-1, 0)
@@ -58,14 +60,14 @@ func (j Judge) URLActs(u *url.URL) bool {
 // QueryActs judges a URL by its query alone.
 func QueryActs(u *url.URL) bool {
 	for name, values := range u.Query() {
-		if forgeryParameters.has(strings.ToLower(name)) || read(wordsOf(name), 0) >= phrase {
+		if forgeryParameters.Has(strings.ToLower(name)) || read(wordsOf(name), 0) >= phrase {
 			return true
 		}
 		for _, value := range values {
 			// Any other parameter may hold what a visitor searched for.
 			words := wordsOf(path.Base(value))
-			if actionParameters.has(strings.ToLower(name)) && read(words, unknownInPath) >= doubtful ||
-				read(words, 0) == command && (probe.NamesContent(name) || signOutVerbs.has(strings.Join(words, ""))) {
+			if actionParameters.Has(strings.ToLower(name)) && read(words, unknownInPath) >= doubtful ||
+				read(words, 0) == command && (probe.NamesContent(name) || signOutVerbs.Has(strings.Join(words, ""))) {
 				return true
 			}
 		}
@@ -92,10 +94,13 @@ func (j Judge) labelActs(label string, target *url.URL) bool {
 	label, _, _ = strings.Cut(label, "(") // it names the user
 	words := wordsOf(label)
 	found := read(words, unknownInLabel)
+	if found == prose {
+		return false
+	}
 	switch slug := read(wordsOf(path.Base(target.Path)), len(words)); {
 	case found == doubtful && slug == doubtful, slug >= doubtful && j.readsAsManual(strings.Split(target.Path, "/")):
 		return false // its slug says the same, and is judged with the URL
-	case found == doubtful && slices.ContainsFunc(words, signOutVerbs.has):
+	case found == doubtful && slices.ContainsFunc(words, signOutVerbs.Has):
 		found = phrase
 	}
 	return j.acts(found, target, false)
@@ -141,13 +146,13 @@ func (j Judge) acts(found reading, target *url.URL, hasID bool) bool {
 // readsAsManual reports whether a verb under these folders names a page, as in /docs/Map/delete. With the
 // user's credentials it does not, since docs can also be what an application keeps for them.
 func (j Judge) readsAsManual(folders []string) bool {
-	at := slices.IndexFunc(folders, func(folder string) bool { return manualSections.has(strings.ToLower(folder)) })
+	at := slices.IndexFunc(folders, func(folder string) bool { return manualSections.Has(strings.ToLower(folder)) })
 	return at >= 0 && !j.SignedIn && !slices.Contains(folders, "admin") && !slices.Contains(folders[:at], "api")
 }
 
 func isInLibrary(u *url.URL) bool {
 	folders := strings.Split(path.Dir(strings.TrimSuffix(strings.ToLower(u.Path), "/")), "/")
-	return !slices.Contains(folders, "admin") && slices.ContainsFunc(folders, func(folder string) bool { return librarySections.has(folder) || isYear(folder) })
+	return !slices.Contains(folders, "admin") && slices.ContainsFunc(folders, func(folder string) bool { return librarySections.Has(folder) || isYear(folder) })
 }
 
 // isID takes a number, a UUID or a hash.
@@ -162,11 +167,10 @@ func isYear(segment string) bool {
 
 // IsSignIn reports whether a URL is where visitors sign in or get an account.
 func IsSignIn(u *url.URL) bool {
-	const signInWords vocabulary = " login signin logon signon sso oauth authorize auth authenticate anmelden connexion register signup forgot "
 	words := wordsOf(u.Path)
 	for at, word := range words {
-		if signInWords.has(word) || at > 0 && signInWords.has(words[at-1]+word) {
-			return !isInLibrary(u) && !slices.ContainsFunc(words, proseMarks.has)
+		if signInWords.Has(word) || at > 0 && signInWords.Has(words[at-1]+word) {
+			return !isInLibrary(u) && !slices.ContainsFunc(words, proseMarks.Has)
 		}
 	}
 	return false

@@ -1,35 +1,29 @@
 package action
 
 import (
+	"botscent/internal/base/wordset"
 	"slices"
 	"strings"
 	"unicode"
 )
 
-// vocabulary has a space around each word.
-type vocabulary string
-
-func (v vocabulary) has(word string) bool {
-	return word != "" && strings.Contains(string(v), " "+word+" ")
-}
-
 // Two words that are one term are written here without their space.
-const (
-	signOutVerbs vocabulary = " logout signout logoff signoff endsession abmelden abmeldung ausloggen deconnexion déconnexion deconnecter déconnecter" +
-		" cerrarsesion cerrarsesión desconectar salir sair esci disconnetti uitloggen afmelden loggaut wyloguj выйти выход ログアウト 退出登录 登出 注销 로그아웃 "
+var (
+	signOutVerbs = wordset.Of(`logout signout logoff signoff endsession abmelden abmeldung ausloggen deconnexion déconnexion deconnecter déconnecter
+		cerrarsesion cerrarsesión desconectar salir sair esci disconnetti uitloggen afmelden loggaut wyloguj выйти выход ログアウト 退出登录 登出 注销 로그아웃`)
 	// strongVerbs are a command when they stand alone.
-	strongVerbs vocabulary = " delete del remove destroy erase purge trash discard cancel confirm unsubscribe optout revoke deactivate disconnect" +
-		" unlink unfollow unpublish terminate impersonate upvote downvote löschen loeschen entfernen kündigen stornieren supprimer annuler" +
-		" eliminar borrar cancelar excluir elimina verwijderen usuń удалить 削除 删除 "
+	strongVerbs = wordset.Of(`delete del remove destroy erase purge trash discard cancel confirm unsubscribe optout revoke deactivate disconnect
+		unlink unfollow unpublish terminate impersonate upvote downvote löschen loeschen entfernen kündigen stornieren supprimer annuler
+		eliminar borrar cancelar excluir elimina verwijderen usuń удалить 削除 删除`)
 	// weakVerbs also name pages, so they are a command only with their object.
-	weakVerbs vocabulary = " add accept approve reject decline ban block clear close disable enable empty leave mark publish refund toggle vote "
+	weakVerbs = wordset.Of("add accept approve reject decline ban block clear close disable enable empty leave mark publish refund toggle vote")
 	// objects are what a command is about.
-	objects vocabulary = " account all basket booking cart comment data device entry file item member membership message order post profile" +
-		" record row session subscription user everything read wishlist email key token "
+	objects = wordset.Of(`account all basket booking cart comment data device entry file item member membership message order post profile
+		record row session subscription user everything read wishlist email key token`)
 	// fillers change nothing about a command.
-	fillers vocabulary = " a ajax api as btn button by do everywhere from id j link me my now of other se security spring sso the this to wp your "
+	fillers = wordset.Of("a ajax api as btn button by do everywhere from id j link me my now of other se security spring sso the this to wp your")
 	// proseMarks are in a title and not in a command.
-	proseMarks vocabulary = " how why what when where who guide tutorial explained policy faq vs "
+	proseMarks = wordset.Of("how why what when where who guide tutorial explained policy faq vs")
 )
 
 // reading is how much some words sound like a command.
@@ -57,7 +51,7 @@ func wordsOf(text string) (words []string) {
 		last = letter
 	}
 	for word := range strings.FieldsFuncSeq(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if at := len(words) - 1; at >= 0 && (signOutVerbs.has(words[at]+word) || strongVerbs.has(words[at]+word)) {
+		if at := len(words) - 1; at >= 0 && (signOutVerbs.Has(words[at]+word) || strongVerbs.Has(words[at]+word)) {
 			words[at] += word
 		} else {
 			words = append(words, splitVerb(word)...)
@@ -78,21 +72,21 @@ func splitVerb(word string) []string {
 	return []string{word}
 }
 
-func isStrong(word string) bool { return signOutVerbs.has(word) || strongVerbs.has(word) }
+func isStrong(word string) bool { return signOutVerbs.Has(word) || strongVerbs.Has(word) }
 
-func isObject(word string) bool { return objects.has(strings.TrimSuffix(word, "s")) }
+func isObject(word string) bool { return objects.Has(strings.TrimSuffix(word, "s")) }
 
 // read allows a doubtful command so many unknown words, all on one side of its verb.
 func read(words []string, unknownWords int) reading {
 	verb := slices.IndexFunc(words, isStrong)
 	if verb < 0 {
-		verb = slices.IndexFunc(words, weakVerbs.has)
+		verb = slices.IndexFunc(words, weakVerbs.Has)
 	}
-	if verb < 0 || slices.ContainsFunc(words, proseMarks.has) {
+	if verb < 0 || slices.ContainsFunc(words, proseMarks.Has) {
 		return prose
 	}
 	unknown := func(side []string) int {
-		return len(slices.DeleteFunc(slices.Clone(side), func(word string) bool { return isObject(word) || fillers.has(word) || isStrong(word) }))
+		return len(slices.DeleteFunc(slices.Clone(side), func(word string) bool { return isObject(word) || fillers.Has(word) || isStrong(word) }))
 	}
 	before, after, hasObject := unknown(words[:verb]), unknown(words[verb+1:]), slices.ContainsFunc(words, isObject)
 	switch strong := isStrong(words[verb]); {
