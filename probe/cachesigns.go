@@ -3,6 +3,7 @@ package probe
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,14 +25,16 @@ type CacheReport struct {
 func (s CacheReport) String() string { return s.Header + ": " + s.Value }
 
 // Hops returns the platforms, proxies and caches that the headers show.
-func (r *Response) Hops() []*hop.Hop { return hop.Seen(r.Header) }
+func (r *Response) Hops() []*hop.Hop { return slices.Clone(r.reading().hops) }
 
-// cacheReports reads the headers of each known cache, then those that many use.
-func (r *Response) cacheReports() (reports []CacheReport) {
+func (r *Response) cacheReports() []CacheReport { return slices.Clone(r.reading().reports) }
+
+// readCacheReports reads the headers of each known cache, then those that many use.
+func readCacheReports(headers http.Header, hops []*hop.Hop) (reports []CacheReport) {
 	read := func(header string, by *hop.Hop, isHit func(string) bool) {
-		lines := r.Header[header]
+		lines := headers[header]
 		for _, member := range members(lines) {
-			reports = append(reports, CacheReport{cmp.Or(by, r.writerOf(header, member)), header, strings.Join(lines, ", "), isHit(member), member})
+			reports = append(reports, CacheReport{cmp.Or(by, writerOf(header, member, hops)), header, strings.Join(lines, ", "), isHit(member), member})
 		}
 	}
 	for _, cache := range hop.All() {
@@ -41,14 +44,14 @@ func (r *Response) cacheReports() (reports []CacheReport) {
 	}
 	read("X-Cache", nil, hop.StartsWithHit)
 	read("Cache-Status", nil, isStandardHit) // RFC 9211
-	for _, header := range slices.Sorted(maps.Keys(r.Header)) {
+	for _, header := range slices.Sorted(maps.Keys(headers)) {
 		name, isCache := strings.CutSuffix(header, "-Cache")
 		known := slices.ContainsFunc(reports, func(s CacheReport) bool { return s.Header == header })
-		if name, isOwn := strings.CutPrefix(name, "X-"); isCache && isOwn && !known && !isApplicationCache(name) {
+		if name, isOwn := strings.CutPrefix(name, "X-"); isCache && isOwn && !known && !hop.IsApplicationCache(name) {
 			read(header, nil, hop.IsStored)
 		}
 	}
-	for _, metric := range members(r.Header["Server-Timing"]) {
+	for _, metric := range members(headers["Server-Timing"]) {
 		if name, desc := (&metricReader{metric}).metric(); name == "cdn-cache" { // other metrics are never copied
 			by := hop.Seen(map[string][]string{"Server-Timing": {"cdn-cache;"}})[0]
 			reports = append(reports, CacheReport{by, "Server-Timing", "cdn-cache; desc=HIT", strings.EqualFold(desc, "HIT"), desc})
@@ -57,16 +60,11 @@ func (r *Response) cacheReports() (reports []CacheReport) {
 	return reports
 }
 
-// isApplicationCache knows the cache that sits behind Next.js's proxy, and so never holds an entry.
-func isApplicationCache(name string) bool {
-	return strings.EqualFold(strings.ReplaceAll(name, ".", ""), "nextjs")
-}
-
-func (r *Response) writerOf(header, member string) *hop.Hop {
+func writerOf(header, member string, hops []*hop.Hop) *hop.Hop {
 	if named := hop.NamedIn(member); named != nil || header != "X-Cache" {
 		return named
 	}
-	for _, cache := range r.Hops() {
+	for _, cache := range hops {
 		if cache.Unsigned != nil && cache.Unsigned(member) {
 			return cache
 		}
@@ -106,7 +104,7 @@ func (r *Response) HitInFront() bool {
 
 func isStandardHit(member string) bool {
 	parts := splitUnquoted(member, ';')
-	return !isApplicationCache(unquote(parts[0])) && slices.ContainsFunc(parts[1:], func(text string) bool {
+	return !hop.IsApplicationCache(unquote(parts[0])) && slices.ContainsFunc(parts[1:], func(text string) bool {
 		name, value := parameter(text)
 		return ((name == "hit" || name == "collapsed") && value != "?0") || (name == "fwd-status" && value == "304")
 	})

@@ -73,12 +73,7 @@ type markup struct {
 	cut bool
 }
 
-func (r *Response) markup() *markup {
-	if r.read != nil {
-		return r.read.markup()
-	}
-	return readMarkup(r.Body, r.Header)
-}
+func (r *Response) markup() *markup { return r.reading().markup() }
 
 func (r *Response) elements() []*element { return r.markup().elements }
 

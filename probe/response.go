@@ -30,28 +30,41 @@ type Response struct {
 	read *reading
 }
 
-// reading is what nearly every rule asks of a response.
+// reading is what the rules ask of a response again and again.
 type reading struct {
-	timing Timing
-	wall   *hop.Wall
+	timing  Timing
+	content Content
+	hops    []*hop.Hop
+	reports []CacheReport
+	wall    *hop.Wall
+	// markup is read by the first question about it, since most answers get none.
 	markup func() *markup
 }
 
-// Settle reads the response's Server-Timing and the marks of a wall, so that no rule has to again. Its markup
-// is then read once, by the first question about it. Call it when the headers and the body are final.
-func (r *Response) Settle() {
-	r.read = nil
-	r.read = &reading{timing: r.Timing(), markup: sync.OnceValue(func() *markup { return readMarkup(r.Body, r.Header) })}
-	r.read.wall = r.markedWall()
+// Settle reads the response once for all the questions to come. Call it when the headers and the body are final.
+func (r *Response) Settle() { r.read = newReading(r) }
+
+func (r *Response) reading() *reading {
+	if r.read != nil {
+		return r.read
+	}
+	return newReading(r)
+}
+
+func newReading(r *Response) *reading {
+	read := &reading{
+		timing:  ParseTiming(r.Header.Values("Server-Timing")),
+		content: contentOf(r),
+		hops:    hop.Seen(r.Header),
+		markup:  sync.OnceValue(func() *markup { return readMarkup(r.Body, r.Header) }),
+	}
+	read.reports = readCacheReports(r.Header, read.hops)
+	read.wall = markedWall(r, read.content == HTML && len(read.timing.Entries) == 0)
+	return read
 }
 
 // Timing returns the response's botscent entries and the count of its other metrics.
-func (r *Response) Timing() Timing {
-	if r.read != nil {
-		return r.read.timing
-	}
-	return ParseTiming(r.Header.Values("Server-Timing"))
-}
+func (r *Response) Timing() Timing { return r.reading().timing }
 
 // Decorated reports whether the response has a botscent entry, well-formed or not.
 func (r *Response) Decorated() bool { return len(r.Timing().Entries) > 0 }
@@ -93,7 +106,9 @@ const (
 )
 
 // Content tells whether a browser would show the response as a page that can run scripts.
-func (r *Response) Content() Content {
+func (r *Response) Content() Content { return r.reading().content }
+
+func contentOf(r *Response) Content {
 	firstPart := func(value string) string {
 		part, _, _ := strings.Cut(value, ";")
 		return strings.ToLower(trimSpace(part))

@@ -21,17 +21,14 @@ func (r *Response) Wall() *hop.Wall {
 			return wall
 		}
 	}
-	if r.read != nil {
-		return r.read.wall
-	}
-	return r.markedWall()
+	return r.reading().wall
 }
 
-func (r *Response) markedWall() *hop.Wall {
+func markedWall(r *Response, isPlainHTML bool) *hop.Wall {
 	start := r.Body[:min(len(r.Body), MaxWallBytes)]
 	location, _ := r.Location() // an unreadable one leads to no login
 	return hop.WallIn(hop.Answer{
-		Status: r.Status, Header: r.Header, Location: location, PlainHTML: r.Content() == HTML && !r.Decorated(),
+		Status: r.Status, Header: r.Header, Location: location, PlainHTML: isPlainHTML,
 		Start: start, Markup: sync.OnceValue(func() hop.Markup { return wallMarks(readMarkup(start, r.Header)) }),
 	})
 }

@@ -115,6 +115,11 @@ func (m Mark) IsIn(header http.Header) bool {
 	return len(values) > 0 && strings.Contains(strings.ToLower(strings.Join(values, ",")), m.Contains)
 }
 
+// IsApplicationCache knows the cache that sits behind Next.js's proxy, and so never holds an entry.
+func IsApplicationCache(name string) bool {
+	return strings.EqualFold(strings.ReplaceAll(name, ".", ""), "nextjs")
+}
+
 // StartsWithHit reads the first word only, since a host's name can follow. A remembered pass is no copy.
 func StartsWithHit(value string) bool {
 	word, _, _ := strings.Cut(strings.ToUpper(value), " ")
