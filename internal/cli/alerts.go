@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -45,7 +44,7 @@ func (a *alerts) open(system System, out *output) error {
 		out.alsoWrites(&a.metrics)
 	}
 	if a.metrics.path != "" {
-		a.destinations = append(a.destinations, metrics.File{Read: a.readMetrics, Write: a.metrics.write, Log: log}.Deliver)
+		a.destinations = append(a.destinations, metrics.File{Path: a.metrics.path, Write: a.metrics.write, Log: log}.Deliver)
 	}
 	if variable := a.webhookVariable; variable != "" {
 		if !options.IsVariableName(variable) || redact.LooksLikeToken(variable) {
@@ -68,14 +67,6 @@ func (a *alerts) open(system System, out *output) error {
 		return errors.New("--dry shows what a destination would be sent: add --github OWNER/REPO, --notify-env VARIABLE or --metrics FILE")
 	}
 	return nil
-}
-
-func (a *alerts) readMetrics() string {
-	if info, err := os.Stat(a.metrics.path); err != nil || !info.Mode().IsRegular() { // a pipe would wait for a writer
-		return ""
-	}
-	earlier, _ := os.ReadFile(a.metrics.path) // without it, the file gets this run's sites alone
-	return string(earlier)
 }
 
 // deliver tries every destination, and returns the exit code of the sweep.

@@ -56,11 +56,6 @@ func titleAround(about key) (head, tail string) {
 	}
 }
 
-func isTitleOf(about key, title string) bool {
-	head, tail := titleAround(about)
-	return title == head || about.site != "" && strings.HasPrefix(title, head) && strings.HasSuffix(title, tail)
-}
-
 // problemText is the body of a new issue, or the comment on one that has changed or come back.
 func problemText(t *thread, ranAt time.Time) string {
 	opening := whatHappened(t.event, when(ranAt))

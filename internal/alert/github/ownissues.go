@@ -13,49 +13,32 @@ import (
 	"github.com/google/go-github/v93/github"
 )
 
-// login is an account's name in lower case.
-type login string
-
-type author struct {
-	login login
-	isBot bool
-}
-
-func authorOf(user *github.User) author {
-	name := strings.ToLower(user.GetLogin())
-	return author{login: login(name), isBot: user.GetType() == "Bot" || strings.HasSuffix(name, "[bot]")}
+func isBot(user *github.User) bool {
+	return user.GetType() == "Bot" || strings.HasSuffix(user.GetLogin(), "[bot]")
 }
 
 // issue is an issue that has a marker.
 type issue struct {
+	*github.Issue
 	marker
-	// number is 0 for an issue that a dry run would file.
-	number int
-	author author
-	// hasOurTitle is false once a person has given it another.
-	hasOurTitle bool
-	reopened    bool
-	uncommented bool
-	comments    int
-	locked      bool
-	// closedAt is zero for an issue that is open.
-	closedAt time.Time
 	// hasClosingComment is true when an earlier run stopped between its closing comment and the close.
 	hasClosingComment bool
 }
 
+// hasOurTitle is false once a person has given it another.
+func (i issue) hasOurTitle() bool {
+	head, tail := titleAround(i.key)
+	return i.GetTitle() == head || i.site != "" && strings.HasPrefix(i.GetTitle(), head) && strings.HasSuffix(i.GetTitle(), tail)
+}
+
+func (i issue) isByPerson() bool { return !isBot(i.User) }
+
 func markedIssue(listed *github.Issue) (issue, bool) {
 	found, leads, ok := findMarker(listed.GetBody())
-	if !ok || listed.IsPullRequest() || !slices.Contains([]markerKind{driftIssue, unconfirmedIssue, outageIssue, reportIssue}, found.kind) {
-		return issue{}, false
-	}
-	hasOurTitle := isTitleOf(found.key, listed.GetTitle())
+	marked := issue{Issue: listed, marker: found}
+	isOurKind := slices.Contains([]markerKind{driftIssue, unconfirmedIssue, outageIssue, reportIssue}, found.kind)
 	// A person may retitle our issue or write above its marker. With both, it is their own, with a paste in it.
-	return issue{
-		marker: found, number: listed.GetNumber(), author: authorOf(listed.GetUser()), hasOurTitle: hasOurTitle,
-		reopened: listed.GetStateReason() != "", uncommented: listed.Comments != nil && *listed.Comments == 0, comments: listed.GetComments(),
-		locked: listed.GetLocked(), closedAt: listed.GetClosedAt().Time,
-	}, leads || hasOurTitle
+	return marked, ok && isOurKind && !listed.IsPullRequest() && (leads || marked.hasOurTitle())
 }
 
 // ourIssues does not act on a guess that no report issue supports. It files that issue first, which shows the account.
@@ -71,7 +54,7 @@ func (p *publisher) ourIssues(ctx context.Context) (map[key][]issue, error) {
 	}
 	p.account = nil // a retry may have guessed again
 	if open, err = p.openIssues(ctx); err == nil {
-		open[reportKey] = []issue{{number: number}} // even if the list lags behind
+		open[reportKey] = []issue{{Issue: &github.Issue{Number: &number}}} // even if the list lags behind
 	}
 	return open, err
 }
@@ -81,10 +64,10 @@ func (p *publisher) markedIssues(ctx context.Context, state, filter string) ([]i
 	byNumber := map[int]issue{} // an issue filed meanwhile moves another onto two pages
 	err := readPages(ctx, p.Repository, p.issuesPath()+"?state="+state+"&per_page=100"+filter, func(listed *github.Issue) {
 		if marked, ok := markedIssue(listed); ok && (listed.GetState() == "closed") == (state == "closed") {
-			byNumber[marked.number] = marked
+			byNumber[marked.GetNumber()] = marked
 		}
 	})
-	return slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.number, b.number) }), err
+	return slices.SortedFunc(maps.Values(byNumber), func(a, b issue) int { return cmp.Compare(a.GetNumber(), b.GetNumber()) }), err
 }
 
 // openIssues returns our open issues, oldest first under each key.
@@ -93,20 +76,20 @@ func (p *publisher) openIssues(ctx context.Context) (map[key][]issue, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
+	if slices.ContainsFunc(marked, issue.isByPerson) {
 		// An original is older than its copies, and the report issue outlives the others.
-		oldest := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle && i.kind == reportIssue })
+		oldest := slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle() && i.kind == reportIssue })
 		if oldest < 0 {
-			oldest = max(0, slices.IndexFunc(marked, func(i issue) bool { return i.hasOurTitle }))
+			oldest = max(0, slices.IndexFunc(marked, issue.hasOurTitle))
 		}
-		if err := p.learnAccount(ctx, marked[oldest].author); err != nil {
+		if err := p.learnAccount(ctx, marked[oldest].User); err != nil {
 			return nil, err
 		}
 	}
 	ours := map[key][]issue{}
 	for _, next := range marked {
 		// Two sweeps at once can file twins. A later issue under another title is a person's copy.
-		if p.isOurs(next.author) && (next.hasOurTitle || len(ours[next.key]) == 0) {
+		if p.isOurs(next.User) && (next.hasOurTitle() || len(ours[next.key]) == 0) {
 			ours[next.key] = append(ours[next.key], next)
 		}
 	}
@@ -120,8 +103,8 @@ const reopenWithin = 30 * 24 * time.Hour
 func (p *publisher) reopenable(ctx context.Context) (map[key]issue, error) {
 	since := p.run.Sweep.RanAt.Add(-reopenWithin).UTC()
 	marked, err := p.markedIssues(ctx, "closed", "&since="+since.Format(time.RFC3339))
-	if err == nil && p.account == nil && slices.ContainsFunc(marked, func(i issue) bool { return !i.author.isBot }) {
-		if err = p.learnAccount(ctx, author{}); p.guessedAccount {
+	if err == nil && p.account == nil && slices.ContainsFunc(marked, issue.isByPerson) {
+		if err = p.learnAccount(ctx, nil); p.guessedAccount {
 			p.account = nil // a closed issue is no ground for a guess
 		}
 	}
@@ -130,7 +113,8 @@ func (p *publisher) reopenable(ctx context.Context) (map[key]issue, error) {
 	}
 	last := map[key]issue{}
 	for _, next := range marked {
-		if p.isOurs(next.author) && !next.locked && next.comments < maxComments && next.closedAt.After(since) && next.closedAt.After(last[next.key].closedAt) {
+		closedAt, takesComments := next.GetClosedAt(), !next.GetLocked() && next.GetComments() < maxComments
+		if p.isOurs(next.User) && takesComments && closedAt.After(since) && closedAt.After(last[next.key].GetClosedAt().Time) {
 			last[next.key] = next
 		}
 	}
@@ -139,12 +123,12 @@ func (p *publisher) reopenable(ctx context.Context) (map[key]issue, error) {
 
 // isOurs keeps a person's copy of a marker from counting. Any bot does, since an app's token
 // cannot ask for its own name.
-func (p *publisher) isOurs(who author) bool {
-	return who.isBot || (p.account != nil && who.login == *p.account)
+func (p *publisher) isOurs(who *github.User) bool {
+	return isBot(who) || p.account != nil && strings.EqualFold(who.GetLogin(), *p.account)
 }
 
 // learnAccount asks once whom the token acts as. likely stands in where the server cannot say.
-func (p *publisher) learnAccount(ctx context.Context, likely author) error {
+func (p *publisher) learnAccount(ctx context.Context, likely *github.User) error {
 	if p.account != nil {
 		return nil
 	}
@@ -152,13 +136,13 @@ func (p *publisher) learnAccount(ctx context.Context, likely author) error {
 	_, err := p.read(ctx, "user", &user)
 	switch failed := failureOf(err); {
 	case err == nil:
-		p.account = new(authorOf(&user).login)
+		p.account = new(user.GetLogin())
 	case failed.kind != refused:
 		return err
 	case failed.status == http.StatusForbidden: // an app's token acts as no person
-		p.account = new(login(""))
+		p.account = new("")
 	default: // a gateway that serves the repository alone
-		p.account, p.guessedAccount = &likely.login, true
+		p.account, p.guessedAccount = new(likely.GetLogin()), true
 	}
 	return nil
 }
@@ -166,7 +150,7 @@ func (p *publisher) learnAccount(ctx context.Context, likely author) error {
 // comment is a comment that has a marker.
 type comment struct {
 	marker
-	author author
+	author *github.User
 }
 
 // markedComments returns an issue's marked comments, oldest first.
@@ -174,7 +158,7 @@ func (p *publisher) markedComments(ctx context.Context, number int) ([]comment, 
 	var comments []comment
 	err := readPages(ctx, p.Repository, p.commentsPath(number)+"?per_page=100", func(listed *github.IssueComment) {
 		if found, leads, ok := findMarker(listed.GetBody()); ok && leads {
-			comments = append(comments, comment{marker: found, author: authorOf(listed.GetUser())})
+			comments = append(comments, comment{marker: found, author: listed.User})
 		}
 	})
 	return comments, err
@@ -183,12 +167,12 @@ func (p *publisher) markedComments(ctx context.Context, number int) ([]comment, 
 // replay brings an open issue up to date from our comments on it. An alert lives in the comment that
 // announces it, so a change is one write and no crash can leave it half made.
 func (p *publisher) replay(ctx context.Context, open *issue) error {
-	if open.uncommented {
+	if open.Comments != nil && *open.Comments == 0 {
 		return nil
 	}
-	comments, err := p.markedComments(ctx, open.number)
-	if err == nil && slices.ContainsFunc(comments, func(c comment) bool { return !c.author.isBot }) {
-		err = p.learnAccount(ctx, open.author)
+	comments, err := p.markedComments(ctx, open.GetNumber())
+	if err == nil && slices.ContainsFunc(comments, func(c comment) bool { return !isBot(c.author) }) {
+		err = p.learnAccount(ctx, open.User)
 	}
 	if err != nil {
 		return err
@@ -197,7 +181,7 @@ func (p *publisher) replay(ctx context.Context, open *issue) error {
 		if said.kind == changedComment {
 			open.code, open.details = said.code, said.details
 		}
-		open.hasClosingComment = said.kind == closingComment && !open.reopened
+		open.hasClosingComment = said.kind == closingComment && open.GetStateReason() == "" // else it was closed, and reopened
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/google/go-github/v93/github"
+
 	"botscent/internal/alert"
 )
 
@@ -87,18 +89,18 @@ func (p *publisher) writeEvents(ctx context.Context, all threads) {
 			mark := marker{key: keyOf(t.topic)}.telling(t.event.Alert)
 			number, err := p.file(ctx, titleOf(t.topic), mark, problemText(t, p.run.Sweep.RanAt))
 			if err == nil {
-				t.issues = []issue{{number: number}}
+				t.issues = []issue{{Issue: &github.Issue{Number: &number}}}
 			}
 			return err
 		case closed:
 			return p.closeAll(ctx, t)
 		case reopened: // before the comment: a crash in between then leaves an open issue, which the next run finds
-			if err := p.setState(ctx, t.issues[0].number, reopening); err != nil {
+			if err := p.setState(ctx, t.issues[0].GetNumber(), reopening); err != nil {
 				return err
 			}
 		default:
 		}
-		return p.comment(ctx, t.issues[0].number, markerOf(changedComment).telling(t.event.Alert), problemText(t, p.run.Sweep.RanAt))
+		return p.comment(ctx, t.issues[0].GetNumber(), markerOf(changedComment).telling(t.event.Alert), problemText(t, p.run.Sweep.RanAt))
 	})
 }
 
@@ -110,11 +112,11 @@ func (p *publisher) closeAll(ctx context.Context, t *thread) error {
 	}
 	for _, open := range t.issues {
 		if !open.hasClosingComment {
-			if err := p.comment(ctx, open.number, markerOf(closingComment), closingText(t.event, p.run.Sweep.RanAt)); err != nil {
+			if err := p.comment(ctx, open.GetNumber(), markerOf(closingComment), closingText(t.event, p.run.Sweep.RanAt)); err != nil {
 				return err
 			}
 		}
-		if err := p.setState(ctx, open.number, reason); err != nil {
+		if err := p.setState(ctx, open.GetNumber(), reason); err != nil {
 			return err
 		}
 	}
@@ -142,28 +144,28 @@ func (p *publisher) postReport(ctx context.Context, reports []issue, all threads
 			continue
 		}
 		if err := p.closeFullReport(ctx, old, number); err != nil {
-			p.logf("could not close the full report issue %s: %v", reference(old.number), err)
+			p.logf("could not close the full report issue %s: %v", reference(old.GetNumber()), err)
 		}
 	}
 	return nil
 }
 
-func (i issue) isFull() bool { return i.kind == reportIssue && i.comments >= maxComments }
+func (i issue) isFull() bool { return i.kind == reportIssue && i.GetComments() >= maxComments }
 
 // firstWithRoom returns the number of the first issue that is not full, or 0.
 func firstWithRoom(issues []issue) int {
 	if at := slices.IndexFunc(issues, func(i issue) bool { return !i.isFull() }); at >= 0 {
-		return issues[at].number
+		return issues[at].GetNumber()
 	}
 	return 0
 }
 
 func (p *publisher) closeFullReport(ctx context.Context, old issue, successor int) error {
-	if old.comments < commentLimit {
+	if old.GetComments() < commentLimit {
 		text := fmt.Sprintf("This issue is near GitHub's limit of comments. The reports go on in %s: subscribe there.\n", reference(successor))
-		if err := p.comment(ctx, old.number, markerOf(closingComment), text); err != nil {
+		if err := p.comment(ctx, old.GetNumber(), markerOf(closingComment), text); err != nil {
 			return err
 		}
 	}
-	return p.setState(ctx, old.number, completed)
+	return p.setState(ctx, old.GetNumber(), completed)
 }

@@ -113,7 +113,7 @@ func (t *thread) note() string {
 		note += " fails"
 	}
 	for _, open := range t.issues {
-		note += " " + reference(open.number)
+		note += " " + reference(open.GetNumber())
 	}
 	switch {
 	case t.err != nil:

@@ -128,8 +128,8 @@ type publisher struct {
 	run alert.Run
 	// id marks this run's comments, so that one whose answer was lost can be found.
 	id string
-	// account is whom the token acts as, once that had to be known.
-	account *login
+	// account is the login that the token acts as, once that had to be known.
+	account *string
 	// guessedAccount says that the server could not tell, so an issue's author stands in.
 	guessedAccount bool
 	// creations counts the issues and comments made.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"strings"
 
@@ -19,8 +20,8 @@ const Mark = "# HELP botscent_"
 
 // File is a destination that holds the latest state of every listed site. Prometheus makes its own alerts of that.
 type File struct {
-	// Read returns the file as it is, or "". Write replaces it at once.
-	Read  func() string
+	Path string
+	// Write replaces the file at once.
 	Write func(render func(io.Writer) error) error
 	// Log gets the text of a dry run.
 	Log io.Writer
@@ -28,12 +29,12 @@ type File struct {
 
 // Deliver replaces the file.
 func (f File) Deliver(_ context.Context, run alert.Run) error {
-	var earlier string
-	if len(run.Sweep.Sites) < len(run.Listed) {
-		earlier = f.Read()
+	var earlier []byte
+	if info, err := os.Stat(f.Path); err == nil && info.Mode().IsRegular() && len(run.Sweep.Sites) < len(run.Listed) { // a pipe would wait for a writer
+		earlier, _ = os.ReadFile(f.Path) // without it, the file gets this run's sites alone
 	}
 	render := func(w io.Writer) error {
-		_, err := io.WriteString(w, text(run, earlier))
+		_, err := io.WriteString(w, text(run, string(earlier)))
 		return err
 	}
 	if run.Dry {

@@ -81,16 +81,10 @@ func messageOf(title string, events []event) message {
 }
 
 // byProblem groups the events of each run, earlier runs first, and within a run the most urgent.
-func byProblem(events []event) (groups [][]event) {
-	for _, e := range events {
-		at := slices.IndexFunc(groups, func(g []event) bool {
-			return g[0].Kind == e.Kind && g[0].ID == e.ID && g[0].Code == e.Code && g[0].RanAt.Equal(e.RanAt) && (g[0].Site == "") == (e.Site == "")
-		})
-		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], e)
-	}
+func byProblem(events []event) [][]event {
+	groups := report.Groups(events, func(e event) string {
+		return fmt.Sprintln(e.Kind, e.ID, e.Code, e.RanAt.UnixNano(), e.Site == "")
+	})
 	slices.SortStableFunc(groups, func(a, b []event) int {
 		return cmp.Or(a[0].RanAt.Compare(b[0].RanAt), a[0].urgency()-b[0].urgency())
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"botscent/internal/base/redact"
+	"botscent/internal/base/safefile"
 	"botscent/internal/base/textfile"
 )
 
@@ -68,10 +69,7 @@ func unreadable(label string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: no such file; create it with one URL a line, or name another list", label)
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fmt.Errorf("%s: cannot be read (%w); name a readable file, or - for standard input", label, err)
+	return fmt.Errorf("%s: cannot be read (%w); name a readable file, or - for standard input", label, safefile.WithoutPath(err))
 }
 
 func parse(data []byte, path string) (List, error) {
