@@ -1,20 +1,32 @@
 package sitelist
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// readPlain reads one URL a line.
+// readPlain reads one URL a line. A URL may hold a comma, so one that looks like a separator gets only a warning.
 func readPlain(lines []string, sites *builder) error {
 	for i, line := range lines {
-		if typed := withoutComment(line); typed != "" {
-			if err := sites.addURL(i+1, typed, ""); err != nil {
-				return err
-			}
+		typed := withoutComment(line)
+		if typed == "" {
+			continue
+		}
+		if err := sites.addURL(i+1, typed, ""); err != nil {
+			return err
+		}
+		if sites.Warnings == nil && hasSeparator(typed) {
+			sites.Warnings = []string{fmt.Sprintf("%d: a comma or semicolon is taken as part of the URL; if it is a separator, remove it and put one URL on each line", i+1)}
 		}
 	}
 	return nil
+}
+
+func hasSeparator(typed string) bool {
+	path, _, _ := strings.Cut(strings.ReplaceAll(typed, ";", ","), "?")
+	return strings.HasSuffix(path, ",") || slices.ContainsFunc(strings.Split(path, ",")[1:], isURL)
 }
 
 // addURL adds a site that has nothing but its URL, and perhaps a name.

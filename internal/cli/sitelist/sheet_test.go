@@ -88,3 +88,17 @@ func TestListsSavedFromASpreadsheet(t *testing.T) {
 		}
 	}
 }
+
+func TestASeparatorInAPlainListIsNamed(t *testing.T) {
+	for second, warns := range map[string]bool{
+		"https://b.example/,":                       true,
+		"https://b.example/;https://c.example/":     true,
+		"https://b.example/x,y":                     false,
+		"https://b.example/?to=a,https://c.example": false,
+	} {
+		list, err := parse([]byte("https://a.example/\n"+second), "a.txt")
+		if got := strings.Join(list.Warnings, ""); err != nil || len(list.Sites) != 2 || strings.HasPrefix(got, "2: a comma") != warns {
+			t.Errorf("%s: got %q and %v", second, got, err)
+		}
+	}
+}

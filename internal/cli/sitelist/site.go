@@ -10,7 +10,7 @@ type List struct {
 	// Title is cleaned text, and empty when the list has none.
 	Title string
 	Sites []Site
-	// Warnings name the addresses in the file that are not checked. Each starts with "file:line:".
+	// Warnings name the addresses in the file that may not be checked as meant. Each starts with "file:line:".
 	Warnings []string
 }
 
