@@ -14,6 +14,8 @@ import (
 var (
 	errManyPlaces = errors.New("does not make its application in one place")
 	declaring     = []string{"const", "let", "var"}
+	// making are the links of a chain before which there is no application yet.
+	making = []string{"default", "createApp", "then"}
 )
 
 // UseAdapter makes the adapter the first thing that the application in the variable app is given to use.
@@ -25,20 +27,45 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 	name := s.need(adapter)
 	use, start := ".use("+name+"())", declared[0]
 	end := s.statementEnd(start)
-	first := start
+	if link, isChain := s.firstLink(start, end); isChain { // whose routes must come second
+		return s.usedOnce(name, s.chain(link-1, use))
+	}
 	// A later variable of one declaration is indented further than the statement.
+	first := start
 	for s.word(start-1) == "," && first > 0 && (!slices.Contains(declaring, s.word(first)) || s.statementEnd(first) != end) {
 		first--
 	}
 	change := s.after(end, s.indentAt(s.code[first].Start)+s.style.statement(app+use))
-	for i := start; i < end; i = s.skip(i) + 1 {
-		// The declaration goes on as a chain, whose routes must come second.
-		if s.word(i) == "." && s.word(i-1) == ")" && s.word(i-4) != "require" && !s.onlySetsBase(start, i, end) {
-			change = s.chain(i-1, use)
-			break
+	return s.added(1, func(m *script.Module) bool { return usesOnce(m, name) && followsValue(m, app, name) }, change)
+}
+
+// followsValue reports whether the use of the adapter is the very next statement after one that gives app a value.
+func followsValue(m *script.Module, app, adapter string) bool {
+	for _, block := range script.All[*js.BlockStmt](m.AST) {
+		at := slices.IndexFunc(block.List, func(statement js.IStmt) bool {
+			expression, ok := statement.(*js.ExprStmt)
+			return ok && isUse(expression.Value, adapter)
+		})
+		if at > 0 {
+			_, isConditional := block.List[at-1].(*js.IfStmt)
+			return !isConditional && strings.Contains(script.Code(block.List[at-1]), app+" = ")
 		}
 	}
-	return s.usedOnce(name, change)
+	return false
+}
+
+// firstLink returns the dot at which a variable's value goes on with a method of the application.
+func (s *Source) firstLink(start, end int) (link int, ok bool) {
+	for i := start; i < end; i = s.skip(i) + 1 {
+		afterCall := s.word(i-1) == ")"
+		if s.word(i) == "," && (afterCall || s.word(i+2) == "=") { // the next variable, and no type's argument
+			break
+		}
+		if s.word(i) == "." && afterCall && s.word(i-4) != "require" && !slices.Contains(making, s.word(i+1)) && !s.onlySetsBase(start, i, end) {
+			return i, true
+		}
+	}
+	return 0, false
 }
 
 // ChainAdapter is for an application that no variable holds: the adapter is chained onto the file's one call of maker.
@@ -88,11 +115,16 @@ func (s *Source) chain(i int, link string) splice {
 
 // usedOnce makes an edit after which the file has one use(name()).
 func (s *Source) usedOnce(name string, change splice) ([]byte, error) {
-	isUse := func(node js.INode) bool {
-		_, method, arguments := script.MethodCall(node)
-		return string(method) == "use" && len(arguments) == 1 && isCallOf(arguments[0].Value, name)
-	}
-	return s.added(1, func(m *script.Module) bool { return count(m.AST, isUse) == 1 }, change)
+	return s.added(1, func(m *script.Module) bool { return usesOnce(m, name) }, change)
+}
+
+func usesOnce(m *script.Module, adapter string) bool {
+	return count(m.AST, func(node js.INode) bool { return isUse(node, adapter) }) == 1
+}
+
+func isUse(node js.INode, adapter string) bool {
+	_, method, arguments := script.MethodCall(node)
+	return string(method) == "use" && len(arguments) == 1 && isCallOf(arguments[0].Value, adapter)
 }
 
 // givenValue returns the first token of each statement that gives a value to a variable, or to a member such as this.app.

@@ -70,16 +70,26 @@ func (s *Source) listing(key, item string) ([]splice, error) {
 		value.first += 2
 	}
 	list, end := s.literalAt(value.first), s.code[value.last].End()
-	switch text := s.textOf(value); {
-	case s.word(list) == "[" && !s.reads(s.skip(list)+1, ".", "map"):
+	switch {
+	case s.word(list) == "[" && s.keepsItems(s.skip(list)+1):
 		return []splice{s.prepend(list, item, "")}, nil
 	case isShorthand:
 		return []splice{textfile.Insert(end, ": ["+item+", ..."+key+"]")}, nil
-	case s.word(value.first-1) != ":" || strings.Contains(text, "undefined") || strings.Contains(text, "&&") || strings.Contains(text, "?."):
+	case s.word(value.first-1) != ":" || slices.ContainsFunc(s.code[value.first:value.last+1], mayGiveNothing):
 		return nil, fmt.Errorf("does not write out its list of %s", key)
 	default:
 		return []splice{textfile.Insert(s.code[value.first].Start, "["+item+", ..."), textfile.Insert(end, "]")}, nil
 	}
+}
+
+// keepsItems reports whether token i, which follows a list, leaves its first item as it is.
+func (s *Source) keepsItems(i int) bool {
+	return s.word(i) != "." || slices.Contains([]string{"filter", "concat", "flat"}, s.word(i+1))
+}
+
+// mayGiveNothing recognises the marks of a value that cannot always be spread.
+func mayGiveNothing(token script.Token) bool {
+	return slices.Contains([]string{"undefined", "null", "&&", "?."}, token.Text)
 }
 
 // maySet reports whether a property is a computed one, or spreads anything but objects that are written out without key.

@@ -61,6 +61,8 @@ func TestAddToList(t *testing.T) {
 		"const b = { a }\nexport default { ...b }":                     "const b = { a }\nexport default { list: ['m'], ...b }",
 		"export default { ...(on && { list }) }":                       "! from another object",
 		"export default { list: on ? [a] : undefined }":                "! does not write out",
+		"export default { list: on ? [a] : null }":                     "! does not write out",
+		"export default { list: ['a'].flatMap(load) }":                 "export default { list: ['m', ...['a'].flatMap(load)] }",
 		"export default plugin({ a }, config)":                         "! written out",
 		"export default () => { if (a) return {}; return {} }":         "! written out",
 		"export default load()":                                        "! written out",
@@ -84,6 +86,14 @@ func TestUseAdapter(t *testing.T) {
 		imported + "class A extends B {\n  app = make()\n}\nconst app = make()\n": imported + "class A extends B {\n  app = make()\n}\nconst app = make()\napp.use(use())\n",
 		imported + "const app = make()\n;(async () => {})()\n":                    imported + "const app = make()\napp.use(use())\n;(async () => {})()\n",
 		imported + "f()\nconst app = make();\n[1].map(f)\n":                       imported + "f()\nconst app = make();\napp.use(use());\n[1].map(f)\n",
+		imported + "var app = make(), s = serve(app).listen()\n":                  imported + "var app = make(), s = serve(app).listen()\napp.use(use())\n",
+		imported + "const app = new App<A, B>().get()\n":                          imported + "const app = new App<A, B>().use(use()).get()\n",
+		imported + "const app = (make as any).default()\n":                        imported + "const app = (make as any).default()\napp.use(use())\n",
+		imported + "const app = factory().createApp().get()\n":                    imported + "const app = factory().createApp().use(use()).get()\n",
+		imported + "const app = make() as App<A>\napp.get()\n":                    imported + "const app = make() as App<A>\napp.use(use())\napp.get()\n",
+		imported + "const app = make()!\napp.get()\n":                             imported + "const app = make()!\napp.use(use())\napp.get()\n",
+		imported + "const app = make()\n{ app.get() }\n":                          "! would not keep",
+		imported + "let app\nif (a)\n  app = make()\n":                            "! would not keep",
 		imported + "{ let app = make() }\n{ let app = make() }":                   "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
 	edits{

@@ -71,11 +71,13 @@ var continuing = []string{"as", "satisfies", "in", "instanceof", "from", "with",
 
 // statementEnd returns the last token of the statement in which token i is at the top level.
 func (s *Source) statementEnd(i int) int {
-	for ; ; i++ {
+	for hasType := false; ; i++ {
 		if i = s.skip(i); s.word(i) == ";" || i+1 >= len(s.code) || s.code[i+1].Nesting() < 0 || s.guardsLine(i+1) {
 			return i
 		}
-		next, ended := s.code[i+1], s.code[i].EndsValue() || s.word(i-1) == "." || s.word(i-1) == "as"
+		next, ended := s.code[i+1], s.code[i].EndsValue() || s.word(i-1) == "." || s.word(i-1) == "as" || s.word(i) == "!"
+		hasType = hasType || s.word(i) == "as" || s.word(i) == "satisfies"
+		ended = ended || hasType && strings.Trim(s.word(i), ">") == ""
 		endsElement := s.word(i) == ">" && (s.word(i-1) == "/" || s.word(i-2) == "/") && startsStatement(next)
 		if next.StartsLine && (ended || endsElement) && (next.Kind == js.StringToken || next.IsWord() && !slices.Contains(continuing, next.Text)) {
 			return i
