@@ -163,7 +163,7 @@ func moduleEntry(specifier string) string {
 
 // scriptEntry returns the script build that text names, be it a URL or a template's call for one.
 func scriptEntry(text string) string {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("/\\\"'`=?#(){}<>%, \t\n", r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("/\\\"'`=?#$(){}<>%, \t\n", r) }) {
 		if word == Library+".js" || word == Library+".min.js" {
 			return word
 		}

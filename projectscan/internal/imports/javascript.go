@@ -10,6 +10,8 @@ import (
 	"botscent/internal/base/script"
 )
 
+var documentTags = []string{"<!doctype", "<html", "head>", "body>"}
+
 func (f *finder) module(text string) { f.script(f.file, text, 1) }
 
 // script reads code that starts on firstLine, in the language of name's extension.
@@ -48,8 +50,8 @@ func (f *finder) script(name, code string, firstLine int) {
 		add(scriptEntry(string(token)), token)
 	}
 	for _, expr := range script.All[js.IExpr](m.AST) {
-		if page, token := pageIn(expr); page != "" {
-			f.markup(page, lineOf(token), false)
+		if page := pageIn(expr); page != "" {
+			f.markup(page, lineOf(textsOf(expr)[0]), false)
 		}
 	}
 }
@@ -84,7 +86,9 @@ func (f *finder) useOf(m *script.Module, imported script.Dependency, lineOf func
 // transportIn takes the option from anywhere in the file, since it may stand apart from the call.
 func transportIn(tree *js.AST) (found Transport) {
 	for _, node := range script.All[js.INode](tree) {
-		if name, value := script.Setting(node); name == "transport" && found != TransportAlways {
+		name, value := script.Setting(node)
+		// An object is the transport of a logger or a mailer.
+		if name == "transport" && found != TransportAlways && script.All[*js.ObjectExpr](value) == nil {
 			found = transportOf(value)
 		}
 	}
@@ -124,11 +128,7 @@ func scriptSources(m *script.Module) (tokens [][]byte) {
 			continue
 		}
 		for _, part := range script.All[js.IExpr](m.Value(value)) {
-			if template, ok := part.(*js.TemplateExpr); ok {
-				tokens = append(tokens, template.Tail)
-			} else if token, ok := script.StringToken(part); ok {
-				tokens = append(tokens, token)
-			}
+			tokens = append(tokens, textsOf(part)...)
 		}
 	}
 	return tokens
@@ -147,35 +147,33 @@ func otherElementsSource(node js.INode) (js.IExpr, bool) {
 	return source, isLiteral
 }
 
-// pageIn returns HTML that a server writes from a string and that names the library, and its first token.
-// A lone tag in a plain string is more often an example, so it does not count.
-func pageIn(node js.INode) (page string, first []byte) {
-	template, isTemplate := node.(*js.TemplateExpr)
-	if token, ok := script.StringToken(node); ok {
-		page, first = script.Unquote(token), token
-	} else if isTemplate {
-		var text strings.Builder
+// textsOf returns the token of a string, or those around a template's substitutions.
+func textsOf(expr js.IExpr) (tokens [][]byte) {
+	if template, ok := expr.(*js.TemplateExpr); ok {
 		for _, part := range template.List {
-			text.Write(part.Value)
+			tokens = append(tokens, part.Value)
 		}
-		page, first = text.String()+string(template.Tail), template.Tail
-		if len(template.List) > 0 {
-			first = template.List[0].Value
-		}
+		return append(tokens, template.Tail)
 	}
-	if !strings.Contains(page, Library) {
-		return "", nil
+	if token, ok := script.StringToken(expr); ok {
+		return [][]byte{token}
 	}
-	// esbuild escapes the end tag.
-	page = strings.ReplaceAll(page, `<\/`, "</")
-	if isTemplate && script.IsName(template.Tag, "html") {
-		return page, first
+	return nil
+}
+
+// pageIn returns HTML that a server writes from a string, if it names the library.
+// A lone tag in a plain string is more often an example, so it does not count.
+func pageIn(expr js.IExpr) string {
+	page, isString := script.String(expr)
+	if !isString {
+		page = string(slices.Concat(textsOf(expr)...))
 	}
-	lower := strings.ToLower(page)
-	if slices.ContainsFunc([]string{"<!doctype", "<html", "head>", "body>"}, func(tag string) bool { return strings.Contains(lower, tag) }) {
-		return page, first
+	template, isTemplate := expr.(*js.TemplateExpr)
+	hasTag := func(tag string) bool { return strings.Contains(strings.ToLower(page), tag) }
+	if strings.Contains(page, Library) && (isTemplate && script.IsName(template.Tag, "html") || slices.ContainsFunc(documentTags, hasTag)) {
+		return strings.ReplaceAll(page, `<\/`, "</") // esbuild escapes the end tag
 	}
-	return "", nil
+	return ""
 }
 
 // tokens finds imports in code that is no module by itself, such as a component's

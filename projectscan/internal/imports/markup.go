@@ -51,9 +51,7 @@ func (f *finder) page(text string) {
 }
 
 // component reads markup in which only script and style hold raw text.
-func (f *finder) component(text string) {
-	f.markup(f.frontMatter(text), 1, true)
-}
+func (f *finder) component(text string) { f.markup(f.frontMatter(text), 1, true) }
 
 // frontMatter reads the code between a component's fences, and returns the markup.
 func (f *finder) frontMatter(text string) string {
@@ -71,8 +69,9 @@ func (f *finder) frontMatter(text string) string {
 
 // markup reads script tags: what they load, and the code inside them.
 func (f *finder) markup(text string, line int, isComponent bool) {
-	tokenizer := html.NewTokenizer(strings.NewReader("\n" + withoutTemplateComments(text)))
-	line--
+	// The marks around PHP and EJS would end a tag that they are in.
+	text = strings.NewReplacer("<?", " ?", "?>", "? ", "%>", "% ").Replace(withoutTemplateComments(text))
+	tokenizer := html.NewTokenizer(strings.NewReader(text))
 	var extension string // of the code that follows, "" if none does
 	for kind := tokenizer.Next(); kind != html.ErrorToken && f.ctx.Err() == nil; kind = tokenizer.Next() {
 		raw := string(tokenizer.Raw())
@@ -86,9 +85,8 @@ func (f *finder) markup(text string, line int, isComponent bool) {
 			tag := tokenizer.Token()
 			if tag.Data == "script" || attribute(tag, "is") == "script" || attribute(tag, ":is") == "'script'" {
 				// The raw text, since a template's quotes inside src end the attribute early.
-				if at := strings.Index(strings.ToLower(raw), "src"); at >= 0 {
-					f.add(scriptEntry(raw[min(at, len(raw)):]), line)
-				}
+				_, source, _ := strings.Cut(strings.ToLower(raw), "src")
+				f.add(scriptEntry(source), line)
 				extension = codeExtension(tag, isComponent)
 			}
 			if kind == html.SelfClosingTagToken || isComponent && tag.Data != "script" && tag.Data != "style" {
@@ -145,7 +143,7 @@ func (f *finder) indentedMarkup(text string) {
 			commentDepth = depth
 		default:
 			commentDepth = -1
-			if tag := strings.TrimLeft(content, "%<"); strings.HasPrefix(tag, "script") || strings.HasPrefix(tag, "src") {
+			if tag := strings.TrimLeft(content, "%<"); strings.HasPrefix(tag, "script") || strings.HasPrefix(tag, "src") || strings.Contains(tag, " src=") {
 				f.add(scriptEntry(tag), i+1)
 			}
 		}
@@ -155,6 +153,7 @@ func (f *finder) indentedMarkup(text string) {
 // mdx reads the paragraphs that are import or export statements, outside fenced examples.
 func (f *finder) mdx(text string) {
 	line, fenced := 1, false
+	text = strings.Replace(text, "\n---\n", "\n\n", 1) // the end of front matter also ends a paragraph
 	for paragraph := range strings.SplitSeq(withoutTemplateComments(text), "\n\n") {
 		if code := strings.TrimLeft(paragraph, "\n"); !fenced && (strings.HasPrefix(code, "import ") || strings.HasPrefix(code, "export ")) {
 			f.tokens(paragraph, line)

@@ -34,7 +34,7 @@ func (f *finder) python(text string) {
 
 func running(block []*pycode.Statement) (file pythonFile) {
 	for _, statement := range block {
-		if statement.Keyword() != "if" || !strings.HasSuffix(statement.Code(), "TYPE_CHECKING") || statement.Mentions("not") {
+		if !statement.OnlyForTypes() {
 			file = append(append(file, statement), running(statement.Body)...)
 		}
 	}
