@@ -1,10 +1,11 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Crawl is a result as the crawl command has it: with the summary of its pages in place of that of its checks.

@@ -1,25 +1,30 @@
 package report
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/tidwall/gjson"
 
 	"botscent/internal/base/redact"
 )
+
+// Encoding makes the JSON that encoding/json does. That package itself would first prepare every type that a
+// result can hold, which takes a twentieth of a check without a browser, and would hold a whole crawl in memory.
+func Encoding() json.Options {
+	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
+}
 
 // WriteJSON writes a document so that people can read it too. The result of a crawl has the summary of its pages.
 func WriteJSON(w io.Writer, document any) error {
 	if result, is := document.(Result); is && result.IsCrawl() {
 		document = Crawl{result, result.Effort}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+	return json.MarshalEncode(jsontext.NewEncoder(w, Encoding(), jsontext.WithIndent("  ")), document)
 }
 
 // ErrNewer says that a later release wrote a document, in a form that this one could misread.
@@ -70,9 +75,9 @@ func ReadSweep(data []byte) (Sweep, error) {
 
 // read cleans what it decodes, since a file is outside text.
 func read[Document any](data []byte, kind string) (document Document, err error) {
-	err = json.Unmarshal(data, &document)
-	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
-		return document, fmt.Errorf("it is not whole JSON (%w)", err)
+	err = json.Unmarshal(data, &document, jsontext.AllowInvalidUTF8(true))
+	if malformed, is := errors.AsType[*jsontext.SyntacticError](err); is {
+		return document, fmt.Errorf("it is not whole JSON (%w)", malformed.Err)
 	}
 	if gjson.GetBytes(data, "format").Int() > Format {
 		return document, ErrNewer

@@ -42,6 +42,9 @@ func (k Kept) without(result report.Result) (open Kept) {
 	if result.Library == "" {
 		open.Library, open.LibraryAt = k.Library, k.LibraryAt
 	}
+	if len(k.Sightings) == 0 {
+		return open
+	}
 	now := latestOf(result)
 	for _, earlier := range k.Sightings {
 		if result.RanAt.Sub(earlier.RanAt) > maxKeptAge {

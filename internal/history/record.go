@@ -2,7 +2,6 @@ package history
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
 
 	"botscent/probe"
 	"botscent/report"
@@ -49,20 +51,13 @@ func EntryOf(page *url.URL, keyName string) string {
 	return digest(probe.Display(page) + "?" + QueryOf(page) + "\n" + keyName)
 }
 
-// FileError is a file of the store that cannot be trusted.
-type FileError struct {
-	Path string
-	Err  error
-}
-
-func (e *FileError) Error() string {
-	if errors.Is(e.Err, report.ErrNewer) {
-		return fmt.Sprintf("%s was not read, since %v: update botscent, or delete the file", e.Path, e.Err)
+// untrusted names a file of the store that cannot be read as good, and what to do about it.
+func untrusted(path string, err error) error {
+	if errors.Is(err, report.ErrNewer) {
+		return fmt.Errorf("%s was not read, since %w: update botscent, or delete the file", path, report.ErrNewer)
 	}
-	return fmt.Sprintf("%s is damaged (%v): the next run for its URL replaces it, or delete it", e.Path, e.Err)
+	return fmt.Errorf("%s is damaged (%w): the next run for its URL replaces it, or delete it", path, err)
 }
-
-func (e *FileError) Unwrap() error { return e.Err }
 
 // Preload begins to decode the key's record, so that Load finds that done.
 func (s *Store) Preload(key Key) {
@@ -71,7 +66,7 @@ func (s *Store) Preload(key Key) {
 
 func (s *Store) pathOf(key Key) string { return filepath.Join(s.results(), key.fileName()) }
 
-// Load returns the key's record. Its error is fs.ErrNotExist when there is none, or a *FileError.
+// Load returns the key's record. Its error is fs.ErrNotExist when there is none; any other names the file.
 func (s *Store) Load(key Key) (Record, error) {
 	s.preloading.Wait()
 	path := s.pathOf(key)
@@ -81,7 +76,7 @@ func (s *Store) Load(key Key) (Record, error) {
 	return s.readRecord(path)
 }
 
-// records returns every record that can be read, and a *FileError for each that cannot.
+// records returns every record that can be read, and an error for each that cannot.
 func (s *Store) records() (records []Record, unreadable []error) {
 	files, err := os.ReadDir(s.results())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -105,7 +100,7 @@ func (s *Store) records() (records []Record, unreadable []error) {
 func (s *Store) readRecord(path string) (Record, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return Record{}, &FileError{path, errors.Unwrap(err)}
+		return Record{}, untrusted(path, errors.Unwrap(err))
 	}
 	if path == s.loaded.Path && bytes.Equal(data, s.loadedFrom) {
 		return s.loaded, nil
@@ -115,7 +110,7 @@ func (s *Store) readRecord(path string) (Record, error) {
 		err = errors.New("it is the record of another URL")
 	}
 	if err != nil {
-		return Record{}, &FileError{path, err}
+		return Record{}, untrusted(path, err)
 	}
 	record.Path = path
 	s.loaded, s.loadedFrom = record, data
@@ -126,32 +121,28 @@ func (s *Store) readRecord(path string) (Record, error) {
 func decode(data []byte) (Record, error) {
 	var file struct {
 		Record
-		Document json.RawMessage `json:"document"`
 		// KeptRuns are the first format's, newest first, each with the checks that it was kept for.
 		KeptRuns []struct {
-			Checks   []report.ID     `json:"checks"`
-			Document json.RawMessage `json:"document"`
+			Checks []report.ID   `json:"checks"`
+			Result report.Result `json:"document"`
 		} `json:"kept"`
 	}
-	err := json.Unmarshal(data, &file) // it reads on past a field of another type
-	if file.Format > format {
+	err := json.Unmarshal(data, &file, json.WithUnmarshalers(json.UnmarshalFunc(func(document []byte, result *report.Result) (err error) {
+		*result, err = report.ReadResult(document)
+		return err
+	})))
+	if gjson.GetBytes(data, "store").Int() > format || errors.Is(err, report.ErrNewer) {
 		return Record{}, report.ErrNewer
 	}
-	if err != nil || file.Format < 1 || !file.isWellFormed() {
-		return Record{}, errors.New("it is not a whole record")
-	}
 	record := file.Record
-	if record.Last, err = report.ReadResult(file.Document); err != nil {
-		return Record{}, err
+	if err != nil || record.Format < 1 || !record.isWellFormed() {
+		return Record{}, errors.New("it is not a whole record")
 	}
 	if record.Last.Verdict != record.History[len(record.History)-1].Verdict {
 		return Record{}, errors.New("its verdict is not that of its last run")
 	}
 	for _, run := range slices.Backward(file.KeptRuns) {
-		earlier, err := report.ReadResult(run.Document)
-		if err != nil {
-			return Record{}, err
-		}
+		earlier := run.Result
 		record.Kept = record.Kept.without(earlier).with(earlier)
 		record.Kept.Sightings = slices.DeleteFunc(record.Kept.Sightings, func(s sighting) bool {
 			return s.RanAt.Equal(earlier.RanAt) && slices.Equal(s.Sources, runOf(earlier).Sources) && !slices.Contains(run.Checks, s.ID)

@@ -1,9 +1,9 @@
 package history
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"botscent/internal/base/safefile"
 	"botscent/report"
@@ -68,8 +70,9 @@ func (s *Store) replace(key Key, next func(earlier Record) Record) error {
 	if record.Format = format; record.History == nil { // it was pruned since Pause read it
 		return nil
 	}
-	data, err := json.Marshal(record)
-	if err != nil {
+	var data bytes.Buffer
+	data.Grow(len(s.loadedFrom) + bytes.MinRead) // growing by steps would take several times a crawl's megabytes
+	if err := json.MarshalWrite(&data, record, report.Encoding()); err != nil {
 		return err
 	}
 	root, err := os.OpenRoot(s.results())
@@ -77,7 +80,7 @@ func (s *Store) replace(key Key, next func(earlier Record) Record) error {
 		return err
 	}
 	defer root.Close()
-	return safefile.Replace(root, key.fileName(), data, safefile.Options{Mode: FileMode})
+	return safefile.Replace(root, key.fileName(), data.Bytes(), safefile.Options{Mode: FileMode})
 }
 
 // Prune removes the oldest results past the limits, of this project and of all, if the store has grown. It never removes

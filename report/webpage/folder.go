@@ -6,12 +6,12 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"golang.org/x/net/html"
 
 	"botscent/report"
@@ -49,7 +49,7 @@ func pack(sweep report.Sweep) string {
 	}
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
-	_, _ = json.NewEncoder(zipped).Encode(sweep), zipped.Close() // a sweep always encodes, and a buffer takes all
+	_, _ = json.MarshalWrite(zipped, sweep, report.Encoding()), zipped.Close() // a sweep always encodes, and a buffer takes all
 	return base64.RawURLEncoding.EncodeToString(packed.Bytes())
 }
 
