@@ -49,6 +49,7 @@ func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 		"check URL --origin":                                "--origin needs a value",
 		"check URL --origin=ftp://a:SECRET@b":               "--origin: the URL's scheme",
 		"check URL --junit --json":                          "its value is missing",
+		"check URL --junit --header=X-Key:SECRET":           "put it before --header",
 		"check URL --timeout=5":                             "did you mean 5s?",
 		"check URL --timeout=0s":                            "above zero",
 		"check URL --expect=":                               "the value is empty",

@@ -19,8 +19,9 @@ func parsed(cmd *cobra.Command, name, usage string, read func(string) error) {
 	flags := cmd.Flags()
 	flags.Var(repeatable(func(value string) error {
 		// pflag takes the next flag as the value of one that has none.
-		if next, isFlag := strings.CutPrefix(value, "--"); isFlag && flags.Lookup(next) != nil {
-			return valueError{fmt.Errorf("its value is missing: put it before %s", value)}
+		next, _, _ := strings.Cut(value, "=")
+		if name, isFlag := strings.CutPrefix(next, "--"); isFlag && flags.Lookup(name) != nil {
+			return valueError{fmt.Errorf("its value is missing: put it before %s", next)}
 		}
 		if strings.TrimSpace(value) == "" {
 			return valueError{errors.New("the value is empty: give one, or leave the flag out")}
