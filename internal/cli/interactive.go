@@ -70,11 +70,12 @@ func (v *viewed) Check(ctx context.Context, deep bool, progress func(string)) re
 
 // keep saves a result, unless the user left while it was being made.
 func (v *viewed) keep(ctx context.Context, result report.Result) report.Result {
-	if ctx.Err() == nil {
-		result = v.output.withPast(ctx, v.system, v.job, result)
-		v.last = &result
+	if ctx.Err() != nil {
+		v.system.sayLeak(result)
+		return result
 	}
-	return result
+	v.last = new(v.output.withPast(ctx, v.system, v.job, result))
+	return *v.last
 }
 
 func (v *viewed) Remedy(ctx context.Context, id report.ID) (report.Repair, bool) {

@@ -7,23 +7,46 @@ import (
 	"testing"
 
 	"botscent/internal/base/testkit"
+	"botscent/internal/cli/options"
 	"botscent/internal/cli/samplesite"
+	"botscent/internal/run"
+	"botscent/probe"
 )
 
-func TestInterruptedCheckStillSaysToPurge(t *testing.T) {
+// leakingUntilGuard serves a leaking cache. The context ends when /guard is requested.
+func leakingUntilGuard(t *testing.T) (ctx context.Context, address string) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	cache := samplesite.LeakingCache(samplesite.Healthy())
-	address := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return ctx, testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.RequestURI = r.URL.Path; r.URL.Path == "/guard" { // so the cache ignores queries
 			interrupt()
 		}
 		cache.ServeHTTP(w, r)
 	}))
+}
+
+func TestInterruptedCheckStillSaysToPurge(t *testing.T) {
+	ctx, address := leakingUntilGuard(t)
 	var stdout, stderr strings.Builder
 	environment := map[string]string{"BOTSCENT_STATE_DIR": t.TempDir()}
 	system := System{Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return environment[name] }}
 	Run(ctx, system, []string{"check", address, "--no-browser", "--guarded", "/guard"})
 	if !strings.Contains(stderr.String(), "purge the page") || stdout.Len() > 0 {
 		t.Errorf("printed %q, and said %q", &stdout, &stderr)
+	}
+}
+
+func TestLeavingTheViewDuringACheckStillSaysToPurge(t *testing.T) {
+	ctx, address := leakingUntilGuard(t)
+	page, err := probe.ParseURL(address)
+	testkit.Must(t, err)
+	runner := run.NewRunner(run.Config{Version: Version, Timeout: defaultTimeout})
+	defer runner.Close()
+	var stderr strings.Builder
+	job := run.Job{Site: options.Site{URL: page, NoBrowser: true, Guarded: []string{"/guard"}}}
+	view := viewed{session: session{pageFlags: &pageFlags{}, system: System{Stderr: &stderr}, runner: runner, job: job}}
+	view.Check(ctx, false, func(string) {})
+	if !strings.Contains(stderr.String(), "purge the page") || view.last != nil {
+		t.Errorf("said %q, and kept %v", &stderr, view.last)
 	}
 }
