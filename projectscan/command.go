@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"botscent/internal/base/lazy"
 )
 
 // Program is a framework's command line.
@@ -42,27 +44,24 @@ func (c Command) Flag(names ...string) string {
 
 // Command reads the first of the scripts that start or build the site which runs the program.
 func (f *Folder) Command(program Program) Command {
-	for _, line := range f.startScripts() {
-		found := Command{Cwd: f.Dir}
-		for _, words := range commandsIn(line) {
-			if len(words) == 2 && words[0] == "cd" {
-				found.Cwd = path.Join(found.Cwd, words[1])
-			}
-			at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(program.Names, path.Base(word)) })
-			if at < 0 || words[0] == "cd" {
-				continue
-			}
-			found.words = words[at+1:]
-			if operand, serves := program.operandIn(found.words, f, found.Cwd); serves {
-				found.Dir = path.Join(found.Cwd, operand)
-				found.Unknown = strings.ContainsAny(found.Dir, "$%`") || strings.HasPrefix(found.Dir, "..")
-				other := f.scan.byDir[found.Dir]
-				found.elsewhere = other != nil && other != f && slices.ContainsFunc(f.scan.frameworksOf(other), f.Uses)
-				return found
-			}
+	for _, found := range f.startCommands() {
+		at := slices.IndexFunc(found.words, func(word string) bool { return slices.Contains(program.Names, path.Base(word)) })
+		if at < 0 {
+			continue
+		}
+		found.words = found.words[at+1:]
+		if operand, serves := program.operandIn(found.words, f, found.Cwd); serves {
+			found.Dir = path.Join(found.Cwd, operand)
+			other := f.scan.byDir[found.Dir]
+			found.Unknown, found.elsewhere = isUnknown(found.Dir), other != nil && other != f && slices.ContainsFunc(f.scan.frameworksOf(other), f.Uses)
+			return found
 		}
 	}
 	return Command{Cwd: f.Dir, Dir: f.Dir}
+}
+
+func isUnknown(dir string) bool {
+	return strings.ContainsAny(dir, "$%`") || strings.HasPrefix(dir, "..")
 }
 
 // operandIn reports false for another command of the program, such as its linter.
@@ -77,50 +76,75 @@ func (p Program) operandIn(words []string, f *Folder, cwd string) (operand strin
 	switch {
 	case len(operands) == 0:
 		return "", true
-	case slices.Contains(p.Commands, operands[0]):
-		operand = append(operands, "")[1]
-		if !f.HasDir(path.Join(cwd, operand)) && !strings.ContainsAny(operand, "$%`") && !strings.HasPrefix(operand, "..") {
-			operand = ""
-		}
-		return operand, true
-	default:
+	case !slices.Contains(p.Commands, operands[0]):
 		return operands[0], f.HasDir(path.Join(cwd, operands[0]))
+	case len(operands) > 1 && (isUnknown(operands[1]) || f.HasDir(path.Join(cwd, operands[1]))):
+		return operands[1], true
+	default:
+		return "", true
 	}
 }
 
-// startScripts puts dev, start and build before their variants, such as dev:web.
-func (f *Folder) startScripts() (lines []string) {
-	purposes := []string{"dev", "start", "build", "serve"}
-	for _, name := range purposes {
-		lines = append(lines, f.Scripts[name])
+// StartPaths takes each word of the scripts that start or build the site for a path, and adds the package's main file.
+func (f *Folder) StartPaths() (paths []string) {
+	for _, command := range f.startCommands() {
+		for _, word := range command.words {
+			paths = append(paths, path.Join(command.Cwd, word))
+		}
 	}
+	return append(paths, f.Path(f.main))
+}
+
+// startCommands puts those of dev, start and build before those of their variants, such as dev:web.
+func (f *Folder) startCommands() (commands []Command) {
+	purposes := []string{"dev", "start", "build", "serve"}
+	names, all := slices.Clone(purposes), slices.Sorted(maps.Keys(f.Scripts))
 	for _, purpose := range purposes {
-		for _, name := range slices.Sorted(maps.Keys(f.Scripts)) {
+		for _, name := range all {
 			if words := strings.FieldsFunc(name, func(r rune) bool { return r == ':' || r == '-' }); len(words) > 1 && slices.Contains(words, purpose) && !slices.Contains(words, "docs") {
-				lines = append(lines, f.Scripts[name])
+				names = append(names, name)
 			}
 		}
 	}
-	return lines
-}
-
-// StartWords returns the words of the scripts that start or build the site, and then the package's main file.
-func (f *Folder) StartWords() (words []string) {
-	for _, line := range f.startScripts() {
-		words = append(words, slices.Concat(commandsIn(line)...)...)
+	for _, name := range names {
+		commands = append(commands, commandsIn(f.Scripts[name], f.Dir)...)
 	}
-	return append(words, f.main)
+	return commands
 }
 
-// commandsIn splits a script into its commands. Quotes end one too, since programs such as concurrently run what is in them.
-func commandsIn(line string) (commands [][]string) {
-	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("&|;>()", r) }) {
-		if strings.Contains(command, "concurrently") {
-			command = strings.NewReplacer(`"`, "\n", "'", "\n").Replace(command)
+// shellToken matches a word with its quotes, a redirection, or what ends a command.
+var shellToken = lazy.Regexp(`(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s&|;()<>])+|[<>]&?|&>|&&|[&|;()\n]`)
+
+// commandsIn splits a script, which may be for sh or for cmd.exe, and follows its cd. A quoted word is also
+// read as a script of its own, since programs such as concurrently run it.
+func commandsIn(script, cwd string) (commands []Command) {
+	var words []string
+	// A cd ends with its parentheses, and with a list that goes to the background.
+	outer := []string{cwd}
+	for _, token := range append(shellToken().FindAllString(script, -1), ";") {
+		if !slices.Contains([]string{"&&", "&", "|", ";", "\n", "(", ")", ">", ">&", "&>", "<"}, token) {
+			word := unquote(token)
+			if words = append(words, word); word != token {
+				commands = append(commands, commandsIn(word, cwd)...)
+			}
+			continue
 		}
-		for part := range strings.Lines(strings.NewReplacer(`"`, "", "'", "").Replace(command)) {
-			commands = append(commands, strings.Fields(part))
+		moves := len(words) == 2 && words[0] == "cd"
+		if moves {
+			cwd = path.Join(cwd, words[1])
+		} else if words != nil {
+			commands = append(commands, Command{Cwd: cwd, words: words})
+		}
+		switch words = nil; {
+		case token == "(":
+			outer = append(outer, cwd)
+		case token == ")" && len(outer) > 1:
+			cwd, outer = outer[len(outer)-1], outer[:len(outer)-1]
+		case token == "&" && !moves: // cmd.exe takes `cd site & next dev` in turn
+			cwd = outer[len(outer)-1]
 		}
 	}
 	return commands
 }
+
+var unquote = strings.NewReplacer(`\"`, "", `"`, "", "'", "").Replace

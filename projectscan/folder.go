@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tdewolff/parse/v2/js"
-
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/imports"
@@ -15,18 +13,13 @@ import (
 )
 
 type (
-	// Module is a parsed file of JavaScript, and Value where one of its expressions leads.
-	Module = modules.Module
-	// Value is an expression of a Module, or a member of a package.
+	// Value is where an expression leads: to one of a module, or to a member of a package.
 	Value = modules.Value
 	// Setting is a configuration or a part of one, as far as its text tells.
 	Setting = modules.Setting
 	// Entry is one name in a directory.
 	Entry = files.Entry
 )
-
-// Returns returns the expressions that a function may give back.
-func Returns(function js.INode) []js.IExpr { return modules.Returns(function) }
 
 // Folder is one package, as a framework's survey sees it. Paths start at the project.
 type Folder struct {
@@ -145,12 +138,7 @@ func (f *Folder) InstalledHas(specifier, export string) bool {
 		return false
 	}
 	graph := f.Graph.Over(files.Disk(f.Library.Folder), map[string]string{imports.Library: "."})
-	module, err := graph.Load(graph.Locate(&Module{}, specifier))
-	if err != nil {
-		return false
-	}
-	found, _ := graph.Export(module, export)
-	return found != nil
+	return exports(graph, graph.LocateFrom("", specifier), export)
 }
 
 // Files returns the package's source files and templates in order of name, without its tests and samples.

@@ -14,7 +14,8 @@ import (
 var known = NewScanner([]Framework{
 	{
 		Name: proxy.Framework, NPM: []string{"next"}, Files: proxy.ConfigFiles, BuiltOn: []string{"React"}, Serves: true, Generated: []string{".next"},
-		Survey: func(f *Folder) Layout { return Layout{Hook: f.Source(f.Path("instrumentation-client"))} },
+		Program: Program{Names: []string{"next"}, Commands: []string{"dev"}},
+		Survey:  func(f *Folder) Layout { return Layout{Hook: f.Source(f.Path("instrumentation-client"))} },
 	},
 	{Name: "React", NPM: []string{"react"}},
 	{Name: "Express", NPM: []string{"express"}, Serves: true},

@@ -108,12 +108,9 @@ func (s *scan) settleProxies(ctx context.Context) {
 			}
 		}
 	}
-	// A proxy has moved, and is not deleted, when another package's was compared with that very file.
 	judged := Result{Packages: s.Packages, Proxies: slices.Clone(s.Proxies)}
-	s.Proxies = slices.DeleteFunc(s.Proxies, func(gone proxy.Finding) bool {
-		return gone.State == proxy.Deleted && slices.ContainsFunc(judged.Proxies, func(other proxy.Finding) bool {
-			return other.State != proxy.Deleted && other.Old.File == gone.File
-		})
+	s.Proxies = slices.DeleteFunc(s.Proxies, func(found proxy.Finding) bool {
+		return slices.ContainsFunc(judged.Proxies, func(other proxy.Finding) bool { return s.accountsFor(other, found) })
 	})
 	for _, use := range s.Imports {
 		if owner := s.PackageOf(use.File); use.Live && use.Entry == proxy.NextEntry && owner.Uses(proxy.Framework) && !judged.hasProxy(owner) {
@@ -122,4 +119,13 @@ func (s *scan) settleProxies(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// accountsFor reports whether a finding is only part of another package's: that of a proxy which has
+// moved there, or of a library's file that has a proxy's name and is imported there.
+func (r Result) accountsFor(other, found proxy.Finding) bool {
+	if found.State == proxy.Deleted {
+		return other.State != proxy.Deleted && other.Old.File == found.File
+	}
+	return other.File != found.File && slices.Contains(other.Reads, found.File) && r.PackageOf(found.File).Proxy.Routes == ""
 }

@@ -136,6 +136,16 @@ func TestMatcherIsBlamedOnlyIfNoApplicationCouldRun(t *testing.T) {
 	}
 }
 
+func TestLibraryFileWithAProxysNameIsPartOfTheProxyThatImportsIt(t *testing.T) {
+	result := scanOf(t, tree{
+		"web/package.json": nextManifest, "web/proxy.ts": "export { agents as proxy } from '@acme/edge/middleware'",
+		"edge/package.json": `{"name": "@acme/edge", "peerDependencies": {"next": "16"}}`, "edge/middleware.ts": load + "export const agents = withBotscent()",
+	})
+	if found := wantState(t, result, proxy.NotCompared); found.File != "web/proxy.ts" {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestProxyInTheWrongFolder(t *testing.T) {
 	wantState(t, scanned(t, write(t, t.TempDir(), nextApp(tree{"app/proxy.ts": readyMade})), ""), proxy.NotLoaded)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"botscent/internal/base/prefer"
 	"botscent/internal/base/script"
 	"botscent/internal/fix/javascript"
 	"botscent/projectscan"
@@ -20,7 +21,7 @@ type applicationKind struct {
 	word  string
 	makes func(maker projectscan.Value, isNew bool) bool
 	// static returns the folder that a middleware serves and its path in URLs, or "".
-	static func(f *projectscan.Folder, m *projectscan.Module, middleware *js.CallExpr, mount string) (folder, urlPath string)
+	static func(f *projectscan.Folder, m *script.Module, middleware *js.CallExpr, mount string) (folder, urlPath string)
 	// serve is the middleware that serves the folder public.
 	serve string
 }
@@ -41,62 +42,56 @@ func surveyApplication(f *projectscan.Folder, kind applicationKind) (layout proj
 	if app == nil {
 		return layout
 	}
-	file, adapter := app.module.Path, javascript.Export{Name: "botscent", Entry: kind.entry}
-	line := "import { botscent } from '" + kind.entry + "'"
-	if app.module.UsesRequire() {
-		line = "const { botscent } = require('" + kind.entry + "')"
-	}
-	note, noted := "", ""
-	if !typeScriptFindsEntries(f, app.module) {
-		note = "@ts-ignore: this moduleResolution does not read a package's exports"
-		noted = ", below the comment `// @ts-ignore`"
-	}
-	change := func(s *javascript.Source) ([]byte, error) { return s.NotingImports(note).UseAdapter(app.name, adapter) }
-	layout.Server = []Step{editScript(file, change, "add `%s` to %s, and call `%s.use(botscent())` there before its routes and static files", line, file+noted, app.name)}
-	call := "call " + app.name
+	file, call := app.module.Path, "call "+app.name
 	if app.unnamed {
 		call = "onto " + app.name + "(), chain "
-		change = func(s *javascript.Source) ([]byte, error) {
-			return s.NotingImports(note).ChainAdapter(app.name, adapter)
-		}
-		layout.Server = []Step{editScript(file, change, "add `%s` to %s, and chain `.use(botscent())` directly onto %s() there", line, file+noted, app.name)}
 	}
-	if reason := whyRequireFails(f); reason != "" && runsAsCommonJS(f, app.module) {
-		layout.Server = []Step{Refusal{File(file), reason, "move to Node.js 22.12 or later, since " + Manual(strings.TrimSuffix(reason, nodeThatCan)+"; then "+layout.Server[0].Advice().Text)}}
-	}
-	layout.Sample = file
+	layout.Server, layout.Sample, layout.Documents = []Step{code.useAdapter(app)}, file, code.documents()
 	layout.Static, layout.StaticPath = code.staticFolder()
-	layout.Documents = code.documents()
 	layout.Unserved = "serve the folder public: in " + file + ", " + call + ".use(" + kind.serve + " before the routes"
-	layout.WhyNoBrowser = func(use projectscan.Import) string {
-		if use.File == file {
-			return runsOnServer
-		}
-		return ""
-	}
+	layout.WhyNoBrowser = onlyOnServer(func(other string) bool { return other == file })
 	return layout
+}
+
+func (c *serverCode) useAdapter(app *holder) Step {
+	file, line := app.module.Path, "import { botscent } from '%s'"
+	if app.module.UsesRequire() {
+		line = "const { botscent } = require('%s')"
+	}
+	place, note := file, ""
+	if !typeScriptFindsEntries(c.Folder, app.module) {
+		place, note = file+", below the comment `// @ts-ignore`", "@ts-ignore: this moduleResolution does not read a package's exports"
+	}
+	use, clause := (*javascript.Source).UseAdapter, "call `%s.use(botscent())` there before its routes and static files"
+	if app.unnamed {
+		use, clause = (*javascript.Source).ChainAdapter, "chain `.use(botscent())` directly onto %s() there"
+	}
+	name, adapter := app.name, javascript.Export{Name: "botscent", Entry: c.kind.entry}
+	change := func(s *javascript.Source) ([]byte, error) { return use(s.NotingImports(note), name, adapter) }
+	step := editScript(file, change, "add `"+line+"` to %s, and "+clause, adapter.Entry, place, name)
+	if reason := whyRequireFails(c.Folder); reason != "" && runsAsCommonJS(c.Folder, app.module) {
+		return Refusal{File(file), reason + nodeThatCan, Manual("move to Node.js 22.12 or later, since " + reason + "; then " + step.Advice().Text)}
+	}
+	return step
 }
 
 // documents returns the base templates of the application's views or, without any, the modules that write a head.
 func (c *serverCode) documents() (files []string) {
 	var views []string
-	c.calls(func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg) {
-		var named js.IExpr
-		switch name, _ := script.String(arguments[0].Value); {
-		case method == "set" && name == "views" && len(arguments) == 2:
-			named = arguments[1].Value
-		case method == "configure" && script.IsName(object, "nunjucks"):
-			named = arguments[0].Value
-		default:
-			return
+	for _, call := range c.calls("set", "configure") {
+		named := call.arguments[0].Value
+		if key, _ := script.String(named); key == "views" && len(call.arguments) == 2 && call.method == "set" {
+			named = call.last()
+		} else if call.method == "set" || !script.IsName(call.object, "nunjucks") {
+			continue
 		}
-		folders, _ := c.Graph.Setting(m, named).Items()
+		folders, _ := c.Graph.Setting(call.module, named).Items()
 		for _, folder := range folders {
 			if dir, known := folder.Path(c.Dir, "views"); known && c.HasDir(dir) && !c.IsGenerated(dir) {
 				views = append(views, dir)
 			}
 		}
-	})
+	}
 	if views == nil {
 		views = []string{c.Path("views"), c.Path("src/views"), c.Path("app/views")}
 	}
@@ -104,7 +99,7 @@ func (c *serverCode) documents() (files []string) {
 		return files
 	}
 	for _, m := range c.modules {
-		if text, _ := c.Read(m.Path); strings.Contains(text, "</head>") && writesHead(m) && !strings.Contains(strings.ToLower(m.Path), "mail") {
+		if text, _ := c.Read(m.Path); strings.Contains(text, "</head>") && slices.ContainsFunc(script.All[js.IExpr](m.AST), writesHead) && !strings.Contains(strings.ToLower(m.Path), "mail") {
 			files = append(files, m.Path)
 		}
 	}
@@ -112,57 +107,58 @@ func (c *serverCode) documents() (files []string) {
 }
 
 // writesHead accepts JSX and the html tag of templates. A plain string is as often a letter or an error page.
-func writesHead(m *projectscan.Module) (writes bool) {
-	m.Inspect(func(node js.INode) {
-		if template, ok := node.(*js.TemplateExpr); ok && script.IsName(template.Tag, "html") {
-			writes = writes || strings.Contains(script.Code(template), "</head>")
-		}
-		if _, method, arguments := script.MethodCall(node); string(method) == "createElement" && len(arguments) > 0 {
-			element, _ := script.String(arguments[0].Value)
-			writes = writes || element == "head"
-		}
-	})
-	return writes
+func writesHead(expr js.IExpr) bool {
+	if template, ok := expr.(*js.TemplateExpr); ok {
+		return script.IsName(template.Tag, "html") && strings.Contains(script.Code(template), "</head>")
+	}
+	kind, _, _ := script.Element(expr)
+	element, _ := script.String(kind)
+	return element == "head"
 }
 
 // staticFolder prefers one that is there, then one with a usual name, then one at the root. The script never goes among uploads or a build's output.
 func (c *serverCode) staticFolder() (folder, urlPath string) {
-	best := 0
-	c.calls(func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg) {
-		middleware, isCall := c.constants[m].Value(arguments[len(arguments)-1].Value).(*js.CallExpr)
-		if method != "use" && method != "get" || !isCall || !strings.HasSuffix(strings.ToLower(script.Code(middleware.X)), "static") || len(middleware.Args.List) == 0 {
-			return
+	type mount struct{ folder, at string }
+	exists := func(m mount) bool { return c.HasDir(m.folder) }
+	isUsual := func(m mount) bool { return path.Base(m.folder) == "public" || path.Base(m.folder) == "static" }
+	var mounts []mount
+	for _, call := range c.calls("use", "get") {
+		middleware, isCall := call.module.Value(call.last()).(*js.CallExpr)
+		if !isCall || !strings.HasSuffix(strings.ToLower(script.Code(middleware.X)), "static") || len(middleware.Args.List) == 0 {
+			continue
 		}
-		mount, mountKnown := c.Graph.Setting(m, arguments[0].Value).Text("")
+		at, known := c.Graph.Setting(call.module, call.arguments[0].Value).Text("")
 		// A router's paths start where it is mounted.
-		if len(arguments) > 1 && !mountKnown || len(arguments) > 2 || script.IsName(object, "router") {
-			return
+		if len(call.arguments) > 1 && !known || len(call.arguments) > 2 || script.IsName(call.object, "router") {
+			continue
 		}
-		found, at := c.kind.static(c.Folder, m, middleware, mount)
-		if found == "" || strings.HasPrefix(found, "..") || c.IsGenerated(found) || strings.Contains(found+at, "upload") {
-			return
+		var m mount
+		m.folder, m.at = c.kind.static(c.Folder, call.module, middleware, at)
+		if m.folder != "" && !strings.HasPrefix(m.folder, "..") && !c.IsGenerated(m.folder) && !strings.Contains(m.folder+m.at, "upload") && (exists(m) || isUsual(m)) {
+			mounts = append(mounts, m)
 		}
-		isUsual := slices.Contains([]string{"public", "static"}, path.Base(found))
-		rank := 0
-		for _, isGood := range []bool{c.HasDir(found), isUsual, at == ""} {
-			if rank *= 2; isGood {
-				rank++
-			}
-		}
-		if rank > best && (isUsual || c.HasDir(found)) {
-			best, folder, urlPath = rank, found, at
-		}
-	})
-	return folder, urlPath
+	}
+	best := append(prefer.Best(mounts, exists, isUsual, func(m mount) bool { return m.at == "" }), mount{})[0]
+	return best.folder, best.at
 }
 
-// calls visits the calls of methods that have arguments.
-func (c *serverCode) calls(visit func(m *projectscan.Module, object js.IExpr, method string, arguments []js.Arg)) {
+// methodCall is one that has arguments.
+type methodCall struct {
+	module    *script.Module
+	object    js.IExpr
+	method    string
+	arguments []js.Arg
+}
+
+func (c methodCall) last() js.IExpr { return c.arguments[len(c.arguments)-1].Value }
+
+func (c *serverCode) calls(methods ...string) (found []methodCall) {
 	for _, m := range c.modules {
-		m.Inspect(func(node js.INode) {
-			if object, method, arguments := script.MethodCall(node); len(arguments) > 0 {
-				visit(m, object, string(method), arguments)
+		for _, call := range m.Calls {
+			if object, method, arguments := script.MethodCall(call); len(arguments) > 0 && slices.Contains(methods, string(method)) {
+				found = append(found, methodCall{m, object, string(method), arguments})
 			}
-		})
+		}
 	}
+	return found
 }

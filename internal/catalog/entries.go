@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"botscent/projectscan"
 )
@@ -26,6 +27,8 @@ type Entry struct {
 	BeforeCache bool
 	// Use says how to make an adapter run, where an import alone does not.
 	Use string
+	// Misuses finds those that are particular to it.
+	Misuses func(*projectscan.Folder, projectscan.Import) []projectscan.Misuse
 }
 
 // Start is when an entry starts the page half.
@@ -46,19 +49,17 @@ const (
 
 const passTransport = "pass { transport: 'always' } to the adapter"
 
-func entries() (all []Entry) {
+var entries = sync.OnceValue(func() (all []Entry) {
 	for _, f := range frameworks {
 		all = append(all, f.Entries...)
 	}
 	return all
-}
+})
 
 // EntryOf returns the entry that is imported, or the zero Entry.
 func EntryOf(use projectscan.Import) Entry {
-	for _, f := range frameworks {
-		if at := slices.IndexFunc(f.Entries, func(e Entry) bool { return e.Name == use.Entry }); at >= 0 {
-			return f.Entries[at]
-		}
+	if at := slices.IndexFunc(entries(), func(e Entry) bool { return e.Name == use.Entry }); at >= 0 {
+		return entries()[at]
 	}
 	return Entry{}
 }
@@ -71,18 +72,16 @@ type Adapter struct {
 
 // Adapter returns the project's adapter, the framework's before the platform's.
 func (s Site) Adapter() (Adapter, bool) {
-	if s.Project == nil {
-		return Adapter{}, false
-	}
+	uses := s.Imports()
 	for _, entry := range entries() {
-		at := slices.IndexFunc(s.Project.Imports, func(use projectscan.Import) bool { return use.Entry == entry.Name })
+		at := slices.IndexFunc(uses, func(use projectscan.Import) bool { return use.Entry == entry.Name })
 		if at < 0 || entry.TurnOn == "" {
 			continue
 		}
 		if entry.TurnOnIn != nil {
-			entry.TurnOn = cmp.Or(entry.TurnOnIn(s.Project.Imports[at]), entry.TurnOn)
+			entry.TurnOn = cmp.Or(entry.TurnOnIn(uses[at]), entry.TurnOn)
 		}
-		return Adapter{entry, s.Project.Imports[at]}, true
+		return Adapter{entry, uses[at]}, true
 	}
 	return Adapter{}, false
 }

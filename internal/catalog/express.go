@@ -6,6 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
+	"botscent/internal/base/script"
 	"botscent/internal/catalog/hop"
 	"botscent/projectscan"
 )
@@ -30,7 +31,7 @@ func surveyExpress(f *projectscan.Folder) projectscan.Layout {
 }
 
 // expressStatic reads express.static(folder), which serves the folder at the path that it is mounted on.
-func expressStatic(f *projectscan.Folder, m *projectscan.Module, call *js.CallExpr, mount string) (folder, urlPath string) {
+func expressStatic(f *projectscan.Folder, m *script.Module, call *js.CallExpr, mount string) (folder, urlPath string) {
 	folder, _ = f.Graph.Setting(m, call.Args.List[0].Value).Path(f.Dir, ".")
 	return folder, strings.TrimSuffix(path.Clean("/"+mount), "/")
 }

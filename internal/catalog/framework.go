@@ -26,8 +26,10 @@ type Framework struct {
 	Headers []hop.Mark
 	Markup  []string
 	// DevMarks show its development server, in the markup or in the path of a request.
-	DevMarks  []string
-	HostCheck *HostCheck
+	DevMarks []string
+	// StreamMarks start an inline script that only streams the page's data.
+	StreamMarks []string
+	HostCheck   *HostCheck
 	// Page and Server are the advice for each half where the project's files are not known.
 	Page, Server Manual
 	Entries      []Entry
@@ -109,6 +111,14 @@ func SeenIn(header http.Header, markupHas func(mark string) bool) (names []strin
 // ShowsDevServer reports whether a page, or the path of a request, has the mark of a development server.
 func ShowsDevServer(has func(mark string) bool) bool {
 	return slices.ContainsFunc(frameworks, func(f Framework) bool { return slices.ContainsFunc(f.DevMarks, has) })
+}
+
+// StreamMarks returns those of every framework.
+func StreamMarks() (marks []string) {
+	for _, f := range frameworks {
+		marks = append(marks, f.StreamMarks...)
+	}
+	return marks
 }
 
 // HostCheckOf returns the check that a refused socket shows, or nil.

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
@@ -33,9 +32,9 @@ func surveyHono(f *projectscan.Folder) projectscan.Layout {
 	}
 	if f.Uses(workers) { // which has no disk to serve from
 		layout.Unserved = `serve the folder public: set assets.directory to "./public" in the Wrangler configuration`
-	}
-	if workerAnswersItself(f) { // the application sees only some requests, so the Worker is wrapped
-		layout.Server = nil
+		if layout.Server != nil && workerAnswersItself(f) { // the application sees only some requests, so the Worker is wrapped
+			layout.Server = nil
+		}
 	}
 	return layout
 }
@@ -49,15 +48,15 @@ func makesHono(maker projectscan.Value, isNew bool) bool {
 }
 
 // honoStatic reads serveStatic({ root }). The path that it is mounted on chooses the requests, and is not taken off them.
-func honoStatic(f *projectscan.Folder, m *projectscan.Module, call *js.CallExpr, mount string) (folder, urlPath string) {
+func honoStatic(f *projectscan.Folder, m *script.Module, call *js.CallExpr, mount string) (folder, urlPath string) {
 	options := f.Graph.Setting(m, call.Args.List[0].Value)
 	if !script.IsName(call.X, "serveStatic") || options.Get("path").IsSet() || options.Get("rewriteRequestPath").IsSet() || mount != "" && !strings.HasSuffix(mount, "*") {
 		return "", ""
 	}
 	base, baseKnown := f.Dir, true
 	if f.Uses(workers) { // Workers Sites uploads one folder, and root starts there
-		config, _, _, _ := workerMain(f)
-		base, baseKnown = f.Graph.Config(config).Get("site", "bucket").Path(path.Dir(cmp.Or(config, f.Path("wrangler.json"))), ".")
+		wrangler := readWrangler(f)
+		base, baseKnown = wrangler.Get("site", "bucket").Path(wrangler.home, ".")
 	}
 	root, known := options.Get("root").Path(base, ".")
 	if urlPath = strings.TrimRight(mount, "/*"); !known || !baseKnown {

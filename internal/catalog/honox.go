@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"github.com/tdewolff/parse/v2/js"
 
 	"botscent/internal/base/script"
@@ -26,23 +28,12 @@ func surveyHonoX(f *projectscan.Folder) projectscan.Layout {
 		layout.Page = tagPages(layout, renderer)
 	}
 	server := f.Source(f.Path("app/server"))
-	if server == "" {
-		return layout
-	}
 	change := func(s *javascript.Source) ([]byte, error) {
 		return s.UseAdapterInOption("createApp", "init", javascript.Export{Name: "botscent", Entry: honoEntry})
 	}
-	if module, err := f.Graph.Load(server); err == nil && callsBare(module, "createApp") {
+	isBare := func(call *js.CallExpr) bool { return script.IsName(call.X, "createApp") && len(call.Args.List) == 0 }
+	if module, err := f.Graph.Load(server); err == nil && slices.ContainsFunc(module.Calls, isBare) {
 		layout.Server, layout.Sample = []Step{editScript(server, change, "%s", honoXAdvice)}, server
 	}
 	return layout
-}
-
-// callsBare reports whether a module calls the function without arguments.
-func callsBare(m *projectscan.Module, function string) (calls bool) {
-	m.Inspect(func(node js.INode) {
-		call, ok := node.(*js.CallExpr)
-		calls = calls || ok && script.IsName(call.X, function) && len(call.Args.List) == 0
-	})
-	return calls
 }

@@ -1,7 +1,7 @@
 package catalog
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/tdewolff/parse/v2/js"
@@ -26,12 +26,12 @@ func inspectMisuses(f *projectscan.Folder, use projectscan.Import) (found []proj
 	for _, call := range calls {
 		if len(call.Args.List) == 0 || isHeaders(m, call.Args.List[0].Value) {
 			wrong := misuse(InspectNoRequest, use, "%s calls inspect without the request", use.File)
-			wrong.Steps = []Step{Manual(fmt.Sprintf("in %s, give it the whole request: `await inspect(request)`", use.File))}
+			wrong.Steps = manually("in %s, give it the whole request: `await inspect(request)`", use.File)
 			return append(found, wrong)
 		}
 		if isTakenForVerdict(m, call) {
 			wrong := misuse(InspectNotAwaited, use, "%s reads the result of inspect without awaiting it", use.File)
-			wrong.Steps = []Step{Manual(fmt.Sprintf("in %s, write `await inspect(request)`, in a function that is async", use.File))}
+			wrong.Steps = manually("in %s, write `await inspect(request)`, in a function that is async", use.File)
 			return append(found, wrong)
 		}
 	}
@@ -39,7 +39,7 @@ func inspectMisuses(f *projectscan.Folder, use projectscan.Import) (found []proj
 }
 
 // callsOf returns the file's calls of a member of the imported entry, or of the entry itself.
-func callsOf(f *projectscan.Folder, use projectscan.Import, member ...string) (m *projectscan.Module, calls []*js.CallExpr) {
+func callsOf(f *projectscan.Folder, use projectscan.Import, member ...string) (m *script.Module, calls []*js.CallExpr) {
 	if !script.IsSource(use.File) {
 		return nil, nil
 	}
@@ -47,35 +47,23 @@ func callsOf(f *projectscan.Folder, use projectscan.Import, member ...string) (m
 	if err != nil {
 		return nil, nil
 	}
-	m.Inspect(func(node js.INode) {
-		if call, ok := node.(*js.CallExpr); ok && m.LeadsTo(call.X, use.Specifier, member...) {
-			calls = append(calls, call)
-		}
-	})
-	return m, calls
+	specifier := cmp.Or(use.Specifier, "npm:"+use.Entry) // Deno's prefix leaves the package's own table out
+	return m, slices.DeleteFunc(slices.Clone(m.Calls), func(call *js.CallExpr) bool { return !m.LeadsTo(m.Value(call.X), specifier, member...) })
 }
 
 // isHeaders recognises request.headers, and the result of a framework's headers().
-func isHeaders(m *projectscan.Module, argument js.IExpr) bool {
-	value := m.Constants().Value(argument)
-	if awaited, ok := value.(*js.UnaryExpr); ok {
-		value = awaited.X
-	}
-	switch made := value.(type) {
-	case *js.CallExpr:
-		value = made.X
-	case *js.NewExpr:
-		return script.IsName(made.X, "Headers")
-	}
-	_, name, _ := script.Member(value)
-	return name == "headers" || script.IsName(value, "headers")
+func isHeaders(m *script.Module, argument js.IExpr) bool {
+	value := script.Awaited(m.Value(argument))
+	value = cmp.Or(calleeOf(value), value)
+	_, member, _ := script.Member(value)
+	return member == "headers" || script.IsName(value, "headers") || script.IsName(value, "Headers")
 }
 
 // isTakenForVerdict reports whether the promise is read or sent as it is. Passing it on, or returning it, can be right.
-func isTakenForVerdict(m *projectscan.Module, call *js.CallExpr) (taken bool) {
-	isIt := func(expr js.IExpr) bool { return expr != nil && m.Constants().Value(expr) == js.IExpr(call) }
+func isTakenForVerdict(m *script.Module, call *js.CallExpr) (taken bool) {
+	isIt := func(expr js.IExpr) bool { return expr != nil && m.Value(expr) == js.IExpr(call) }
 	settled := false
-	m.Inspect(func(node js.INode) {
+	for _, node := range script.All[js.INode](m.AST) {
 		switch n := node.(type) {
 		case *js.DotExpr:
 			_, name, _ := script.Member(n)
@@ -89,6 +77,6 @@ func isTakenForVerdict(m *projectscan.Module, call *js.CallExpr) (taken bool) {
 		case *js.BinaryExpr: // verdict = await verdict
 			settled = settled || n.Op == js.EqToken && isIt(n.X)
 		}
-	})
+	}
 	return taken && !settled
 }

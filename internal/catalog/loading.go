@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/script"
 	"botscent/internal/base/versions"
 	"botscent/projectscan"
 )
@@ -27,7 +28,7 @@ func whyRequireFails(f *projectscan.Folder) string {
 		pins := nodePinsIn(f, dir)
 		for _, pin := range pins {
 			if !allowsRequire(pin.allowed) {
-				return fmt.Sprintf("%s pins Node.js to %s, whose require() cannot load the library", pin.file, pin.allowed) + nodeThatCan
+				return fmt.Sprintf("%s pins Node.js to %s, whose require() cannot load the library", pin.file, pin.allowed)
 			}
 		}
 		if pins != nil || dir == "." {
@@ -72,7 +73,7 @@ func compilerOption(f *projectscan.Folder, name string) string {
 }
 
 // runsAsCommonJS also takes TypeScript that is compiled to it.
-func runsAsCommonJS(f *projectscan.Folder, m *projectscan.Module) bool {
+func runsAsCommonJS(f *projectscan.Folder, m *script.Module) bool {
 	if path.Ext(m.Path) != ".ts" {
 		return m.UsesRequire() || path.Ext(m.Path) == ".cts"
 	}
@@ -82,7 +83,7 @@ func runsAsCommonJS(f *projectscan.Folder, m *projectscan.Module) bool {
 
 // typeScriptFindsEntries is false where the compiler resolves as Node.js 10 did. It then misses the library's
 // entries, which Node.js itself loads, and fails the build, unless the installed copy maps their types for it.
-func typeScriptFindsEntries(f *projectscan.Folder, m *projectscan.Module) bool {
+func typeScriptFindsEntries(f *projectscan.Folder, m *script.Module) bool {
 	if ending := path.Ext(m.Path); ending != ".ts" && ending != ".tsx" || m.UsesRequire() || f.Library.MapsTypes {
 		return true
 	}

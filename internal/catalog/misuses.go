@@ -23,7 +23,7 @@ const (
 	Prerendered      report.Code = "no-entry-prerendered"
 )
 
-// importMisuses finds the imports that name what the library does not have.
+// importMisuses finds the uses of the library that cannot work, whatever the package is built on.
 func importMisuses(f *projectscan.Folder) (found []projectscan.Misuse) {
 	for _, use := range f.Imports {
 		entry := EntryOf(use)
@@ -36,7 +36,10 @@ func importMisuses(f *projectscan.Folder) (found []projectscan.Misuse) {
 			for _, name := range missingNames(f, use, entry) {
 				found = append(found, noSuchExport(use, entry, name))
 			}
-			found = append(found, inspectMisuses(f, use)...)
+			found = slices.Concat(found, inspectMisuses(f, use), transportMisuses(use, entry))
+			if entry.Misuses != nil {
+				found = append(found, entry.Misuses(f, use)...)
+			}
 		}
 	}
 	return found
@@ -73,7 +76,7 @@ func noSuchEntry(use projectscan.Import) projectscan.Misuse {
 	case isNear && isSlip(use.Specifier, nearest):
 		found.Steps, found.Destructive = []Step{replaceSpecifier(use.File, use.Specifier, nearest)}, true
 	default:
-		found.Steps = []Step{Manual("import one of " + suggest.Join(specifiers()))}
+		found.Steps = manually("import one of %s", suggest.Join(specifiers()))
 	}
 	return found
 }
@@ -88,7 +91,7 @@ func isSlip(typed, entry string) bool {
 func missingNames(f *projectscan.Folder, use projectscan.Import, entry Entry) (names []string) {
 	for _, name := range use.Names {
 		if name == projectscan.Whole {
-			if _, calls := callsOf(f, use); calls == nil || slices.Contains(entry.Exports, "default") {
+			if _, calls := callsOf(f, use); len(calls) == 0 || slices.Contains(entry.Exports, "default") {
 				continue
 			}
 			name = "default"
@@ -127,16 +130,14 @@ func noSuchExport(use projectscan.Import, entry Entry, name string) projectscan.
 }
 
 // transportMisuses is for an adapter whose transport is on for every value but 'never'.
-func transportMisuses(f *projectscan.Folder, entry string) (found []projectscan.Misuse) {
-	for _, use := range f.Imports {
-		if use.Entry == entry && use.Transport == projectscan.TransportMeantOff {
-			mistake := misuse(TransportValue, use, "%s gives the transport a value that says off, and leaves it on", use.File)
-			mistake.Cause = entry + " turns its transport off for 'never' alone, so this site writes entries that its owner meant it not to."
-			mistake.Steps = manually("in %s, write `transport: 'never'`", use.File)
-			found = append(found, mistake)
-		}
+func transportMisuses(use projectscan.Import, entry Entry) []projectscan.Misuse {
+	if !entry.AlwaysOn || use.Transport != projectscan.TransportMeantOff {
+		return nil
 	}
-	return found
+	found := misuse(TransportValue, use, "%s gives the transport a value that says off, and leaves it on", use.File)
+	found.Cause = entry.Name + " turns its transport off for 'never' alone, so this site writes entries that its owner meant it not to."
+	found.Steps = manually("in %s, write `transport: 'never'`", use.File)
+	return []projectscan.Misuse{found}
 }
 
 // Correct returns the plan against a misuse.

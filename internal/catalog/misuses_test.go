@@ -23,6 +23,7 @@ func TestUsesThatCannotWork(t *testing.T) {
 		"import botscent from 'botscent/express'\napp.use(botscent())":             "export-missing+",
 		"const botscent = require('botscent/express')\napp.use(botscent())":        "export-missing+",
 		"const all = require('botscent/express')\napp.use(all.botscent())":         "",
+		"import * as all from 'npm:botscent/hono'\napp.use(all.botscent(), log())": "",
 		"import { botscent } from 'botscent/astro'\nbotscent()":                    "export-missing+",
 		"import { botscent, Options } from 'botscent/hono'\napp.use(botscent())":   "",
 		"import { verdictOf } from 'botscent/hono'\nverdictOf(c)":                  "",

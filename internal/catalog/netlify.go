@@ -32,8 +32,5 @@ func surveyNetlify(f *projectscan.Folder) (layout projectscan.Layout) {
 	if folder, known := build.Get("publish").Path(base, "."); known && build.Get("publish").IsSet() && !build.Get("command").IsSet() && !f.Serves && f.HasDir(folder) && !f.IsGenerated(folder) {
 		layout.Static = folder
 	}
-	if !f.Uses(workers) {
-		layout.Misuses = workerMisuses(f, "")
-	}
 	return layout
 }

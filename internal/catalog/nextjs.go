@@ -32,10 +32,11 @@ var _ = register(Framework{
 			Switches: []string{"--turbo", "--turbopack", "--webpack", "--experimental-https", "--inspect", "--debug", "--profile", "--no-lint"},
 		},
 	},
-	Layer:    FullStack,
-	Headers:  []hop.Mark{{Header: "X-Powered-By", Contains: "next.js"}, {Header: "X-Nextjs-Cache"}},
-	Markup:   []string{"/_next/", "__NEXT_DATA__"},
-	DevMarks: []string{"/_next/static/development/", "/_next/webpack-hmr", "/_next/hmr", "hmr-client", "next-devtools"},
+	Layer:       FullStack,
+	Headers:     []hop.Mark{{Header: "X-Powered-By", Contains: "next.js"}, {Header: "X-Nextjs-Cache"}},
+	Markup:      []string{"/_next/", "__NEXT_DATA__"},
+	DevMarks:    []string{"/_next/static/development/", "/_next/webpack-hmr", "/_next/hmr", "hmr-client", "next-devtools"},
+	StreamMarks: []string{"self.__next_f"},
 	HostCheck: &HostCheck{
 		Refuses: func(socket string) bool {
 			return strings.Contains(socket, "/_next/") && strings.Contains(socket, "hmr")

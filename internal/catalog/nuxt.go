@@ -30,13 +30,14 @@ var _ = register(Framework{
 
 func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
 	root := f.Started.Dir
+	if root == f.Started.Cwd {
+		root = path.Join(root, f.Started.Flag("--cwd"))
+	}
 	switch {
 	case f.VersionOf("nuxt").Before(3, 0):
 		return projectscan.Layout{Page: manually("copy node_modules/botscent/dist/botscent.js to static/, and add `{ src: '/botscent.js', defer: true }` to head.script in the config, since the module needs Nuxt 3")}
-	case f.Started.Unknown:
+	case f.Started.Unknown || !f.HasDir(root):
 		return projectscan.Layout{Page: unknownFolder(f, "nuxt", nuxtAdvice)}
-	case root == f.Started.Cwd:
-		root = path.Join(root, f.Started.Flag("--cwd"))
 	}
 	stems := []string{path.Join(root, "nuxt.config"), path.Join(root, ".config/nuxt"), path.Join(root, ".config/nuxt.config")}
 	config := f.Find(stems, ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts")
@@ -49,11 +50,6 @@ func surveyNuxt(f *projectscan.Folder) projectscan.Layout {
 	}
 	settings := f.Graph.Config(config)
 	layout.Static, layout.StaticPath = served(settings.Get("dir", "public"), root, "public", settings.Get("app", "baseURL"))
-	layout.WhyNoBrowser = func(use projectscan.Import) string {
-		if isUnder(use.File, root, "server") {
-			return runsOnServer
-		}
-		return ""
-	}
+	layout.WhyNoBrowser = onlyOnServer(func(file string) bool { return isUnder(file, root, "server") })
 	return layout
 }

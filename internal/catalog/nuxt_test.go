@@ -15,6 +15,7 @@ func TestNuxtInstall(t *testing.T) {
 		"after cd":               {nuxt.running("cd site && nuxt dev").with(files{"site/nuxt.config.ts": config}), "site/nuxt.config.ts", ""},
 		"a package of its own":   {nuxt.running("nuxt dev site").with(files{"site/nuxt.config.ts": config, "site/package.json": nuxt["package.json"]}), "site/nuxt.config.ts", ""},
 		"a variable":             {nuxt.running("nuxt dev $SITE"), "!package.json", ""},
+		"a variable in a flag":   {nuxt.running("nuxt dev --cwd $SITE"), "!package.json", ""},
 		"Nuxt 2":                 {depending("nuxt=^2.17.0").with(files{"nuxt.config.js": "export default {}"}), "", "needs Nuxt 3"},
 	}.run(t)
 }

@@ -19,10 +19,7 @@ type PageImport struct {
 
 // PageImport returns the project's import that starts the page half or, failing that, one that is meant to.
 func (s Site) PageImport() (found PageImport, exists bool) {
-	if s.Project == nil {
-		return found, false
-	}
-	for _, use := range s.Project.Imports {
+	for _, use := range s.Imports() {
 		candidate := PageImport{Import: use}
 		switch EntryOf(use).Starts {
 		case OnImport:
@@ -50,7 +47,7 @@ func (s Site) LacksPageHalf(urlPath string) bool {
 
 // CallsStart reports whether the project may start the page half itself, as after consent.
 func (s Site) CallsStart() bool {
-	return s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool {
+	return slices.ContainsFunc(s.Imports(), func(use projectscan.Import) bool {
 		return EntryOf(use).Starts == WhenCalled && (slices.Contains(use.Names, "start") || slices.Contains(use.Names, projectscan.Whole))
 	})
 }
@@ -72,6 +69,16 @@ func whyNoBrowserRuns(use projectscan.Import, in projectscan.Package) string {
 	case in.WhyNoBrowser != nil:
 		return in.WhyNoBrowser(use)
 	default:
+		return ""
+	}
+}
+
+// onlyOnServer makes a Layout's WhyNoBrowser from a test of a file's name.
+func onlyOnServer(isServers func(file string) bool) func(projectscan.Import) string {
+	return func(use projectscan.Import) string {
+		if isServers(use.File) {
+			return runsOnServer
+		}
 		return ""
 	}
 }

@@ -30,7 +30,7 @@ func surveyRemix(f *projectscan.Folder) projectscan.Layout {
 		if client := f.Source(path.Join(path.Dir(layout.Sample), "entry.client")); client != "" {
 			layout.Page = []Step{importAuto(client)}
 		} else if reason := whyRequireFails(f); reason != "" {
-			layout.Page = []Step{Refusal{File(layout.Sample), reason, "run `npx remix reveal`, and add `import 'botscent/auto'` to the entry.client file that it makes"}}
+			layout.Page = []Step{Refusal{File(layout.Sample), reason + nodeThatCan, "run `npx remix reveal`, and add `import 'botscent/auto'` to the entry.client file that it makes"}}
 		}
 	}
 	return layout

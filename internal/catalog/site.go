@@ -32,6 +32,14 @@ func (s Site) Stack() (names []string) {
 	return names
 }
 
+// Imports returns the project's, without those of its tests and samples if it has others.
+func (s Site) Imports() []projectscan.Import {
+	if s.Project == nil {
+		return nil
+	}
+	return prefer.Best(s.Project.Imports, func(use projectscan.Import) bool { return use.Live })
+}
+
 // choose returns the one package that fits. If there is none, or there are several, it returns the zero Package.
 func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(projectscan.Package) bool) projectscan.Package {
 	if s.Project == nil {
@@ -42,13 +50,15 @@ func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(proje
 		func(p projectscan.Package) bool { return slices.ContainsFunc(s.Seen, p.Uses) },
 		func(p projectscan.Package) bool { return p.Library.Declared || p.Library.Required },
 		func(p projectscan.Package) bool {
-			return slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return s.Project.PackageOf(use.File).Dir == p.Dir })
+			return slices.ContainsFunc(s.Imports(), func(use projectscan.Import) bool { return s.Project.PackageOf(use.File).Dir == p.Dir })
 		},
 		func(p projectscan.Package) bool {
 			return !slices.Contains([]string{"docs", "storybook", "playground"}, path.Base(p.Dir))
 		},
 	)
-	if candidates = prefer.Best(candidates, likelier...); len(candidates) != 1 || !fits(candidates[0]) {
+	// A folder with a configuration and no manifest is often only a part of the package around it.
+	hasManifest := func(p projectscan.Package) bool { return p.IsNPM }
+	if candidates = prefer.Best(candidates, append(likelier, hasManifest)...); len(candidates) != 1 || !fits(candidates[0]) {
 		return projectscan.Package{}
 	}
 	return candidates[0]
@@ -94,7 +104,7 @@ func (s Site) ServerHalf() Plan {
 		return plan(title, in, append(s.requirePython(), general.Server)...)
 	case general.Server != "":
 		return plan(title, in, general.Server)
-	case s.Project != nil && slices.ContainsFunc(s.Project.Imports, func(use projectscan.Import) bool { return use.Entry == serverEntry }):
+	case slices.ContainsFunc(s.Imports(), func(use projectscan.Import) bool { return use.Entry == serverEntry }):
 		return plan(title, in, step)
 	default:
 		return plan(title, in, step+", or call `await inspect(request)` from botscent/server where the application needs the verdict")

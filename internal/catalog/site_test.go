@@ -78,3 +78,14 @@ func TestTitleNamesOnlyTheHalvesThatAreEdited(t *testing.T) {
 		}
 	}
 }
+
+func TestImportsOfATestSayNothingOfTheSite(t *testing.T) {
+	const load = "import { botscent } from 'botscent/express'\n"
+	site := surveyed(t, depending("express").with(files{
+		"__tests__/a.js": auto + load + "app.use(botscent({ transport: 'always' }))", "server.js": load + "app.use(botscent())",
+	}))
+	adapter, _ := site.Adapter()
+	if use, found := site.PageImport(); found || adapter.Import.File != "server.js" {
+		t.Errorf("got %+v and %+v", use, adapter.Import)
+	}
+}

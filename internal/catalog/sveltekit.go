@@ -28,12 +28,7 @@ func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 		config = f.Find([]string{path.Join(root, "svelte.config")}, ".js", ".ts")
 		options = f.Graph.Config(config).Get("kit")
 	}
-	layout := projectscan.Layout{Sample: config, WhyNoBrowser: func(use projectscan.Import) string {
-		if script.Stem(use.File) == "+server" {
-			return runsOnServer
-		}
-		return ""
-	}}
+	layout := projectscan.Layout{Sample: config, WhyNoBrowser: onlyOnServer(func(file string) bool { return script.Stem(file) == "+server" })}
 	layout.Static, layout.StaticPath = served(options.Get("files", "assets"), root, "static", options.Get("paths", "base"))
 	source, sourceKnown := options.Get("files", "src").Text("src")
 	client := options.Get("files", "hooks", "client")

@@ -18,17 +18,19 @@ var _ = register(Framework{
 
 // surveyVercel wraps the middleware that is there. A new one would run for every request, so it stays advice.
 func surveyVercel(f *projectscan.Folder) projectscan.Layout {
-	layout := projectscan.Layout{Misuses: transportMisuses(f, proxy.VercelEntry)}
-	if f.Server != nil {
-		return layout
-	}
 	file := f.First(f.Path("middleware.ts"), f.Path("middleware.js"))
-	var step Step = ByHand{Create{File(f.Path("middleware" + f.Extension(""))), []string{"export { default } from '" + proxy.VercelEntry + "';"}}}
-	if shape, found := proxy.DefaultShape(f.Graph, file); found {
-		step = Wrap{File: File(file), Entry: proxy.VercelEntry, Shape: shape}
-	} else if file != "" {
-		step = Manual("give " + file + " a default export, and wrap that with withBotscent from " + proxy.VercelEntry)
+	// A folder with nothing but the settings, such as public, gets none.
+	if f.Server != nil || file == "" && !f.IsNPM && f.Dir != "." {
+		return projectscan.Layout{}
 	}
-	layout.Server, layout.Sample = []Step{step}, file
+	layout := projectscan.Layout{Sample: file}
+	switch shape, found := proxy.DefaultShape(f.Graph, file); {
+	case found:
+		layout.Server = []Step{Wrap{File: File(file), Entry: proxy.VercelEntry, Shape: shape}}
+	case file != "":
+		layout.Server = manually("give %s a default export, and wrap that with withBotscent from %s", file, proxy.VercelEntry)
+	default:
+		layout.Server = []Step{ByHand{Create{File(f.Path("middleware" + f.Extension(""))), []string{"export { default } from '" + proxy.VercelEntry + "';"}}}}
+	}
 	return layout
 }

@@ -3,6 +3,8 @@ package catalog
 import (
 	"strings"
 	"testing"
+
+	"botscent/report"
 )
 
 func worker(code string) files {
@@ -23,6 +25,8 @@ func TestWorkerInstall(t *testing.T) {
 		"a class":               {worker("export default class extends Entry { fetch() {} }"), "", "#fetch"},
 		"a listener":            {worker("addEventListener('fetch', f)"), "", "a default export"},
 		"the script's config":   {worker(plain).running("wrangler dev -c site.toml").with(files{"site.toml": "main = 'site.js'", "site.js": plain}), "site.js", ""},
+		"a config in a folder":  {depending("wrangler").running("wrangler dev -c w/wrangler.toml").with(files{"w/wrangler.toml": "main = 'a.js'", "w/a.js": plain}), "w/a.js", ""},
+		"after cd":              {depending("wrangler").running("cd w && wrangler dev").with(files{"w/wrangler.toml": "main = 'a.js'", "w/a.js": plain}), "w/a.js", ""},
 		"the script's file":     {worker(plain).running("wrangler dev site.js").with(files{"site.js": plain}), "site.js", ""},
 		"a build's output":      {worker("").with(files{"wrangler.jsonc": `{"main": "dist/index.js"}`, "dist/index.js": plain}), "", ""},
 		"a package's entry":     {worker("").with(files{"wrangler.jsonc": `{"main": "@a/b/server-entry"}`}), "", "import handler from '@a/b/server-entry'"},
@@ -80,11 +84,23 @@ func TestStaticAssetsAnswerFirst(t *testing.T) {
 func TestVercelAndNetlifyInstall(t *testing.T) {
 	onVercel := depending().with(files{"vercel.json": "{}"})
 	installs{
-		"a middleware":  {onVercel.with(files{"middleware.ts": "export default function guard() {}"}), "middleware.ts", "withBotscent(guard)"},
-		"no middleware": {onVercel, "", "create middleware.js with the line `export { default } from 'botscent/vercel'`"},
-		"Netlify":       {depending().with(files{"netlify.toml": "[build]\nedge_functions = 'edge'"}), "", "edge/agents.js"},
+		"a middleware":                    {onVercel.with(files{"middleware.ts": "export default function guard() {}"}), "middleware.ts", "withBotscent(guard)"},
+		"no middleware":                   {onVercel, "", "create middleware.js with the line `export { default } from 'botscent/vercel'`"},
+		"settings among the static files": {depending().with(files{"public/vercel.json": "{}"}), "", "create middleware.ts"},
+		"Netlify":                         {depending().with(files{"netlify.toml": "[build]\nedge_functions = 'edge'"}), "", "edge/agents.js"},
 		"a published folder": {
 			depending().with(files{"netlify.toml": "[build]\npublish = 'site'", "site/index.html": "<head></head>"}), "site/botscent.js site/index.html", "path: '/*'",
 		},
 	}.run(t)
+}
+
+func TestMisusesOfAnEntryNeedNoSignOfItsPlatform(t *testing.T) {
+	for text, want := range map[string]report.Code{
+		"import { withBotscent } from 'botscent/vercel'\nexport default withBotscent({ transport: false })": TransportValue,
+		"import { withBotscent } from 'botscent/workers'\nexport default withBotscent({ fetch() {} })":      WrapMisplaced,
+	} {
+		if got := surveyed(t, depending().with(files{"middleware.ts": text})).Project.Packages[0].Misuses; len(got) != 1 || got[0].Code != want {
+			t.Errorf("%q: got %+v", text, got)
+		}
+	}
 }

@@ -57,6 +57,8 @@ type Finding struct {
 	Matcher Matcher
 	// Lost and Gained are examples of the paths on which the install stopped and started the old code.
 	Lost, Gained []string
+	// Reads are the files that the proxy's code was followed into.
+	Reads []string
 	// Install is the commit that a replacement was traced to.
 	Install string
 }

@@ -34,7 +34,7 @@ func namesEntry(text string) bool {
 // handler is what one proxy file runs.
 type handler struct {
 	graph  *modules.Graph
-	module *modules.Module
+	module *script.Module
 	export *modules.Export // nil if the file exports no handler
 	name   string          // of the export
 	// misnamed marks an export that only the other file name would run.
@@ -125,7 +125,7 @@ func (h *handler) optionsOf(value modules.Value) modules.Value {
 	if entry, first := h.wrapCall(value); entry != "" && first != nil {
 		arguments := value.Expr.(*js.CallExpr).Args.List
 		only, _ := h.graph.Resolve(value.Module, first)
-		if _, isObject := only.Expr.(*js.ObjectExpr); isOptions(only) && (isObject || len(arguments) == 1) {
+		if _, isObject := only.Expr.(*js.ObjectExpr); only.Path == nil && isOptions(only.Expr) && (isObject || len(arguments) == 1) {
 			return only
 		}
 		if len(arguments) > 1 {
@@ -196,7 +196,7 @@ func (h *handler) readyMade(value modules.Value, depth int) string {
 		if argument == nil {
 			return entry
 		}
-		if inner, _ := h.graph.Resolve(value.Module, argument); isOptions(inner) {
+		if inner, _ := h.graph.Resolve(value.Module, argument); inner.Path == nil && isOptions(inner.Expr) {
 			return entry
 		}
 	}
@@ -208,52 +208,29 @@ func (h *handler) readyMade(value modules.Value, depth int) string {
 }
 
 // isOptions reports whether withBotscent's first argument is anything but a handler.
-func isOptions(argument modules.Value) bool {
-	if argument.Path != nil {
-		return false
-	}
-	switch expr := argument.Expr.(type) {
+func isOptions(argument js.IExpr) bool {
+	switch expr := script.Ungroup(argument).(type) {
 	case *js.ObjectExpr:
 		return true
-	case *js.UnaryExpr:
-		return expr.Op == js.VoidToken // how esbuild writes undefined
 	case *js.CallExpr:
-		object, method, _ := script.Member(expr.X)
-		return script.IsName(object, "Object") && method == "freeze" && len(expr.Args.List) == 1 &&
-			isOptions(modules.Value{Expr: expr.Args.List[0].Value})
+		return script.IsMember(expr.X, "Object", "freeze") && len(expr.Args.List) == 1 && isOptions(expr.Args.List[0].Value)
 	case *js.CondExpr:
-		return isOptions(modules.Value{Expr: script.Ungroup(expr.X)}) && isOptions(modules.Value{Expr: script.Ungroup(expr.Y)})
+		return isOptions(expr.X) && isOptions(expr.Y)
+	default:
+		return script.IsNothing(expr)
 	}
-	literal, _ := script.Literal(argument.Expr)
-	return literal.TokenType == js.NullToken
-}
-
-func functionOf(value modules.Value) (params js.Params, body []js.IStmt, ok bool) {
-	switch function := value.Expr.(type) {
-	case *js.FuncDecl:
-		return function.Params, function.Body.List, value.Path == nil
-	case *js.ArrowFunc:
-		return function.Params, function.Body.List, value.Path == nil
-	}
-	return js.Params{}, nil, false
 }
 
 // forwardedTo returns f for a function that does nothing but `return f(its, arguments)`.
 func forwardedTo(value modules.Value) js.IExpr {
-	_, body, ok := functionOf(value)
-	if !ok || len(body) != 1 {
+	_, body := script.Function(value.Expr)
+	results := script.Returns(value.Expr)
+	if value.Path != nil || len(results) != 1 || len(body.List) != 1 {
 		return nil
 	}
-	returned, ok := body[0].(*js.ReturnStmt)
-	if !ok {
-		return nil
-	}
-	result := returned.Value
-	if await, ok := result.(*js.UnaryExpr); ok && await.Op == js.AwaitToken {
-		result = await.X
-	}
-	call, ok := result.(*js.CallExpr)
-	if !ok || slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool {
+	_, onlyReturns := body.List[0].(*js.ReturnStmt)
+	call, ok := script.Awaited(results[0]).(*js.CallExpr)
+	if !onlyReturns || !ok || slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool {
 		variable, ok := argument.Value.(*js.Var)
 		return !ok || script.Declaration(variable).Decl != js.ArgumentDecl
 	}) {
@@ -264,8 +241,8 @@ func forwardedTo(value modules.Value) js.IExpr {
 
 // isHollow reports whether value is a function that does not look at its request, and so guards nothing.
 func isHollow(value modules.Value) bool {
-	params, _, isFunction := functionOf(value)
-	if !isFunction || len(params.List) == 0 {
+	params, body := script.Function(value.Expr)
+	if isFunction := body != nil && value.Path == nil; !isFunction || len(params.List) == 0 {
 		return isFunction && params.Rest == nil
 	}
 	request, named := params.List[0].Binding.(*js.Var)

@@ -41,13 +41,13 @@ func ReadHook(ctx context.Context, tree files.Tree, dir, stem string) (hook Hook
 		return hook
 	}
 	hook.UsesLibrary = slices.ContainsFunc(module.Loads(), isLibrary)
-	hook.HasOwnCode = slices.ContainsFunc(module.Statements(), func(statement js.IStmt) bool { return isOwnCode(graph, module, statement) })
+	hook.HasOwnCode = slices.ContainsFunc(module.AST.List, func(statement js.IStmt) bool { return isOwnCode(graph, module, statement) })
 	return hook
 }
 
 func isLibrary(specifier string) bool { return strings.HasPrefix(specifier+"/", "botscent/") }
 
-func isOwnCode(graph *modules.Graph, module *modules.Module, statement js.IStmt) bool {
+func isOwnCode(graph *modules.Graph, module *script.Module, statement js.IStmt) bool {
 	if specifier, loads := script.Specifier(statement); loads {
 		return !isLibrary(script.Unquote(specifier))
 	}

@@ -88,7 +88,7 @@ func (j *judge) handlers(in *layout) (found []*handler, err error) {
 			found = append(found, h)
 			continue
 		}
-		text, readErr := in.tree.Read(file)
+		text, readErr := in.graph.Read(file)
 		mayBeProxy := readErr != nil || in != j.now || namesEntry(text)
 		if j.isConvention(file, in.Dir) || mayBeProxy && !errors.Is(readErr, fs.ErrNotExist) {
 			return nil, err
@@ -155,6 +155,7 @@ func (j *judge) withBotscent(h *handler) *Finding {
 		finding.Entry = VercelEntry
 	}
 	j.compareWithBase(finding, h)
+	finding.Reads = j.now.graph.Loaded()
 	switch rival := slices.IndexFunc(j.current, func(other *handler) bool { return j.competes(other, h) }); {
 	case finding.State == Replaced:
 	case !j.isLoaded(h):

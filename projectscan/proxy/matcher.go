@@ -10,7 +10,6 @@ import (
 
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/matcher"
-	"botscent/projectscan/internal/modules"
 )
 
 // localeSegment is what Next.js puts before a source under i18n.
@@ -88,7 +87,7 @@ func (r Routing) withLocale(path string) []string {
 
 // readSources accepts literals only. The frameworks read the matcher without
 // running the file, so they do not follow a name either.
-func readSources(module *modules.Module) (sources []Source, known bool) {
+func readSources(module *script.Module) (sources []Source, known bool) {
 	exported := module.ExportedConst("config")
 	config, ok := script.Ungroup(exported).(*js.ObjectExpr)
 	if !ok {
@@ -113,7 +112,7 @@ func readSources(module *modules.Module) (sources []Source, known bool) {
 	return sources, true
 }
 
-func readMatcher(module *modules.Module, site Site) Matcher {
+func readMatcher(module *script.Module, site Site) Matcher {
 	if sources, known := readSources(module); known && site.BasePathKnown {
 		return NewMatcher(site.Routing, sources...)
 	}
@@ -124,7 +123,7 @@ func readMatcher(module *modules.Module, site Site) Matcher {
 const maxExamples = 400
 
 // matcherChange tries paths at the edges of both matchers.
-func matcherChange(now, was *modules.Module) (lost, gained []string) {
+func matcherChange(now, was *script.Module) (lost, gained []string) {
 	after, afterKnown := readSources(now)
 	before, beforeKnown := readSources(was)
 	if !afterKnown || !beforeKnown || slices.Equal(after, before) {

@@ -58,13 +58,12 @@ type Site struct {
 // layout is a Site in one version of a project, with the files that could be its proxy.
 type layout struct {
 	Site
-	tree       files.Tree
 	graph      *modules.Graph
 	candidates []string
 }
 
 func (p Package) readLayout(ctx context.Context, tree files.Tree, dir string) (*layout, error) {
-	l := &layout{Site: Site{Version: p.Version, Dir: dir, Home: dir}, tree: tree, graph: modules.NewGraph(ctx, tree, p.Workspace)}
+	l := &layout{Site: Site{Version: p.Version, Dir: dir, Home: dir}, graph: modules.NewGraph(ctx, tree, p.Workspace)}
 	l.readConfig()
 	for _, place := range []string{dir, path.Join(dir, "src")} {
 		entries, err := tree.List(place)
