@@ -25,9 +25,8 @@ func Compare(result, last report.Result, kept Kept) report.Result {
 			result.Changes[i].Since = time.Time{}
 		}
 	}
-	if known.standing() != nil {
-		now := Present{Time: result.RanAt, MaxAge: DefaultMaxAge, Head: result.Head}
-		result.Standing = slices.DeleteFunc(known.without(result).standing(), func(f report.StandingFailure) bool { return now.staleness(f.RanAt, f.Head) != "" })
+	if now := (Present{Time: result.RanAt, MaxAge: DefaultMaxAge, Head: result.Head}); known.standing(now) != nil {
+		result.Standing = slices.DeleteFunc(known.without(result).standing(now), func(f report.StandingFailure) bool { return f.Stale })
 	}
 	if missed := missedPages(result, last); len(missed) > 0 {
 		result.Notes = append(slices.Clone(result.Notes),

@@ -198,7 +198,7 @@ func TestWhatSettlesAFailure(t *testing.T) {
 		"unknown pages, all seen":      {lost, crawled(false, "/"), false, true},
 		"unknown pages, some seen":     {lost, crawled(true, "/"), true, false},
 	} {
-		stands := len(Kept{}.with(c.earlier).without(c.later).standing()) > 0
+		stands := len(Kept{}.with(c.earlier).without(c.later).standing(today)) > 0
 		if settled := Settled(c.earlier.AllProblems()[0], c.later); stands != c.stands || settled != c.settled {
 			t.Errorf("%s: it stands: %t; it is settled: %t", name, stands, settled)
 		}
@@ -261,7 +261,7 @@ func TestARunThatTestsLessForgetsNothing(t *testing.T) {
 			t.Errorf("run %d: the change is since %s", i+1, changes[0].Since)
 		}
 		last, kept = step.now, kept.with(last).without(step.now)
-		if shown(changes) != step.changes || len(kept.Sightings) != step.kept || len(kept.standing()) != step.standing {
+		if shown(changes) != step.changes || len(kept.Sightings) != step.kept || len(kept.standing(today)) != step.standing {
 			t.Errorf("run %d: changes %q, kept %+v", i+1, shown(changes), kept)
 		}
 	}

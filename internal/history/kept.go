@@ -26,7 +26,7 @@ type Kept struct {
 func (k Kept) with(last report.Result) Kept {
 	// A masked outcome is no word on a failure that stands. Where none does, a failure after it is news.
 	own := slices.DeleteFunc(sightingsOf(last), func(s sighting) bool {
-		return s.masked && slices.ContainsFunc(k.standing(), func(f report.StandingFailure) bool { return f.ID == s.ID })
+		return s.masked && slices.ContainsFunc(k.Sightings, func(kept sighting) bool { return kept.ID == s.ID && kept.fails() })
 	})
 	for i := range own {
 		own[i].masked = false
@@ -84,6 +84,8 @@ func (s *sighting) has(other mark) bool {
 	})
 }
 
+func (s *sighting) fails() bool { return slices.ContainsFunc(s.Marks, mark.isFailure) }
+
 func (s *sighting) doubts(subject string) bool {
 	return slices.ContainsFunc(s.Marks, func(m mark) bool {
 		return m.seen() == report.Unknown && !m.AsksNothing && (m.Subject == subject || m.Subject == "")
@@ -91,10 +93,10 @@ func (s *sighting) doubts(subject string) bool {
 }
 
 // standing returns each failure that is kept, once.
-func (k Kept) standing() (failures []report.StandingFailure) {
+func (k Kept) standing(now Present) (failures []report.StandingFailure) {
 	for _, seen := range k.Sightings {
 		for _, m := range seen.Marks {
-			failure := report.StandingFailure{ID: seen.ID, Code: m.Code, Subject: m.Subject, RanAt: seen.RanAt, Head: seen.Head}
+			failure := report.StandingFailure{ID: seen.ID, Code: m.Code, Subject: m.Subject, RanAt: seen.RanAt, Head: seen.Head, Stale: now.staleness(seen.run) != ""}
 			if m.isFailure() && !slices.Contains(failures, failure) {
 				failures = append(failures, failure)
 			}

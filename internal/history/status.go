@@ -32,14 +32,12 @@ func (s *Store) Status(now Present) (status report.Status) {
 		last := record.Last
 		saved := report.SavedResult{
 			URL: record.URL, Query: record.Query, Kind: record.Kind, Credentials: record.Credentials, Name: cmp.Or(record.Listing.Name, record.Name),
-			Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort, Standing: record.Kept.standing(), History: record.History,
+			Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort, Standing: record.Kept.standing(now), History: record.History,
 		}
-		saved.StaleReason = now.staleness(saved.RanAt, saved.Head)
+		saved.StaleReason = now.staleness(runOf(last))
 		saved.Stale = saved.StaleReason != ""
-		for i, failure := range saved.Standing {
-			if saved.Standing[i].Stale = now.staleness(failure.RanAt, failure.Head) != ""; !saved.Standing[i].Stale {
-				saved.Verdict = report.Broken
-			}
+		if slices.ContainsFunc(saved.Standing, func(failure report.StandingFailure) bool { return !failure.Stale }) {
+			saved.Verdict = report.Broken
 		}
 		status.Results = append(status.Results, saved)
 	}
@@ -56,7 +54,7 @@ func (now Present) withoutLeftovers(records []Record) []Record {
 	listed := slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.Listing.Name == "" })
 	return slices.DeleteFunc(records, func(old Record) bool {
 		isBeside := func(run report.Run) bool { return run.RanAt.Sub(old.Last.RanAt).Abs() <= sameSweep }
-		return old.Format == 1 && old.Kind == report.OfCheck && now.staleness(old.Last.RanAt, old.Last.Head) != "" &&
+		return old.Format == 1 && old.Kind == report.OfCheck && now.staleness(runOf(old.Last)) != "" &&
 			slices.ContainsFunc(listed, func(r Record) bool { return slices.ContainsFunc(r.History, isBeside) })
 	})
 }
@@ -91,10 +89,11 @@ func stillListed(records []Record, listed func(list string) map[string]string) (
 	return counted
 }
 
-func (now Present) staleness(ranAt time.Time, head string) string {
-	switch age := now.Time.Sub(ranAt); {
-	case head != now.Head:
-		return fmt.Sprintf("HEAD has moved from %s to %s", commitWords(head), commitWords(now.Head))
+// staleness says why a run no longer counts, if it does not. One without the project, such as that of a listed site which names none, is of no commit.
+func (now Present) staleness(earlier run) string {
+	switch age := now.Time.Sub(earlier.RanAt); {
+	case earlier.Head != now.Head && (earlier.Head != "" || slices.Contains(earlier.Sources, report.FromProject)):
+		return fmt.Sprintf("HEAD has moved from %s to %s", commitWords(earlier.Head), commitWords(now.Head))
 	case age > now.MaxAge:
 		return fmt.Sprintf("it is %s old, more than --max-age", ageWords(age))
 	case age < -time.Minute:

@@ -62,7 +62,7 @@ func TestAStoreOfTheSecondReleaseOpensWholeAndGoesOn(t *testing.T) {
 	}
 	testkit.Must(t, s.Save(key, Listing{}, mended))
 	record, _ = s.Load(key)
-	if standing := record.Kept.standing(); len(record.History) != 3 || len(standing) != 1 || standing[0].ID != report.PageScript {
+	if standing := record.Kept.standing(today); len(record.History) != 3 || len(standing) != 1 || standing[0].ID != report.PageScript {
 		t.Errorf("%d runs, and standing are %+v", len(record.History), standing)
 	}
 }
@@ -209,6 +209,20 @@ func TestStaleness(t *testing.T) {
 		"it is 3 days old, more than --max-age":    {Time: ranAt.AddDate(0, 0, 3), MaxAge: today.MaxAge, Head: today.Head},
 	} {
 		if got := s.Status(now).Results[0]; got.StaleReason != want || got.Stale != (want != "") {
+			t.Errorf("got %+v, want %q", got, want)
+		}
+	}
+}
+
+func TestOnlyARunThatHadTheProjectGoesStaleWithItsFirstCommit(t *testing.T) {
+	for want, sources := range map[string][]report.Source{"": nil, "HEAD has moved from no commit to c0ffee0": {project}} {
+		s := open(t.TempDir(), ".")
+		for _, page := range []report.Finding{fail("page-half-absent"), leftOut} {
+			result := ran(had(sources...), saw(report.PageScript, page))
+			result.Head = ""
+			testkit.Must(t, s.Save(shop, Listing{}, result))
+		}
+		if got := s.Status(today).Results[0]; got.StaleReason != want || got.Standing[0].Stale != got.Stale {
 			t.Errorf("got %+v, want %q", got, want)
 		}
 	}
