@@ -8,6 +8,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,9 +23,11 @@ const (
 	// The pairs are fewer where one run takes longer.
 	httpPairs, checkPairs, sweepPairs = 51, 11, 3
 	smallSweep, largeSweep            = 30, 300
+	// confirmed makes a run that did not confirm the install exit 1, which stops the benchmark.
+	confirmed = "server-half,page-script,probes"
 )
 
-// bench is the binary under test, and an empty folder to run it in.
+// bench is the binary under test, an empty folder to run it in, and the sample site at many addresses.
 type bench struct {
 	binary, folder string
 	urls           []string
@@ -33,57 +36,52 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	if slices.Equal(os.Args[1:], []string{serveCommand}) {
-		log.Fatal(serveSample())
+		serveSample()
 	}
 	if len(os.Args) < 3 {
 		log.Fatal("usage: bench BINARY BROWSER...")
 	}
-	if err := run(os.Args[1], os.Args[2:]); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func run(binary string, browsers []string) (err error) {
-	var b bench
-	if b.binary, err = filepath.Abs(binary); err != nil {
-		return err
-	}
-	if b.folder, err = os.MkdirTemp("", "bench-"); err != nil {
-		return err
-	}
+	b := bench{binary: must(filepath.Abs(os.Args[1])), folder: must(os.MkdirTemp("", "bench-"))}
 	defer os.RemoveAll(b.folder)
 	for range largeSweep {
-		address, stop, err := samplesite.Serve(samplesite.Healthy())
-		if err != nil {
-			return err
-		}
-		defer stop()
-		b.urls = append(b.urls, address.String())
+		b.urls = append(b.urls, serve(samplesite.Healthy()))
 	}
 
 	fmt.Printf("%d cores; medians of alternating runs\n", runtime.NumCPU())
-	page := b.urls[0]
-	if err := b.compare("check --no-browser", httpPairs, b.ours("check", page, "--no-browser"), "curl, six requests", append([]string{"curl", "-sf"}, slices.Repeat([]string{page}, 6)...)); err != nil {
-		return err
-	}
-	for _, name := range browsers {
-		chrome, err := exec.LookPath(name)
-		if err != nil {
-			return err
-		}
+	curl := append([]string{"curl", "-sf"}, slices.Repeat(b.urls[:1], 6)...)
+	b.compare("check --no-browser", httpPairs, b.ours("check", b.urls[0], "--no-browser"), "curl, six requests", curl)
+	for _, name := range os.Args[2:] {
 		fmt.Println(name)
-		if err := b.withBrowser(chrome); err != nil {
-			return err
-		}
+		b.withBrowser(must(exec.LookPath(name)))
 	}
-	return inTurn(b.hydrated, b.started, b.crawls)
+	b.hydrated()
+	b.started()
+	b.crawls()
+}
+
+// stopOn ends the benchmark at an error. It panics, so that the servers and the folder still go.
+func stopOn(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	stopOn(err)
+	return value
+}
+
+// serve runs a site on loopback until the benchmark ends, and returns its URL.
+func serve(site http.Handler) string {
+	address, _, err := samplesite.Serve(site)
+	stopOn(err)
+	return address.String()
 }
 
 func (b bench) ours(args ...string) []string { return append([]string{b.binary}, args...) }
 
-func (b bench) withBrowser(chrome string) error {
-	// A run that did not confirm the page half exits 1, which stops the benchmark.
-	check := b.ours("check", b.urls[0], "--chrome", chrome, "--require", "server-half,page-script,probes")
+func (b bench) withBrowser(chrome string) {
+	check := b.ours("check", b.urls[0], "--chrome", chrome, "--require", confirmed)
 	dump := []string{
 		chrome, "--headless", "--dump-dom", "--disable-gpu", "--no-first-run",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
@@ -92,34 +90,16 @@ func (b bench) withBrowser(chrome string) error {
 	if os.Geteuid() == 0 {
 		dump = slices.Insert(dump, 1, "--no-sandbox")
 	}
-	sweeps := map[int][]string{}
-	for _, size := range []int{smallSweep, largeSweep} {
+	sweep := func(size int) []string {
 		list := filepath.Join(b.folder, fmt.Sprintf("%d.yaml", size))
-		text := "defaults: {require: [server-half, page-script, probes]}\nsites:\n  - url: " + strings.Join(b.urls[:size], "\n  - url: ")
-		if err := os.WriteFile(list, []byte(text), 0o600); err != nil {
-			return err
-		}
-		sweeps[size] = b.ours("sweep", list, "--chrome", chrome)
+		text := "defaults: {require: [" + confirmed + "]}\nsites:\n  - url: " + strings.Join(b.urls[:size], "\n  - url: ")
+		stopOn(os.WriteFile(list, []byte(text), 0o600))
+		return b.ours("sweep", list, "--chrome", chrome)
 	}
-	return inTurn(
-		func() error { return b.compare("check", checkPairs, check, "--dump-dom", dump) },
-		func() error {
-			return b.compare("check --real-time", sweepPairs, append(slices.Clone(check), "--real-time"), "--dump-dom", dump)
-		},
-		func() error {
-			return b.compare("sweep of 30", sweepPairs, sweeps[smallSweep], "--dump-dom of one", dump)
-		},
-		func() error { return b.weigh("check", check) },
-		func() error { return b.weigh("sweep of 30", sweeps[smallSweep]) },
-		func() error { return b.weigh("sweep of 300", sweeps[largeSweep]) },
-	)
-}
-
-func inTurn(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
+	b.compare("check", checkPairs, check, "--dump-dom", dump)
+	b.compare("check --real-time", sweepPairs, append(slices.Clone(check), "--real-time"), "--dump-dom", dump)
+	b.compare("sweep of 30", sweepPairs, sweep(smallSweep), "--dump-dom of one", dump)
+	b.weigh("check", check)
+	b.weigh("sweep of 30", sweep(smallSweep))
+	b.weigh("sweep of 300", sweep(largeSweep))
 }

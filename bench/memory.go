@@ -17,11 +17,9 @@ const (
 
 // weigh runs a command apart from the timed runs, since sampling slows it. Its own time only
 // compares with that of another weighed run.
-func (b bench) weigh(name string, line []string) error {
+func (b bench) weigh(name string, line []string) {
 	command, began := b.command(line), time.Now()
-	if err := command.Start(); err != nil {
-		return err
-	}
+	stopOn(command.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- command.Wait() }()
 	pid := fmt.Sprint(command.Process.Pid)
@@ -33,8 +31,9 @@ func (b bench) weigh(name string, line []string) error {
 		}
 		select {
 		case err := <-ended:
+			stopOn(err)
 			fmt.Printf("  %-20s peak %.1f MB in botscent, %.0f MB with Chrome, in %.2f s\n", name, megabytes(own), megabytes(all), time.Since(began).Seconds())
-			return err
+			return
 		case <-time.After(sampleInterval):
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,33 +15,32 @@ func (b bench) command(line []string) *exec.Cmd {
 	return command
 }
 
-func (b bench) seconds(line []string) (float64, error) {
-	began := time.Now()
-	if output, err := b.command(line).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("%v: %w\n%s", line, err, output)
+// output returns what a command printed, and stops the benchmark if it fails.
+func output(command *exec.Cmd) []byte {
+	var complaints bytes.Buffer
+	command.Stderr = &complaints
+	printed, err := command.Output()
+	if err != nil {
+		stopOn(fmt.Errorf("%v: %w\n%s%s", command.Args, err, printed, &complaints))
 	}
-	return time.Since(began).Seconds(), nil
+	return printed
+}
+
+func (b bench) seconds(line []string) float64 {
+	began := time.Now()
+	output(b.command(line))
+	return time.Since(began).Seconds()
 }
 
 // compare alternates the two commands, so that a change in the machine's load meets both.
-func (b bench) compare(name string, pairs int, ours []string, baselineName string, baseline []string) error {
-	if _, err := b.seconds(baseline); err != nil { // warms the disk cache
-		return err
-	}
+func (b bench) compare(name string, pairs int, ours []string, baselineName string, baseline []string) {
+	b.seconds(baseline) // warms the disk cache
 	var times, baselineTimes []float64
 	for range pairs {
-		took, err := b.seconds(ours)
-		if err != nil {
-			return err
-		}
-		baselineTook, err := b.seconds(baseline)
-		if err != nil {
-			return err
-		}
-		times, baselineTimes = append(times, took), append(baselineTimes, baselineTook)
+		times = append(times, b.seconds(ours))
+		baselineTimes = append(baselineTimes, b.seconds(baseline))
 	}
 	fmt.Printf("  %-20s %8.4f s  %5.2f × %s (%.4f s)\n", name, median(times), median(times)/median(baselineTimes), baselineName, median(baselineTimes))
-	return nil
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -20,47 +20,25 @@ const (
 )
 
 // serveSample serves until the process is ended.
-func serveSample() error {
+func serveSample() {
 	site := samplesite.Healthy()
-	stamp := sync.OnceValue(func() error { return os.WriteFile(firstAnswerFile, []byte(time.Now().Format(time.RFC3339Nano)), 0o600) })
-	address, _, err := samplesite.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := stamp(); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
+	stamp := sync.OnceFunc(func() { stopOn(os.WriteFile(firstAnswerFile, []byte(time.Now().Format(time.RFC3339Nano)), 0o600)) })
+	fmt.Println(serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		stamp()
 		site.ServeHTTP(w, r)
-	}))
-	if err != nil {
-		return err
-	}
-	fmt.Println(address)
+	})))
 	select {}
 }
 
 // started times a check with --start from the server's first answer to its own exit, the server's end included.
-func (b bench) started() error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	const required = "server-half,page-script,probes"
+func (b bench) started() {
+	server := fmt.Sprintf("%q %s", must(os.Executable()), serveCommand)
 	var own, running []float64
 	for range startRuns {
-		if _, err := b.seconds(b.ours("check", "--start", fmt.Sprintf("%q %s", self, serveCommand), "--require", required)); err != nil {
-			return err
-		}
-		stamp, _ := os.ReadFile(filepath.Join(b.folder, firstAnswerFile)) // a missing one does not parse
-		answered, err := time.Parse(time.RFC3339Nano, string(stamp))
-		if err != nil {
-			return err
-		}
-		own = append(own, time.Since(answered).Seconds())
-		took, err := b.seconds(b.ours("check", b.urls[0], "--require", required))
-		if err != nil {
-			return err
-		}
-		running = append(running, took)
+		b.seconds(b.ours("check", "--start", server, "--require", confirmed))
+		stamp := must(os.ReadFile(filepath.Join(b.folder, firstAnswerFile)))
+		own = append(own, time.Since(must(time.Parse(time.RFC3339Nano, string(stamp)))).Seconds())
+		running = append(running, b.seconds(b.ours("check", b.urls[0], "--require", confirmed)))
 	}
 	fmt.Printf("check --start\n  %-20s %8.4f s  %+.4f s on a check of a running server (%.4f s)\n", "after first answer", median(own), median(own)-median(running), median(running))
-	return nil
 }
