@@ -2,10 +2,8 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -85,16 +83,20 @@ func (b *Browser) Close() error {
 }
 
 // running returns the Chrome to use, started if need be.
-func (b *Browser) running(ctx context.Context) (*process, error) {
+func (b *Browser) running(ctx context.Context) (*process, *Trouble) {
 	var failed *process
 	for {
 		chrome := b.current(failed)
 		if chrome == nil {
-			return nil, context.Canceled
+			return nil, &Trouble{DidNotStart, context.Canceled.Error()}
 		}
-		err := chrome.ready(ctx)
-		if err == nil || ctx.Err() != nil || chrome == failed || !chrome.diedStarting {
-			return chrome, err
+		select {
+		case <-ctx.Done():
+			return nil, &Trouble{DidNotStart, ctx.Err().Error()}
+		case <-chrome.started:
+		}
+		if !chrome.diedStarting || chrome == failed || ctx.Err() != nil {
+			return chrome, chrome.trouble
 		}
 		failed = chrome
 	}
@@ -127,9 +129,10 @@ type Pending struct {
 	browser *Browser
 	visit   Visit
 	cancel  context.CancelFunc
+	// ready is closed once there is a tab, or trouble.
 	ready   chan struct{}
 	tab     *tab
-	err     error
+	trouble *Trouble
 }
 
 // Prepare starts Chrome and opens a blank tab in the background. The site sees nothing until Read.
@@ -139,7 +142,7 @@ func (b *Browser) Prepare(ctx context.Context, visit Visit) *Pending {
 	pending := &Pending{browser: b, visit: visit, cancel: cancel, ready: make(chan struct{})}
 	go func() {
 		defer close(pending.ready)
-		pending.tab, pending.err = b.open(ctx, visit)
+		pending.tab, pending.trouble = b.open(ctx, visit)
 	}()
 	return pending
 }
@@ -158,24 +161,38 @@ func (p *Pending) Read(ctx context.Context) Page {
 	<-p.ready
 	b := p.browser
 	b.turn.RLock()
-	seen := b.read(ctx, p.visit, p.tab, p.err)
+	seen := Page{Trouble: p.trouble}
+	if p.tab != nil {
+		seen = p.tab.read(ctx)
+	}
 	if (seen.rebundled && !seen.Instance.good()) || seen.asVisit().AwaitRetry(ctx) {
-		seen = b.readAnew(ctx, p.visit).after(seen)
+		seen = p.readAgain(ctx, seen)
 	}
 	b.turn.RUnlock()
 	if b.options.Shared && seen.Trouble != nil && seen.Trouble.Kind == BrowserDied && ctx.Err() == nil {
 		// Any of the open pages may have done it. Alone, only the guilty one does it again.
 		b.turn.Lock()
 		defer b.turn.Unlock()
-		return b.readAnew(ctx, p.visit).after(seen)
+		return p.readAgain(ctx, seen)
 	}
 	return seen
 }
 
-func (b *Browser) open(ctx context.Context, visit Visit) (*tab, error) {
-	chrome, err := b.running(ctx)
-	if err != nil {
-		return nil, err
+// readAgain takes a new tab, and keeps the loads of the earlier attempt in front.
+func (p *Pending) readAgain(ctx context.Context, earlier Page) Page {
+	opened, trouble := p.browser.open(ctx, p.visit)
+	seen := Page{Trouble: trouble}
+	if opened != nil {
+		seen = opened.read(ctx)
+	}
+	seen.Loads = slices.Concat(earlier.Loads, seen.Loads)
+	return seen
+}
+
+func (b *Browser) open(ctx context.Context, visit Visit) (*tab, *Trouble) {
+	chrome, trouble := b.running(ctx)
+	if trouble != nil {
+		return nil, trouble
 	}
 	opening, cancel := context.WithTimeout(ctx, b.options.StartTimeout)
 	defer cancel()
@@ -188,34 +205,6 @@ func (b *Browser) open(ctx context.Context, visit Visit) (*tab, error) {
 	default:
 		return nil, &Trouble{DidNotStart, "Chrome opened no tab: " + err.Error()}
 	}
-}
-
-func (b *Browser) readAnew(ctx context.Context, visit Visit) Page {
-	opened, err := b.open(ctx, visit)
-	return b.read(ctx, visit, opened, err)
-}
-
-func (b *Browser) read(ctx context.Context, visit Visit, opened *tab, openErr error) Page {
-	if openErr != nil {
-		trouble, ok := errors.AsType[*Trouble](openErr)
-		if !ok {
-			trouble = &Trouble{DidNotStart, openErr.Error()}
-		}
-		return Page{Trouble: trouble}
-	}
-	seen := opened.visit(ctx, visit)
-	opened.close()
-	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !opened.chrome.answers(ctx) {
-		seen.Trouble = &Trouble{Kind: BrowserDied}
-	}
-	seen.Browser, seen.Declared = opened.chrome.product, strings.Contains(opened.chrome.userAgent, "HeadlessChrome/")
-	return seen
-}
-
-// after puts the loads of an earlier attempt in front.
-func (p Page) after(earlier Page) Page {
-	p.Loads = slices.Concat(earlier.Loads, p.Loads)
-	return p
 }
 
 // asVisit lets the HTTP client's rule decide which answers are worth a retry.

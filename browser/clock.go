@@ -58,8 +58,7 @@ type step struct {
 }
 
 // parseStep takes an answer that it cannot read for a page that cannot be watched.
-func parseStep(answer []byte) step {
-	told := gjson.ParseBytes(answer)
+func parseStep(told gjson.Result) step {
 	kind := wait(told.Get("wait").Str)
 	if _, known := waitWords[kind]; told.Get("wait").Type != gjson.String || (kind != noWait && !known) {
 		return step{wait: pageNotWatched, lasting: true}
@@ -96,7 +95,7 @@ func (c *clock) step(ctx context.Context, t *tab, now progress, left time.Durati
 	order := fmt.Sprintf("botscentCheckStep({left: %d, patience: %d, skip: %t, traffic: %t})",
 		left.Milliseconds(), stepPatience.Milliseconds(), skip, !c.stepped || c.traffic != now.traffic)
 	// No answer reads as a page that cannot be watched.
-	answer, _ := valueOf(ctx, t.target, runtime.EvaluateParams{Expression: order, AwaitPromise: new(true)})
+	answer, _ := evaluate(ctx, t.target, runtime.EvaluateParams{Expression: order, AwaitPromise: new(true)})
 	c.last, c.traffic, c.stepped = parseStep(answer), now.traffic, true
 	c.skipped = max(c.skipped, c.last.skipped)
 }

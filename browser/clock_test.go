@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 func TestAPageChoosesNoWordsAndNoMoreThanItsTime(t *testing.T) {
@@ -19,7 +21,7 @@ func TestAPageChoosesNoWordsAndNoMoreThanItsTime(t *testing.T) {
 		`{"finished": true}`:                                   unwatched,
 		``:                                                     unwatched,
 	} {
-		if got := parseStep([]byte(answer)); got != want {
+		if got := parseStep(gjson.Parse(answer)); got != want {
 			t.Errorf("%s: got %+v, want %+v", answer, got, want)
 		}
 	}

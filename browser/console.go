@@ -1,9 +1,11 @@
 package browser
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/tidwall/gjson"
 )
@@ -13,6 +15,19 @@ const (
 	maxMessages     = 4
 	maxMessageChars = 220
 )
+
+// readErrors has Chrome replay the messages that it stored: the last 1,000, and 10 MB at most.
+// Chrome then also names the worlds in which the frames of the page's process run their scripts.
+func (t *tab) readErrors(ctx context.Context) (Errors, []runtime.ExecutionContextID) {
+	if _, err := cdp.Call(ctx, t.target, runtime.Enable, cdp.Empty{}); err == nil {
+		_, _ = cdp.Call(ctx, t.target, runtime.Disable, cdp.Empty{}) // the tab closes next
+	}
+	t.tracker.mu.Lock()
+	defer t.tracker.mu.Unlock()
+	errors := t.tracker.errors
+	errors.Messages = slices.Clone(errors.Messages)
+	return errors, slices.Clone(t.tracker.worlds)
+}
 
 func (e *Errors) addException(details *runtime.ExceptionDetails) {
 	message := details.Text

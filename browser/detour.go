@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ const maxDetours = 1000
 // detour keeps a visit from asking for a real page of its site. Chrome changes the URL on the wire
 // alone, so the page still sees the address that it asked for.
 type detour struct {
+	// elsewhere is nil for a visit that takes no detour.
 	elsewhere func(*url.URL) *url.URL
 
 	mu sync.Mutex
@@ -28,48 +30,42 @@ type detour struct {
 	taken map[string]*url.URL
 }
 
-// newDetour is nil for a visit that has none.
-func newDetour(visit Visit) *detour {
-	if visit.Detour == nil {
-		return nil
-	}
-	return &detour{elsewhere: visit.Detour, origins: map[probe.Origin]bool{}, taken: map[string]*url.URL{}}
+func newDetour(elsewhere func(*url.URL) *url.URL) *detour {
+	return &detour{elsewhere: elsewhere, origins: map[probe.Origin]bool{}, taken: map[string]*url.URL{}}
 }
 
-// detourPatterns pause the kinds of request that can ask for a page.
-func detourPatterns() (patterns []*fetch.RequestPattern) {
-	for _, kind := range []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeOther} {
-		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
-	}
-	return patterns
-}
+// pageRequests are the kinds of request that can ask for a page.
+var pageRequests = []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeOther}
 
 // asksForPage is true of all that a server half can take for a navigation. Over plain HTTP, where
 // Chrome sends no Sec-Fetch-Dest, that is any request that accepts HTML.
-func asksForPage(paused fetch.EventRequestPaused) bool {
+func asksForPage(paused *fetch.EventRequestPaused) bool {
 	return paused.ResourceType == network.ResourceTypeDocument || strings.Contains(convertHeaders(paused.Request.Headers).Get("Accept"), "text/html")
 }
 
 // follow learns the site's origins from a request of the main frame.
-func (d *detour) follow(paused fetch.EventRequestPaused) {
+func (d *detour) follow(paused *fetch.EventRequestPaused) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if paused.ResourceType == network.ResourceTypeDocument && paused.RedirectedRequestID == d.arrival {
+	if d.elsewhere != nil && paused.ResourceType == network.ResourceTypeDocument && paused.RedirectedRequestID == d.arrival {
 		d.arrival, d.origins[probe.OriginOf(parseURL(paused.Request.URL))] = paused.RequestID, true
 	}
 }
 
-// redirect returns where a request for a page goes instead, or "" for another site's.
-func (d *detour) redirect(address string) string {
+// redirect returns where a request for a page of the site goes instead, and "" for any other request.
+func (d *detour) redirect(paused *fetch.EventRequestPaused) string {
+	if !asksForPage(paused) {
+		return ""
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	asked := parseURL(address)
-	if !d.origins[probe.OriginOf(asked)] {
+	address := paused.Request.URL
+	if !d.origins[probe.OriginOf(parseURL(address))] {
 		return ""
 	}
 	sent, known := d.taken[address]
 	if !known {
-		sent = d.elsewhere(asked)
+		sent = d.elsewhere(parseURL(address))
 		if len(d.taken) < maxDetours {
 			d.taken[address] = sent
 		}
@@ -77,14 +73,9 @@ func (d *detour) redirect(address string) string {
 	return probe.Href(sent)
 }
 
-// sent is the URL that the server was asked for in place of this address. d may be nil.
+// sent is the URL that the server was asked for in place of this address.
 func (d *detour) sent(address string) *url.URL {
-	if d != nil {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		if sent, known := d.taken[address]; known {
-			return sent
-		}
-	}
-	return parseURL(address)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return cmp.Or(d.taken[address], parseURL(address))
 }

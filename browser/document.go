@@ -23,7 +23,6 @@ type document struct {
 	sentAt    time.Time
 	redirects []*probe.Response
 	response  *probe.Response
-	fromCache bool
 	// setCookies holds the Set-Cookie lines, which Chrome reports apart, by the status that they came with.
 	setCookies map[int][]string
 	// failure is Chrome's error when no page came of the navigation.
@@ -32,13 +31,10 @@ type document struct {
 	committedAt, loadedAt time.Time
 	parsed                bool
 
-	open          map[network.RequestID]openRequest
-	scripts       []Script
-	failedScripts int
-	refusedScript *probe.Response
-	violations    []Violation
-	// framesLoadBotscent tells that a violation about botscent.js may be an iframe's.
-	framesLoadBotscent bool
+	// seen has those parts of a Page that need no working out: the scripts, the violations and their like.
+	seen    Page
+	open    map[network.RequestID]openRequest
+	sockets []socket
 	// frames are those that are attached, each with a clock of its own.
 	frames map[cdp.FrameID]bool
 	// traffic counts the requests that began or ended, and the frames that came.
@@ -46,14 +42,12 @@ type document struct {
 	// lateScriptAt is when a script last arrived after load.
 	lateScriptAt time.Time
 	// leaving means that it has asked for another document, or soon will.
-	leaving        bool
-	divertedScript *url.URL
-	sockets        []socket
+	leaving bool
 	// fromDevServer means that it asked for what only a development server has. timedOutScript is a 504.
 	fromDevServer, timedOutScript bool
 }
 
-// site is what the documents of one visit share. Both parts may be nil.
+// site is what the documents of one visit share. showsDevServer may be nil.
 type site struct {
 	detour         *detour
 	showsDevServer func(*url.URL) bool
@@ -80,7 +74,7 @@ func (d *document) answered(answer *network.Response) {
 		_, _ = fmt.Sscanf(refresh, "%d", &seconds) // one without a number counts as due at once
 		d.leaving = seconds <= refreshSeconds
 	}
-	d.fromCache = answer.FromDiskCache || answer.FromServiceWorker || answer.FromPrefetchCache
+	d.seen.FromBrowserCache = answer.FromDiskCache || answer.FromServiceWorker || answer.FromPrefetchCache
 }
 
 func (d *document) convert(answer *network.Response) *probe.Response {
@@ -97,6 +91,15 @@ func convertHeaders(headers network.Headers) http.Header {
 		}
 	}
 	return header
+}
+
+// page shares nothing with the document that a later event could change.
+func (d *document) page() Page {
+	seen := d.seen
+	seen.Document, seen.Scripts, seen.Violations = d.lastAnswer(), slices.Clone(d.seen.Scripts), d.ownViolations()
+	seen.Unsettled, seen.Unanswered, seen.RefusedSockets = d.awaitsScripts(), d.unanswered(), d.refusedSockets()
+	seen.rebundled = d.fromDevServer && d.timedOutScript
+	return seen
 }
 
 // lastAnswer is the response, or the last redirect when what it pointed at never answered.

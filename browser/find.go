@@ -9,8 +9,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Source says why a browser was chosen, worded to follow its path.
@@ -151,21 +152,15 @@ func isSnap(path string) bool {
 // playwright returns the newest headless shell in Playwright's cache, else its newest full Chromium.
 func (s search) playwright() string {
 	cache := s.playwrightCache()
-	entries, _ := os.ReadDir(cache) // no folder, no browser
 	for _, build := range playwrightBuilds {
-		var revisions []int
-		for _, entry := range entries {
-			digits, ok := strings.CutPrefix(entry.Name(), build.prefix)
-			if revision, err := strconv.Atoi(digits); ok && err == nil {
-				revisions = append(revisions, revision)
-			}
-		}
-		slices.Sort(revisions)
-		for _, revision := range slices.Backward(revisions) {
-			for _, program := range build.programs {
-				if path := filepath.Join(cache, build.prefix+strconv.Itoa(revision), program); runnable(path) == nil {
-					return path
-				}
+		programs, _ := doublestar.Glob(os.DirFS(cache), build) // no folder, no browser
+		// Of two revisions, the one with more digits is the later.
+		slices.SortFunc(programs, func(a, b string) int {
+			return cmp.Or(strings.Index(b, "/")-strings.Index(a, "/"), strings.Compare(b, a))
+		})
+		for _, program := range programs {
+			if path := filepath.Join(cache, program); runnable(path) == nil {
+				return path
 			}
 		}
 	}

@@ -31,11 +31,12 @@ func machine(t *testing.T, system string, env map[string]string, programs ...str
 
 func TestSearchOrder(t *testing.T) {
 	const (
-		cache  = "home/.cache/ms-playwright/"
-		newest = cache + "chromium-1200/chrome-linux64/chrome"
-		shell  = cache + "chromium_headless_shell-1300/chrome-headless-shell-linux64/chrome-headless-shell"
-		shim   = "usr/bin/chromium-browser"
-		mac    = "home/Applications/Brave Browser.app/Contents/MacOS/Brave Browser"
+		cache      = "home/.cache/ms-playwright/"
+		newest     = cache + "chromium-1200/chrome-linux64/chrome"
+		shell      = cache + "chromium_headless_shell-1300/chrome-headless-shell-linux64/chrome-headless-shell"
+		forTesting = "home/Library/Caches/ms-playwright/chromium-1200/chrome-mac-arm64/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing"
+		shim       = "usr/bin/chromium-browser"
+		mac        = "home/Applications/Brave Browser.app/Contents/MacOS/Brave Browser"
 	)
 	for _, c := range []struct {
 		system, variable string
@@ -50,6 +51,7 @@ func TestSearchOrder(t *testing.T) {
 		{"linux", "", []string{shell, newest}, shell, FromPlaywright},
 		{"linux", "", []string{shim + "=exec /snap/bin/chromium"}, shim, FromSnap},
 		{"linux", "", nil, "", ""},
+		{"darwin", "", []string{forTesting, "home/Library/Caches/ms-playwright/chromium-tip-of-tree-1300/chrome-mac/chrome"}, forTesting, FromPlaywright},
 		{"darwin", "", []string{mac}, mac, FromInstalled},
 		{"darwin", "home/Applications/Brave Browser.app", []string{mac}, mac, FromVariable},
 		{"windows", "", []string{"programs/Microsoft/Edge/Application/msedge.exe", "bin/chrome.exe"}, "bin/chrome.exe", FromInstalled},

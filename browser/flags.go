@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -45,6 +46,8 @@ var disabledFeatures = []string{
 	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "RenderDocument", "BackForwardCache", "ProactivelySwapBrowsingInstance",
 	// Parts of the window that every visit would build and lay out.
 	"LensOverlay", "SideBySide", "VerticalTabs", "ContextualTasks", "Glic", "GlobalMediaControls", "AiModeOmniboxEntryPoint",
+	// Each visit's context would compile a long list of patterns for it, and contexts share no cache anyway.
+	"CacheSharingForPervasiveResources",
 	// Services that call home.
 	"MediaRouter", "OptimizationHints", "Translate", "AutofillServerCommunication", "NetworkTimeServiceQuerying",
 	// On macOS a killed Chrome would leave a clone of its whole bundle.
@@ -73,7 +76,7 @@ func (o Options) Sandboxed() bool { return !o.NoSandbox && os.Geteuid() != 0 }
 func flags(options Options, folders folders) []chromedp.ExecAllocatorOption {
 	all := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(options.Path),
-		chromedp.UserDataDir(folders.profile()),
+		chromedp.UserDataDir(filepath.Join(folders.root, "profile")),
 		chromedp.Env(folders.environment()...),
 		chromedp.Flag("no-sandbox", !options.Sandboxed()),
 		chromedp.Flag("ignore-certificate-errors", options.Insecure),

@@ -26,25 +26,23 @@ type folders struct {
 	made []*scratch.Folder
 }
 
-func makeFolders() (folders, error) {
+func (f *folders) create() error {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
-		return folders{}, &Trouble{NoTempFolder, err.Error()}
+		return err
 	}
 	root, err := scratch.Make(parent)
 	if err != nil {
-		return folders{}, &Trouble{NoTempFolder, err.Error()}
+		return err
 	}
-	f := folders{root.Path, root.Path, []*scratch.Folder{root}}
+	*f = folders{root.Path, root.Path, []*scratch.Folder{root}}
 	if len(f.root) > maxTempPath && runtime.GOOS != "windows" {
 		if short, err := scratch.Make("/tmp"); err == nil {
 			f.temp, f.made = short.Path, append(f.made, short)
 		}
 	}
-	return f, nil
+	return nil
 }
-
-func (f folders) profile() string { return filepath.Join(f.root, "profile") }
 
 func (f folders) environment() []string {
 	environment := []string{

@@ -27,19 +27,19 @@ const (
 // errFound ends the search of the other frames.
 var errFound = errors.New("a frame has the page half")
 
-// frameHasInstance looks into frames of any origin. Call it after readErrors, which finds their worlds.
-func (t *tab) frameHasInstance(visit context.Context, deadline time.Time) bool {
+// frameHasInstance looks into frames of any origin. worlds are those of the frames in the page's process.
+func (t *tab) frameHasInstance(visit context.Context, worlds []runtime.ExecutionContextID, deadline time.Time) bool {
 	patient, cancel := context.WithTimeout(t.lifetime, min(framePatience, time.Until(deadline)/2))
 	defer cancel()
 	defer context.AfterFunc(visit, cancel)()
 	search, ctx := errgroup.WithContext(patient)
 	look := func(session cdp.Session, world runtime.ExecutionContextID) error {
-		if answer, _ := evaluate(ctx, session, findInstance, world); string(answer) == "true" {
+		if answer, _ := evaluate(ctx, session, runtime.EvaluateParams{Expression: findInstance, ContextID: world}); answer.Bool() {
 			return errFound
 		}
 		return nil
 	}
-	for _, world := range t.tracker.frameWorlds() {
+	for _, world := range worlds {
 		search.Go(func() error { return look(t.target, world) })
 	}
 	for _, id := range t.framesElsewhere(ctx) {
@@ -58,7 +58,7 @@ func (t *tab) frameHasInstance(visit context.Context, deadline time.Time) bool {
 
 // framesElsewhere are those that Chrome runs in a process of their own, as it does for another site.
 func (t *tab) framesElsewhere(ctx context.Context) []target.ID {
-	all, _ := cdp.Call(ctx, chromedp.FromContext(t.lifetime).Browser, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "iframe"}}})
+	all, _ := cdp.Call(ctx, t.chrome.browser, target.GetTargets, target.GetTargetsParams{Filter: target.Filter{{Type: "iframe"}}})
 	var ids []target.ID
 	for _, frame := range all.TargetInfos {
 		if frame.BrowserContextID == t.profile && len(ids) < maxFrames {

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +9,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 
 	"botscent/probe"
 )
@@ -39,86 +37,78 @@ func (t *tab) joinGate() error {
 		g.tabs = slices.DeleteFunc(slices.Clone(g.tabs), func(open *tab) bool { return open == t })
 	})
 
-	var wanted []*fetch.RequestPattern
-	if t.detour != nil {
-		wanted = detourPatterns()
+	var wanted []fetch.RequestPattern
+	if t.Detour != nil {
+		for _, kind := range pageRequests {
+			wanted = append(wanted, fetch.RequestPattern{ResourceType: kind})
+		}
 	}
-	if len(t.credentials.Header) > 0 {
+	if len(t.Credentials.Header) > 0 {
 		// Chrome spells no default port, so any port matches here. Credentials.For is the exact test.
-		site := parseURL(string(t.credentials.Origin))
-		wanted = append(wanted, &fetch.RequestPattern{URLPattern: site.Scheme + "://" + strings.TrimSuffix(site.Host, ":"+site.Port()) + "*"})
+		site := parseURL(string(t.Credentials.Origin))
+		wanted = append(wanted, fetch.RequestPattern{URLPattern: site.Scheme + "://" + strings.TrimSuffix(site.Host, ":"+site.Port()) + "*"})
 	}
-	return g.pause(t.chrome, wanted)
+	return t.chrome.pause(wanted)
 }
 
-func (g *gate) pause(chrome *process, wanted []*fetch.RequestPattern) error {
+// pause adds to the requests that stop at the gate.
+func (p *process) pause(wanted []fetch.RequestPattern) error {
+	g := &p.gate
 	g.enabling.Lock()
 	defer g.enabling.Unlock()
-	wanted = slices.DeleteFunc(wanted, func(pattern *fetch.RequestPattern) bool {
-		return slices.ContainsFunc(g.patterns, func(known *fetch.RequestPattern) bool { return *known == *pattern })
-	})
-	if len(wanted) == 0 {
+	before := len(g.patterns)
+	for _, pattern := range wanted {
+		if !slices.ContainsFunc(g.patterns, func(known *fetch.RequestPattern) bool { return *known == pattern }) {
+			g.patterns = append(g.patterns, &pattern)
+		}
+	}
+	if len(g.patterns) == before {
 		return nil
 	}
-	browser := chromedp.FromContext(chrome.session).Browser
-	if g.patterns == nil {
-		go g.serve(chrome.session, browser, cdp.Events(chrome.session, browser, fetch.RequestPaused))
-	}
-	g.patterns = append(g.patterns, wanted...)
 	// Other visits rely on this call, so it does not end with the tab that made it.
-	ctx, cancel := context.WithTimeout(chrome.session, chrome.options.StartTimeout)
+	ctx, cancel := context.WithTimeout(p.session, p.options.StartTimeout)
 	defer cancel()
-	_, err := cdp.Call(ctx, browser, fetch.Enable, fetch.EnableParams{Patterns: g.patterns})
+	_, err := cdp.Call(ctx, p.browser, fetch.Enable, fetch.EnableParams{Patterns: g.patterns})
 	return err
 }
 
-// serve also gets the requests of tabs, which have their headers by now.
-func (g *gate) serve(ctx context.Context, browser cdp.Session, requests iter.Seq2[fetch.EventRequestPaused, error]) {
-	for paused, err := range requests {
-		if err != nil {
-			return
-		}
-		g.mu.Lock()
-		tabs := g.tabs
-		g.mu.Unlock()
-		go func() {
-			resume(ctx, browser, paused, workerCredentials(ctx, browser, tabs, paused.FrameID), detourOf(tabs, paused))
-		}()
+// hear takes the browser's own events. It must not block.
+func (p *process) hear(event any) {
+	if paused, is := event.(*fetch.EventRequestPaused); is {
+		go p.admit(paused)
 	}
 }
 
-// detourOf returns the URL to ask for instead, or "". Chrome does not say which tab a frame, a
-// pop-up or a worker belongs to, so those take the detour of any visit to their origin.
-func detourOf(tabs []*tab, paused fetch.EventRequestPaused) string {
-	if !asksForPage(paused) {
-		return ""
+// admit also gets the requests of tabs, which have their headers by now. Chrome does not say which
+// tab a frame, a pop-up or a worker belongs to, so those take the detour of any visit to their origin.
+func (p *process) admit(paused *fetch.EventRequestPaused) {
+	p.gate.mu.Lock()
+	tabs := p.gate.tabs
+	p.gate.mu.Unlock()
+	var credentials probe.Credentials
+	if own := slices.IndexFunc(tabs, func(t *tab) bool { return t.tracker.mainFrame == paused.FrameID }); own >= 0 {
+		tabs = tabs[own : own+1]
+		tabs[0].tracker.detour.follow(paused)
+	} else {
+		credentials = p.workerCredentials(tabs, paused.FrameID)
 	}
-	if i := slices.IndexFunc(tabs, func(t *tab) bool { return t.tracker.mainFrame == paused.FrameID }); i >= 0 {
-		if tabs = tabs[i : i+1]; tabs[0].detour != nil {
-			tabs[0].detour.follow(paused)
-		}
-	}
+	var instead string
 	for _, t := range tabs {
-		if t.detour != nil {
-			if instead := t.detour.redirect(paused.Request.URL); instead != "" {
-				return instead
-			}
+		if instead = t.tracker.detour.redirect(paused); instead != "" {
+			break
 		}
 	}
-	return ""
+	resume(p.session, p.browser, paused, credentials, instead)
 }
 
 // workerCredentials is empty for all but a worker, whose target Chrome names in place of a frame.
-func workerCredentials(ctx context.Context, browser cdp.Session, tabs []*tab, frame cdp.FrameID) probe.Credentials {
-	if slices.ContainsFunc(tabs, func(t *tab) bool { return t.tracker.mainFrame == frame }) {
-		return probe.Credentials{}
-	}
-	sender, err := cdp.Call(ctx, browser, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(frame)})
-	if err != nil || (sender.TargetInfo.Type != "service_worker" && sender.TargetInfo.Type != "shared_worker") {
-		return probe.Credentials{}
-	}
-	if i := slices.IndexFunc(tabs, func(t *tab) bool { return t.profile == sender.TargetInfo.BrowserContextID }); i >= 0 {
-		return tabs[i].credentials
+func (p *process) workerCredentials(tabs []*tab, frame cdp.FrameID) probe.Credentials {
+	sender, err := cdp.Call(p.session, p.browser, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: target.ID(frame)})
+	isWorker := err == nil && (sender.TargetInfo.Type == "service_worker" || sender.TargetInfo.Type == "shared_worker")
+	for _, t := range tabs {
+		if isWorker && t.profile == sender.TargetInfo.BrowserContextID {
+			return t.Credentials
+		}
 	}
 	return probe.Credentials{}
 }

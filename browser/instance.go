@@ -1,23 +1,29 @@
 package browser
 
 import (
+	"context"
 	_ "embed"
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/tidwall/gjson"
 )
 
 //go:embed read.js
 var readInstanceScript string
 
+func (t *tab) readInstance(ctx context.Context) (*Instance, error) {
+	answer, err := evaluate(ctx, t.target, runtime.EvaluateParams{Expression: readInstanceScript})
+	return parseInstance(answer), err
+}
+
 // parseInstance reads the answer of read.js, in which the page chose every value.
-func parseInstance(answer []byte) *Instance {
-	root := gjson.ParseBytes(answer)
-	if !root.Get("present").Bool() {
+func parseInstance(answer gjson.Result) *Instance {
+	if !answer.Get("present").Bool() {
 		return nil
 	}
-	return &Instance{parseDiagnostics(root.Get("diagnostics")), parseVerdict(root.Get("verdict"))}
+	return &Instance{parseDiagnostics(answer.Get("diagnostics")), parseVerdict(answer.Get("verdict"))}
 }
 
 func parseDiagnostics(value gjson.Result) *Diagnostics {

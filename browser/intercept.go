@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"iter"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,31 +14,10 @@ import (
 	"botscent/probe"
 )
 
-// intercept adds the supplied headers request by request, since Chrome's "extra headers" would go
-// to every third party. It also answers a proxy that asks for a password.
-func (t *tab) intercept(credentials probe.Credentials, proxy probe.Proxy) error {
-	proxyLogin := (proxy.HTTP != nil && proxy.HTTP.User != nil) || (proxy.HTTPS != nil && proxy.HTTPS.User != nil)
-	if len(credentials.Header) == 0 && !proxyLogin {
-		return nil
-	}
-	go t.addHeaders(cdp.Events(t.lifetime, t.target, fetch.RequestPaused), credentials)
-	go t.answerProxy(cdp.Events(t.lifetime, t.target, fetch.AuthRequired), proxy)
-	_, err := cdp.Call(t.lifetime, t.target, fetch.Enable, fetch.EnableParams{HandleAuthRequests: new(true)})
-	return err
-}
-
-// addHeaders sees each hop of a redirect apart, and Chrome carries none of its headers to the next.
-func (t *tab) addHeaders(requests iter.Seq2[fetch.EventRequestPaused, error], credentials probe.Credentials) {
-	for paused, err := range requests {
-		if err != nil {
-			return
-		}
-		resume(t.lifetime, t.target, paused, credentials, "")
-	}
-}
-
-// resume lets a request go on, to the URL instead unless that is "".
-func resume(ctx context.Context, session cdp.Session, paused fetch.EventRequestPaused, credentials probe.Credentials, instead string) {
+// resume lets a request go on, to the URL instead unless that is "". It adds the supplied headers
+// request by request, since Chrome's "extra headers" would go to every third party. Each hop of a
+// redirect is paused apart, and Chrome carries none of its headers to the next.
+func resume(ctx context.Context, session cdp.Session, paused *fetch.EventRequestPaused, credentials probe.Credentials, instead string) {
 	params := fetch.ContinueRequestParams{RequestID: paused.RequestID, URL: instead}
 	if supplied := credentials.For(parseURL(paused.Request.URL)); len(supplied) > 0 {
 		params.Headers = mergeHeaders(paused.Request.Headers, supplied)
@@ -65,27 +43,21 @@ func mergeHeaders(own network.Headers, supplied http.Header) []*fetch.HeaderEntr
 	return merged
 }
 
-func (t *tab) answerProxy(challenges iter.Seq2[fetch.EventAuthRequired, error], proxy probe.Proxy) {
-	for challenge, err := range challenges {
-		if err != nil {
-			return
-		}
-		answer := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth}
-		if user := proxyUser(challenge.AuthChallenge, proxy); user != nil {
-			answer.Response, answer.Username = fetch.AuthChallengeResponseResponseProvideCredentials, user.Username()
-			answer.Password, _ = user.Password()
-		}
-		// As above, the request may be gone.
-		_, _ = cdp.Call(t.lifetime, t.target, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: challenge.RequestID, AuthChallengeResponse: answer})
-	}
+func wantsLogin(proxy probe.Proxy) bool {
+	return (proxy.HTTP != nil && proxy.HTTP.User != nil) || (proxy.HTTPS != nil && proxy.HTTPS.User != nil)
 }
 
-// proxyUser gives a proxy's password to that proxy alone.
-func proxyUser(challenge *fetch.AuthChallenge, proxy probe.Proxy) *url.Userinfo {
-	for _, server := range []*url.URL{proxy.HTTP, proxy.HTTPS} {
-		if challenge.Source == fetch.AuthChallengeSourceProxy && server != nil && probe.OriginOf(server) == probe.OriginOf(parseURL(challenge.Origin)) {
-			return server.User
+// answerChallenge gives a proxy's password to that proxy alone.
+func (t *tab) answerChallenge(asked *fetch.EventAuthRequired) {
+	answer := &fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth}
+	for _, server := range []*url.URL{t.chrome.options.Proxy.HTTP, t.chrome.options.Proxy.HTTPS} {
+		if asked.AuthChallenge.Source == fetch.AuthChallengeSourceProxy && server != nil && server.User != nil &&
+			probe.OriginOf(server) == probe.OriginOf(parseURL(asked.AuthChallenge.Origin)) {
+			answer.Response, answer.Username = fetch.AuthChallengeResponseResponseProvideCredentials, server.User.Username()
+			answer.Password, _ = server.User.Password()
+			break
 		}
 	}
-	return nil
+	// As above, the request may be gone.
+	_, _ = cdp.Call(t.lifetime, t.target, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: asked.RequestID, AuthChallengeResponse: answer})
 }

@@ -7,10 +7,11 @@ import (
 
 	"github.com/chromedp/cdproto/audits"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/tidwall/gjson"
 )
 
 func TestPageWordsDoNotPassAsNames(t *testing.T) {
-	instance := parseInstance([]byte(`{"present": true, "verdict": {"type": 7},
+	instance := parseInstance(gjson.Parse(`{"present": true, "verdict": {"type": 7},
 		"diagnostics": {"version": "call @us", "started": true, "transport": "<b>", "probes": {"dom": "ok", "buy now": "sure"}}}`))
 	const want = "{(unreadable) true 0 unreadable [{dom ok} {(unreadable) unreadable}] false}"
 	if got := fmt.Sprint(*instance.Diagnostics); got != want || instance.Verdict != nil || instance.good() {

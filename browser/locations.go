@@ -73,23 +73,10 @@ func under(programs []string, folders ...string) []string {
 	return paths
 }
 
-// playwrightBuilds has the layouts from before and after Playwright 1.57.
-var playwrightBuilds = []struct {
-	prefix   string
-	programs []string
-}{
-	{"chromium_headless_shell-", []string{
-		"chrome-headless-shell-linux64/chrome-headless-shell", "chrome-headless-shell-linux-arm64/chrome-headless-shell", "chrome-linux/headless_shell",
-		"chrome-headless-shell-mac-arm64/chrome-headless-shell", "chrome-headless-shell-mac-x64/chrome-headless-shell",
-		"chrome-headless-shell-win64/chrome-headless-shell.exe",
-	}},
-	{"chromium-", []string{
-		"chrome-linux64/chrome", "chrome-linux-arm64/chrome", "chrome-linux/chrome",
-		"chrome-mac-arm64/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
-		"chrome-mac-x64/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
-		"chrome-mac/Chromium.app/Contents/MacOS/Chromium",
-		"chrome-win64/chrome.exe", "chrome-win/chrome.exe",
-	}},
+// playwrightBuilds match the layouts from before and after Playwright 1.57, on each system.
+var playwrightBuilds = []string{
+	"chromium_headless_shell-[0-9]*/chrome-*/{chrome-headless-shell,chrome-headless-shell.exe,headless_shell}",
+	"chromium-[0-9]*/chrome-*/{chrome,chrome.exe,*.app/Contents/MacOS/{Chromium,Google Chrome for Testing}}",
 }
 
 func (s search) playwrightCache() string {

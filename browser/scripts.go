@@ -27,7 +27,7 @@ type openRequest struct {
 	isFetch bool
 	// diverted means that a script of the site was redirected.
 	diverted bool
-	// build is a place in document.scripts, counted from 1; 0 for any other request.
+	// build is a place in Page.Scripts, counted from 1; 0 for any other request.
 	build  int
 	source *url.URL
 }
@@ -52,15 +52,15 @@ func (d *document) requested(event *network.EventRequestWillBeSent) {
 		request.diverted = request.diverted || (redirected && request.ofSite())
 		request.isScript, request.ownOrigin = true, probe.OriginOf(source) == probe.OriginOf(d.response.URL)
 		// Chrome drops a preload whose redirect the policy forbids, and asks again when it parses the tag.
-		dropped := slices.IndexFunc(d.scripts, func(s Script) bool { return s.Error == errAborted && s.URL.String() == source.String() })
+		dropped := slices.IndexFunc(d.seen.Scripts, func(s Script) bool { return s.Error == errAborted && s.URL.String() == source.String() })
 		switch request.source = source; {
 		case request.build > 0:
-			d.scripts[request.build-1].URL = source
+			d.seen.Scripts[request.build-1].URL = source
 		case dropped >= 0:
-			d.scripts[dropped], request.build = Script{URL: source}, dropped+1
-		case probe.IsBotscentScript(source) && len(d.scripts) < maxScripts:
-			d.scripts = append(d.scripts, Script{URL: source})
-			request.build = len(d.scripts)
+			d.seen.Scripts[dropped], request.build = Script{URL: source}, dropped+1
+		case probe.IsBotscentScript(source) && len(d.seen.Scripts) < maxScripts:
+			d.seen.Scripts = append(d.seen.Scripts, Script{URL: source})
+			request.build = len(d.seen.Scripts)
 		}
 	}
 	if event.Type == network.ResourceTypeFetch || event.Type == network.ResourceTypeXHR {
@@ -82,21 +82,21 @@ func (d *document) received(id network.RequestID, event *network.Response) {
 	}
 	answer := d.convert(event)
 	if request.ofSite() && (answer.Wall() != nil || answer.Status == http.StatusTooManyRequests) {
-		d.refusedScript = answer
+		d.seen.RefusedScript = answer
 	}
 	d.timedOutScript = d.timedOutScript || answer.Status == http.StatusGatewayTimeout
 	if request.diverted && event.MimeType == "text/html" {
-		d.divertedScript = answer.URL
+		d.seen.DivertedScript = answer.URL
 	}
 	failed := answer.Status >= http.StatusBadRequest
 	if request.build == 0 {
 		if failed { // from any origin, since bundles often live on an asset host
-			d.failedScripts++
+			d.seen.FailedScripts++
 			d.open[id] = openRequest{}
 		}
 		return
 	}
-	script := &d.scripts[request.build-1]
+	script := &d.seen.Scripts[request.build-1]
 	script.Status, script.MediaType = answer.Status, mediaType(event.MimeType)
 	switch {
 	case failed:
@@ -125,17 +125,17 @@ func (d *document) ended(id network.RequestID, failure *network.EventLoadingFail
 		d.lateScriptAt = time.Now()
 	}
 	if request.diverted && failure != nil && failure.ErrorText == "net::ERR_BLOCKED_BY_ORB" {
-		d.divertedScript = request.source
+		d.seen.DivertedScript = request.source
 	}
 	if request.build == 0 {
 		// Chrome hides another origin's error page behind its own error.
 		if failure != nil && failure.BlockedReason != network.BlockedReasonCsp &&
 			(request.ofSite() || (request.isScript && failure.ErrorText == "net::ERR_BLOCKED_BY_ORB")) {
-			d.failedScripts++
+			d.seen.FailedScripts++
 		}
 		return
 	}
-	switch script := &d.scripts[request.build-1]; {
+	switch script := &d.seen.Scripts[request.build-1]; {
 	case script.State != ScriptPending:
 	case failure == nil:
 		script.State = ScriptLoaded
@@ -171,9 +171,9 @@ func (d *document) unanswered() (first *url.URL) {
 
 // ownViolations drops a block of botscent.js that only an iframe suffered; Chrome's report names no frame.
 func (d *document) ownViolations() []Violation {
-	blocked := slices.ContainsFunc(d.scripts, inState(ScriptBlockedByPolicy))
-	return slices.DeleteFunc(slices.Clone(d.violations), func(v Violation) bool {
-		return v.Kind == BlockedBotscent && d.framesLoadBotscent && !blocked
+	blocked := slices.ContainsFunc(d.seen.Scripts, inState(ScriptBlockedByPolicy))
+	return slices.DeleteFunc(slices.Clone(d.seen.Violations), func(v Violation) bool {
+		return v.Kind == BlockedBotscent && d.seen.InFrame && !blocked
 	})
 }
 

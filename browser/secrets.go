@@ -9,7 +9,6 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
-	"github.com/chromedp/chromedp"
 	"github.com/tidwall/gjson"
 )
 
@@ -49,39 +48,30 @@ func (t *tracker) visited() ([]*url.URL, bool) {
 }
 
 // gatherSecrets adds what the page's messages could quote, and drops them if it cannot learn all of that.
-func (t *tab) gatherSecrets(ctx context.Context, seen *Page) {
-	inJar, known := t.readJar(ctx)
-	seen.Cookies = append(seen.Cookies, inJar...)
+func (t *tab) gatherSecrets(ctx context.Context, seen *Page, frames []runtime.ExecutionContextID) {
+	jar, err := cdp.Call(ctx, t.chrome.browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
+	for _, cookie := range jar.Cookies {
+		seen.Cookies = append(seen.Cookies, cookie.Value)
+	}
 	if len(seen.Errors.Messages) == 0 {
 		return
 	}
-	used, allUsed := t.readUsedCookies(ctx)
+	used, allUsed := t.readUsedCookies(ctx, frames)
 	visited, allVisited := t.tracker.visited()
 	seen.Cookies, seen.Addresses = append(seen.Cookies, used...), visited
-	if !known || !allUsed || !allVisited {
+	if err != nil || !allUsed || !allVisited {
 		seen.Errors.Messages = nil
 	}
 }
 
-// readJar returns the value of each cookie in the tab's context, and false when it could not.
-func (t *tab) readJar(ctx context.Context) ([]string, bool) {
-	jar, err := cdp.Call(ctx, chromedp.FromContext(t.lifetime).Browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: t.profile})
-	values := make([]string, len(jar.Cookies))
-	for i, cookie := range jar.Cookies {
-		values[i] = cookie.Value
-	}
-	return values, err == nil
-}
-
 // readUsedCookies returns the values that cookies.js kept, in each frame whose messages were read.
-func (t *tab) readUsedCookies(ctx context.Context) ([]string, bool) {
+func (t *tab) readUsedCookies(ctx context.Context, frames []runtime.ExecutionContextID) ([]string, bool) {
 	var values []string
-	for _, world := range append([]runtime.ExecutionContextID{0}, t.tracker.frameWorlds()...) {
-		answer, err := evaluate(ctx, t.target, "botscentCheckCookies()", world)
+	for _, world := range append([]runtime.ExecutionContextID{0}, frames...) {
+		lines, err := evaluate(ctx, t.target, runtime.EvaluateParams{Expression: "botscentCheckCookies()", ContextID: world})
 		if err != nil && world != 0 && ctx.Err() == nil {
 			continue // a frame that has gone, or that never had a document of its own
 		}
-		lines := gjson.ParseBytes(answer)
 		if lines.Type != gjson.String {
 			return nil, false
 		}

@@ -25,8 +25,8 @@ const (
 
 // tracker follows a tab's events and keeps the state of its newest document.
 type tracker struct {
+	site
 	mainFrame cdp.FrameID
-	site      site
 	// changed holds a token whenever the state may differ from the last progress that was taken.
 	changed chan struct{}
 
@@ -39,8 +39,7 @@ type tracker struct {
 	errors        Errors
 	cookies       []string
 	addresses     addresses
-	// worlds are those in which the frames of the page's process run their scripts.
-	worlds []runtime.ExecutionContextID
+	worlds        []runtime.ExecutionContextID
 }
 
 // progress is what the waiting loop needs to know of a tracker.
@@ -98,7 +97,7 @@ func (t *tracker) handle(event any) {
 	case *page.EventFrameStoppedLoading: // window.stop() and an abandoned navigation leave no load event
 		t.reached(event.FrameID, "load")
 	case *audits.EventIssueAdded:
-		t.current.violations = addViolation(t.current.violations, event.Issue.Details.ContentSecurityPolicyIssueDetails)
+		t.current.seen.Violations = addViolation(t.current.seen.Violations, event.Issue.Details.ContentSecurityPolicyIssueDetails)
 	case *runtime.EventExceptionThrown:
 		t.errors.addException(event.ExceptionDetails)
 	case *runtime.EventConsoleAPICalled:
@@ -152,7 +151,7 @@ func (t *tracker) requested(event *network.EventRequestWillBeSent) {
 	switch {
 	case event.FrameID != t.mainFrame:
 		if event.Type == network.ResourceTypeScript && probe.IsBotscentScript(parseURL(event.Request.URL)) {
-			t.current.framesLoadBotscent = true
+			t.current.seen.InFrame = true
 		}
 	case event.LoaderID == "": // a worker's request, whose end this tab is never told
 	case event.Type != network.ResourceTypeDocument:
@@ -160,7 +159,7 @@ func (t *tracker) requested(event *network.EventRequestWillBeSent) {
 	case t.isNext(event.RequestID) && event.RedirectResponse != nil:
 		t.next.redirected(event.RedirectResponse)
 	default:
-		t.next = t.site.newDocument(event.RequestID, event.Request.URL)
+		t.next = t.newDocument(event.RequestID, event.Request.URL)
 		if len(t.loads) < maxLoads {
 			t.loads = append(t.loads, t.next)
 		}
@@ -187,13 +186,6 @@ func (t *tracker) worldNamed(world *runtime.ExecutionContextDescription) {
 	}
 }
 
-// frameWorlds is empty until the errors have been read.
-func (t *tracker) frameWorlds() []runtime.ExecutionContextID {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.Clone(t.worlds)
-}
-
 func (t *tracker) failed(event *network.EventLoadingFailed) {
 	switch {
 	case !t.isNext(event.RequestID):
@@ -215,7 +207,7 @@ func (t *tracker) navigated(frame *cdp.Frame) {
 		}
 		t.replace(t.next)
 	case t.documents > 0 && string(t.current.request) != string(frame.LoaderID):
-		left := t.site.newDocument("", "")
+		left := t.newDocument("", "")
 		left.failure = "the page left for an address that is not http or https"
 		t.replace(left)
 	}
@@ -260,30 +252,18 @@ func (t *tracker) progress() progress {
 	return now
 }
 
-// page returns all that the events told of the newest document.
-func (t *tracker) page() Page {
+// page returns all that the events told of the newest document. trouble may be nil.
+func (t *tracker) page(trouble *Trouble) Page {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	newest := t.current
 	if t.documents == 0 && t.next != nil {
 		newest = t.next
 	}
-	var loads []Load
+	seen := newest.page()
+	seen.Trouble, seen.Cookies = trouble, slices.Clone(t.cookies)
 	for _, load := range t.loads {
-		loads = append(loads, Load{t.site.detour.sent(load.address), load.lastAnswer()})
+		seen.Loads = append(seen.Loads, Load{t.detour.sent(load.address), load.lastAnswer()})
 	}
-	return Page{
-		Loads: loads, Document: newest.lastAnswer(), FromBrowserCache: newest.fromCache, Unsettled: newest.awaitsScripts(), Unanswered: newest.unanswered(),
-		Scripts: slices.Clone(newest.scripts), FailedScripts: newest.failedScripts, RefusedScript: newest.refusedScript,
-		Violations: newest.ownViolations(), Cookies: slices.Clone(t.cookies), DivertedScript: newest.divertedScript,
-		InFrame: newest.framesLoadBotscent, RefusedSockets: newest.refusedSockets(), rebundled: newest.fromDevServer && newest.timedOutScript,
-	}
-}
-
-func (t *tracker) pageErrors() Errors {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	errors := t.errors
-	errors.Messages = slices.Clone(errors.Messages)
-	return errors
+	return seen
 }

@@ -2,11 +2,6 @@ package browser
 
 import "os/exec"
 
-// isolate has nothing to do: on Windows, Chrome's children end with their parent.
-func isolate(*exec.Cmd) {}
-
-func killTree(command *exec.Cmd) {
-	if command.Process != nil {
-		_ = command.Process.Kill() // it may be gone already
-	}
-}
+// contain has nothing to do on Windows. Chrome's children end with their parent, and its events
+// cannot be filtered, since chromedp hands its pipes over as raw handles.
+func contain(*exec.Cmd) (sweep func()) { return func() {} }

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,36 +31,24 @@ func addViolation(violations []Violation, issue *audits.ContentSecurityPolicyIss
 	return append(violations, Violation{kind, directive, 1})
 }
 
+// blockedBy has the kind for each family of directives. Chrome names it also when default-src did the blocking.
+var blockedBy = map[string]ViolationKind{
+	"script": BlockedScript, "style": BlockedStyle, "img": BlockedImage, "font": BlockedFont,
+	"frame": BlockedFrame, "child": BlockedFrame, "connect": BlockedConnection,
+}
+
 func violationKind(issue *audits.ContentSecurityPolicyIssueDetails, directive string) ViolationKind {
 	family, _, _ := strings.Cut(directive, "-")
-	switch issue.ContentSecurityPolicyViolationType {
-	case audits.ContentSecurityPolicyViolationTypeKEvalViolation, audits.ContentSecurityPolicyViolationTypeKWasmEvalViolation:
+	switch how := issue.ContentSecurityPolicyViolationType; {
+	case how == audits.ContentSecurityPolicyViolationTypeKEvalViolation, how == audits.ContentSecurityPolicyViolationTypeKWasmEvalViolation:
 		return BlockedEval
-	case audits.ContentSecurityPolicyViolationTypeKTrustedTypesSinkViolation, audits.ContentSecurityPolicyViolationTypeKTrustedTypesPolicyViolation:
+	case how == audits.ContentSecurityPolicyViolationTypeKTrustedTypesSinkViolation, how == audits.ContentSecurityPolicyViolationTypeKTrustedTypesPolicyViolation:
 		return BlockedDOMSink
-	case audits.ContentSecurityPolicyViolationTypeKInlineViolation:
-		if family == "style" {
-			return BlockedStyle
-		}
+	case how == audits.ContentSecurityPolicyViolationTypeKInlineViolation && family != "style":
 		return BlockedInlineScript
+	case family == "script" && probe.IsBotscentScript(parseURL(issue.BlockedURL)):
+		return BlockedBotscent
 	default:
+		return cmp.Or(blockedBy[family], BlockedResource)
 	}
-	switch family {
-	case "script": // Chrome names this family also when default-src did the blocking
-		if probe.IsBotscentScript(parseURL(issue.BlockedURL)) {
-			return BlockedBotscent
-		}
-		return BlockedScript
-	case "style":
-		return BlockedStyle
-	case "img":
-		return BlockedImage
-	case "font":
-		return BlockedFont
-	case "frame", "child":
-		return BlockedFrame
-	case "connect":
-		return BlockedConnection
-	}
-	return BlockedResource
 }

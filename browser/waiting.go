@@ -102,10 +102,13 @@ func (w *waiting) obstacle(now progress) wait {
 	}
 }
 
-// reading ends the wait. finished means that the clock skipped all the time that was left.
-func (w *waiting) reading(now progress, instance *Instance, finished bool) reading {
+// conclude ends the wait. finished means that the clock skipped all the time that was left.
+func (w *waiting) conclude(seen Page, now progress, instance *Instance, finished bool) Page {
 	virtual := finished || w.clock.skipped > settleTime/2
-	return reading{instance, !instance.Started() && w.due(now).After(w.limit.readBy()), Clock{virtual, w.waited.words(virtual)}}
+	seen.Instance, seen.Clock = instance, Clock{virtual, w.waited.words(virtual)}
+	cutShort := !instance.Started() && w.due(now).After(w.limit.readBy())
+	seen.Unsettled = seen.Unsettled || cutShort
+	return seen
 }
 
 func (w *waiting) isIdle(now progress) bool {

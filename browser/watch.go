@@ -3,13 +3,12 @@ package browser
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"botscent/probe"
 )
@@ -21,62 +20,38 @@ const (
 	errAborted = "net::ERR_ABORTED"
 )
 
-// reading is the page half at the end of the wait.
-type reading struct {
-	instance *Instance
-	// early means that the timeout left the page less than its time to settle.
-	early bool
-	clock Clock
-}
-
-// Error lets trouble end a wait like any other error.
-func (t *Trouble) Error() string { return t.Reason }
-
-// visit navigates and reads the page.
-func (t *tab) visit(ctx context.Context, visit Visit) Page {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(t.lifetime, cancel)()
-	limit := newDeadline(visit.Timeout, t.chrome.options.DevServer.Timeout, cancel)
-	defer limit.timer.Stop()
-
-	var read reading
-	err := t.navigate(ctx, visit.URL)
-	if err == nil {
-		read, err = t.watch(ctx, limit, visit)
+// read visits the page, and closes the tab.
+func (t *tab) read(ctx context.Context) Page {
+	seen := t.visit(ctx)
+	t.close()
+	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !t.chrome.answers(ctx) {
+		seen.Trouble = &Trouble{Kind: BrowserDied}
 	}
-	seen := t.tracker.page()
-	if err != nil {
-		seen.Trouble = t.explain(ctx, err)
-		return seen
-	}
-	seen.Instance, seen.Clock = read.instance, read.clock
-	seen.Unsettled = seen.Unsettled || read.early
-	seen.SocketLackedHeaders = lackedHeaders(seen.RefusedSockets, visit.Credentials)
-	seen.reconcileScripts()
-	if !seen.Instance.good() {
-		t.investigate(ctx, &seen, limit.end)
-	}
-	if seen.Document != nil {
-		seen.Document.Settle()
-	}
-	t.gatherSecrets(ctx, &seen)
+	seen.Browser, seen.Declared = t.chrome.version.Product, strings.Contains(t.chrome.version.UserAgent, "HeadlessChrome/")
 	return seen
 }
 
-func (t *tab) navigate(ctx context.Context, target *url.URL) error {
+func (t *tab) visit(ctx context.Context) Page {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.lifetime, cancel)()
+	limit := newDeadline(t.Timeout, t.chrome.options.DevServer.Timeout, cancel)
+	defer limit.timer.Stop()
+
 	// Its user and password are sent as a header, to this origin only.
-	result, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: probe.Href(target)})
-	switch {
+	switch result, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: probe.Href(t.URL)}); {
 	case err != nil:
-		return err
+		return t.tracker.page(t.explain(ctx, err))
 	case result.IsDownload:
-		return &Trouble{NothingToShow, "a download"}
+		return t.tracker.page(&Trouble{NothingToShow, "a download"})
 	case result.ErrorText != "":
-		return navigationTrouble(result.ErrorText)
-	default:
-		return nil
+		return t.tracker.page(navigationTrouble(result.ErrorText))
 	}
+	seen := t.watch(ctx, limit)
+	if seen.Trouble == nil {
+		t.investigate(ctx, &seen, limit.end)
+	}
+	return seen
 }
 
 func navigationTrouble(chromeError string) *Trouble {
@@ -87,17 +62,17 @@ func navigationTrouble(chromeError string) *Trouble {
 }
 
 // watch waits until the newest document has had its time after load, and reads it.
-func (t *tab) watch(ctx context.Context, limit *deadline, visit Visit) (reading, error) {
-	w := waiting{limit: limit, realTime: visit.RealTime}
+func (t *tab) watch(ctx context.Context, limit *deadline) Page {
+	w := waiting{limit: limit, realTime: t.RealTime}
 	for ctx.Err() == nil {
 		began, now := time.Now(), t.tracker.progress()
 		w.follow(now)
 		if trouble := now.trouble(limit.readBy()); trouble != nil {
-			return reading{}, trouble
+			return t.tracker.page(trouble)
 		}
-		if visit.OnIdle != nil && w.isIdle(now) {
-			visit.OnIdle()
-			visit.OnIdle = nil
+		if t.OnIdle != nil && w.isIdle(now) {
+			t.OnIdle()
+			t.OnIdle = nil
 		}
 		timeIsUp, obstacle := w.timeIsUp(now), w.obstacle(now)
 		if timeIsUp || obstacle == noWait {
@@ -109,11 +84,11 @@ func (t *tab) watch(ctx context.Context, limit *deadline, visit Visit) (reading,
 			case err != nil || after.documents != now.documents || after.navigating:
 				obstacle = forNavigation
 			case timeIsUp && !w.stretches(after, instance):
-				return w.reading(after, instance, false), nil
+				return w.conclude(t.tracker.page(nil), after, instance, false)
 			case timeIsUp:
 				obstacle = forRequest
 			case skips && w.clock.last.finished:
-				return w.reading(after, instance, true), nil
+				return w.conclude(t.tracker.page(nil), after, instance, true)
 			case !instance.good() && (!instance.Started() || w.clock.atRest(after)):
 				// Only a good page is hurried, so no fault is ever found in less than the page's own time.
 				obstacle, w.clock.stepped = forPageHalf, false
@@ -129,7 +104,7 @@ func (t *tab) watch(ctx context.Context, limit *deadline, visit Visit) (reading,
 			w.waited[cmp.Or(obstacle, forChanges)] += time.Since(began)
 		}
 	}
-	return reading{}, ctx.Err()
+	return t.tracker.page(t.explain(ctx, ctx.Err()))
 }
 
 // pause lasts until an event comes, or for this long.
@@ -157,9 +132,6 @@ func (p progress) trouble(readBy time.Time) *Trouble {
 
 // explain names what ended a visit without a reading.
 func (t *tab) explain(ctx context.Context, err error) *Trouble {
-	if trouble, ok := errors.AsType[*Trouble](err); ok {
-		return trouble
-	}
 	switch {
 	case t.chrome.lost():
 		return &Trouble{Kind: BrowserDied}
@@ -172,11 +144,20 @@ func (t *tab) explain(ctx context.Context, err error) *Trouble {
 	}
 }
 
-// investigate gathers what can explain a page half that is not well.
+// investigate completes a page that was read, above all with what can explain a page half that is not well.
 func (t *tab) investigate(ctx context.Context, seen *Page, end time.Time) {
-	seen.Errors = t.readErrors(ctx)
-	if seen.Document != nil && !seen.Instance.Started() {
-		seen.Document.Body = t.readMarkup(ctx)
-		seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().frames > 0 && t.frameHasInstance(ctx, end))
+	seen.SocketLackedHeaders = lackedHeaders(seen.RefusedSockets, t.Credentials)
+	seen.reconcileScripts()
+	var frames []runtime.ExecutionContextID
+	if !seen.Instance.good() {
+		seen.Errors, frames = t.readErrors(ctx)
 	}
+	if seen.Document != nil {
+		if !seen.Instance.Started() {
+			seen.Document.Body = t.readMarkup(ctx)
+			seen.InFrame = seen.InFrame || (seen.Instance == nil && t.tracker.progress().frames > 0 && t.frameHasInstance(ctx, frames, end))
+		}
+		seen.Document.Settle()
+	}
+	t.gatherSecrets(ctx, seen, frames)
 }

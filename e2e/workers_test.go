@@ -3,12 +3,14 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"botscent/browser"
 	"botscent/internal/base/testkit"
 	"botscent/internal/cli/samplesite"
 )
@@ -69,4 +71,15 @@ func TestSuppliedHeadersPassAProxyThatWantsAPassword(t *testing.T) {
 	lacksLogin := func(r *http.Request) bool { return r.Header.Get("Proxy-Authorization") == "" }
 	address := strings.Replace(testkit.Serve(t, when(lacksLogin, login, guarded("X-Bypass", secret, samplesite.Healthy()))), "//", "//ci:hunter2pass@", 1)
 	newShell(t, "HTTP_PROXY="+address).check("http://shop.test/", "--header", "X-Bypass: "+secret).want(0, "page-script=pass")
+}
+
+// Chrome quotes a paused request's body, which need not be text.
+func TestABinaryBodyHoldsUpNoRequest(t *testing.T) {
+	t.Parallel()
+	const post = "fetch('/', {method: 'POST', body: new Uint8Array([0xff, 0xed, 0xa0, 0x80])})"
+	address := testkit.Serve(t, installed(inline(afterLoad(0, post+".then(() => {"+loadScript("/botscent.js")+"})"))))
+	check(t, address, "--header", "X-Bypass: "+secret).want(0, "page-script=pass")
+	if seen := read(t, newBrowser(t, headlessShell), address, browser.Visit{Detour: func(page *url.URL) *url.URL { return page }}); !seen.Instance.Started() {
+		t.Errorf("on a detour: %+v", seen)
+	}
 }
