@@ -28,13 +28,12 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 			isCut = true
 			break
 		}
-		_, isDownload := link.Attribute("download")
-		switch isForCrawlers := !isDownload && !link.HasRel("nofollow"); {
-		case action.IsButton(link):
-		case !isForCrawlers && !probe.HasOnlyContentQuery(link.URL): // no other link leads to a URL with such a query
+		switch _, isDownload := link.Attribute("download"); {
+		case isDownload || link.HasRel("nofollow") || action.IsButton(link):
+		case progress == queued && c.actions.IsShopButton(link):
 		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
 			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))
-		case isForCrawlers && progress == unknown:
+		case progress == unknown:
 			pages = append(pages, page)
 		}
 	}
