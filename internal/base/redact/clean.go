@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"botscent/internal/base/lazy"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,14 +33,17 @@ func Code(line string) string {
 	}, strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\uFEFF", "")))
 }
 
+var leadingColons = lazy.Regexp(`(^| )::+`)
+
 // defuse breaks up CI commands. Wrapping can move any word to the start of a line, so "::" goes
 // wherever it starts a word.
 func defuse(text string) string {
-	text = strings.ReplaceAll(text, "##[", "## [")
-	for strings.Contains(" "+text, " ::") {
-		text = strings.ReplaceAll(" "+text, " ::", " : :")[1:]
+	if strings.Contains(text, "::") {
+		text = leadingColons().ReplaceAllStringFunc(text, func(colons string) string {
+			return strings.TrimSuffix(strings.ReplaceAll(colons, ":", ": "), " ")
+		})
 	}
-	return text
+	return strings.ReplaceAll(text, "##[", "## [")
 }
 
 // cut shortens text to at most limit characters, the last of them an ellipsis.

@@ -23,6 +23,7 @@ func TestClean(t *testing.T) {
 		"a query value a+query+value cookie-value 1": "(redacted) (redacted) (redacted) 1",
 		"abcd\u200befgh1234wxyz":                     "(redacted)",
 		"cut short: abcdefgh12…":                     "cut short: (redacted)…",
+		strings.Repeat(":", 250_000):                 strings.Repeat(": ", 49) + ":…",
 		strings.Repeat("é", 101):                     strings.Repeat("é", 99) + "…",
 	} {
 		if got := secrets.Clean(text, 100); got != want {
