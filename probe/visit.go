@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"botscent/internal/base/pause"
 	"context"
 	"io"
 	"net/http"
@@ -85,16 +86,11 @@ func (v Visit) AwaitRetry(ctx context.Context) bool {
 	if !v.transient() {
 		return false
 	}
-	pause, named := v.RetryAfter()
+	length, named := v.RetryAfter()
 	if !named {
-		pause = retryPause
+		length = retryPause
 	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pause):
-		return true
-	}
+	return pause.For(ctx, length) == nil
 }
 
 // VisitOnce follows redirects as a browser does, with a cookie jar of its own. It stops at a
@@ -157,6 +153,6 @@ func (v Visit) RetryAfter() (time.Duration, bool) {
 	if v.Response == nil {
 		return 0, false
 	}
-	pause, named := RetryAfter(v.Response.Header, v.Response.ReceivedAt)
-	return min(max(pause, 0), maxRetryPause), named
+	length, named := RetryAfter(v.Response.Header, v.Response.ReceivedAt)
+	return min(max(length, 0), maxRetryPause), named
 }

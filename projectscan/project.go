@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/safefile"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/history"
 	"botscent/projectscan/internal/imports"
@@ -152,7 +153,7 @@ func resolveDir(dir string) (files.Disk, error) {
 		return "", errors.New("no such directory")
 	}
 	if err != nil {
-		return "", files.WithoutPath(err)
+		return "", safefile.WithoutPath(err)
 	}
 	if info, err := os.Stat(absolute); err != nil || !info.IsDir() {
 		return "", errors.New("not a directory")

@@ -18,7 +18,7 @@ func takesQueries(seen checks.Observations) bool {
 func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 	answer := p.seen.PageVisit().Response
 	shape := answer.Shape()
-	group, isFirst := c.kinds.cacheGroupOf(shape, answer.Caching())
+	group, isFirst := c.cacheGroupOf(shape, answer.Caching())
 	if isFirst {
 		control := run.Control.If(func(now run.Progress) bool { return c.start.wasHeld || now.Visits.Has(checks.ToPage, isHit) })
 		c.rehearse(ctx, p, c.job.Known, run.Warm, run.Rehearse, control)
@@ -88,7 +88,7 @@ func (c *crawl) sortIntoKind(ctx context.Context, p *page, shape probe.Shape) {
 	if p.seen.PageVisit().Response.Content() == probe.HTML {
 		p.kind, p.awaitsKind = &kind{shape, p.seen.GetsEntry()}, c.runner.UsesBrowser(p.job)
 	}
-	if p.awaitsKind && ctx.Err() == nil && (c.kinds.isFirst(*p.kind) || c.job.Reach.EveryPage) {
+	if p.awaitsKind && ctx.Err() == nil && (c.isFirstOf(*p.kind) || c.job.Reach.EveryPage) {
 		c.toOpen <- p
 	} else {
 		c.record(ctx, p)

@@ -63,8 +63,6 @@ type crawl struct {
 
 	pace     *pace
 	frontier *frontier
-	targets  targets
-	kinds    kinds
 	tally    *tally
 	gaps     gaps
 	session  session
@@ -73,10 +71,11 @@ type crawl struct {
 	idleWorkers chan struct{}
 	toOpen      chan *page
 	// halt ends the requests; what is known by then is the result.
-	halt     func()
-	haltOnce sync.Once
+	halt context.CancelCauseFunc
 	// usedGlobs has each glob of --include that a path has matched.
-	usedGlobs sync.Map
+	usedGlobs stringSet
+	// kinds and cacheGroups are those met so far, and targets is as offerTarget says.
+	kinds, cacheGroups, targets sync.Map
 
 	// These count what came in a row: walls, 403s, and pages that kept the check waiting.
 	refusals, forbidden, stalls atomic.Int64
@@ -93,8 +92,8 @@ func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 		actions: action.Judge{SignedIn: isSignedIn(job)}, frontier: newFrontier(cmp.Or(job.Reach.MaxPages, options.DefaultPages), jobs),
 		idleWorkers: make(chan struct{}, jobs+maxStandIns), toOpen: make(chan *page, maxAwaitingTab),
 	}
-	asking, halt := context.WithCancel(ctx)
-	defer halt()
+	asking, halt := context.WithCancelCause(ctx)
+	defer halt(nil)
 	defer context.AfterFunc(asking, c.frontier.close)()
 	c.halt = halt
 	c.pace = newPace(jobs, pushback{siteAnswers: func() bool { return c.siteAnswers(asking) }, pageIsClosed: c.addWorker, stop: c.stop})
@@ -113,7 +112,7 @@ func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
 	}
 	close(c.toOpen)
 	tabs.Wait()
-	c.noteGaps(ctx.Err() != nil, asking.Err() != nil)
+	c.noteGaps(ctx.Err() != nil, context.Cause(asking))
 	return c.result(began)
 }
 

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"sync"
@@ -34,21 +35,24 @@ func (c *crawl) noteMissed(format string, args ...any) {
 	c.note(format, args...)
 }
 
-// stop ends the crawl for the first reason that it is given.
-func (c *crawl) stop(reason string) {
-	c.haltOnce.Do(func() {
-		c.noteMissed("%s", reason)
-		c.halt()
-	})
-}
+// stopped is the note that says why a crawl gave up.
+type stopped string
 
-// noteGaps is for when no request is under way any more.
-func (c *crawl) noteGaps(interrupted, halted bool) {
+func (s stopped) Error() string { return string(s) }
+
+// stop ends the crawl for the first reason that it is given.
+func (c *crawl) stop(reason string) { c.halt(stopped(reason)) }
+
+// noteGaps is for when no request is under way any more. halted is what ended them early, or nil.
+func (c *crawl) noteGaps(interrupted bool, halted error) {
 	g := &c.gaps
+	if reason, gaveUp := errors.AsType[stopped](halted); gaveUp {
+		c.noteMissed("%s", reason)
+	}
 	switch {
 	case interrupted:
 		c.noteMissed("The crawl was interrupted, so this is what was known by then. Run it again for the rest.")
-	case !halted:
+	case halted == nil:
 		c.noteLimit()
 		c.noteUnusedGlobs()
 	}
@@ -96,7 +100,7 @@ func (c *crawl) noteLimit() {
 
 func (c *crawl) noteUnusedGlobs() {
 	for _, glob := range c.job.Reach.Include {
-		if _, used := c.usedGlobs.Load(glob); !used {
+		if !c.usedGlobs.has(glob) {
 			c.note("--include %s matches no page that was found. Links are read only from the pages that are checked, and * stops at a slash, where ** goes on.", glob)
 		}
 	}

@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"botscent/internal/checks"
@@ -36,20 +35,16 @@ func (g *cacheGroup) settle(first checks.Observations) {
 // isFirstWithEntry is true once, in a group whose first page had no entry to test the cache with.
 func (g *cacheGroup) isFirstWithEntry() bool { return !g.gotEntry.Swap(true) }
 
-// kinds has the kinds and the groups that were met so far.
-type kinds struct{ seen, cacheGroups sync.Map }
-
-func (k *kinds) cacheGroupOf(shape probe.Shape, caching probe.Caching) (group *cacheGroup, isFirst bool) {
+func (c *crawl) cacheGroupOf(shape probe.Shape, caching probe.Caching) (group *cacheGroup, isFirst bool) {
 	type key struct {
 		probe.Shape
 		probe.Caching
 	}
-	found, known := k.cacheGroups.LoadOrStore(key{shape, caching}, &cacheGroup{tested: make(chan struct{})})
+	found, known := c.cacheGroups.LoadOrStore(key{shape, caching}, &cacheGroup{tested: make(chan struct{})})
 	return found.(*cacheGroup), !known
 }
 
-// isFirst reports whether no page was of this kind before.
-func (k *kinds) isFirst(of kind) bool {
-	_, known := k.seen.LoadOrStore(of, true)
+func (c *crawl) isFirstOf(k kind) bool {
+	_, known := c.kinds.LoadOrStore(k, true)
 	return !known
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"botscent/internal/base/pause"
 	"botscent/probe"
 )
 
@@ -78,10 +79,7 @@ func (p *pace) Wait(ctx context.Context) {
 func (p *pace) awaitTurn(ctx context.Context) {
 	for ctx.Err() == nil {
 		if left := p.pauseLeft(); left > 0 {
-			select {
-			case <-ctx.Done():
-			case <-time.After(left):
-			}
+			_ = pause.For(ctx, left) // the loop asks ctx
 		} else if p.limiter.Wait(ctx) != nil || p.pauseLeft() <= 0 {
 			return
 		}
@@ -96,15 +94,15 @@ func (p *pace) Heard(visit probe.Visit) {
 		return
 	}
 	answer := visit.Response
-	pause, named := probe.RetryAfter(answer.Header, answer.ReceivedAt)
-	if p.mayBeAlone(answer, named && pause <= shortPause) && p.siteAnswers() {
+	length, named := probe.RetryAfter(answer.Header, answer.ReceivedAt)
+	if p.mayBeAlone(answer, named && length <= shortPause) && p.siteAnswers() {
 		p.markAlone(answer)
 		return
 	}
 	if !named {
-		pause = defaultPause
+		length = defaultPause
 	}
-	if reason := p.pause(answer, max(pause, minPause)); reason != "" {
+	if reason := p.pause(answer, max(length, minPause)); reason != "" {
 		p.stop(fmt.Sprintf("%s answered %d and %s, so the crawl stopped. Try again later with a lower --jobs, or with --exclude if only some pages are limited.",
 			probe.SentPath(answer.URL), answer.Status, reason))
 	}

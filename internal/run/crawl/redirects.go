@@ -2,7 +2,6 @@ package crawl
 
 import (
 	"net/url"
-	"sync"
 
 	"botscent/probe"
 	"botscent/report"
@@ -28,32 +27,24 @@ func (c *crawl) redirect(from string, to *url.URL) report.LeftOut {
 	return left
 }
 
-// targets has, for each page, the first query of another sort than content with which a redirect led there. One is
-// enough: a sign-in page gets another from every page that it guards.
-type targets struct{ byPage sync.Map }
-
-func (t *targets) isFirst(target *url.URL) bool {
-	_, known := t.byPage.LoadOrStore(pageName(target), target.RawQuery)
-	return !known
-}
-
-// has tells a query that may hold a token from one that the site published.
-func (t *targets) has(page *url.URL) bool {
-	query, known := t.byPage.Load(pageName(page))
-	return known && query == page.RawQuery
-}
-
-// offerTarget keeps the query of a redirect's target, since the page may not exist without it.
+// offerTarget keeps the query of a redirect's target, since the page may not exist without it. Of the queries that
+// name no content, c.targets takes the first for each page: a sign-in page gets another from every page that it guards.
 func (c *crawl) offerTarget(target *url.URL) {
 	target = probe.WithoutSession(target)
-	if probe.HasOnlyContentQuery(target) || c.mayAsk(target) && !c.frontier.knows(pathOf(target)) && c.targets.isFirst(target) {
-		c.offer(target)
+	if !probe.HasOnlyContentQuery(target) {
+		if !c.mayAsk(target) || c.frontier.knows(pathOf(target)) {
+			return
+		}
+		if _, hasOne := c.targets.LoadOrStore(pageName(target), target.RawQuery); hasOne {
+			return
+		}
 	}
+	c.offer(target)
 }
 
-// shown is a page's URL in the result.
+// shown is a page's URL in the result. A redirect's query may hold a token, unlike one that the site published.
 func (c *crawl) shown(page *url.URL) string {
-	if c.targets.has(page) {
+	if query, isTarget := c.targets.Load(pageName(page)); isTarget && query == page.RawQuery {
 		return pageName(page)
 	}
 	return c.home + pathOf(page)

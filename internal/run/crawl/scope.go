@@ -31,7 +31,7 @@ func (c *crawl) isIncluded(page *url.URL) bool {
 	included := len(c.job.Reach.Include) == 0
 	for _, glob := range c.job.Reach.Include {
 		if matchesGlob(glob, page.Path) {
-			c.usedGlobs.Store(glob, true)
+			c.usedGlobs.add(glob)
 			included = true
 		}
 	}

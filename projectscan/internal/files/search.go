@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"botscent/internal/base/safefile"
 	"botscent/internal/base/textfile"
 )
 
@@ -31,14 +32,14 @@ func NewSearcher(root Disk, word string) *Searcher {
 func (s *Searcher) Contains(ctx context.Context, name string) (bool, error) {
 	file, err := openToSearch(string(s.root) + "/" + name)
 	if err != nil {
-		return false, WithoutPath(err)
+		return false, safefile.WithoutPath(err)
 	}
 	defer file.Close()
 	s.decoder.Reset()
 	for undecoded, kept := 0, 0; ctx.Err() == nil; {
 		n, err := file.Read(s.raw[undecoded:])
 		if err != nil && !errors.Is(err, io.EOF) {
-			return false, WithoutPath(err)
+			return false, safefile.WithoutPath(err)
 		}
 		raw := s.raw[:undecoded+n]
 		isLast := len(raw) < len(s.raw) // a regular file fills the buffer until it ends

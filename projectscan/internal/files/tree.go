@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"botscent/internal/base/limit"
+	"botscent/internal/base/safefile"
 	"botscent/internal/base/script"
 	"botscent/internal/base/textfile"
 )
@@ -57,7 +58,7 @@ type Disk string
 func (d Disk) List(dir string) ([]Entry, error) {
 	root, err := os.OpenRoot(string(d))
 	if err != nil {
-		return nil, WithoutPath(err)
+		return nil, safefile.WithoutPath(err)
 	}
 	defer root.Close()
 	isDir := func(name string) bool {
@@ -73,14 +74,14 @@ func (d Disk) List(dir string) ([]Entry, error) {
 	for i, entry := range found {
 		entries[i] = Entry{entry.Name(), entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && isDir(dir+"/"+entry.Name())}
 	}
-	return entries, WithoutPath(err)
+	return entries, safefile.WithoutPath(err)
 }
 
 // Read implements Tree.
 func (d Disk) Read(file string) (string, error) {
 	root, err := os.OpenRoot(string(d))
 	if err != nil {
-		return "", WithoutPath(err)
+		return "", safefile.WithoutPath(err)
 	}
 	defer root.Close()
 	if file = path.Clean(file); !fs.ValidPath(file) {
@@ -102,7 +103,7 @@ func ReadText(name string) (string, error) { return readText(name, os.Stat, os.O
 func readText(name string, stat func(string) (fs.FileInfo, error), open func(string, int, fs.FileMode) (*os.File, error)) (string, error) {
 	switch info, err := stat(name); {
 	case err != nil:
-		return "", WithoutPath(err)
+		return "", safefile.WithoutPath(err)
 	case !info.Mode().IsRegular():
 		return "", ErrNotRegular
 	case info.Size() > MaxSize:
@@ -110,20 +111,12 @@ func readText(name string, stat func(string) (fs.FileInfo, error), open func(str
 	}
 	file, err := open(name, readFlags, 0)
 	if err != nil {
-		return "", WithoutPath(err)
+		return "", safefile.WithoutPath(err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize))
-	return textfile.Decode(data), WithoutPath(err)
+	return textfile.Decode(data), safefile.WithoutPath(err)
 }
 
 // readFlags do not block even if the file became a pipe since it was listed.
 const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
-
-// WithoutPath strips the absolute path from an error of the os package.
-func WithoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"botscent/internal/base/safefile"
 	"context"
 	"io/fs"
 	"os"
@@ -58,7 +59,7 @@ func (w *walk) enter(ctx context.Context, dir string, rules ignoreRules, inIgnor
 	}
 	entries, err := os.ReadDir(filepath.Join(w.root, dir))
 	if err != nil {
-		w.Unreadable(path.Clean(dir), WithoutPath(err))
+		w.Unreadable(path.Clean(dir), safefile.WithoutPath(err))
 	}
 	has := func(name string) bool { return hasFile(entries, name) }
 	if dir != "" && has("pyvenv.cfg") {
