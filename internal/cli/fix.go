@@ -48,7 +48,7 @@ func ledgerOf(system System, job run.Job) *ledger.Ledger {
 	if job.Opened != nil {
 		project = job.Opened.Root()
 	}
-	return ledger.Open(storeOf(system, job), project)
+	return ledger.Open(storeOf(system, job.Project), project)
 }
 
 func newRepair(system System, job run.Job) *fix.Run {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,7 +105,7 @@ func keyNameOf(name string, sharesURL, crawled bool) string {
 
 // savedResult returns a listed site's last result, whether or not that run had credentials.
 func savedResult(system System, site sitelist.Site) (last report.Result, found bool) {
-	store := history.Open(system.Getenv, cmp.Or(site.Project, "."))
+	store := storeOf(system, site.Project)
 	key := history.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
 	for _, key.Credentials = range []bool{false, true} {
 		if record, err := store.Load(key); err == nil && record.Last.RanAt.After(last.RanAt) {
@@ -116,42 +115,43 @@ func savedResult(system System, site sitelist.Site) (last report.Result, found b
 	return last, found
 }
 
-// folderOf returns the folder whose store has a job's results.
-func folderOf(job run.Job) string {
-	if job.Opened == nil {
-		return "."
+// storeOf returns that of a project or, without its folder, that of the folder which the command runs in.
+func storeOf(system System, project string) *history.Store {
+	if !isFolder(project) {
+		project = "."
 	}
-	return job.Opened.Dir()
+	return history.Open(system.Getenv, project)
 }
 
-func storeOf(system System, job run.Job) *history.Store {
-	return history.Open(system.Getenv, folderOf(job))
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
-func (p *past) store(system System, folder string) *history.Store {
-	if p.stores[folder] == nil {
-		p.stores[folder] = history.Open(system.Getenv, folder)
+func (p *past) store(system System, job run.Job) *history.Store {
+	if p.stores[job.Project] == nil {
+		p.stores[job.Project] = storeOf(system, job.Project)
 	}
-	return p.stores[folder]
+	return p.stores[job.Project]
 }
 
 // readEarly takes the reading of the store off the end of a check, of which it is a tenth without a browser.
 func (p *past) readEarly(system System, job run.Job) {
-	p.store(system, folderOf(job)).Preload(keyOf(job, probe.Display(job.URL)))
+	p.store(system, job).Preload(keyOf(job, probe.Display(job.URL)))
 }
 
 // of returns the result with its changes and history, and saves it if it has a verdict and ctx has not ended.
 func (p *past) of(ctx context.Context, system System, job run.Job, key history.Key, listing history.Listing, result report.Result) report.Result {
 	// The flags come from the job, since a crawl's evidence is that of one page, which may not show them.
 	result.Evidence.Asked = &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
-	store := p.store(system, folderOf(job))
+	store := p.store(system, job)
 	record, err := store.Load(key)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		system.say("warning: %v", err)
 	}
 	compared, isInFile := p.inFile[listing.Name]
 	if result.Scope() == report.WholeInstall && ctx.Err() == nil && p.saves(system) {
-		if was := record.Listing; listing.Name == "" && was.List != "" && activeSites(was.List)[was.Entry] != "" {
+		if was := record.Listing; listing.Name == "" && was.List != "" && activeSites(system, store, was.List)[was.Entry] != "" {
 			listing = was // a check by hand does not take a site out of its list
 		}
 		if err := store.Save(key, listing, result); !errors.Is(err, report.ErrNewer) { // that file has been named
@@ -176,8 +176,8 @@ func (p *past) ofSweep(system System, plan sweep.Plan, swept report.Sweep) repor
 		}
 		if !task.Paused {
 			site.Result = p.of(context.Background(), system, task.Job, key, listing, site.Result)
-		} else if p.saves(system) { // its project was not opened
-			p.unsaid = p.store(system, cmp.Or(task.Job.Project, ".")).Pause(key)
+		} else if p.saves(system) {
+			p.unsaid = p.store(system, task.Job).Pause(key)
 		}
 	}
 	return swept.Concluded(swept.Sites)

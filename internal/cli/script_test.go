@@ -33,7 +33,7 @@ func TestTranscripts(t *testing.T) {
 			}
 			return err
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"botscent": runCommand, "lose-no-store": toggleFault},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"botscent": runCommand, "lose-no-store": toggleFault, "expand": expandFile},
 	})
 }
 
@@ -56,6 +56,11 @@ func runCommand(script *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(exit) != args[0] {
 		script.Fatalf("exit %d, want %s", exit, args[0])
 	}
+}
+
+// expandFile puts the values of the variables that a file names into it.
+func expandFile(script *testscript.TestScript, _ bool, args []string) {
+	script.Check(os.WriteFile(script.MkAbs(args[0]), []byte(os.Expand(script.ReadFile(args[0]), script.Getenv)), 0o600))
 }
 
 func toggleFault(script *testscript.TestScript, _ bool, _ []string) {

@@ -46,19 +46,20 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 	if err != nil {
 		return 0, err
 	}
-	present := history.Present{Time: time.Now(), MaxAge: c.maxAge, Listed: activeSites}
+	store := storeOf(system, job.Project)
+	present := history.Present{Time: time.Now(), MaxAge: c.maxAge, Listed: func(list string) map[string]string { return activeSites(system, store, list) }}
 	if job.Opened != nil {
 		present.Head = job.Opened.Head(ctx)
 	}
-	status := storeOf(system, job).Status(present)
+	status := store.Status(present)
 	rows, unreadable := ledgerOf(system, job).Rows()
 	status.Version, status.Ledger, status.Unreadable = Version, rows, append(status.Unreadable, unreadable...)
 	status = report.Clean(status.Concluded(), &redact.Secrets{})
 	return status.Exit, show(system, c.json, status, text.Status, "")
 }
 
-// activeSites is history.Present's Listed.
-func activeSites(path string) map[string]string {
+// activeSites is history.Present's Listed. A site that names a project has left every other store.
+func activeSites(system System, store *history.Store, path string) map[string]string {
 	if !isRegular(path) {
 		return nil
 	}
@@ -68,7 +69,7 @@ func activeSites(path string) map[string]string {
 	}
 	names := map[string]string{}
 	for _, site := range list.Sites {
-		if !site.Paused {
+		if !site.Paused && (!isFolder(site.Project) || storeOf(system, site.Project).Dir() == store.Dir()) {
 			names[history.EntryOf(site.URL, keyNameOf(site.Name, site.SharesURL, site.Crawl))] = site.Name
 		}
 	}
