@@ -130,7 +130,7 @@ func (site djangoSite) noteUnlistedMiddleware() {
 		})
 	}
 	for _, use := range site.Imports {
-		if use.Entry != djangoEntry || slices.ContainsFunc(site.possible, mayList) {
+		if use.Entry != djangoEntry || site.program.GaveUp || slices.ContainsFunc(site.possible, mayList) {
 			continue
 		}
 		// The scan may not have followed a block.

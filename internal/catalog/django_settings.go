@@ -55,7 +55,8 @@ func findDjangoSite(f *projectscan.Folder) djangoSite {
 	site.possible = slices.Clone(site.settings)
 	for _, file := range sources {
 		isBeside := func(settings *python.Scope) bool { return path.Dir(settings.File) == path.Dir(file) }
-		if (strings.Contains(file, "settings") || strings.Contains(path.Base(file), "prod")) && slices.ContainsFunc(site.settings, isBeside) {
+		isNamedSo := strings.Contains(file, "settings") || strings.Contains(path.Base(file), "prod")
+		if slices.ContainsFunc(site.settings, isBeside) && (isNamedSo || strings.Contains(site.program.Read(file).Text, middlewareList)) {
 			site.possible = append(site.possible, site.settingsIn(file, "")...)
 		}
 	}
@@ -78,7 +79,9 @@ func (site *djangoSite) readEntry(file string) {
 	site.program.Run(file) // which may add to the module path
 	for statement := range pycode.Walk(module.Statements()) {
 		for _, name := range quotedModule().FindAllStringSubmatch(statement.Code(), -1) {
-			site.add(site.program.Locate(name[1], file), module.Text)
+			if name[1] != "__main__" {
+				site.add(site.program.Locate(name[1], file), module.Text)
+			}
 		}
 	}
 }

@@ -45,6 +45,9 @@ func TestDjangoMiddleware(t *testing.T) {
 		"manage.py in a folder": {dev: "python src/manage.py runserver", files: files{
 			"pyproject.toml": "[project]\ndependencies = ['wagtail']", "src/manage.py": named("shop.settings"), "src/shop/settings.py": "MIDDLEWARE = [«" + ours + ", »'a']",
 		}},
+		"a program beside manage.py": {files: project(files{
+			"manage.py": named("shop.settings") + "if __name__ == '__main__':\n  main()", "__main__.py": "MIDDLEWARE = ['a']", "shop/settings.py": "MIDDLEWARE = [«" + ours + ", »'a']",
+		})},
 		"a list that only running gives": {refused: "MIDDLEWARE", files: project(files{"shop/settings.py": "MIDDLEWARE = os.environ['M'].split()"})},
 		"settings that only running chooses": {refused: "DJANGO_SETTINGS_MODULE", files: project(files{
 			"manage.py": "os.environ['DJANGO_SETTINGS_MODULE'] = choose()", "settings/a.py": "MIDDLEWARE = []", "settings/b.py": "MIDDLEWARE = []",

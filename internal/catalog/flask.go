@@ -62,9 +62,6 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 			layout.Static, layout.StaticPath = static, "/"+path.Base(static)
 		}
 		layout.Page = tagTemplates(app.flaskTemplates(views), static, func(string) string { return flaskSource })
-		if index := path.Join(static, "index.html"); layout.Page == nil && layout.Static != "" && app.HasFile(index) {
-			layout.Page = tagPages(layout, index)
-		}
 	}
 	return layout
 }
@@ -134,13 +131,27 @@ func (app pythonApp) noteExtensionWithoutApp() {
 			continue
 		}
 		made := slices.DeleteFunc(app.program.Objects(flaskEntry+".Botscent"), func(o *python.Object) bool { return o.Made().File != use.File })
-		isAttached := func(extension *python.Object) bool {
-			_, given := extension.Get(0, "app")
-			return given || len(extension.Calls) > 0
-		}
-		if len(made) > 0 && !slices.ContainsFunc(made, isAttached) {
+		if len(made) > 0 && !slices.ContainsFunc(made, app.mayBeAttached) {
 			use.Unused = true
 			app.Amend(use)
 		}
 	}
+}
+
+// mayBeAttached counts any use of the extension's name, since the scan does not follow all code: a
+// module of extensions may be loaded by its name in the configuration.
+func (app pythonApp) mayBeAttached(extension *python.Object) bool {
+	if _, given := extension.Get(0, "app"); given || len(extension.Calls) > 0 {
+		return true
+	}
+	made := extension.Made().Statement
+	isName := func(token pycode.Token) bool { return token.Text == made.Keyword() }
+	for module := range app.program.Search(made.Keyword()) {
+		for statement := range pycode.Walk(module.Statements()) {
+			if statement != made && statement.Imports() == nil && slices.ContainsFunc(statement.Tokens, isName) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -15,12 +15,8 @@ import (
 
 // What the Python frameworks share: finding the application, the steps of each half, and a served folder.
 
-const (
-	// packedScript is how a project without node_modules gets the script.
-	packedScript = "run `npm pack botscent` and take package/dist/botscent.js from the archive, since the Python package has no script"
-	// maxMailSearch bounds the files that are read to learn what a template is for.
-	maxMailSearch = 500
-)
+// packedScript is how a project without node_modules gets the script.
+const packedScript = "run `npm pack botscent` and take package/dist/botscent.js from the archive, since the Python package has no script"
 
 // pythonPackage is a package with its Python.
 type pythonPackage struct {
@@ -99,12 +95,7 @@ func (p pythonPackage) pageTemplates(dirs ...string) []string {
 
 // isOnlyMailed matters because a template that is rendered outside a request fails on a call for a static file's URL.
 func (p pythonPackage) isOnlyMailed(template string) (mailed bool) {
-	sources := p.program.Sources()
-	for _, file := range sources[:min(len(sources), maxMailSearch)] {
-		module := p.program.Read(file)
-		if !strings.Contains(module.Text, path.Base(template)) {
-			continue
-		}
+	for module := range p.program.Search(path.Base(template)) {
 		for statement := range pycode.Walk(module.Statements()) {
 			if !slices.ContainsFunc(statement.Tokens, func(token pycode.Token) bool {
 				name, _ := token.Content()
@@ -112,7 +103,7 @@ func (p pythonPackage) isOnlyMailed(template string) (mailed bool) {
 			}) {
 				continue
 			}
-			code := strings.ToLower(path.Base(file) + " " + statement.Code())
+			code := strings.ToLower(path.Base(module.File) + " " + statement.Code())
 			isMail := slices.ContainsFunc([]string{"mail.py", "mails.py", "mail (", "_to_string", "html_body", "html_message", ". html =", "message (", "pdf"},
 				func(sign string) bool { return strings.Contains(code, sign) })
 			if !isMail {

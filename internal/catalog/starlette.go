@@ -146,9 +146,6 @@ func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 		}
 		return served.urlPath + "/" + scriptName
 	})
-	if index := path.Join(served.dir, "index.html"); layout.Page == nil && app.HasFile(index) {
-		layout.Page = tagPages(*layout, index)
-	}
 }
 
 // asgiTemplateFolders looks in every module, since the application itself holds no reference to its templates.
@@ -156,7 +153,9 @@ func (app pythonApp) asgiTemplateFolders() (dirs []string) {
 	if HasPageHalf(app.Imports) || !slices.ContainsFunc(app.Files(), htmltemplate.Is) {
 		return nil
 	}
-	app.program.RunThoseWith("Jinja2Templates(", "Jinja2Blocks(")
+	for module := range app.program.Search("Jinja2Templates(", "Jinja2Blocks(") {
+		app.program.Run(module.File)
+	}
 	for _, made := range app.program.Objects(templatesClasses...) {
 		folders, _ := made.Get(0, "directory")
 		if environment, isGiven := python.Follow(made.Named["env"]).(*python.Object); isGiven {

@@ -14,8 +14,6 @@ var launchers = strings.Fields(`Procfile .flaskenv pyproject.toml Dockerfile Con
 	entrypoint.sh docker-entrypoint.sh boot.sh start.sh run.sh scripts/start.sh Makefile justfile package.json .env .env.example`)
 
 var (
-	// startsServer marks a line that can name an application.
-	startsServer = lazy.Regexp(`(?i)corn|granian|daphne|waitress|uwsgi|wsgi_app|flask[ _"']|fastapi[ "']|^\s*(module|entrypoint|web|cmd|command)\b|APP_MODULE`)
 	// targetPattern matches pkg.module:name, a file, or what follows FLASK_APP or --app.
 	targetPattern = lazy.Regexp(`([A-Za-z_][\w./]*):([A-Za-z_][\w.]*)|([\w./]+\.py)\b|(?:FLASK_APP|--app)["']?[ =:,]+["']?([\w./]+)(?::([A-Za-z_]\w*))?`)
 	folderPattern = lazy.Regexp(`(?:--app-dir|--chdir|--pythonpath|\bcd)["']?[ =,]+["']?([\w./-]+)`)
@@ -38,7 +36,7 @@ func (p *Program) Launchers() (texts []string) {
 
 func (p *Program) targetsIn(text string) (targets []target) {
 	for line := range strings.Lines(text) {
-		if !startsServer().MatchString(line) {
+		if !startsServer(line) {
 			continue
 		}
 		dir := p.dir
@@ -52,6 +50,14 @@ func (p *Program) targetsIn(text string) (targets []target) {
 		}
 	}
 	return targets
+}
+
+// startsServer reports whether a line can name an application. A pattern would take most of a scan's time on a long file.
+func startsServer(line string) bool {
+	line = strings.ToLower(strings.TrimSpace(line))
+	key := line[:len(line)-len(strings.TrimLeft(line, "abcdefghijklmnopqrstuvwxyz0123456789_"))]
+	return slices.Contains([]string{"module", "entrypoint", "web", "cmd", "command"}, key) ||
+		containsAny(line, "corn", "granian", "daphne", "waitress", "uwsgi", "wsgi_app", "app_module", "flask ", "flask_", `flask"`, "flask'", "fastapi ", `fastapi"`, "fastapi'")
 }
 
 // named returns the file that a command names by its module or its path. An image may have

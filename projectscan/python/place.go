@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"botscent/internal/base/pycode"
 )
@@ -56,9 +55,7 @@ func (m moment) place() Place {
 func (m moment) inMain() bool {
 	for _, s := range slices.Backward(m.trail) {
 		if open := m.in(s.scope); s.scope.outer == nil {
-			return slices.ContainsFunc(open[:len(open)-1], func(clause *pycode.Statement) bool {
-				return strings.Contains(clause.Code(), "__name__ ==") && strings.Contains(clause.Code(), "__main__")
-			})
+			return slices.ContainsFunc(open[:len(open)-1], onlyForMain)
 		}
 	}
 	return false

@@ -9,6 +9,7 @@
 package python
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -81,8 +82,8 @@ func (p *Program) Read(file string) *Module {
 	return p.modules[file]
 }
 
-func (m *Module) hasAny(pieces []string) bool {
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(m.Text, piece) })
+func containsAny(text string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }
 
 // load runs a module that this one imports. It returns nil if the project has none of that name.
@@ -201,13 +202,14 @@ func ofClasses(objects []*Object, classes []string) []*Object {
 	return slices.DeleteFunc(slices.Clone(objects), func(o *Object) bool { return !slices.Contains(classes, o.Class) })
 }
 
-// RunThoseWith runs each module whose text has one of these pieces.
-func (p *Program) RunThoseWith(pieces ...string) (files []string) {
-	sources := p.Sources()
-	for _, file := range sources[:min(len(sources), maxSearched)] {
-		if p.Read(file).hasAny(pieces) && p.Run(file) != nil {
-			files = append(files, file)
+// Search yields the sources whose text has one of these pieces.
+func (p *Program) Search(pieces ...string) iter.Seq[*Module] {
+	return func(yield func(*Module) bool) {
+		sources := p.Sources()
+		for _, file := range sources[:min(len(sources), maxSearched)] {
+			if module := p.Read(file); containsAny(module.Text, pieces...) && !yield(module) {
+				return
+			}
 		}
 	}
-	return files
 }

@@ -81,7 +81,7 @@ var programs = map[string]string{
 }
 
 func shop(settings string) *Program {
-	return Open(memory{"shop/settings.py": settings, "shop/base.py": "X = ['a']\nNAME = 'base'", "shop/__init__.py": "from . import base\nNAME = 'package'"}, ".")
+	return Open(memory{"shop/settings.py": settings, "shop/base.py": "X = ['a']\nNAME = 'base'\nif __name__ == '__main__':\n  NAME = 'run'", "shop/__init__.py": "from . import base\nNAME = 'package'"}, ".")
 }
 
 func TestValues(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/prefer"
 	"botscent/internal/base/pycode"
 )
 
@@ -36,16 +37,14 @@ type App struct {
 // it still returns one of those that it found, if any.
 func (p *Program) Served(classes ...string) (App, error) {
 	search := search{p, classes}
-	var hints [][]target
-	for _, text := range p.Launchers() {
-		hints = append(hints, p.targetsIn(text))
-	}
-	hints = append(hints, []target{{file: path.Join(p.dir, "wsgi.py")}, {file: path.Join(p.dir, "asgi.py")}})
 	var apps []App
-	for _, targets := range hints {
-		if apps = outermost(search.at(targets)); len(apps) == 1 {
-			break
+	for _, text := range p.Launchers() {
+		if len(apps) != 1 {
+			apps = outermost(search.at(p.targetsIn(text)))
 		}
+	}
+	if len(apps) != 1 {
+		apps = outermost(search.at([]target{{file: path.Join(p.dir, "wsgi.py")}, {file: path.Join(p.dir, "asgi.py")}}))
 	}
 	if len(apps) != 1 {
 		apps = p.likeliest(outermost(search.everywhere()))
@@ -168,12 +167,13 @@ func (s search) everywhere() (apps []App) {
 		for _, word := range words {
 			pieces = append(pieces, word+"(", word+")")
 		}
-		for _, file := range s.RunThoseWith(pieces...) {
-			if !slices.Contains(files, file) {
-				files = append(files, file)
-				for _, maker := range s.makersIn(file, words) {
-					words, factories = append(words, maker), append(factories, target{file, maker})
-				}
+		for module := range s.Search(pieces...) {
+			if s.Run(module.File) == nil || slices.Contains(files, module.File) {
+				continue
+			}
+			files = append(files, module.File)
+			for _, maker := range makersIn(module, words) {
+				words, factories = append(words, maker), append(factories, target{module.File, maker})
 			}
 		}
 	}
@@ -192,8 +192,8 @@ func (s search) everywhere() (apps []App) {
 }
 
 // makersIn returns the functions and classes at a file's top that call, or derive from, one of these names.
-func (s search) makersIn(file string, words []string) (names []string) {
-	for _, top := range s.Read(file).Statements() {
+func makersIn(module *Module, words []string) (names []string) {
+	for _, top := range module.Statements() {
 		if top.Defines() == "" {
 			continue
 		}
@@ -248,32 +248,25 @@ func outermost(all []App) (apps []App) {
 
 // likeliest narrows several applications down by where and how they are made, as long as one is left.
 func (p *Program) likeliest(apps []App) []App {
-	for _, likelier := range []func(App) bool{
-		func(app App) bool {
-			return !slices.ContainsFunc(strings.Split(path.Dir(app.Made().File), "/"), func(dir string) bool {
-				return slices.Contains([]string{"scripts", "tools", "bin", "migrations", "old", "legacy", "demo", "samples"}, dir)
-			})
-		},
-		p.isRun,
-		func(app App) bool {
-			return slices.Contains(usualFileNames, path.Base(app.File)) && slices.Contains(usualNames, app.Name)
-		},
-	} {
-		if slices.ContainsFunc(apps, likelier) {
-			apps = slices.DeleteFunc(apps, func(app App) bool { return !likelier(app) })
-		}
+	if len(apps) < 2 {
+		return apps
 	}
-	return apps
-}
-
-// isRun reports whether code elsewhere hands a server the application's name, as in uvicorn.run("shop.web:app").
-func (p *Program) isRun(app App) bool {
+	// Code may hand a server the application's name, as in uvicorn.run("shop.web:app").
+	var started []target
 	for _, file := range p.Sources() {
 		if name := path.Base(file); slices.Contains(usualFileNames, name) || name == "__main__.py" {
-			if slices.Contains(p.targetsIn(strings.ReplaceAll(p.Read(file).Text, "(\n", "(")), target{app.File, app.Name}) {
-				return true
-			}
+			started = append(started, p.targetsIn(strings.ReplaceAll(p.Read(file).Text, "(\n", "("))...)
 		}
 	}
-	return false
+	isAside := func(dir string) bool {
+		return slices.Contains([]string{"scripts", "tools", "bin", "migrations", "old", "legacy", "demo", "samples"}, dir)
+	}
+	return prefer.Best(apps,
+		func(app App) bool {
+			return !slices.ContainsFunc(strings.Split(path.Dir(app.Made().File), "/"), isAside)
+		},
+		func(app App) bool { return slices.Contains(started, target{app.File, app.Name}) },
+		func(app App) bool {
+			return slices.Contains(usualFileNames, path.Base(app.File)) && slices.Contains(usualNames, app.Name)
+		})
 }

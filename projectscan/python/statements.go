@@ -46,11 +46,13 @@ func (s *Scope) block(statements []*pycode.Statement) (leaves bool) {
 // branches follows every way through an if, a try or a match, and keeps what holds after all of them.
 func (s *Scope) branches(first *pycode.Statement, clauses []*pycode.Statement) {
 	before, isTry := s.names, first.Keyword() == "try"
+	isImported := len(s.program.trail) > 0 && s.program.trail[0].scope != s
 	s.program.spend(len(before) / 8)
 	var ways []map[string]binding
 	for _, clause := range clauses {
-		if clause.OnlyForTypes() || clause.Keyword() == "except" && len(ways) > 0 {
-			continue // a handler is for what the body cannot do, such as an import that is not there
+		// A handler is for what the body cannot do, such as an import that is not there.
+		if clause.OnlyForTypes() || isImported && onlyForMain(clause) || clause.Keyword() == "except" && len(ways) > 0 {
+			continue
 		}
 		s.names = maps.Clone(before)
 		if isTry && len(ways) > 0 {
@@ -75,6 +77,11 @@ func (s *Scope) branches(first *pycode.Statement, clauses []*pycode.Statement) {
 			s.merge(way)
 		}
 	})
+}
+
+// onlyForMain reports whether a clause runs only when its file is the program.
+func onlyForMain(clause *pycode.Statement) bool {
+	return pycode.Mentions(clause.Tokens, "__name__") && strings.Contains(strings.ReplaceAll(clause.Code(), `"`, "'"), "== '__main__'")
 }
 
 func (s *Scope) statement(statement *pycode.Statement) {
@@ -164,7 +171,7 @@ func (s *Scope) take(taken pycode.Import) {
 // runForEffect follows a watched module that is imported after an object was named here, since it may import that object back and change it.
 func (s *Scope) runForEffect(module string) {
 	if p := s.program; p.Watched != nil && s.hasObject {
-		if file := p.Locate(module, s.File); file != "" && p.Read(file).hasAny(p.Watched) {
+		if file := p.Locate(module, s.File); file != "" && containsAny(p.Read(file).Text, p.Watched...) {
 			p.Run(file)
 		}
 	}
