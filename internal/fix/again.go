@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"botscent/internal/base/pause"
 	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/internal/run"
@@ -16,7 +17,7 @@ const (
 	// A dev server compiles again after an edit; any other local server has at most a watcher.
 	devServerPatience = 30 * time.Second
 	loopbackPatience  = 3 * time.Second
-	pause             = 400 * time.Millisecond
+	retryPause        = 400 * time.Millisecond
 )
 
 // Fix mends what was seen, checks again, and mends what that uncovers. It returns the last observations.
@@ -31,13 +32,10 @@ func (r *Run) Fix(ctx context.Context, runner *run.Runner, job run.Job, seen che
 		job.Wait, job.OnRetry = 0, nil
 		for deadline := time.Now().Add(patience); ctx.Err() == nil; {
 			seen = runner.Observe(ctx, job)
-			if r.showsEdits(before, seen, selection) || time.Now().Add(pause).After(deadline) {
+			if r.showsEdits(before, seen, selection) || time.Now().Add(retryPause).After(deadline) {
 				break
 			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(pause):
-			}
+			_ = pause.For(ctx, retryPause)
 		}
 	}
 	if ctx.Err() == nil {

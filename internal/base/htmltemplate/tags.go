@@ -10,12 +10,17 @@ import (
 	"botscent/internal/base/textfile"
 )
 
-const space = " \t\r\n"
+const (
+	space = " \t\r\n"
+	// A comment or a raw section is one tag, with all that is in it.
+	braceTags = `(?s)\{(?:%-?\s*comment\b.*?endcomment\s*-?%\}|%-?\s*raw\b.*?endraw\s*-?%\}|%\s*verbatim\b.*?endverbatim.*?%\}|` +
+		`\{~?!--.*?--~?\}\}|#[^}]*?#\}|#\s.*?#\}|%.*?%\}|\{.*?\}\}\}?)`
+)
 
 var (
-	// A comment or a raw section is one tag, with all that is in it.
-	tagPattern = lazy.Regexp(`(?s)\{%-?\s*comment\b.*?endcomment\s*-?%\}|\{%-?\s*raw\b.*?endraw\s*-?%\}|\{%\s*verbatim\b.*?endverbatim.*?%\}|` +
-		`\{\{~?!--.*?--~?\}\}|\{#[^}]*?#\}|\{#\s.*?#\}|\{%.*?%\}|\{\{.*?\}\}\}?|<%.*?%>`)
+	// The pattern whose tags all start alike is much quicker, since it skips the text between them.
+	bracePattern = lazy.Regexp(braceTags)
+	tagPattern   = lazy.Regexp(braceTags + `|<%.*?%>`)
 	quotedName   = lazy.Regexp(`^\(?\s*["']([^"']+)["']`)
 	noncePattern = lazy.Regexp(`\snonce=("[^"]*(\{\{|\{%|<%)[^"]*")`)
 )
@@ -81,8 +86,12 @@ func nameIn(own tag) string {
 
 func split(text string, in syntax) reader {
 	r, blanked := reader{text: text}, []byte(text)
+	pattern := bracePattern
+	if strings.Contains(text, "<%") {
+		pattern = tagPattern
+	}
 	var open []tag
-	for _, span := range tagPattern().FindAllStringIndex(text, -1) {
+	for _, span := range pattern().FindAllStringIndex(text, -1) {
 		own := readTag(text[span[0]:span[1]], in)
 		own.start, own.end = span[0], span[1]
 		r.tags = append(r.tags, own)
@@ -106,8 +115,10 @@ func readTag(text string, in syntax) (own tag) {
 	own.word, own.rest = word, strings.TrimSpace(code[len(word):])
 	switch text[:2] {
 	case "{%":
-		if ended, ends := strings.CutPrefix(word, "end"); slices.Contains(enclosing, ended) {
-			own.opens = map[bool]int{false: 1, true: -1}[ends]
+		if slices.Contains(enclosing, word) {
+			own.opens = 1
+		} else if slices.Contains(enclosing, strings.TrimPrefix(word, "end")) {
+			own.opens = -1
 		}
 	case "<%":
 		if !strings.HasPrefix(code, "#") {
@@ -148,7 +159,8 @@ type head struct {
 
 // findHead ends the head at its end tag or, without one, before the first content. It also notes the scripts.
 func (r reader) findHead(t *Template) (found head) {
-	tokens, offset, inside, content := html.NewTokenizer(strings.NewReader(r.html)), 0, "", -1
+	tokens, offset, inside := html.NewTokenizer(strings.NewReader(r.html)), 0, ""
+	found.end = len(r.html)
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		end := offset + len(tokens.Raw())
 		name, _ := tokens.TagName()
@@ -166,13 +178,10 @@ func (r reader) findHead(t *Template) (found head) {
 			found.start, found.opened = end, true
 		case starts && slices.Contains([]string{"title", "script", "style", "noscript", "template"}, element):
 			inside = element
-		case starts && content < 0 && !slices.Contains([]string{"meta", "link", "base"}, element):
-			content = offset
+		case starts && !slices.Contains([]string{"meta", "link", "base"}, element):
+			found.end = min(found.end, offset)
 		}
 		offset = end
-	}
-	if !found.closed {
-		found.end = map[bool]int{true: content, false: len(r.text)}[content >= 0]
 	}
 	return found
 }

@@ -15,30 +15,29 @@ type Assignment struct {
 }
 
 // Assignment returns the statement as one, if it is.
-func (s *Statement) Assignment() (found Assignment, ok bool) {
-	at := indexOutside(s.Tokens, "=", "+=", "-=", "*=", "/=", "//=", "%=", "|=", "&=", "^=", "@=", "**=", "<<=", ">>=")
-	if at < 0 || s.Body != nil {
-		return found, false
-	}
-	found.Operator = s.Tokens[at].Text
-	parts := splitOutside(s.Tokens, found.Operator)
-	for _, target := range parts[:len(parts)-1] {
-		found.Targets = append(found.Targets, ParseExpr(splitOutside(target, ":")[0]))
-	}
-	found.Value = ParseExpr(parts[len(parts)-1])
-	return found, true
+func (s *Statement) Assignment() (Assignment, bool) {
+	s.Value()
+	return s.read, s.read.Targets != nil
 }
 
 // Value returns the statement's expression: what it assigns, returns, deletes or only evaluates.
 // That of a class is its name, called with its bases.
 func (s *Statement) Value() *Expr {
-	if assignment, assigns := s.Assignment(); assigns {
-		return assignment.Value
+	if s.read.Value != nil {
+		return s.read.Value
 	}
+	value := s.Tokens
 	if slices.Contains([]string{"return", "del", "@", "class"}, s.Keyword()) {
-		return ParseExpr(s.Tokens[1:])
+		value = value[1:]
+	} else if at := indexOutside(value, "=", "+=", "-=", "*=", "/=", "//=", "%=", "|=", "&=", "^=", "@=", "**=", "<<=", ">>="); at >= 0 {
+		parts := splitOutside(value, value[at].Text)
+		s.read.Operator, value = value[at].Text, parts[len(parts)-1]
+		for _, target := range parts[:len(parts)-1] {
+			s.read.Targets = append(s.read.Targets, ParseExpr(splitOutside(target, ":")[0]))
+		}
 	}
-	return ParseExpr(s.Tokens)
+	s.read.Value = ParseExpr(value)
+	return s.read.Value
 }
 
 // ArgumentFor returns the keyword argument of a call, in the statement, that is of one of these

@@ -19,6 +19,8 @@ type Statement struct {
 	Inline bool
 	// End is the offset after the last line of the statement and its body, the line break included.
 	End int
+	// read is what Value has parsed, since the body of a function may be followed many times.
+	read Assignment
 }
 
 // Line returns the line on which the statement starts.
