@@ -92,7 +92,7 @@ func (f *Folder) StartPaths() (paths []string) {
 			paths = append(paths, path.Join(command.Cwd, word))
 		}
 	}
-	return append(paths, f.Path(f.main))
+	return append(paths, f.Path(f.packageJSON.Main))
 }
 
 // startCommands puts those of dev, start and build before those of their variants, such as dev:web.

@@ -3,12 +3,14 @@ package projectscan
 import (
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/imports"
+	"botscent/projectscan/internal/manifest"
 	"botscent/projectscan/internal/modules"
 )
 
@@ -44,8 +46,9 @@ type Folder struct {
 func (s *scan) open(ctx context.Context, packages []*Folder) []*Folder {
 	for _, f := range packages {
 		s.BrokenManifests = append(s.BrokenManifests, f.broken...)
-		if f.name != "" {
-			s.workspace[f.name] = f.Dir
+		s.manifests[filepath.Join(string(s.disk), f.Dir, manifest.PackageJSON)] = f.packageJSON
+		if name := f.packageJSON.Name; name != "" {
+			s.workspace[name] = f.Dir
 		}
 	}
 	for i, f := range packages {

@@ -17,9 +17,11 @@ const maxMoveDepth = 3
 
 // isNew reports whether the base has no package in dir, and now has.
 func (p *past) isNew(now files.Tree, dir string) bool {
-	_, errThen := p.snapshot.Read(path.Join(dir, manifest.PackageJSON))
-	_, errNow := now.Read(path.Join(dir, manifest.PackageJSON))
-	return errThen != nil && errNow == nil
+	hasPackage := func(tree files.Tree) bool {
+		entries, _ := tree.List(dir)
+		return slices.Contains(entries, files.Entry{Name: manifest.PackageJSON})
+	}
+	return !hasPackage(p.snapshot) && hasPackage(now)
 }
 
 // formerDir returns where now's package in dir was at the base. Without this, a proxy that

@@ -13,7 +13,7 @@ import (
 
 // declarations are what only the scan needs of a package's manifests.
 type declarations struct {
-	name, main  string
+	packageJSON manifest.Manifest // or else Deno's
 	npm, python map[string]string
 	workspaces  manifest.Globs
 	configs     []string // the files that show a framework
@@ -64,7 +64,7 @@ func (f *Folder) readManifest(tree files.Tree, file string) {
 	} else if declared.Dependencies != nil {
 		maps.Copy(f.npm, declared.Dependencies)
 		maps.Copy(declared.Scripts, f.Scripts) // Deno's tasks come first
-		f.name, f.main, f.Module, f.Scripts = declared.Name, declared.Main, declared.Module, declared.Scripts
+		f.packageJSON, f.Module, f.Scripts = declared, declared.Module, declared.Scripts
 	}
 }
 

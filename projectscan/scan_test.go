@@ -236,7 +236,10 @@ func TestScanEndsWithItsContextAndCanRunAgain(t *testing.T) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	source := strings.Repeat("export const Item = ({ name }: Props) => <li className=\"item\">{name}</li>\n", 28)
+	var source string
+	for i := range 28 {
+		source += fmt.Sprintf("export const Item%d = ({ name }: Props) => <li className=\"item\">{name}</li>\n", i)
+	}
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
 			content := tree{"proxy.ts": wrapped}

@@ -32,10 +32,10 @@ var _ = register(Framework{
 // surveyAnySite gives the tag to the documents that a server writes, or else to the HTML in its static folder.
 func surveyAnySite(f *projectscan.Folder) projectscan.Layout {
 	layout := projectscan.Layout{Static: f.Static, StaticPath: f.StaticPath, Misuses: importMisuses(f)}
-	switch index := f.First("public/index.html", "index.html"); {
+	switch {
 	case layout.Static != "":
-	case f.Dir == "." && !f.Serves && index != "":
-		layout.Static = path.Dir(index)
+	case f.Dir == "." && !f.Serves && f.First("public/index.html", "index.html") != "":
+		layout.Static = path.Dir(f.First("public/index.html", "index.html"))
 	case f.Server == nil && (f.Serves || f.Dir == ".") && f.HasDir(f.Path("public")): // no code says otherwise
 		layout.Static = f.Path("public")
 	}

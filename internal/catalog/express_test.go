@@ -60,3 +60,12 @@ func TestExpressInstall(t *testing.T) {
 		},
 	}.run(t)
 }
+
+func TestPagesOfAnApplicationThatHasTheAdapter(t *testing.T) {
+	site := surveyed(t, depending("express").with(files{
+		"app.js":         "const app = require('express')()\napp.use(require('botscent/express').botscent())\nrequire('./setup')(app)",
+		"setup/index.js": "module.exports = (app) => require('./files')(app)",
+		"setup/files.js": "module.exports = (app) => app.use(express.static('www'))", "www/index.html": "",
+	}))
+	wantPlan(t, site.PageHalf(), "www/botscent.js www/index.html", "")
+}

@@ -50,11 +50,13 @@ func (a *application) passes(h holder) bool {
 // serverCode is the files of a package in which its applications are made and served.
 type serverCode struct {
 	*projectscan.Folder
-	kind    applicationKind
-	modules []*script.Module
-	holders []holder
-	byValue map[js.IExpr]holder
-	apps    []*application
+	kind applicationKind
+	// installed says that it has the adapter. An imported file is then parsed only if it may tell of the pages, since parsing is most of a scan's time.
+	installed bool
+	modules   []*script.Module
+	holders   []holder
+	byValue   map[js.IExpr]holder
+	apps      []*application
 }
 
 // readServer starts at what the scripts and the platform run and at the usual names, and follows their imports.
@@ -76,6 +78,11 @@ func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
 			entries = append(entries, f.Source(f.Path(dir, stem)))
 		}
 	}
+	for _, use := range f.Imports {
+		if use.Entry == kind.entry {
+			entries, c.installed = append(entries, use.File), true
+		}
+	}
 	if c.read(entries); len(c.apps) > 0 {
 		return c
 	}
@@ -83,7 +90,7 @@ func readServer(f *projectscan.Folder, kind applicationKind) *serverCode {
 	sources := slices.DeleteFunc(slices.Clone(f.Files()), func(file string) bool { return !script.IsSource(file) || isTooling(file) })
 	slices.SortStableFunc(sources, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	for _, file := range sources[:min(len(sources), maxServerSearch)] {
-		if text, _ := f.Read(file); strings.Contains(text, kind.word+"()") || strings.Contains(text, "new "+kind.word) {
+		if text, _ := f.Read(file); containsOneOf(text, kind.word+"()", "new "+kind.word) {
 			entries = append(entries, file)
 		}
 	}
@@ -101,14 +108,16 @@ func isTooling(file string) bool {
 // read finds the applications in the files, and in those that they import.
 func (c *serverCode) read(files []string) {
 	files = slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	named := len(files)
 	for i := 0; i < min(len(files), maxServerFiles); i++ {
-		m, err := c.Graph.Load(files[i])
-		if err != nil {
-			continue
+		text, _ := c.Read(files[i])
+		if i < named || !c.installed || containsOneOf(text, "static", "Static", "views", "nunjucks", "</head>") {
+			if m, err := c.Graph.Load(files[i]); err == nil {
+				c.add(m)
+			}
 		}
-		c.add(m)
-		for _, specifier := range m.Loads() {
-			if file := c.Graph.LocateFrom(m.Path, specifier); file != "" && !slices.Contains(files, file) && !c.IsGenerated(file) {
+		for _, use := range script.Imports(text) {
+			if file := c.Graph.LocateFrom(files[i], use.Specifier); file != "" && !use.TypesOnly && !slices.Contains(files, file) && !c.IsGenerated(file) {
 				files = append(files, file)
 			}
 		}
@@ -162,6 +171,10 @@ func (c *serverCode) add(m *script.Module) {
 			}
 		}
 	}
+}
+
+func containsOneOf(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func endsInOneOf(text string, endings ...string) bool {

@@ -64,11 +64,13 @@ type layout struct {
 
 func (p Package) readLayout(ctx context.Context, tree files.Tree, dir string) (*layout, error) {
 	l := &layout{Site: Site{Version: p.Version, Dir: dir, Home: dir}, graph: modules.NewGraph(ctx, tree, p.Workspace)}
-	l.readConfig()
 	for _, place := range []string{dir, path.Join(dir, "src")} {
 		entries, err := tree.List(place)
 		if err != nil {
 			return l, &modules.FileError{File: place, Err: err}
+		}
+		if place == dir {
+			l.readConfig(entries)
 		}
 		for _, entry := range entries {
 			switch name := path.Join(place, entry.Name); {
@@ -82,11 +84,9 @@ func (p Package) readLayout(ctx context.Context, tree files.Tree, dir string) (*
 	return l, nil
 }
 
-func (l *layout) readConfig() {
-	for _, name := range slices.Backward(ConfigFiles) {
-		if file := path.Join(l.Dir, name); l.graph.Has(file, false) {
-			l.Config = file
-		}
+func (l *layout) readConfig(entries []files.Entry) {
+	if at := slices.IndexFunc(ConfigFiles, func(name string) bool { return slices.Contains(entries, files.Entry{Name: name}) }); at >= 0 {
+		l.Config = path.Join(l.Dir, ConfigFiles[at])
 	}
 	settings := l.graph.Config(l.Config)
 	l.BasePath, l.BasePathKnown = settings.Get("basePath").Text("")
