@@ -29,8 +29,6 @@ type Folder struct {
 	Package
 	files.Tree
 	Graph *modules.Graph
-	// Imports are the package's uses of the library, outside its tests and samples.
-	Imports []Import
 	// Started is how its scripts run the Program of the framework that surveys it.
 	Started Command
 

@@ -70,7 +70,8 @@ type Layout struct {
 type Step interface {
 	// Advice says it as a clause that starts in lower case, with the code that it refers to.
 	Advice() report.Advice
-	report.RemedyStep
+	// Files are those that it writes or removes; none for a step that only a person can take.
+	Files() []string
 }
 
 // Misuse is a use of the library that cannot work.

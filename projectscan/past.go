@@ -22,6 +22,7 @@ type past struct {
 	revision   string
 	snapshot   *history.Snapshot // nil if there is no commit, or err is set
 	err        error
+	sparse     bool             // the checkout leaves files out
 	submodule  string           // the repository's path in the project, if it is below it
 	inner      map[string]*past // by submodule
 }
@@ -62,6 +63,7 @@ func openPast(ctx context.Context, repository *history.Repository, disk files.Di
 	p.history = Committed
 	if p.err == nil {
 		p.snapshot, p.err = repository.Snapshot(ctx, commit, string(disk))
+		p.sparse = p.err == nil && repository.Sparse()
 	}
 	return p
 }
@@ -109,7 +111,7 @@ func (p *past) nameObjects(old *proxy.Old) {
 
 // leftOut returns what a sparse checkout has not put on the disk, by paths from the project.
 func (p *past) leftOut(ctx context.Context) (names []string) {
-	if p.snapshot == nil || !p.repository.Sparse() {
+	if !p.sparse {
 		return nil
 	}
 	for _, name := range p.repository.Index(ctx).LeftOut {
@@ -121,7 +123,7 @@ func (p *past) leftOut(ctx context.Context) (names []string) {
 
 // whole fills in, from HEAD, the files that a sparse checkout leaves out: they are not deleted.
 func (p *past) whole(ctx context.Context, working files.Tree) files.Tree {
-	if p.snapshot == nil || !p.repository.Sparse() {
+	if !p.sparse {
 		return working
 	}
 	committed, err := p.repository.Snapshot(ctx, p.head, string(p.disk))

@@ -54,7 +54,7 @@ func importedFile(graph *modules.Graph, importer, specifier string) string {
 }
 
 // RelativeImports returns the specifiers that tie a file to its folder, each once. Those of types count too.
-func (p *Project) RelativeImports(_ context.Context, file string) (specifiers []string) {
+func (p *Project) RelativeImports(file string) (specifiers []string) {
 	text, _ := p.tree().Read(file)
 	for _, use := range script.Imports(text) {
 		if strings.HasPrefix(use.Specifier, ".") && !slices.Contains(specifiers, use.Specifier) {

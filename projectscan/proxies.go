@@ -112,9 +112,9 @@ func (s *scan) settleProxies(ctx context.Context) {
 	s.Proxies = slices.DeleteFunc(s.Proxies, func(found proxy.Finding) bool {
 		return slices.ContainsFunc(judged.Proxies, func(other proxy.Finding) bool { return s.accountsFor(other, found) })
 	})
-	for _, use := range s.Imports {
-		if owner := s.PackageOf(use.File); use.Live && use.Entry == proxy.NextEntry && owner.Uses(proxy.Framework) && !judged.hasProxy(owner) {
-			if found := owner.Proxy.Misplaced(use.File, use.Line); found != nil {
+	for _, p := range s.Packages {
+		for _, use := range p.Imports {
+			if found := p.Proxy.Misplaced(use.File, use.Line); found != nil && use.Entry == proxy.NextEntry && p.Uses(proxy.Framework) && !judged.hasProxy(p) {
 				s.Proxies = append(s.Proxies, *found)
 			}
 		}

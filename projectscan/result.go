@@ -48,6 +48,8 @@ type Package struct {
 	// Scripts are those of package.json, and Deno's tasks.
 	Scripts map[string]string
 	Library Library
+	// Imports are its uses of the library, outside its tests and samples.
+	Imports []Import
 	// Proxy is where it has its proxy, or would have one.
 	Proxy proxy.Site
 	Layout
@@ -137,8 +139,8 @@ func (p FileProblem) Position() string {
 // applications serves a page, so it names a file only if none of them could run it.
 func (r Result) SkippingMatcher(urlPath string) (file string, skips bool) {
 	mayRun := func(found proxy.Finding) bool { return !found.Matcher.Skips(urlPath) }
-	inOtherApp := func(use Import) bool { return r.PackageOf(use.File).Serves && !r.hasProxy(r.PackageOf(use.File)) }
-	if len(r.Proxies) == 0 || slices.ContainsFunc(r.Proxies, mayRun) || slices.ContainsFunc(r.Imports, inOtherApp) {
+	isOtherApp := func(p Package) bool { return p.Serves && p.Imports != nil && !r.hasProxy(p) }
+	if len(r.Proxies) == 0 || slices.ContainsFunc(r.Proxies, mayRun) || slices.ContainsFunc(r.Packages, isOtherApp) {
 		return "", false
 	}
 	return r.Proxies[0].File, true

@@ -56,15 +56,15 @@ func (s *scan) findUndeclared() {
 		_, python := p.python[imports.Library]
 		inNPM, inPython, anyPython, anyNPM = inNPM || npm, inPython || python, anyPython || len(p.python) > 0, anyNPM || p.IsNPM
 	}
-	named := map[string]bool{}
-	for _, use := range s.Imports {
-		owner := s.PackageOf(use.File)
-		lacks := use.Specifier != "" && !owner.Library.Declared && anyNPM && owner.Manager != Deno
-		if use.IsPython() {
-			lacks = anyPython && !inPython
-		}
-		if lacks && use.Live && !named[owner.Dir] && len(s.BrokenManifests) == 0 {
-			named[owner.Dir], s.Undeclared = true, append(s.Undeclared, UndeclaredImport{use, inNPM || owner.Library.Folder != ""})
+	for _, p := range s.Packages {
+		at := slices.IndexFunc(p.Imports, func(use Import) bool {
+			if use.IsPython() {
+				return anyPython && !inPython
+			}
+			return use.Specifier != "" && !p.Library.Declared && anyNPM && p.Manager != Deno
+		})
+		if at >= 0 && len(s.BrokenManifests) == 0 {
+			s.Undeclared = append(s.Undeclared, UndeclaredImport{p.Imports[at], inNPM || p.Library.Folder != ""})
 		}
 	}
 }

@@ -8,15 +8,12 @@ type Remedy struct {
 	// Destructive means that it replaces or removes something, and needs consent.
 	Destructive bool     `json:"destructive"`
 	Files       []string `json:"files"`
-	// Steps are for the run that found the problem: no document holds them.
-	Steps []RemedyStep `json:"-"`
+	// Plan is for the run that found the problem: no document holds it.
+	Plan RemedyPlan `json:"-"`
 }
 
-// RemedyStep is one step of a remedy, as the catalog describes it.
-type RemedyStep interface {
-	// Files are those that it writes or removes; none for a step that only a person can take.
-	Files() []string
-}
+// RemedyPlan is the catalog's steps that a remedy was made from.
+type RemedyPlan interface{ Remedy() *Remedy }
 
 // RepairState is how far a remedy got.
 type RepairState string

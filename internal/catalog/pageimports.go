@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/prefer"
 	"botscent/internal/base/script"
 	"botscent/projectscan"
 )
@@ -18,26 +19,21 @@ type PageImport struct {
 }
 
 // PageImport returns the project's import that starts the page half or, failing that, one that is meant to.
-func (s Site) PageImport() (found PageImport, exists bool) {
+func (s Site) PageImport() (PageImport, bool) {
+	var found []PageImport
 	for _, use := range s.Imports() {
-		candidate := PageImport{Import: use}
 		switch EntryOf(use).Starts {
 		case OnImport:
-			candidate.Idle = whyNoBrowserRuns(use, s.Project.PackageOf(use.File))
+			found = append(found, PageImport{use, whyNoBrowserRuns(use, s.Project.PackageOf(use.File))})
 		case WhenUsed:
-			candidate.Idle = whyNothingStarts(use)
+			found = append(found, PageImport{use, whyNothingStarts(use)})
 		case WhenListed:
+			found = append(found, PageImport{Import: use})
 		case Never, WhenCalled:
-			continue
-		}
-		if candidate.Idle == "" {
-			return candidate, true
-		}
-		if !exists {
-			found, exists = candidate, true
 		}
 	}
-	return found, exists
+	best := prefer.Best(found, func(use PageImport) bool { return use.Idle == "" })
+	return append(best, PageImport{})[0], found != nil
 }
 
 // LacksPageHalf reports whether the project shows that this page goes without the page half which its other pages have.

@@ -64,25 +64,18 @@ func (p Plan) Edits() []Task {
 // Remedy returns what --fix would do, or nil if that is nothing.
 func (p Plan) Remedy() *report.Remedy {
 	var files []string
-	var steps []report.RemedyStep
 	for _, task := range p.Tasks {
-		files, steps = append(files, task.Files()...), append(steps, task)
+		files = append(files, task.Files()...)
 	}
 	if files == nil {
 		return nil
 	}
 	slices.Sort(files)
-	return &report.Remedy{Title: p.Title, Destructive: p.Destructive, Files: slices.Compact(files), Steps: steps}
+	return &report.Remedy{Title: p.Title, Destructive: p.Destructive, Files: slices.Compact(files), Plan: p}
 }
 
 // PlanOf returns the plan that a remedy was made from.
-func PlanOf(remedy report.Remedy) Plan {
-	p := Plan{Title: remedy.Title, Destructive: remedy.Destructive}
-	for _, step := range remedy.Steps {
-		p.Tasks = append(p.Tasks, step.(Task))
-	}
-	return p
-}
+func PlanOf(remedy report.Remedy) Plan { return remedy.Plan.(Plan) }
 
 // writes reports whether the plan has an edit, and none that is refused.
 func (p Plan) writes() bool {

@@ -49,9 +49,7 @@ func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(proje
 		func(p projectscan.Package) bool { return !p.NoRoutes },
 		func(p projectscan.Package) bool { return slices.ContainsFunc(s.Seen, p.Uses) },
 		func(p projectscan.Package) bool { return p.Library.Declared || p.Library.Required },
-		func(p projectscan.Package) bool {
-			return slices.ContainsFunc(s.Imports(), func(use projectscan.Import) bool { return s.Project.PackageOf(use.File).Dir == p.Dir })
-		},
+		func(p projectscan.Package) bool { return p.Imports != nil },
 		func(p projectscan.Package) bool {
 			return !slices.Contains([]string{"docs", "storybook", "playground"}, path.Base(p.Dir))
 		},

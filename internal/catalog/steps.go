@@ -21,11 +21,8 @@ type File string
 // Files implements Step.
 func (f File) Files() []string { return []string{string(f)} }
 
-// advice gives a clause the lines that go into the file, if there are any.
+// advice gives a clause the lines that go into the file.
 func (f File) advice(clause string, lines []string) report.Advice {
-	if lines == nil {
-		return report.Advice{Text: clause}
-	}
 	return report.Advice{Text: clause, Blocks: []report.CodeBlock{{File: string(f), Lines: lines}}}
 }
 
@@ -78,27 +75,25 @@ func (s Create) Advice() report.Advice {
 	return s.advice("create "+string(s.File)+" with the lines below", lines)
 }
 
-// Edit changes a file's bytes. Clause says how, and may refer to Lines. An error is worded to follow the file's name.
+// Edit changes a file's bytes. Clause says how. An error is worded to follow the file's name.
 type Edit struct {
 	File
 	Clause string
-	Lines  []string
 	Change func(content []byte) ([]byte, error)
 }
 
 // Advice implements Step.
-func (s Edit) Advice() report.Advice { return s.advice(s.Clause, s.Lines) }
+func (s Edit) Advice() report.Advice { return report.Advice{Text: s.Clause} }
 
 // EditScript is an Edit of JavaScript or TypeScript, which follows the style of its package.
 type EditScript struct {
 	File
 	Clause string
-	Lines  []string
 	Change func(*javascript.Source) ([]byte, error)
 }
 
 // Advice implements Step.
-func (s EditScript) Advice() report.Advice { return s.advice(s.Clause, s.Lines) }
+func (s EditScript) Advice() report.Advice { return report.Advice{Text: s.Clause} }
 
 // CopyScript copies the script build of that name from the npm package.
 type CopyScript struct{ File }

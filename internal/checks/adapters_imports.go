@@ -97,7 +97,7 @@ func (f facts) before(install string) string {
 
 // idleAdapter gives a problem the cause and fix of an adapter that the page's requests never pass, if every import of one is so.
 func (f facts) idleAdapter(p Problem) (first projectscan.Import, cause Problem, idle bool) {
-	for _, use := range f.Project.Imports {
+	for _, use := range f.site.Imports() {
 		if catalog.EntryOf(use).Use == "" {
 			continue
 		}

@@ -169,23 +169,15 @@ func matcherProblems(found proxy.Finding) (problems []report.Finding) {
 
 func soundProxyWords(project *projectscan.Result) (words []string) {
 	base := project.Base.Revision
+	states := map[proxy.State]string{
+		proxy.New:         "is new since " + base,
+		proxy.Unchanged:   "is unchanged since " + base,
+		proxy.Wrapped:     "wraps the handler that ran at " + base,
+		proxy.StillWraps:  "has been edited since " + base + ", when it had Botscent already",
+		proxy.NotCompared: "was not compared with anything: " + whyNoHistory(project.Base.History),
+	}
 	for _, found := range project.Proxies {
-		var state string
-		switch found.State {
-		case proxy.New:
-			state = "is new since " + base
-		case proxy.Unchanged:
-			state = "is unchanged since " + base
-		case proxy.Wrapped:
-			state = "wraps the handler that ran at " + base
-		case proxy.StillWraps:
-			state = "has been edited since " + base + ", when it had Botscent already"
-		case proxy.NotCompared:
-			state = "was not compared with anything: " + whyNoHistory(project.Base.History)
-		default:
-			state = "has been edited since " + base
-		}
-		words = append(words, found.File+" "+state)
+		words = append(words, found.File+" "+cmp.Or(states[found.State], "has been edited since "+base))
 	}
 	if words == nil && project.Base.History != projectscan.Committed {
 		return []string{"nothing was compared: " + whyNoHistory(project.Base.History)}

@@ -146,7 +146,7 @@ func (d *draft) restore(old proxy.Old) error {
 
 // move keeps each relative import at its file.
 func (d *draft) move(step catalog.Move, in projectscan.Package) error {
-	specifiers := d.overlay().RelativeImports(d.ctx, step.From)
+	specifiers := d.overlay().RelativeImports(step.From)
 	file, err := d.read(step.From)
 	if err != nil {
 		return err
