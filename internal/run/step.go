@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"botscent/internal/base/pause"
 	"botscent/internal/checks"
 	"botscent/probe"
 	"botscent/report"
@@ -94,7 +95,9 @@ func (r *Runner) take(ctx context.Context, job Job, seen *checks.Observations, s
 			request.Timeout = r.config.CompileTimeout
 		}
 		job.stage(step.Doing)
-		pause(ctx, max(request.Pause, entrySpacing(*seen)))
+		if length := max(request.Pause, entrySpacing(*seen)); length > 0 {
+			_ = pause.For(ctx, length) // the request then fails, and so records the interrupt
+		}
 		for _, visit := range r.send(ctx, job, *request) {
 			visit.Step, visit.Source = step.Name, step.Source
 			seen.Visits = append(slices.Clip(seen.Visits), visit)
@@ -119,12 +122,3 @@ func entrySpacing(seen checks.Observations) time.Duration {
 
 // entryGap gives the next entry a time of its own.
 const entryGap = 2 * time.Millisecond
-
-func pause(ctx context.Context, length time.Duration) {
-	if length > 0 {
-		select {
-		case <-ctx.Done():
-		case <-time.After(length):
-		}
-	}
-}
