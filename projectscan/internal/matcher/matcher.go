@@ -4,7 +4,7 @@ package matcher
 
 import (
 	"cmp"
-	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -22,43 +22,46 @@ const (
 	ending = `(?:\.json)?[/#?]?$`
 )
 
-var errSyntax = errors.New("not a path pattern")
-
 // Pattern is a compiled source. The zero value could not be evaluated.
 type Pattern struct {
-	modes []*regexp2.Regexp
+	// Hosts differ on case, so a match of either counts. The library's own IgnoreCase takes 20 ms to compile each ".".
+	asWritten, inLowerCase *regexp2.Regexp
 }
 
-// Compile reads a source. Hosts differ on case, so a match in either mode counts.
-func Compile(source string) (pattern Pattern) {
-	expression, _, err := translate(source)
-	if err != nil {
+// Compile reads a source.
+func Compile(source string) Pattern {
+	expression, _, ok := translate(source)
+	asWritten, err := regexp2.Compile(expression, regexp2.ECMAScript)
+	inLowerCase, lowerErr := regexp2.Compile(lowerCase(expression), regexp2.ECMAScript)
+	if !ok || err != nil || lowerErr != nil {
 		return Pattern{}
 	}
-	for _, mode := range []regexp2.RegexOptions{regexp2.ECMAScript, regexp2.ECMAScript | regexp2.IgnoreCase} {
-		compiled, err := regexp2.Compile(expression, mode)
-		if err != nil {
-			return Pattern{}
-		}
-		compiled.MatchTimeout = matchTimeout
-		pattern.modes = append(pattern.modes, compiled)
-	}
-	return pattern
+	asWritten.MatchTimeout, inLowerCase.MatchTimeout = matchTimeout, matchTimeout
+	return Pattern{asWritten, inLowerCase}
 }
 
-// Valid reports whether the pattern can be evaluated.
-func (p Pattern) Valid() bool { return p.modes != nil }
+// lowerCase leaves escapes such as \D as they are.
+func lowerCase(expression string) string {
+	escaped := false
+	return strings.Map(func(r rune) rune {
+		if !escaped {
+			r = unicode.ToLower(r)
+		}
+		escaped = !escaped && r == '\\'
+		return r
+	}, expression)
+}
 
 // Skips reports whether the pattern provably matches none of paths.
 func (p Pattern) Skips(paths []string) bool {
-	for _, compiled := range p.modes {
-		for _, path := range paths {
-			if matched, err := compiled.MatchString(path); matched || err != nil {
-				return false
-			}
-		}
-	}
-	return p.Valid()
+	return p.asWritten != nil && !slices.ContainsFunc(paths, func(path string) bool {
+		return mayMatch(p.asWritten, path) || mayMatch(p.inLowerCase, strings.ToLower(path))
+	})
+}
+
+func mayMatch(expression *regexp2.Regexp, path string) bool {
+	matched, err := expression.MatchString(path)
+	return matched || err != nil
 }
 
 // Examples returns paths that lie near the edge of what source matches, on either side of it.
@@ -95,10 +98,10 @@ func (p part) expression() string {
 }
 
 // translate also returns the source with a word in the place of each parameter.
-func translate(source string) (expression, filled string, err error) {
+func translate(source string) (expression, filled string, ok bool) {
 	in := reader{rest: source}
 	expression = "^"
-	for in.rest != "" && in.err == nil {
+	for in.rest != "" && !in.failed {
 		text := in.text()
 		var next part
 		switch {
@@ -106,11 +109,11 @@ func translate(source string) (expression, filled string, err error) {
 		case in.take("{") != "":
 			next = part{prefix: in.text(), pattern: in.parameter(), suffix: in.text()}
 			if in.take("}") == "" {
-				return "", "", errSyntax
+				return "", "", false
 			}
 		default:
 			if next.pattern = in.parameter(); next.pattern == "" {
-				return "", "", errSyntax
+				return "", "", false
 			}
 			// A delimiter before a parameter is optional, or repeated, along with it.
 			if strings.HasSuffix(text, "/") || strings.HasSuffix(text, ".") {
@@ -123,12 +126,12 @@ func translate(source string) (expression, filled string, err error) {
 			filled += next.prefix + anySegment + next.suffix
 		}
 	}
-	return expression + ending, filled, in.err
+	return expression + ending, filled, !in.failed
 }
 
 type reader struct {
-	rest string
-	err  error
+	rest   string
+	failed bool
 }
 
 // take consumes the next character if it is one of these.
@@ -156,7 +159,7 @@ func (r *reader) parameter() (pattern string) {
 	if r.take(":") != "" {
 		afterName := strings.TrimLeft(r.rest, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 		if afterName == r.rest {
-			r.err = errSyntax
+			r.failed = true
 		}
 		r.rest, pattern = afterName, segment
 	}
@@ -176,6 +179,6 @@ func (r *reader) parameter() (pattern string) {
 			}
 		}
 	}
-	r.err = errSyntax
+	r.failed = true
 	return ""
 }

@@ -10,7 +10,8 @@ func TestWhichPathsAPatternSkips(t *testing.T) {
 		{"/about", "/about /About", "/ /about/us"},
 		{"/shop/:path*", "/shop /shop/a/b", "/shopping"},
 		{"/a/:one", "/a/1", "/a /a/1/2"},
-		{"/((?!api).*)", "/ /blog", "/api /apiary"},
+		{"/((?!api).*)", "/ /blog /API", "/api /apiary"},
+		{`/Shop/:id(\D+)/([A-Z])`, "/Shop/x/A /SHOP/X/a", "/shop/1/a /shop/x/1"},
 	} {
 		for want, paths := range map[bool]string{false: c.runs, true: c.skips} {
 			for path := range strings.FieldsSeq(paths) {
@@ -24,8 +25,14 @@ func TestWhichPathsAPatternSkips(t *testing.T) {
 
 func TestAPatternThatCannotBeReadSkipsNothing(t *testing.T) {
 	for _, source := range []string{"/a/*", "/(a", "/([)"} {
-		if pattern := Compile(source); pattern.Valid() || pattern.Skips([]string{"/b"}) {
+		if pattern := Compile(source); pattern != (Pattern{}) || pattern.Skips([]string{"/b"}) {
 			t.Errorf("%s was taken for a pattern", source)
 		}
+	}
+}
+
+func BenchmarkCompile(b *testing.B) {
+	for b.Loop() {
+		Compile(`/((?!api|_next/static|_next/image|favicon.ico|.*\.png$).*)`)
 	}
 }
