@@ -8,10 +8,9 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"github.com/tidwall/pretty"
 	"go.yaml.in/yaml/v4"
-)
 
-// maxSettingsBrackets bounds the depth to which the TOML parser recurses.
-const maxSettingsBrackets = 10_000
+	"botscent/projectscan/internal/manifest"
+)
 
 // settings reads the values of a configuration file. One that is malformed loads nothing, so it is no error.
 func (f *finder) settings(text string) {
@@ -58,7 +57,7 @@ func (f *finder) yamlValues(node *yaml.Node, in section) {
 }
 
 func (f *finder) toml(text string) {
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxSettingsBrackets {
+	if manifest.MayNestTooDeeply(text) {
 		return
 	}
 	var parser unstable.Parser

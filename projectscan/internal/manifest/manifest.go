@@ -1,10 +1,11 @@
 // Package manifest reads what a project declares: dependencies and workspaces.
+// manifest.go has the files of JavaScript projects, and python.go those of Python's.
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -55,26 +57,39 @@ func Is(file string) bool {
 	return name == PackageJSON || name == PnpmWorkspace || IsDeno(name) || IsPython(file)
 }
 
+// IsDeno reports whether a file of this name is Deno's configuration.
+func IsDeno(name string) bool { return name == "deno.json" || name == "deno.jsonc" }
+
 // Parse returns what it could read even along with a *SyntaxError.
-func Parse(file, text string) (Manifest, error) {
-	found, err := parse(file, text)
+func Parse(file, text string) (found Manifest, err error) {
+	switch name := path.Base(file); {
+	case name == PackageJSON:
+		found, err = parsePackage(text)
+	case IsDeno(name):
+		found = parseDeno(text)
+	case name == PnpmWorkspace || name == YarnSettings:
+		found, err = parsePnpmWorkspace(text)
+	default:
+		found.Dependencies, err = pythonDependencies(file, text)
+	}
 	if slices.ContainsFunc(found.Workspaces, limit.GlobMultiplies) {
 		found.Workspaces = slices.DeleteFunc(found.Workspaces, limit.GlobMultiplies)
-		return found, &SyntaxError{Message: "the braces of a workspace's pattern stand for more than the 1,024 patterns that the scan tries"}
+		err = &SyntaxError{Message: "the braces of a workspace's pattern stand for more than the 1,024 patterns that the scan tries"}
 	}
 	return found, err
 }
 
-func parse(file, text string) (Manifest, error) {
-	switch name := path.Base(file); {
-	case name == PackageJSON:
-		return parsePackage(text)
-	case IsDeno(name):
-		return parseDeno(text), nil
-	case name == PnpmWorkspace || name == YarnSettings:
-		return parsePnpmWorkspace(text)
+// parseDeno takes a dependency's name from the import map, and its version from a specifier such as npm:hono@4.
+func parseDeno(text string) Manifest {
+	config := gjson.ParseBytes(pretty.Spec([]byte(text)))
+	found := Manifest{Module: true, Dependencies: map[string]string{}, Scripts: map[string]string{}}
+	for name, specifier := range config.Get("imports").Map() {
+		found.Dependencies[strings.TrimSuffix(name, "/")] = specifier.Str[strings.LastIndex(specifier.Str, "@")+1:]
 	}
-	return parsePython(file, text)
+	for name, task := range config.Get("tasks").Map() {
+		found.Scripts[name] = cmp.Or(task.Str, task.Get("command").Str)
+	}
+	return found
 }
 
 func parsePackage(text string) (Manifest, error) {
@@ -139,7 +154,7 @@ func parsePnpmWorkspace(text string) (Manifest, error) {
 		return found, &SyntaxError{load.Mark.Line, load.Mark.Column, load.Message}
 	}
 	if err != nil {
-		return found, &SyntaxError{Message: fmt.Sprint(err)}
+		return found, &SyntaxError{Message: err.Error()}
 	}
 	return found, nil
 }

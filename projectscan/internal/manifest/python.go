@@ -1,18 +1,12 @@
 package manifest
 
 import (
-	"errors"
 	"path"
 	"strings"
 	"unicode"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"botscent/internal/base/pycode"
 )
-
-// maxBrackets bounds the depth to which the TOML parser recurses.
-const maxBrackets = 10_000
 
 // IsPython reports whether the file lists a Python project's dependencies.
 func IsPython(file string) bool {
@@ -24,21 +18,30 @@ func IsPython(file string) bool {
 	return name == "pyproject.toml" || name == "pipfile" || file == "setup.py" || file == "setup.cfg"
 }
 
-func parsePython(name, text string) (Manifest, error) {
-	switch path.Ext(name) {
+// pythonDependencies returns the normalised names, each without a range.
+func pythonDependencies(file, text string) (names map[string]string, err error) {
+	var requirements []string
+	switch path.Ext(file) {
 	case ".txt", ".in":
-		return parseRequirements(text), nil
+		requirements = strings.Split(text, "\n")
 	case ".py":
-		return parseSetupScript(text), nil
+		requirements = inSetupScript(text)
 	case ".cfg":
-		return parseSetupConfig(text), nil
+		requirements = inSetupConfig(text)
+	default:
+		requirements, err = inPyproject(text)
 	}
-	return parsePyproject(text)
+	names = map[string]string{}
+	for _, requirement := range requirements {
+		if name := packageOf(requirement); name != "" {
+			names[name] = ""
+		}
+	}
+	return names, err
 }
 
-// parseSetupScript takes the strings in the lists that have "require" in their name.
-func parseSetupScript(text string) Manifest {
-	found := Manifest{Dependencies: map[string]string{}}
+// inSetupScript takes the strings in the lists that have "require" in their name.
+func inSetupScript(text string) (requirements []string) {
 	module, _ := pycode.Parse(text)
 	for statement := range pycode.Walk(module) {
 		isRequirements := false
@@ -46,49 +49,42 @@ func parseSetupScript(text string) Manifest {
 			if token.Text == "=" && i > 0 {
 				isRequirements = strings.Contains(strings.ToLower(statement.Tokens[i-1].Text), "require")
 			} else if content, _ := token.Content(); isRequirements {
-				found.require(content)
+				requirements = append(requirements, content)
 			}
 		}
 	}
-	return found
+	return requirements
 }
 
-// parseSetupConfig takes install_requires, whose value goes on over the indented lines.
-func parseSetupConfig(text string) Manifest {
-	found, isRequirements := Manifest{Dependencies: map[string]string{}}, false
+// inSetupConfig takes install_requires, whose value goes on over the indented lines.
+func inSetupConfig(text string) (requirements []string) {
+	isRequirements := false
 	for line := range strings.Lines(text) {
 		if key, value, _ := strings.Cut(line, "="); !unicode.IsSpace(rune(line[0])) && line[0] != '#' {
 			isRequirements, line = strings.TrimSpace(key) == "install_requires", value
 		}
 		if isRequirements {
-			found.require(line)
+			requirements = append(requirements, line)
 		}
 	}
-	return found
+	return requirements
 }
 
-func parseRequirements(text string) Manifest {
-	found := Manifest{Dependencies: map[string]string{}}
-	for line := range strings.Lines(text) {
-		found.require(line)
-	}
-	return found
-}
-
-// require adds the package of one requirement, such as "Django[argon2]>=5", a wheel's path or a URL with #egg=.
-func (m Manifest) require(line string) {
+// packageOf reads one requirement, such as "Django[argon2]>=5", a wheel's path or a URL with #egg=.
+func packageOf(line string) string {
 	line, _, _ = strings.Cut(strings.TrimSpace(line), " #")
 	if _, egg, ok := strings.Cut(line, "#egg="); ok && line[0] != '#' {
 		line = egg
 	} else if strings.HasSuffix(line, ".whl") && !strings.ContainsAny(line, "@#") {
 		line, _, _ = strings.Cut(path.Base(line), "-")
 	}
+	if strings.HasPrefix(line, "-") { // an option
+		return ""
+	}
 	end := strings.IndexFunc(line+" ", func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-", r)
 	})
-	if name := line[:end]; name != "" && name[0] != '-' {
-		m.Dependencies[strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(name))] = ""
-	}
+	return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(line[:end]))
 }
 
 // Where each tool keeps dependencies: as a list of requirements, or as a table by name. "*" is any key.
@@ -99,41 +95,31 @@ var dependencyTables = []string{
 	"packages", "dev-packages", // Pipfile
 }
 
-func parsePyproject(text string) (Manifest, error) {
-	found := Manifest{Dependencies: map[string]string{}}
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
-		return found, &SyntaxError{Message: "it has more than the 10,000 brackets that the scan parses"}
-	}
-	var document map[string]any
-	if err := toml.Unmarshal([]byte(text), &document); err != nil {
-		broken := &SyntaxError{Message: strings.TrimPrefix(err.Error(), "toml: ")}
-		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-			broken.Line, broken.Column = decode.Position()
-		}
-		return found, broken
-	}
+func inPyproject(text string) (requirements []string, err error) {
+	document, err := parseTOML(text)
 	for _, keys := range dependencyTables {
-		found.requireAt(document, strings.Fields(keys))
+		requirements = append(requirements, requirementsAt(document, strings.Fields(keys))...)
 	}
-	return found, nil
+	return requirements, err
 }
 
-// requireAt takes any value, since a file that others wrote may hold any shape.
-func (m Manifest) requireAt(value any, keys []string) {
+// requirementsAt takes any value, since a file that others wrote may hold any shape.
+func requirementsAt(value any, keys []string) (requirements []string) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, inner := range value {
 			if len(keys) == 0 {
-				m.require(key)
+				requirements = append(requirements, key)
 			} else if keys[0] == key || keys[0] == "*" {
-				m.requireAt(inner, keys[1:])
+				requirements = append(requirements, requirementsAt(inner, keys[1:])...)
 			}
 		}
 	case []any:
 		for _, item := range value {
 			if requirement, ok := item.(string); ok && len(keys) == 0 {
-				m.require(requirement)
+				requirements = append(requirements, requirement)
 			}
 		}
 	}
+	return requirements
 }
