@@ -96,6 +96,8 @@ func TestWhatAFileDoesWithAnImport(t *testing.T) {
 		imported + "function mount(botscent) { app.use(botscent) }\nmount(botscent())":               "botscent",
 		imported + "app.use(json())\napp.get('/a', f)\napp.use(botscent())":                          "botscent after:3",
 		imported + "app.use(botscent())\napp.get('/a', f)\napp.use('/b', botscent())":                "botscent",
+		"import 'botscent/express'\nconst =":                                                         "bare",
+		imported + "const =":                                                                         "*",
 		"import 'botscent/express'":                                                                  "bare",
 		"'use client'\nimport b, * as all from 'botscent'\nb()":                                      "default * client",
 		"const { botscent: b, ...more } = require('botscent/express')":                               "botscent * unused",

@@ -181,8 +181,13 @@ func pageIn(expr js.IExpr) string {
 func (f *finder) tokens(code string, line int) {
 	counted := 0
 	for _, found := range script.Imports(code) {
-		if line, counted = line+strings.Count(code[counted:found.Start], "\n"), found.Start; !found.TypesOnly {
-			f.addModule(found.Specifier, Use{Line: line, Names: []string{Whole}})
+		line, counted = line+strings.Count(code[counted:found.Start], "\n"), found.Start
+		use := Use{Line: line, Bare: found.Names == nil && !found.Whole}
+		if !use.Bare {
+			use.Names = []string{Whole}
+		}
+		if !found.TypesOnly {
+			f.addModule(found.Specifier, use)
 		}
 	}
 }
