@@ -75,26 +75,27 @@ func TestAddToList(t *testing.T) {
 func TestUseAdapter(t *testing.T) {
 	const imported = "import { use } from 'm'\n"
 	edits{
-		imported + "const app = make()\napp.get()\n":                              imported + "const app = make()\napp.use(use())\napp.get()\n",
-		imported + "const app = new App()\n  .get()\n":                            imported + "const app = new App()\n  .use(use())\n  .get()\n",
-		imported + "function f() {\n\tlet app = make();\n}\n":                     imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
-		imported + "let app: App\napp = make()\n":                                 imported + "let app: App\napp = make()\napp.use(use())\n",
-		imported + "export const app: App<{ a: 1 }> = make()\n":                   imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
-		imported + "var a = 1,\n  app = make();\n":                                imported + "var a = 1,\n  app = make();\napp.use(use());\n",
-		imported + "const app = new Sub().basePath('/a')\n":                       imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
-		imported + "const app = new Hono().basePath('/a')\n":                      imported + "const app = new Hono().use(use()).basePath('/a')\n",
-		imported + "class A extends B {\n  app = make()\n}\nconst app = make()\n": imported + "class A extends B {\n  app = make()\n}\nconst app = make()\napp.use(use())\n",
-		imported + "const app = make()\n;(async () => {})()\n":                    imported + "const app = make()\napp.use(use())\n;(async () => {})()\n",
-		imported + "f()\nconst app = make();\n[1].map(f)\n":                       imported + "f()\nconst app = make();\napp.use(use());\n[1].map(f)\n",
-		imported + "var app = make(), s = serve(app).listen()\n":                  imported + "var app = make(), s = serve(app).listen()\napp.use(use())\n",
-		imported + "const app = new App<A, B>().get()\n":                          imported + "const app = new App<A, B>().use(use()).get()\n",
-		imported + "const app = (make as any).default()\n":                        imported + "const app = (make as any).default()\napp.use(use())\n",
-		imported + "const app = factory().createApp().get()\n":                    imported + "const app = factory().createApp().use(use()).get()\n",
-		imported + "const app = make() as App<A>\napp.get()\n":                    imported + "const app = make() as App<A>\napp.use(use())\napp.get()\n",
-		imported + "const app = make()!\napp.get()\n":                             imported + "const app = make()!\napp.use(use())\napp.get()\n",
-		imported + "const app = make()\n{ app.get() }\n":                          "! would not keep",
-		imported + "let app\nif (a)\n  app = make()\n":                            "! would not keep",
-		imported + "{ let app = make() }\n{ let app = make() }":                   "! in one place",
+		imported + "const app = make()\napp.get()\n":                                imported + "const app = make()\napp.use(use())\napp.get()\n",
+		imported + "const app = new App()\n  .get()\n":                              imported + "const app = new App()\n  .use(use())\n  .get()\n",
+		imported + "function f() {\n\tlet app = make();\n}\n":                       imported + "function f() {\n\tlet app = make();\n\tapp.use(use());\n}\n",
+		imported + "let app: App\napp = make()\n":                                   imported + "let app: App\napp = make()\napp.use(use())\n",
+		imported + "export const app: App<{ a: 1 }> = make()\n":                     imported + "export const app: App<{ a: 1 }> = make()\napp.use(use())\n",
+		imported + "var a = 1,\n  app = make();\n":                                  imported + "var a = 1,\n  app = make();\napp.use(use());\n",
+		imported + "const app = new Sub().basePath('/a')\n":                         imported + "const app = new Sub().basePath('/a')\napp.use(use())\n",
+		imported + "const app = new Hono().basePath('/a')\n":                        imported + "const app = new Hono().use(use()).basePath('/a')\n",
+		imported + "class A extends B {\n  app = make()\n}\nconst app = make()\n":   imported + "class A extends B {\n  app = make()\n}\nconst app = make()\napp.use(use())\n",
+		imported + "const app = make()\n;(async () => {})()\n":                      imported + "const app = make()\napp.use(use())\n;(async () => {})()\n",
+		imported + "f()\nconst app = make();\n[1].map(f)\n":                         imported + "f()\nconst app = make();\napp.use(use());\n[1].map(f)\n",
+		imported + "var app = make(), s = serve(app).listen()\n":                    imported + "var app = make(), s = serve(app).listen()\napp.use(use())\n",
+		imported + "const app = new App<A, B>().get()\n":                            imported + "const app = new App<A, B>().use(use()).get()\n",
+		imported + "const app = (make as any).default()\n":                          imported + "const app = (make as any).default()\napp.use(use())\n",
+		imported + "const app = factory().createApp().get()\n":                      imported + "const app = factory().createApp().use(use()).get()\n",
+		imported + "const app = make() as App<A>\napp.get()\n":                      imported + "const app = make() as App<A>\napp.use(use())\napp.get()\n",
+		imported + "const app = make()!\napp.get()\n":                               imported + "const app = make()!\napp.use(use())\napp.get()\n",
+		imported + "const app = make()\n{ app.get() }\n":                            "! would not keep",
+		imported + "let app\nif (a)\n  app = make()\n":                              "! would not keep",
+		"var a = require('a'), b = require('b')\nvar app = a(), c = require('c')\n": "var a = require('a'), b = require('b')\nconst { use } = require('m')\nvar app = a(), c = require('c')\napp.use(use())\n",
+		imported + "{ let app = make() }\n{ let app = make() }":                     "! in one place",
 	}.check(t, "a.ts", func(s *Source) ([]byte, error) { return s.UseAdapter("app", Export{"use", "m"}) })
 	edits{
 		imported + "function S() {\n  this.app = make()\n}": imported + "function S() {\n  this.app = make()\n  this.app.use(use())\n}",
@@ -204,4 +205,57 @@ func TestAnEditThatChangesOtherCodeIsNotProved(t *testing.T) {
 	edits{"a(b)\n": "! would not keep"}.check(t, "a.js", func(s *Source) ([]byte, error) {
 		return s.added(1, func(*script.Module) bool { return true }, splice{Start: 2, End: 3, Text: "c"})
 	})
+}
+
+// Tokens can misread what parses, so no edit may count on finding one.
+func FuzzEdits(f *testing.F) {
+	for _, text := range []string{
+		"import a, { w } from 'm'\nconst app = make().get(), o = { a: 1 }\nexport default define(() => ({ list: [a], ...o }))",
+		"const a = require('m')\nmodule.exports = { async f() {}, list }\nexports.f = withBotscent(a, {})",
+		"export function f() {\n  return (\n    <body>it's <Page /></body>\n  )\n}\nexport { f as default }",
+		"export * from 'm'\nexport const { f } = a\nexport { default, b } from 'm'\nclass A { app = html`</head>` }",
+	} {
+		f.Add(text)
+	}
+	entry := Export{"w", "m"}
+	f.Fuzz(func(t *testing.T, text string) {
+		opened, err := Open(t.Context(), "a.tsx", []byte(text), Style{})
+		if err != nil {
+			return
+		}
+		for _, edit := range []func(*Source) ([]byte, error){
+			func(s *Source) ([]byte, error) { return s.AddImport("n") },
+			func(s *Source) ([]byte, error) { return s.AddToList("list", ListItem{"n", true}) },
+			func(s *Source) ([]byte, error) { return s.AddScriptTag("/n.js") },
+			func(s *Source) ([]byte, error) { return s.UseAdapter("app", entry) },
+			func(s *Source) ([]byte, error) { return s.ChainAdapter("make", entry) },
+			func(s *Source) ([]byte, error) { return s.RenderInBody(entry) },
+			func(s *Source) ([]byte, error) { return s.RenderBeside(Export{"C", "m"}, "Page") },
+			func(s *Source) ([]byte, error) { return s.WrapProperty(entry, "f") },
+			func(s *Source) ([]byte, error) { return s.RenameExport("f", "g") },
+			func(s *Source) ([]byte, error) { return s.ReplaceSpecifier("m", "n") },
+			func(s *Source) ([]byte, error) { return s.ReplaceImportedName("m", "default", "g", "h") },
+			func(s *Source) ([]byte, error) { return s.TakeExport(entry) },
+			func(s *Source) ([]byte, error) {
+				options, _ := s.WrapOptions("m")
+				return s.SetOptions("m", options)
+			},
+			func(s *Source) ([]byte, error) { return lastWay(s.Wrap(Wrapping{"m", "f", "proxy", ""})) },
+			func(s *Source) ([]byte, error) { return lastWay(s.Wrap(Wrapping{"m", "default", "proxy", ""})) },
+		} {
+			source := *opened
+			if edited, err := edit(&source); err == nil {
+				if _, err := script.Parse(t.Context(), "a.tsx", string(edited)); err != nil {
+					t.Errorf("%q became %q: %v", text, edited, err)
+				}
+			}
+		}
+	})
+}
+
+func lastWay(ways [][]byte, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return ways[len(ways)-1], nil
 }

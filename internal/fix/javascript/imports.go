@@ -48,10 +48,15 @@ func (s *Source) withImports(lines []string) splice {
 	}
 }
 
-// isRequire recognises the start of a statement that ends in require("…").
+// isRequire recognises the start of a statement that ends in require("…"), and calls nothing else.
 func (s *Source) isRequire(first int) bool {
 	end := s.valueEnd(first)
-	return s.reads(end-3, "require", "(") && s.word(end) == ")" && end-3 >= first
+	for open := s.next(first, "("); open < end && s.word(open-1) == "require"; open = s.next(s.skip(open), "(") {
+		if s.skip(open) == end {
+			return true
+		}
+	}
+	return false
 }
 
 // belowHeader returns the offset after the comments that speak of the whole file, and before one that describes the first statement.
