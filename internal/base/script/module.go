@@ -15,9 +15,11 @@ type Module struct {
 	AST          *js.AST
 	Dependencies []Dependency
 	Exports      map[string]Export
-	// Stars are each `export * from …`. Whole is what module.exports is given, or nil.
+	// Stars are each `export * from …`. Whole is what the top level last gives module.exports, or nil.
 	Stars []Export
 	Whole *Export
+	// ModuleExports stands for module.exports as a variable, which has all its assignments.
+	ModuleExports js.Var
 	// ESModule says that it has an import or an export statement, and CommonJS that it exports by assignment.
 	ESModule, CommonJS bool
 	// Calls and Assignments are all in the file: they are what may alter an object.
@@ -180,13 +182,7 @@ func (m *Module) note(node js.INode) bool {
 	case *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl:
 		m.hasCode = true
 	case *js.BinaryExpr:
-		if Assigned(n) == nil {
-			break
-		}
-		m.Assignments = append(m.Assignments, n)
-		if target, ok := n.X.(*js.Var); ok {
-			m.Variable(target).Assignments = append(m.Variable(target).Assignments, n)
-		}
+		m.addAssignment(n)
 	case *js.VarDecl:
 		for _, element := range n.List {
 			m.addUnpacked(element)

@@ -69,19 +69,3 @@ func (m *Module) LeadsTo(expr js.IExpr, specifier string, members ...string) boo
 	from, taken := m.Imported(expr)
 	return from == specifier && slices.Equal(taken, members)
 }
-
-// Inspect visits every node of m.
-func (m *Module) Inspect(visit func(js.INode)) {
-	for _, node := range All[js.INode](m.AST) {
-		visit(node)
-	}
-}
-
-// Statements returns m's top level.
-func (m *Module) Statements() []js.IStmt { return m.AST.List }
-
-// Constants tells what a module's variables are declared with.
-type Constants interface{ Value(js.IExpr) js.IExpr }
-
-// Constants returns m.
-func (m *Module) Constants() Constants { return m }

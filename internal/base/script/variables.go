@@ -147,6 +147,20 @@ func (v *Variable) give(name *js.Var, origin Origin, initial js.IExpr) {
 	}
 }
 
+func (m *Module) addAssignment(operation *js.BinaryExpr) {
+	if Assigned(operation) == nil {
+		return
+	}
+	m.Assignments = append(m.Assignments, operation)
+	target, _ := operation.X.(*js.Var)
+	if IsMember(operation.X, "module", "exports") {
+		target = &m.ModuleExports
+	}
+	if target != nil {
+		m.Variable(target).Assignments = append(m.Variable(target).Assignments, operation)
+	}
+}
+
 // Assigned returns what an assignment may give its target, and nil for another operation.
 // One that computes, such as +=, stands for its result itself.
 func Assigned(operation *js.BinaryExpr) js.IExpr {

@@ -11,7 +11,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/tdewolff/parse/v2/js"
 	"github.com/tidwall/pretty"
 
 	"botscent/internal/base/limit"
@@ -22,12 +21,6 @@ import (
 
 // maxModules keeps a proxy that imports the whole application from costing a parse of all of it.
 const maxModules = 200
-
-// Module is a parsed file.
-type Module = script.Module
-
-// Returns returns the expressions that a function may give back.
-func Returns(function js.INode) []js.IExpr { return script.Returns(function) }
 
 // FileError is a module that could not be read or parsed.
 type FileError struct {
@@ -55,7 +48,7 @@ type Graph struct {
 }
 
 type loadResult struct {
-	module *Module
+	module *script.Module
 	err    error
 }
 
@@ -74,7 +67,7 @@ func (g *Graph) Over(tree files.Tree, workspace map[string]string) *Graph {
 }
 
 // Load parses a file. The error is a *FileError.
-func (g *Graph) Load(file string) (*Module, error) {
+func (g *Graph) Load(file string) (*script.Module, error) {
 	result, ok := g.loaded[file]
 	if !ok {
 		if result.module, result.err = g.parse(file); result.err != nil {
@@ -88,7 +81,7 @@ func (g *Graph) Load(file string) (*Module, error) {
 // Loaded returns the files that have been loaded so far, sorted.
 func (g *Graph) Loaded() []string { return slices.Sorted(maps.Keys(g.loaded)) }
 
-func (g *Graph) parse(file string) (*Module, error) {
+func (g *Graph) parse(file string) (*script.Module, error) {
 	if len(g.loaded) >= maxModules {
 		return nil, limit.Error("past the 200 files that the scan follows a proxy into")
 	}

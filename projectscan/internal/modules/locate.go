@@ -13,9 +13,6 @@ import (
 // maxSettingsDepth bounds chains of "extends" and nested conditions of "exports".
 const maxSettingsDepth = 5
 
-// Locate returns the project's file that specifier names from the module m, or "".
-func (g *Graph) Locate(m *Module, specifier string) string { return g.LocateFrom(m.Path, specifier) }
-
 // LocateFrom returns the project's file that specifier names in importer, or "".
 func (g *Graph) LocateFrom(importer, specifier string) string {
 	key := [2]string{path.Dir(importer), specifier}

@@ -24,7 +24,7 @@ var unknown = Setting{unknown: true}
 type reader struct {
 	graph *Graph
 	// top is the configuration's own file, which may change an object that it imports.
-	top *Module
+	top *script.Module
 	// given has the arguments of the project's functions that have been called.
 	given map[*js.Var]Setting
 	// open are the expressions that are being read, so that none leads back to itself.
@@ -34,18 +34,19 @@ type reader struct {
 	reads int
 }
 
-func newReader(g *Graph, top *Module) *reader {
+func newReader(g *Graph, top *script.Module) *reader {
 	return &reader{graph: g, top: top, given: map[*js.Var]Setting{}, open: map[js.IExpr]bool{}, first: map[*js.Var]Setting{}}
 }
 
 func (r *reader) just(value Value) Setting { return Setting{reader: r, values: []Value{value}} }
 
-func (r *reader) exportOf(m *Module, name string) Setting {
-	if _, isNamed := m.Exports[name]; m.Whole != nil && !isNamed {
+func (r *reader) exportOf(m *script.Module, name string) Setting {
+	if _, isNamed := m.Exports[name]; !isNamed && m.Variable(&m.ModuleExports).Assignments != nil {
+		whole := r.variable(m, &m.ModuleExports)
 		if name == "default" {
-			return r.read(m, m.Whole.Expr)
+			return whole
 		}
-		return r.read(m, m.Whole.Expr).Get(name)
+		return whole.Get(name)
 	}
 	export, err := r.graph.Export(m, name)
 	if err != nil || export == nil {
@@ -54,7 +55,10 @@ func (r *reader) exportOf(m *Module, name string) Setting {
 	return r.follow(export.Value)
 }
 
-func (r *reader) read(m *Module, expr js.IExpr) Setting {
+func (r *reader) read(m *script.Module, expr js.IExpr) Setting {
+	if script.IsMember(expr, "module", "exports") {
+		return r.variable(m, &m.ModuleExports)
+	}
 	if object, name, ok := script.Member(script.Ungroup(expr)); ok {
 		if owner := r.read(m, object); name == "pathname" { // of a file's URL
 			return owner
@@ -108,7 +112,7 @@ func (r *reader) follow(value Value) Setting {
 
 // variable reads a parameter, a local name, or one that is assigned more than once.
 // An assignment that mentions its own variable, as in config = withPlugin(config), builds on the first value.
-func (r *reader) variable(m *Module, name *js.Var) Setting {
+func (r *reader) variable(m *script.Module, name *js.Var) Setting {
 	if first, isOpen := r.first[name]; isOpen {
 		return first
 	}
@@ -126,7 +130,7 @@ func (r *reader) variable(m *Module, name *js.Var) Setting {
 	return all
 }
 
-func (r *reader) firstValue(m *Module, name *js.Var) (first Setting, later []*js.BinaryExpr) {
+func (r *reader) firstValue(m *script.Module, name *js.Var) (first Setting, later []*js.BinaryExpr) {
 	variable := m.Variable(name)
 	later = variable.Assignments
 	switch given, isGiven := r.given[name]; {
@@ -145,7 +149,7 @@ func (r *reader) firstValue(m *Module, name *js.Var) (first Setting, later []*js
 	}
 }
 
-func alwaysRuns(m *Module, assignment *js.BinaryExpr) bool {
+func alwaysRuns(m *script.Module, assignment *js.BinaryExpr) bool {
 	return slices.ContainsFunc(m.AST.List, func(statement js.IStmt) bool { return script.AssignmentOf(statement) == assignment })
 }
 
@@ -175,7 +179,7 @@ func (r *reader) get(value Value, key string) Setting {
 	return unknown
 }
 
-func (r *reader) property(m *Module, object *js.ObjectExpr, key string) (found Setting) {
+func (r *reader) property(m *script.Module, object *js.ObjectExpr, key string) (found Setting) {
 	for _, property := range object.List {
 		switch written, isWritten := script.KeyOf(property); {
 		case property.Spread:
@@ -191,7 +195,7 @@ func (r *reader) property(m *Module, object *js.ObjectExpr, key string) (found S
 
 // assigned applies the statements that set the key on the object afterwards.
 func (r *reader) assigned(object Value, key string, found Setting) Setting {
-	for _, m := range slices.Compact([]*Module{object.Module, r.top}) {
+	for _, m := range slices.Compact([]*script.Module{object.Module, r.top}) {
 		for _, assignment := range m.Assignments {
 			if owner, name, _ := script.Member(assignment.X); name == key && r.isSame(m, owner, object) {
 				later := r.read(m, script.Assigned(assignment))
@@ -201,19 +205,19 @@ func (r *reader) assigned(object Value, key string, found Setting) Setting {
 		}
 		for _, call := range m.Calls {
 			if script.IsMember(call.X, "Object", "assign") && len(call.Args.List) > 1 && r.isSame(m, call.Args.List[0].Value, object) {
-				found = r.read(m, call.Args.List[1].Value).Get(key).join(Setting{}).Or(found)
+				found = r.merged(m, call.Args.List[1:], key).join(Setting{}).Or(found)
 			}
 		}
 	}
 	return found
 }
 
-func (r *reader) isSame(m *Module, expr js.IExpr, as Value) bool {
+func (r *reader) isSame(m *script.Module, expr js.IExpr, as Value) bool {
 	return slices.ContainsFunc(r.read(m, expr).values, func(value Value) bool { return value.Expr == as.Expr })
 }
 
 // call returns the result of one of the project's own functions.
-func (r *reader) call(m *Module, call *js.CallExpr) (result Setting, isOwn bool) {
+func (r *reader) call(m *script.Module, call *js.CallExpr) (result Setting, isOwn bool) {
 	callee := r.read(m, call.X)
 	if len(callee.values) != 1 || callee.unknown {
 		return unknown, false
@@ -253,7 +257,7 @@ func (r *reader) returned(function Value) Setting {
 }
 
 // wrapped takes a package's function for one that passes a configuration on, as defineConfig and plugins do.
-func (r *reader) wrapped(m *Module, call *js.CallExpr, key string) (found Setting) {
+func (r *reader) wrapped(m *script.Module, call *js.CallExpr, key string) Setting {
 	name, arguments := r.calleeOf(m, call), call.Args.List
 	at := func(i int) Setting { return r.read(m, arguments[i].Value) }
 	switch {
@@ -264,16 +268,20 @@ func (r *reader) wrapped(m *Module, call *js.CallExpr, key string) (found Settin
 	case name == "reduce" || name == "withPlugins": // the plugins come first
 		return at(len(arguments) - 1).Get(key)
 	case name == "assign" || strings.Contains(strings.ToLower(name), "merge"):
-		for i := range arguments {
-			found = at(i).Get(key).Or(found)
-		}
-		return found
+		return r.merged(m, arguments, key)
 	}
 	return at(0).Get(key)
 }
 
+func (r *reader) merged(m *script.Module, objects []js.Arg, key string) (found Setting) {
+	for _, object := range objects {
+		found = r.read(m, object.Value).Get(key).Or(found)
+	}
+	return found
+}
+
 // calleeOf returns the name under which a package exports the function, or else the one that the call uses.
-func (r *reader) calleeOf(m *Module, call *js.CallExpr) string {
+func (r *reader) calleeOf(m *script.Module, call *js.CallExpr) string {
 	if value, _ := r.graph.Resolve(m, call.X); len(value.Path) > 0 {
 		return value.Path[len(value.Path)-1]
 	}

@@ -29,14 +29,16 @@ func (g *Graph) Config(file string) Setting {
 	if err != nil {
 		return unknown
 	}
-	if module.Whole == nil && len(module.Exports) == 0 {
+	if module.Variable(&module.ModuleExports).Assignments == nil && len(module.Exports) == 0 {
 		return Setting{}
 	}
 	return newReader(g, module).exportOf(module, "default")
 }
 
 // Setting returns what an expression of a module stands for.
-func (g *Graph) Setting(m *Module, expr js.IExpr) Setting { return newReader(g, m).read(m, expr) }
+func (g *Graph) Setting(m *script.Module, expr js.IExpr) Setting {
+	return newReader(g, m).read(m, expr)
+}
 
 // IsSet reports whether the setting may have a value.
 func (s Setting) IsSet() bool { return s.unknown || len(s.values) > 0 }

@@ -82,6 +82,15 @@ func TestSettingIsFollowedOrUnknown(t *testing.T) {
 		"const f = ({ base = '/no' }) => ({ base })\nexport default f({ base: '/x' })": "?",
 		"const f = (c) => { c = { base: '/x' }; return c }\nexport default f({})":      "?",
 
+		"module.exports = {}\nif (on) module.exports = { base: '/x' }":             "?",
+		"if (on) { module.exports = { base: '/x' } } else { module.exports = {} }": "?",
+		"const c = {}\nObject.assign(c, {}, { base: '/x' })\nexport default c":     "?",
+		"export default { base: ['', 'x'].join('/') }":                             "?",
+		"export default { base: require.resolve('far') }":                          "?",
+		"export default { base: new URL('/x', 'https://a.example').pathname }":     "?",
+
+		"module.exports = {}\nmodule.exports.base = '/x'":                                    "/x",
+		"module.exports = { base: '/x' }\nmodule.exports = withA(module.exports, {})":        "/x",
 		"let base\nbase = '/x'\nexport default { base }":                                     "/x",
 		"let more\nif (on) more = { a: 1 }\nexport default { base: '/x', ...more }":          "/x",
 		"let c\nif (on) c = { base: '/x', a: 1 }; else c = { base: '/x' }\nexport default c": "/x",

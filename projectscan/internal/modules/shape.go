@@ -117,7 +117,7 @@ func (s *shaper) effects(v Value) {
 }
 
 // node writes the spellings that mean the same in one way, and any other node by its fields.
-func (s *shaper) node(m *Module, node js.INode) {
+func (s *shaper) node(m *script.Module, node js.INode) {
 	if text, ok := script.String(node); ok {
 		s.write("string", text)
 		return
@@ -149,21 +149,21 @@ func (s *shaper) node(m *Module, node js.INode) {
 	}
 }
 
-func (s *shaper) function(m *Module, async, generator bool, params js.Params, body js.BlockStmt) {
+func (s *shaper) function(m *script.Module, async, generator bool, params js.Params, body js.BlockStmt) {
 	s.write("function", fmt.Sprint(async, generator))
 	s.fields(m, reflect.ValueOf(params))
 	s.field(m, reflect.ValueOf(body.List))
 }
 
 // fields uses reflection so that no kind of node, and no field of one, can be overlooked.
-func (s *shaper) fields(m *Module, node reflect.Value) {
+func (s *shaper) fields(m *script.Module, node reflect.Value) {
 	s.write(node.Type().Name())
 	for i := range node.NumField() {
 		s.field(m, node.Field(i))
 	}
 }
 
-func (s *shaper) field(m *Module, field reflect.Value) {
+func (s *shaper) field(m *script.Module, field reflect.Value) {
 	s.depth++
 	defer func() { s.depth-- }()
 	if s.depth > maxShapeDepth || s.ctx.Err() != nil {
@@ -195,7 +195,7 @@ func (s *shaper) field(m *Module, field reflect.Value) {
 	}
 }
 
-func (s *shaper) container(m *Module, field reflect.Value) {
+func (s *shaper) container(m *script.Module, field reflect.Value) {
 	switch field.Kind() {
 	case reflect.Interface, reflect.Pointer:
 		s.field(m, field.Elem())

@@ -14,7 +14,7 @@ import (
 const rootMark = "\x00"
 
 // ownPath reads the names by which a module knows where it is. Any other global is unknown.
-func (r *reader) ownPath(m *Module, global string) Setting {
+func (r *reader) ownPath(m *script.Module, global string) Setting {
 	name := m.Path
 	switch global {
 	case "__dirname", "import.meta.dirname", "import.meta.dir":
@@ -56,7 +56,7 @@ func (r *reader) text(value Value) (text string, known bool) {
 	case *js.NewExpr:
 		if script.IsName(e.X, "URL") && e.Args != nil && len(e.Args.List) == 2 {
 			text = joined(path.Dir(part(e.Args.List[1].Value)), part(e.Args.List[0].Value))
-			return text, known
+			return text, known && strings.HasPrefix(text, rootMark)
 		}
 	case *js.CallExpr:
 		if result, isOwn := r.call(value.Module, e); isOwn {
@@ -67,9 +67,16 @@ func (r *reader) text(value Value) (text string, known bool) {
 			parts = append(parts, part(argument.Value))
 		}
 		text, isPath := pathFrom(r.calleeOf(value.Module, e), parts)
-		return text, known && isPath
+		return text, known && isPath && !isOthersMethod(value.Module, e)
 	}
 	return "", false
+}
+
+// isOthersMethod tells a list's join, or require.resolve, from the functions for paths.
+func isOthersMethod(m *script.Module, call *js.CallExpr) bool {
+	_, name, isMethod := script.Member(call.X)
+	from, _ := m.Imported(call.X)
+	return isMethod && from == "" && name != "cwd"
 }
 
 // pathFrom does what the functions of Node.js do to paths.

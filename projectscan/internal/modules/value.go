@@ -17,7 +17,7 @@ var errCircular = errors.New("its names refer to each other in a circle")
 // Value is where an expression leads when every name in it that can be followed has been.
 // It is an expression of a module, a module as a whole, or a package; then the members in Path.
 type Value struct {
-	Module  *Module
+	Module  *script.Module
 	Expr    js.IExpr
 	Package string
 	Path    []string
@@ -49,7 +49,7 @@ type resolver struct {
 }
 
 // ask runs one question, and returns what got in its way.
-func (g *Graph) ask(m *Module, question func(resolver)) error {
+func (g *Graph) ask(m *script.Module, question func(resolver)) error {
 	g.steps, g.failure = maxSteps, nil
 	question(resolver{g, true})
 	if g.steps < 0 {
@@ -59,8 +59,8 @@ func (g *Graph) ask(m *Module, question func(resolver)) error {
 }
 
 // Export returns what m exports as name, or nil.
-func (g *Graph) Export(m *Module, name string) (export *Export, err error) {
-	err = g.ask(m, func(r resolver) { export = r.export(m, name, map[*Module]bool{}) })
+func (g *Graph) Export(m *script.Module, name string) (export *Export, err error) {
+	err = g.ask(m, func(r resolver) { export = r.export(m, name, map[*script.Module]bool{}) })
 	if export != nil {
 		export.Line = m.ExportLine(export.written)
 	}
@@ -68,12 +68,12 @@ func (g *Graph) Export(m *Module, name string) (export *Export, err error) {
 }
 
 // Resolve follows an expression of m.
-func (g *Graph) Resolve(m *Module, expr js.IExpr) (value Value, err error) {
+func (g *Graph) Resolve(m *script.Module, expr js.IExpr) (value Value, err error) {
 	err = g.ask(m, func(r resolver) { value = r.resolve(m, expr) })
 	return value, err
 }
 
-func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export {
+func (r resolver) export(m *script.Module, name string, seen map[*script.Module]bool) *Export {
 	if written, ok := m.Exports[name]; ok {
 		return &Export{Value: r.follow(m, written.Origin), Local: ownName(m, written.Expr), written: written}
 	}
@@ -103,7 +103,7 @@ func (r resolver) export(m *Module, name string, seen map[*Module]bool) *Export 
 	return assumed
 }
 
-func (r resolver) commonJSExport(m *Module, name string) *Export {
+func (r resolver) commonJSExport(m *script.Module, name string) *Export {
 	whole := r.follow(m, m.Whole.Origin)
 	if object, ok := whole.Expr.(*js.ObjectExpr); ok && whole.Path == nil {
 		if value, _ := script.Property(object, name); value != nil {
@@ -121,14 +121,14 @@ func (r resolver) commonJSExport(m *Module, name string) *Export {
 }
 
 // ownName prefers guard to proxy in `export const proxy = guard`.
-func ownName(m *Module, expr js.IExpr) string {
+func ownName(m *script.Module, expr js.IExpr) string {
 	if v := m.TopLevel(expr); v != nil && v.Path == nil && m.Binds(v.Expr) {
 		return script.NameOf(v.Expr)
 	}
 	return script.NameOf(expr)
 }
 
-func (r resolver) resolve(m *Module, expr js.IExpr) Value {
+func (r resolver) resolve(m *script.Module, expr js.IExpr) Value {
 	expr = script.Ungroup(expr)
 	if r.steps--; r.steps < 0 {
 		return Value{Module: m, Expr: expr}
@@ -155,7 +155,7 @@ func (r resolver) resolve(m *Module, expr js.IExpr) Value {
 	return value
 }
 
-func (r resolver) follow(m *Module, origin script.Origin) (value Value) {
+func (r resolver) follow(m *script.Module, origin script.Origin) (value Value) {
 	if origin.From != "" {
 		value = r.load(m, origin.From)
 	} else {
@@ -167,7 +167,7 @@ func (r resolver) follow(m *Module, origin script.Origin) (value Value) {
 	return value
 }
 
-func (r resolver) load(m *Module, specifier string) Value {
+func (r resolver) load(m *script.Module, specifier string) Value {
 	file := r.LocateFrom(m.Path, specifier)
 	if file == "" {
 		return Value{Package: specifier}
@@ -190,7 +190,7 @@ func (r resolver) member(owner Value, name string) Value {
 		// An import of the default and a require of the whole are the same thing.
 		return owner
 	case owner.Module != nil && owner.Expr == nil:
-		if export := r.export(owner.Module, name, map[*Module]bool{}); export != nil {
+		if export := r.export(owner.Module, name, map[*script.Module]bool{}); export != nil {
 			return export.Value
 		}
 	case isObject && (owner.variable == nil || owner.variable.Effects == nil):
