@@ -1,9 +1,10 @@
 // Package report is the model of a result: what a run found, as plain data that reads back whole from its JSON.
 //
 // A [Result] (result.go) is fourteen checks (check.go), each with its findings (finding.go), and the visits
-// that they rest on (visit.go). A [Crawl] and a [Sweep] add the pages or the sites, and share one grouping
-// by problem (problem.go). clean.go makes every text safe to show, and json.go writes and reads documents.
-// Each view is a package beneath this one, and reads only these fields.
+// that they rest on (visit.go). A crawl is a Result with pages (crawl.go, where.go), and a [Sweep] a list of Results;
+// the two share one grouping by problem (problem.go). clean.go makes every text safe to show, json.go writes and
+// reads documents, and upgrade.go fills in those of earlier releases. Each view is a package beneath this one, and
+// reads only these fields.
 package report
 
 import (

@@ -8,12 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Crawl is a result as the crawl command has it: with the summary of its pages in place of that of its checks.
-type Crawl struct {
-	Result
-	Summary CrawlSummary `json:"summary"`
-}
-
 // Crawled is the part of a result that only a crawl has. Each check of such a result is the worst over the pages, and
 // says where; its visits and evidence are those of one page with the worst problem, or else of the start page.
 type Crawled struct {
@@ -26,8 +20,8 @@ type Crawled struct {
 	// CutShort says that pages may have been missed, and Narrowed that the user chose some by their paths or their sitemap.
 	CutShort bool `json:"cut_short,omitempty"`
 	Narrowed bool `json:"narrowed,omitempty"`
-	// Effort is the summary of its Crawl. Neither a sweep's JSON nor the store keeps it.
-	Effort CrawlSummary `json:"-"`
+	// Coverage is the summary in a crawl's own JSON. Neither a sweep's nor the store keeps it.
+	Coverage Coverage `json:"-"`
 }
 
 // Pages are those of a crawl, or of one of its sections.
@@ -101,8 +95,8 @@ type LeftOut struct {
 	To     string   `json:"to,omitempty" clean:"2000"`
 }
 
-// CrawlSummary counts the pages by verdict, and what it took to check them.
-type CrawlSummary struct {
+// Coverage counts the pages by verdict, and what it took to check them.
+type Coverage struct {
 	Total      int     `json:"total"`
 	Installed  int     `json:"installed"`
 	Broken     int     `json:"broken"`
@@ -117,39 +111,31 @@ type CrawlSummary struct {
 	Sampled bool `json:"sampled,omitempty"`
 }
 
-// Concluded returns the crawl with all that follows from its pages and problems. lines has a line of each
+// ConcludedCrawl returns the crawl with all that follows from its pages and problems. lines has a line of each
 // check for each outcome that is no problem.
-func (c Crawl) Concluded(lines []Check) Crawl {
-	c.Pages, c.Problems = append([]CrawledPage{}, c.Pages...), append([]Problem{}, c.Problems...)
-	c.LeftOut, c.Notes = append([]LeftOut{}, c.LeftOut...), append([]string{}, c.Notes...)
-	summary := &c.Summary
-	summary.Total, summary.Installed = len(c.Pages), c.PagesThatAre(Installed)
-	summary.Broken, summary.Unverified = c.PagesThatAre(Broken), c.PagesThatAre(Unverified)
-	summary.Opened = Count(c.Pages, func(p CrawledPage) bool { return p.Browser })
-	all := make([]string, len(c.Pages))
-	for i, page := range c.Pages {
+func (r Result) ConcludedCrawl(lines []Check) Result {
+	r.Pages, r.Problems = append(Pages{}, r.Pages...), append([]Problem{}, r.Problems...)
+	r.LeftOut, r.Notes = append([]LeftOut{}, r.LeftOut...), append([]string{}, r.Notes...)
+	r.Coverage.Total, r.Coverage.Installed = len(r.Pages), r.PagesThatAre(Installed)
+	r.Coverage.Broken, r.Coverage.Unverified = r.PagesThatAre(Broken), r.PagesThatAre(Unverified)
+	r.Coverage.Opened = Count(r.Pages, func(p CrawledPage) bool { return p.Browser })
+	all := make([]string, len(r.Pages))
+	for i, page := range r.Pages {
 		all[i] = page.URL
 	}
-	for i := range c.Problems {
-		problem := &c.Problems[i]
+	for i := range r.Problems {
+		problem := &r.Problems[i]
 		problem.Basis.Visits = nil // the crawl lists those of one page only
 		problem.Where = Where(problem.Pages, all)
-		problem.Uneven = slices.Contains(HalfIDs(), problem.ID) && c.PagesWith(problem.ID, Pass) > 0
+		problem.Uneven = slices.Contains(HalfIDs(), problem.ID) && r.PagesWith(problem.ID, Pass) > 0
 		problem.AsksNothing = problem.AsksNothing && !problem.Uneven
 	}
-	sortProblems(c.Problems)
-	c.Result = c.summed(c.worstChecks(lines))
-	return c
+	sortProblems(r.Problems)
+	r.Summary.Duration, r.CutShort = r.Coverage.Duration, !r.Coverage.Complete
+	return r.Concluded(WholeInstall, r.worstChecks(lines))
 }
 
-// summed returns the crawl as a result with these checks.
-func (c Crawl) summed(checks []Check) Result {
-	r := c.Result
-	r.Effort, r.Summary.Duration, r.CutShort = c.Summary, c.Summary.Duration, !c.Summary.Complete
-	return r.Concluded(WholeInstall, checks)
-}
-
-func (c Crawl) worstChecks(lines []Check) []Check {
+func (c Crawled) worstChecks(lines []Check) []Check {
 	checks := []Check{}
 	for _, id := range IDs() {
 		var findings []Finding

@@ -13,10 +13,9 @@ import (
 
 func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 	for _, complete := range []bool{true, false} {
-		crawl := report.Crawl{Summary: report.CrawlSummary{Complete: complete}}
+		crawl := report.Result{Crawled: report.Crawled{Coverage: report.Coverage{Complete: complete}}}
 		crawl.Pages, crawl.Notes = []report.CrawledPage{{URL: "http://shop.example/", Verdict: report.Installed}}, []string{"A reason."}
-		crawl = crawl.Concluded(nil)
-		result := crawl.Result
+		result := crawl.ConcludedCrawl(nil)
 		sites := []report.Site{{Name: "shop", Result: result}}
 		var xml strings.Builder
 		if err := junit.Write(&xml, sites); err != nil || !strings.Contains(xml.String(), "A reason.") {
@@ -36,16 +35,16 @@ func TestEveryViewSaysThatACrawlWasCutShort(t *testing.T) {
 func TestCrawlThatMissedPagesIsUnverified(t *testing.T) {
 	for _, c := range []struct {
 		page    report.Verdict
-		summary report.CrawlSummary
+		summary report.Coverage
 		want    report.Verdict
 	}{
-		{report.Installed, report.CrawlSummary{Complete: true}, report.Installed},
-		{report.Installed, report.CrawlSummary{Sampled: true}, report.Installed},
-		{report.Installed, report.CrawlSummary{}, report.Unverified},
-		{report.Unverified, report.CrawlSummary{Sampled: true}, report.Unverified},
-		{report.Broken, report.CrawlSummary{}, report.Broken},
+		{report.Installed, report.Coverage{Complete: true}, report.Installed},
+		{report.Installed, report.Coverage{Sampled: true}, report.Installed},
+		{report.Installed, report.Coverage{}, report.Unverified},
+		{report.Unverified, report.Coverage{Sampled: true}, report.Unverified},
+		{report.Broken, report.Coverage{}, report.Broken},
 	} {
-		if got := (report.Crawl{Result: report.Result{Crawled: report.Crawled{Pages: []report.CrawledPage{{Verdict: c.page}}}}, Summary: c.summary}).Concluded(nil); got.Verdict != c.want || got.Exit != c.want.Exit() {
+		if got := (report.Result{Crawled: report.Crawled{Pages: report.Pages{{Verdict: c.page}}, Coverage: c.summary}}).ConcludedCrawl(nil); got.Verdict != c.want || got.Exit != c.want.Exit() {
 			t.Errorf("a page that is %s, with %+v: got %s and exit %d", c.page, c.summary, got.Verdict, got.Exit)
 		}
 	}

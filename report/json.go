@@ -19,10 +19,16 @@ func Encoding() json.Options {
 	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
 }
 
-// WriteJSON writes a document so that people can read it too. The result of a crawl has the summary of its pages.
+// crawlDocument is the JSON of a crawl, whose summary is that of its pages and not of its checks.
+type crawlDocument struct {
+	Result
+	Summary Coverage `json:"summary"`
+}
+
+// WriteJSON writes a document so that people can read it too.
 func WriteJSON(w io.Writer, document any) error {
 	if result, is := document.(Result); is && result.IsCrawl() {
-		document = Crawl{result, result.Effort}
+		document = crawlDocument{result, result.Coverage}
 	}
 	return json.MarshalEncode(jsontext.NewEncoder(w, Encoding(), jsontext.WithIndent("  ")), document)
 }
@@ -43,14 +49,16 @@ func ReadResult(data []byte) (Result, error) {
 }
 
 func readCrawl(data []byte) (Result, error) {
-	crawl, err := read[Crawl](data, "the result of a crawl")
+	crawl, err := read[crawlDocument](data, "the result of a crawl")
 	if err != nil {
 		return Result{}, err
 	}
 	if !crawl.IsCrawl() || crawl.upgrade() != nil {
 		return Result{}, errors.New("it is not the result of a crawl")
 	}
-	result := crawl.summed(crawl.Checks)
+	result := crawl.Result
+	result.Coverage, result.Summary.Duration, result.CutShort = crawl.Summary, crawl.Summary.Duration, !crawl.Summary.Complete
+	result = result.Concluded(WholeInstall, result.Checks)
 	result.Verdict, result.Exit = crawl.Verdict, crawl.Exit // an earlier release may have had other rules
 	return result, nil
 }

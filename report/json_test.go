@@ -98,13 +98,13 @@ func TestADocumentReadsBackWhole(t *testing.T) {
 
 func TestACrawlReadsBackWhole(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var crawl report.Crawl
+		var crawl report.Result
 		fill(t, reflect.ValueOf(&crawl).Elem(), rapid.StringN(0, 12, -1))
+		fill(t, reflect.ValueOf(&crawl.Coverage).Elem(), nil)
 		crawl.Format, crawl.Version, crawl.Verdict = report.Format, "1.2.3", report.Broken
-		crawl.URL, crawl.Checks, crawl.Fixes, crawl.CutShort = "https://shop.example/", nil, nil, !crawl.Summary.Complete
-		crawl.Checks, crawl.Result.Summary = []report.Check{}, report.Summary{Duration: crawl.Summary.Duration}
-		crawl.Effort = crawl.Summary
-		result := report.Clean(crawl.Result, &redact.Secrets{})
+		crawl.URL, crawl.Fixes, crawl.CutShort = "https://shop.example/", nil, !crawl.Coverage.Complete
+		crawl.Checks, crawl.Summary = []report.Check{}, report.Summary{Duration: crawl.Coverage.Duration}
+		result := report.Clean(crawl, &redact.Secrets{})
 		read, err := report.ReadResult([]byte(asJSON(t, result)))
 		if lost := cmp.Diff(result, read, cmpopts.EquateEmpty()); err != nil || lost != "" || !read.IsCrawl() {
 			t.Fatalf("%v\n%s", err, lost)

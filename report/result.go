@@ -163,7 +163,7 @@ func (r Result) Scope() Scope {
 
 func (r Result) verdict() Verdict {
 	switch worst := r.WorstVerdict(); {
-	case r.IsCrawl() && worst == Installed && (len(r.Pages) == 0 || r.CutShort && !r.Effort.Sampled):
+	case r.IsCrawl() && worst == Installed && (len(r.Pages) == 0 || r.CutShort && !r.Coverage.Sampled):
 		return Unverified
 	case r.IsCrawl():
 		return worst

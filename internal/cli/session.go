@@ -120,7 +120,7 @@ func (s *session) check(ctx context.Context, job run.Job) report.Result {
 		crawler := crawl.Crawler{Runner: s.runner, Jobs: s.jobs, OnProgress: func(now crawl.Progress) {
 			job.OnStage(fmt.Sprintf("checked %d of %s known, %s so far", now.Done, report.Plural(now.Known, "page"), report.Plural(now.Problems, "problem")))
 		}}
-		return crawler.Run(ctx, job).Result
+		return crawler.Run(ctx, job)
 	case s.fix.on:
 		return s.checkAndFix(ctx, job)
 	default:

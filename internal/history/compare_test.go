@@ -83,7 +83,8 @@ func about(subject string, f report.Finding) report.Finding {
 
 // crawled takes paths, of which those that start with ! have lost no-store, and those with - are not found.
 func crawled(cutShort bool, paths ...string) report.Result {
-	crawl := report.Crawl{Result: ran(), Summary: report.CrawlSummary{Complete: !cutShort}}
+	crawl := ran()
+	crawl.Coverage.Complete = !cutShort
 	var problems report.Grouping
 	for _, path := range paths {
 		page := report.CrawledPage{URL: "https://shop.example" + strings.TrimLeft(path, "!-"), Verdict: report.Installed, Outcomes: map[report.ID]report.Outcome{report.NoStore: report.Pass}}
@@ -98,7 +99,7 @@ func crawled(cutShort bool, paths ...string) report.Result {
 		crawl.Pages = append(crawl.Pages, page)
 	}
 	crawl.Problems = problems.Problems
-	return crawl.Concluded([]report.Check{report.NewCheck(report.NoStore, pass)}[:min(1, len(crawl.Pages))]).Result
+	return crawl.ConcludedCrawl([]report.Check{report.NewCheck(report.NoStore, pass)}[:min(1, len(crawl.Pages))])
 }
 
 func narrowed(r report.Result) report.Result {

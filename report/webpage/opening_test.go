@@ -27,7 +27,8 @@ func resultOf(checks ...report.Check) report.Result {
 
 // crawlOf has three pages, of which the two under /docs have this finding.
 func crawlOf(complete bool, id report.ID, finding report.Finding) report.Result {
-	crawl := report.Crawl{Result: resultOf(), Summary: report.CrawlSummary{Complete: complete}}
+	crawl := resultOf()
+	crawl.Coverage.Complete = complete
 	problem := report.Problem{ID: id, Finding: finding}
 	for _, path := range []string{"", "docs/a", "docs/b"} {
 		own := resultOf()
@@ -43,7 +44,7 @@ func crawlOf(complete bool, id report.ID, finding report.Finding) report.Result 
 	if finding.IsProblem() {
 		crawl.Problems = []report.Problem{problem}
 	}
-	return crawl.Concluded(crawl.Checks).Result
+	return crawl.ConcludedCrawl(crawl.Checks)
 }
 
 func TestTheOpeningIsTrueOfItsResult(t *testing.T) {

@@ -30,14 +30,14 @@ func pagesWith(text string) []func(io.Writer) error {
 		Past: report.Past{Changes: []report.Change{{From: text, To: text, Page: text}}, History: []report.Run{{Verdict: report.Verdict(text)}}},
 	}.Concluded(report.WholeInstall, []report.Check{report.NewCheck(report.Cache, finding)})
 	address := "https://shop.example/a/" + text
-	crawl := report.Crawl{Result: report.Result{URL: text, Evidence: result.Evidence, Crawled: report.Crawled{
+	crawl := report.Result{URL: text, Evidence: result.Evidence, Crawled: report.Crawled{
 		Pages:    []report.CrawledPage{{URL: address, Verdict: report.Broken}},
 		Problems: []report.Problem{{ID: report.Cache, Finding: finding, Pages: []string{address}}}, LeftOut: []report.LeftOut{{URL: address, To: text}},
-	}}}.Concluded(nil)
+	}}.ConcludedCrawl(nil)
 	sweep := report.Sweep{Title: text}.Concluded([]report.Site{{Name: text, Result: result}})
 	return []func(io.Writer) error{
 		func(w io.Writer) error { return Result(w, result) },
-		func(w io.Writer) error { return Result(w, crawl.Result) },
+		func(w io.Writer) error { return Result(w, crawl) },
 		func(w io.Writer) error { return Sweep(w, sweep) },
 		func(w io.Writer) error { return Index(w, sweep) },
 	}

@@ -115,7 +115,7 @@ func EndedAt(r report.Result) string {
 
 // Effort says how much of a site was looked at.
 func Effort(c report.Crawled) string {
-	text := fmt.Sprintf("%s of %s in %.1f s; Chrome opened %d.", report.Plural(c.Effort.Total, "page"), report.Plural(c.Effort.Kinds, "kind"), c.Effort.Duration, c.Effort.Opened)
+	text := fmt.Sprintf("%s of %s in %.1f s; Chrome opened %d.", report.Plural(c.Coverage.Total, "page"), report.Plural(c.Coverage.Kinds, "kind"), c.Coverage.Duration, c.Coverage.Opened)
 	if len(c.LeftOut) > 0 {
 		text += fmt.Sprintf(" Left out: %s, which --json lists.", report.Plural(len(c.LeftOut), "URL"))
 	}

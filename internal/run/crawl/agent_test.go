@@ -69,8 +69,8 @@ func TestSectionBehindAnotherCacheIsTestedInFull(t *testing.T) {
 		"passed through": samplesite.WithHeader("Cf-Cache-Status", "DYNAMIC", samplesite.Healthy()),
 	} {
 		crawl := crawled(t, shop(3, routes{"/{$}": others, "/docs/": others, "/blog/": newLateCache(2, false)}), nil)
-		if cache := crawl.Check(report.Cache); cache.Code != report.CacheLeak || !strings.HasPrefix(cache.Observed, "/blog/*, 3 pages") || crawl.Summary.Kinds != 1 {
-			t.Errorf("%s: got %s (%s), and %d kinds", name, cache.Code, cache.Observed, crawl.Summary.Kinds)
+		if cache := crawl.Check(report.Cache); cache.Code != report.CacheLeak || !strings.HasPrefix(cache.Observed, "/blog/*, 3 pages") || crawl.Coverage.Kinds != 1 {
+			t.Errorf("%s: got %s (%s), and %d kinds", name, cache.Code, cache.Observed, crawl.Coverage.Kinds)
 		}
 	}
 }

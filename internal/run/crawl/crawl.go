@@ -84,7 +84,7 @@ type crawl struct {
 }
 
 // Run crawls the job's site. When ctx ends, it returns what is known so far. The result is cleaned.
-func (cr Crawler) Run(ctx context.Context, job run.Job) report.Crawl {
+func (cr Crawler) Run(ctx context.Context, job run.Job) report.Result {
 	began, jobs := time.Now(), cmp.Or(cr.Jobs, DefaultJobs)
 	job = cr.Runner.Serve(ctx, job)
 	c := &crawl{
@@ -141,11 +141,12 @@ func (c *crawl) addWorker() {
 	}
 }
 
-func (c *crawl) result(began time.Time) report.Crawl {
+func (c *crawl) result(began time.Time) report.Result {
 	reach, missed := c.given.Reach, c.gaps.missedPages.Load()
-	head := report.Crawl{Result: report.Result{Version: c.runner.Config().Version, URL: probe.Display(c.given.URL), RanAt: began}, Summary: report.CrawlSummary{
+	head := report.Result{Version: c.runner.Config().Version, URL: probe.Display(c.given.URL), RanAt: began}
+	head.Coverage = report.Coverage{
 		Requests: c.pace.requests, Duration: report.InSeconds(time.Since(began)), Complete: !missed && !c.gaps.sampled, Sampled: !missed && c.gaps.sampled,
-	}}
+	}
 	head.Narrowed = len(reach.Include)+len(reach.Exclude) > 0 || reach.Sitemap != nil
 	if project := c.project(); project != nil {
 		head.Head = project.Head

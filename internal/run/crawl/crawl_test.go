@@ -66,7 +66,7 @@ func status(code int) http.Handler {
 
 func linking(markup string) http.Handler { return samplesite.ServerHalf(samplesite.Page(markup)) }
 
-func crawlWith(ctx context.Context, t *testing.T, address string, jobs int, edit func(*run.Job)) report.Crawl {
+func crawlWith(ctx context.Context, t *testing.T, address string, jobs int, edit func(*run.Job)) report.Result {
 	t.Helper()
 	runner := run.NewRunner(run.Config{Version: "1.2.3", Timeout: 20 * time.Second})
 	defer runner.Close()
@@ -79,12 +79,12 @@ func crawlWith(ctx context.Context, t *testing.T, address string, jobs int, edit
 	return Crawler{Runner: runner, Jobs: jobs}.Run(ctx, job)
 }
 
-func crawled(t *testing.T, handler http.Handler, edit func(*run.Job)) report.Crawl {
+func crawled(t *testing.T, handler http.Handler, edit func(*run.Job)) report.Result {
 	t.Helper()
 	return crawlWith(t.Context(), t, testkit.Serve(t, handler), 0, edit)
 }
 
-func paths(crawl report.Crawl) string {
+func paths(crawl report.Result) string {
 	var found []string
 	for _, page := range crawl.Pages {
 		found = append(found, report.PathOf(page.URL))
@@ -92,10 +92,10 @@ func paths(crawl report.Crawl) string {
 	return strings.Join(found, " ")
 }
 
-func wantNote(t *testing.T, crawl report.Crawl, complete bool, words string) {
+func wantNote(t *testing.T, crawl report.Result, complete bool, words string) {
 	t.Helper()
-	if crawl.Summary.Complete != complete || !strings.Contains(strings.Join(crawl.Notes, "\n"), words) {
-		t.Errorf("complete: %t, with the notes %q; want %q", crawl.Summary.Complete, crawl.Notes, words)
+	if crawl.Coverage.Complete != complete || !strings.Contains(strings.Join(crawl.Notes, "\n"), words) {
+		t.Errorf("complete: %t, with the notes %q; want %q", crawl.Coverage.Complete, crawl.Notes, words)
 	}
 }
 
@@ -106,8 +106,8 @@ func TestAgentAsksForNoRealURLButTheFirstAndAPageCostsThreeRequests(t *testing.T
 		return strings.Contains(r.UserAgent(), probe.AgentName) && r.URL.RawQuery == "" && r.URL.Path != "/"
 	})
 	// The start page costs three more, each other kind's first page four, and robots.txt and the sitemap one each.
-	if want := 101*3 + 3 + 2*4 + 2; exposed > 0 || s.total() != want || crawl.Summary.Requests != want || crawl.Summary.Installed != 101 || crawl.Summary.Kinds != 3 {
-		t.Errorf("%d exposed; %d requests, want %d; %+v", exposed, s.total(), want, crawl.Summary)
+	if want := 101*3 + 3 + 2*4 + 2; exposed > 0 || s.total() != want || crawl.Coverage.Requests != want || crawl.Coverage.Installed != 101 || crawl.Coverage.Kinds != 3 {
+		t.Errorf("%d exposed; %d requests, want %d; %+v", exposed, s.total(), want, crawl.Coverage)
 	}
 }
 
@@ -231,7 +231,7 @@ func TestInterruptKeepsWhatIsKnown(t *testing.T) {
 func TestChangesNameThePageAndAGuardThatIsGone(t *testing.T) {
 	before := crawled(t, shop(3, routes{"/blog/1": http.RedirectHandler("/", http.StatusFound)}), nil)
 	after := crawled(t, shop(3, routes{"/docs/": samplesite.Page(samplesite.ScriptTag)}), nil)
-	lines := words.Changes(history.Compare(after.Result, before.Result, history.Kept{}).Changes, words.Change)
+	lines := words.Changes(history.Compare(after, before, history.Kept{}).Changes, words.Change)
 	if len(lines) != 4 || !strings.Contains(lines[0], "from / to /blog/1") || !strings.HasSuffix(lines[1], "/docs/0 and 2 more pages") {
 		t.Errorf("got %q", lines)
 	}

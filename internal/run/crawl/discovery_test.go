@@ -24,7 +24,7 @@ func TestLinkKeepsAQueryThatOnlyNamesContent(t *testing.T) {
 
 func TestSitemapThatThePageNames(t *testing.T) {
 	for want, file := range map[string]http.Handler{"/ /docs/0": text("/docs/0"), "/ /blog/0 /docs/0": linking("a sitemap for people")} {
-		if crawl := crawled(t, shop(1, routes{"/{$}": linking(`<link rel="sitemap" href="/map">`), "/map": file}), nil); paths(crawl) != want || !crawl.Summary.Complete {
+		if crawl := crawled(t, shop(1, routes{"/{$}": linking(`<link rel="sitemap" href="/map">`), "/map": file}), nil); paths(crawl) != want || !crawl.Coverage.Complete {
 			t.Errorf("got %s, %q; want %s", paths(crawl), crawl.Notes, want)
 		}
 	}

@@ -144,7 +144,7 @@ func TestSitemapThatIsThereMustBeRead(t *testing.T) {
 	} {
 		guessed := crawled(t, shop(1, routes{"/sitemap.xml": c.answer}), nil)
 		named := crawled(t, shop(1, routes{"/robots.txt": text("Sitemap: /map"), "/map": c.answer}), nil)
-		if guessed.Summary.Complete != c.whenGuessed || named.Summary.Complete != c.whenNamed || !strings.Contains(named.Notes[0], "/map") {
+		if guessed.Coverage.Complete != c.whenGuessed || named.Coverage.Complete != c.whenNamed || !strings.Contains(named.Notes[0], "/map") {
 			t.Errorf("%s: guessed %q; named %q", name, guessed.Notes, named.Notes)
 		}
 	}
@@ -155,8 +155,8 @@ func TestSitemapThatIsThereMustBeRead(t *testing.T) {
 
 func TestOnlyALimitThatTheUserGaveIsASample(t *testing.T) {
 	four := func(job *run.Job) { job.Reach.MaxPages = 4 }
-	if crawl := crawled(t, shop(5, nil), four); crawl.Verdict != report.Installed || crawl.Summary.Complete {
-		t.Errorf("got %s, %+v", crawl.Verdict, crawl.Summary)
+	if crawl := crawled(t, shop(5, nil), four); crawl.Verdict != report.Installed || crawl.Coverage.Complete {
+		t.Errorf("got %s, %+v", crawl.Verdict, crawl.Coverage)
 	}
 	if crawl := crawled(t, shop(5, routes{"/robots.txt": text("Sitemap: /dead\nSitemap: /sitemap.xml"), "/dead": status(http.StatusInternalServerError)}), four); crawl.Verdict != report.Unverified {
 		t.Errorf("with a dead sitemap: %s", crawl.Verdict)
@@ -228,7 +228,7 @@ func TestSitemapWhosePagesAreMostlyRefusedIsNotChecked(t *testing.T) {
 		listed := shop(3, routes{"/blog/": refusal, "/docs/": refusal, "/login": linking("")})
 		wantNote(t, crawled(t, listed, nil), false, "though a sitemap lists them: /blog/0")
 		members := linking(`<a href="/app/1">a</a><a href="/app/2">a</a><a href="/app/3">a</a><a href="/app/4">a</a>`)
-		if crawl := crawled(t, shop(0, routes{"/{$}": members, "/app/": refusal, "/login": linking("")}), nil); !crawl.Summary.Complete {
+		if crawl := crawled(t, shop(0, routes{"/{$}": members, "/app/": refusal, "/login": linking("")}), nil); !crawl.Coverage.Complete {
 			t.Errorf("only links lead to the members' pages, and the notes say %q", crawl.Notes)
 		}
 	}

@@ -62,8 +62,8 @@ func TestWhatPausesTheWholeCrawl(t *testing.T) {
 
 func TestClosedSectionIsAFailureOfItsPagesAlone(t *testing.T) {
 	crawl := crawled(t, shop(20, routes{"/blog/": status(http.StatusServiceUnavailable)}), nil)
-	if problem := crawl.Problems[0]; !crawl.Summary.Complete || crawl.Summary.Installed != 21 || problem.ID != report.Reachable || problem.Where != "/blog/*" {
-		t.Errorf("got %+v, and %s at %s", crawl.Summary, problem.Code, problem.Where)
+	if problem := crawl.Problems[0]; !crawl.Coverage.Complete || crawl.Coverage.Installed != 21 || problem.ID != report.Reachable || problem.Where != "/blog/*" {
+		t.Errorf("got %+v, and %s at %s", crawl.Coverage, problem.Code, problem.Where)
 	}
 }
 

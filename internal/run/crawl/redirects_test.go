@@ -17,7 +17,7 @@ func alias(to string) http.Handler {
 	return linking(`<meta http-equiv="refresh" content="0; url=` + to + `">`)
 }
 
-func leftOut(crawl report.Crawl) (left []string) {
+func leftOut(crawl report.Result) (left []string) {
 	for _, url := range crawl.LeftOut {
 		left = append(left, report.PathOf(url.URL)+" "+string(url.Reason))
 	}
@@ -46,7 +46,7 @@ func TestStartPageThatRefreshesToNothingIsBroken(t *testing.T) {
 
 func TestPageThatLeavesByScriptStandsForNoOther(t *testing.T) {
 	crawl := crawled(t, shop(0, routes{"/{$}": linking(`<a href="/old">a</a>`), "/old": linking(`<script>location.replace("/")</script>`)}), nil)
-	if crawl.Summary.Kinds != 2 {
+	if crawl.Coverage.Kinds != 2 {
 		t.Errorf("got %+v", crawl.Pages)
 	}
 }

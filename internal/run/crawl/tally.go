@@ -143,7 +143,7 @@ func (t *tally) listEachOnce() {
 }
 
 // conclude fills in a crawl.
-func (t *tally) conclude(crawl report.Crawl, acceptances []checks.Acceptance, secrets *redact.Secrets) report.Crawl {
+func (t *tally) conclude(crawl report.Result, acceptances []checks.Acceptance, secrets *redact.Secrets) report.Result {
 	t.settle(secrets)
 	t.listEachOnce()
 	crawl.LeftOut, crawl.Notes = t.leftOut, t.notes
@@ -166,7 +166,7 @@ func (t *tally) conclude(crawl report.Crawl, acceptances []checks.Acceptance, se
 	crawl.Untested = slices.Sorted(maps.Keys(untested))
 	crawl.Sources = slices.Compact(slices.Sorted(slices.Values(append(crawl.Sources, t.start.sources...))))
 	crawl.Notes = append(crawl.Notes, checks.AcceptanceNotes(acceptances, decided, crawl.RanAt)...)
-	crawl = crawl.Concluded(decided)
+	crawl = crawl.ConcludedCrawl(decided)
 	shown := t.witness(crawl.Problems, samples)
 	crawl.Evidence, crawl.Visits = shown.Evidence, shown.Visits
 	crawl.Evidence.Platform = run.Platform
@@ -174,7 +174,7 @@ func (t *tally) conclude(crawl report.Crawl, acceptances []checks.Acceptance, se
 }
 
 // listPages gives a crawl its pages and their problems. It returns the samples in the order of their pages.
-func (t *tally) listPages(crawl *report.Crawl, secrets *redact.Secrets) (samples []*sample) {
+func (t *tally) listPages(crawl *report.Result, secrets *redact.Secrets) (samples []*sample) {
 	numbers, listed, problems := map[kind]int{}, map[*sample]bool{}, report.Grouping{}
 	for _, page := range t.pages {
 		result := page.result
@@ -195,7 +195,7 @@ func (t *tally) listPages(crawl *report.Crawl, secrets *redact.Secrets) (samples
 			}
 		}
 	}
-	crawl.Problems, crawl.Summary.Kinds = problems.Problems, len(numbers)
+	crawl.Problems, crawl.Coverage.Kinds = problems.Problems, len(numbers)
 	return samples
 }
 

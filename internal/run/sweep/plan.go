@@ -64,7 +64,7 @@ func (t Task) run(ctx context.Context, runner *run.Runner) (result report.Result
 	case t.Obstacle != nil:
 		return runner.NotRun(t.Job, report.WholeInstall, checks.ProjectMissing(t.Obstacle.Error())), cache
 	case t.Job.Crawl:
-		result = crawl.Crawler{Runner: runner}.Run(ctx, t.Job).Result
+		result = crawl.Crawler{Runner: runner}.Run(ctx, t.Job)
 		return result, checks.CacheTraits{Leaks: result.Check(report.Cache).Code == report.CacheLeak}
 	default:
 		began, seen := time.Now(), runner.Observe(ctx, t.Job)
