@@ -29,6 +29,7 @@ func (o *output) sweepPages(system System, swept report.Sweep) error {
 	for i, listed := range o.listed {
 		name := webpage.FileOf(listed.Name)
 		file, site := o.html.inside(name), fresh[listed.Name]
+		file.options.OneOfMany = true
 		renew := site.Name != ""
 		if !renew {
 			site, renew = notSwept(system, listed, shown[listed.Name], swept)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -22,12 +21,13 @@ const markWithin = 1024
 type outputFile struct {
 	flag, path string
 	// mark tells an earlier output from a source file of the same name.
-	mark   string
-	inputs []fs.FileInfo
+	mark string
+	// options have the files that it must not replace.
+	options safefile.Options
 }
 
 func (f *outputFile) define(cmd *cobra.Command, flag, usage, mark string) {
-	f.flag, f.mark = flag, mark
+	f.flag, f.mark, f.options.Mode = flag, mark, 0o666
 	parsed(cmd, flag, usage, into(&f.path))
 }
 
@@ -38,12 +38,8 @@ func (f *outputFile) spare(system System, path string) {
 		input, err = stdin.Stat()
 	}
 	if err == nil {
-		f.inputs = append(f.inputs, input)
+		f.options.Inputs = append(f.options.Inputs, input)
 	}
-}
-
-func (f *outputFile) options() safefile.Options {
-	return safefile.Options{Mode: 0o666, Inputs: f.inputs}
 }
 
 // try finds out before the run whether the file can be written, and leaves one that exists as it is.
@@ -54,7 +50,7 @@ func (f *outputFile) try(jobs []run.Job) error {
 	if f.isSourceOf(jobs) {
 		return f.refuse(safefile.ErrIsInput)
 	}
-	return f.refuse(safefile.Try(f.path, f.options()))
+	return f.refuse(safefile.Try(f.path, f.options))
 }
 
 func (f *outputFile) isFolder() bool {
@@ -108,7 +104,7 @@ func (f *outputFile) write(render func(io.Writer) error) error {
 	if err := render(&content); err != nil {
 		return f.refuse(err)
 	}
-	return f.refuse(safefile.Write(f.path, content.Bytes(), f.options()))
+	return f.refuse(safefile.Write(f.path, content.Bytes(), f.options))
 }
 
 func (f *outputFile) refuse(err error) error {

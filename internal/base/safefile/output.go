@@ -28,7 +28,9 @@ func Write(path string, data []byte, options Options) error {
 		return err
 	}
 	defer root.Close()
-	RemoveDrafts(root, ".")
+	if !options.OneOfMany {
+		RemoveDrafts(root, ".")
+	}
 	return Replace(root, name, data, options)
 }
 

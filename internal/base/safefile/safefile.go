@@ -24,6 +24,8 @@ type Options struct {
 	Durable bool
 	// OnlyThisName leaves the old content to the other names of a hard link.
 	OnlyThisName bool
+	// OneOfMany leaves the drafts of killed runs to the last Write to its folder, since looking for them reads all of it.
+	OneOfMany bool
 	// Inputs are files that must never be replaced.
 	Inputs []fs.FileInfo
 }
