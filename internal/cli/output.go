@@ -57,7 +57,7 @@ func (o *output) define(cmd *cobra.Command, command options.Commands) {
 func (o *output) alsoWrites(file *outputFile) { o.others = append(o.others, file) }
 
 // follows names a sweep's list, which no output may replace, and which the store and a folder of pages keep in step with.
-func (o *output) follows(system System, path string, list sitelist.List) {
+func (o *output) follows(path string, list sitelist.List) {
 	o.listed, o.list = list.Sites, path
 	if path != "-" && isRegular(resolved(path)) {
 		o.past.list = resolved(path)

@@ -119,7 +119,7 @@ func (c *sweepCommand) plan(ctx context.Context, system System, path string) (li
 	for i, task := range plan {
 		jobs[i] = task.Job
 	}
-	c.output.follows(system, path, list)
+	c.output.follows(path, list)
 	return list, plan, c.output.prepare(ctx, system, jobs...)
 }
 
