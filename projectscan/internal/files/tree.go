@@ -2,6 +2,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -87,7 +88,7 @@ func (d Disk) Read(file string) (string, error) {
 	if file = path.Clean(file); !fs.ValidPath(file) {
 		return "", fs.ErrNotExist
 	}
-	text, err := readText(file, root.Stat, root.OpenFile)
+	text, err := readText(root.OpenFile(file, readFlags, 0))
 	switch _, isSystems := errors.AsType[syscall.Errno](err); {
 	case errors.Is(err, syscall.ENOTDIR):
 		return "", fs.ErrNotExist
@@ -98,10 +99,16 @@ func (d Disk) Read(file string) (string, error) {
 }
 
 // ReadText reads and decodes a regular file of at most MaxSize bytes.
-func ReadText(name string) (string, error) { return readText(name, os.Stat, os.OpenFile) }
+func ReadText(name string) (string, error) { return readText(os.OpenFile(name, readFlags, 0)) }
 
-func readText(name string, stat func(string) (fs.FileInfo, error), open func(string, int, fs.FileMode) (*os.File, error)) (string, error) {
-	switch info, err := stat(name); {
+// readText takes what opening a file has returned.
+func readText(file *os.File, err error) (string, error) {
+	if err != nil {
+		return "", safefile.WithoutPath(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
 	case err != nil:
 		return "", safefile.WithoutPath(err)
 	case !info.Mode().IsRegular():
@@ -109,14 +116,10 @@ func readText(name string, stat func(string) (fs.FileInfo, error), open func(str
 	case info.Size() > MaxSize:
 		return "", ErrTooLarge
 	}
-	file, err := open(name, readFlags, 0)
-	if err != nil {
-		return "", safefile.WithoutPath(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize))
-	return textfile.Decode(data), safefile.WithoutPath(err)
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, MaxSize))
+	return textfile.Decode(data.Bytes()), safefile.WithoutPath(err)
 }
 
-// readFlags do not block even if the file became a pipe since it was listed.
+// readFlags do not block even if the file is a pipe.
 const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
