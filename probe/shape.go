@@ -23,8 +23,9 @@ func mayLeave(tag *element) bool {
 	return tag.isHeader("Refresh") || tag.name == "script" && strings.Contains(tag.text, "location") && setsLocation().MatchString(tag.text)
 }
 
-// Shape leaves out nonces and hashes, which differ from one answer to the next.
-func (r *Response) Shape() Shape {
+// Shape leaves out nonces and hashes, which differ from one answer to the next. An inline script that starts with
+// one of streamMarks is a framework's data.
+func (r *Response) Shape(streamMarks []string) Shape {
 	var parts []string
 	base := documentBase{Resolver: NewResolver(r.URL)}
 	leaves := r.Header.Get("Refresh") != ""
@@ -43,7 +44,7 @@ func (r *Response) Shape() Shape {
 				parts = append(parts, fmt.Sprint(Href(u), kind, hasNonce, tag.attribute("integrity")))
 			}
 		case strings.Contains(strings.ToLower(tag.text), "botscent"):
-			parts = append(parts, fmt.Sprint(botscentLines(tag), kind, hasNonce))
+			parts = append(parts, fmt.Sprint(botscentLines(tag, streamMarks), kind, hasNonce))
 		}
 	}
 	parts = append(parts, fmt.Sprint(leaves))
@@ -60,9 +61,9 @@ func (r *Response) Shape() Shape {
 
 // botscentLines returns an inline script that names the library. Data that a framework streams holds the
 // page's own content and its query too, so there only the fact counts.
-func botscentLines(script *element) string {
-	isData := strings.Contains(script.attribute("type"), "json") || strings.HasPrefix(strings.TrimLeft(script.text, "( \n"), "self.__next_f")
-	if isData {
+func botscentLines(script *element, streamMarks []string) string {
+	code := strings.TrimLeft(script.text, "( \n")
+	if strings.Contains(script.attribute("type"), "json") || slices.ContainsFunc(streamMarks, func(mark string) bool { return strings.HasPrefix(code, mark) }) {
 		return "data"
 	}
 	if nonce := script.attribute("nonce"); nonce != "" {

@@ -8,7 +8,7 @@ import (
 
 func TestWhatMakesAnotherShape(t *testing.T) {
 	shape := func(path, markup string) Shape {
-		return (&Response{URL: &url.URL{Scheme: "https", Host: "shop.example", Path: path}, Header: http.Header{}, Body: []byte(markup)}).Shape()
+		return (&Response{URL: &url.URL{Scheme: "https", Host: "shop.example", Path: path}, Header: http.Header{}, Body: []byte(markup)}).Shape([]string{"self.__next_f"})
 	}
 	const policy = `<meta http-equiv="content-security-policy" content="script-src `
 	for _, c := range []struct {

@@ -17,7 +17,7 @@ func takesQueries(seen checks.Observations) bool {
 // testAsAgent adds the agent's side to a page that a person has got, always under a URL that no one uses.
 func (c *crawl) testAsAgent(ctx context.Context, p *page) {
 	answer := p.seen.PageVisit().Response
-	shape := answer.Shape()
+	shape := shapeOf(answer)
 	group, isFirst := c.cacheGroupOf(shape, answer.Caching())
 	if isFirst {
 		control := run.Control.If(func(now run.Progress) bool { return c.start.wasHeld || now.Visits.Has(checks.ToPage, isHit) })

@@ -3,6 +3,7 @@ package crawl
 import (
 	"sync/atomic"
 
+	"botscent/internal/catalog"
 	"botscent/internal/checks"
 	"botscent/probe"
 )
@@ -12,6 +13,8 @@ type kind struct {
 	probe.Shape
 	getsEntry bool
 }
+
+func shapeOf(answer *probe.Response) probe.Shape { return answer.Shape(catalog.StreamMarks()) }
 
 // cacheGroup is the pages of one shape behind the same caches. Its first page is tested in full before any other is
 // asked for as an agent, and what that shows of the cache decides how the others are.

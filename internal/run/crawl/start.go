@@ -56,7 +56,7 @@ func (c *crawl) checkStart(ctx context.Context) bool {
 	c.isIncluded(final.URL)
 	c.watchSession(c.given.URL, final)
 	c.learnFrom(first)
-	c.sortIntoKind(ctx, first, final.Shape())
+	c.sortIntoKind(ctx, first, shapeOf(final))
 
 	links := c.linksOf(ctx, final) // first, so that no sitemap leads to what one of them shows to act
 	c.discover(ctx, final.Sitemaps())
