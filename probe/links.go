@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"net/url"
-	"slices"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // maxReference is far past any address that a server accepts. A longer base would make each link as costly.
@@ -17,19 +14,8 @@ const maxReference = 8 << 10
 type Link struct {
 	URL *url.URL
 	// Labels are what it is called, for the eye or for a screen reader: the start of its text, its title, and so on.
-	Labels     []string
-	Attributes []html.Attribute
-}
-
-// Attribute returns the value of one, and whether the link has it.
-func (l Link) Attribute(name string) (string, bool) {
-	return (&element{attributes: l.Attributes}).lookup(name)
-}
-
-// HasRel reports whether this is one of the link's relations.
-func (l Link) HasRel(relation string) bool {
-	rel, _ := l.Attribute("rel")
-	return slices.Contains(strings.Fields(strings.ToLower(rel)), relation)
+	Labels []string
+	Attributes
 }
 
 // Links yields the links that a visitor can follow to another document.
@@ -37,9 +23,7 @@ func (r *Response) Links() iter.Seq[Link] { return r.links((*element).isLink) }
 
 // Sitemaps returns the addresses of the page's <link rel=sitemap>.
 func (r *Response) Sitemaps() (sitemaps []*url.URL) {
-	for link := range r.links(func(tag *element) bool {
-		return tag.name == "link" && Link{Attributes: tag.attributes}.HasRel("sitemap")
-	}) {
+	for link := range r.links(func(tag *element) bool { return tag.name == "link" && tag.HasRel("sitemap") }) {
 		sitemaps = append(sitemaps, link.URL)
 	}
 	return sitemaps
@@ -51,22 +35,22 @@ func (r *Response) links(isWanted func(*element) bool) iter.Seq[Link] {
 		elements, base, texts := page.elements, documentBase{Resolver: NewResolver(r.URL)}, map[string]string{}
 		for _, tag := range elements {
 			if base.take(tag); tag.text != "" {
-				texts[tag.attribute("id")] = tag.text
+				texts[tag.Get("id")] = tag.text
 			}
 		}
 		for _, tag := range elements {
-			href := strings.TrimSpace(cmp.Or(tag.attribute("href"), tag.attribute("xlink:href")))
+			href := strings.TrimSpace(cmp.Or(tag.Get("href"), tag.Get("xlink:href")))
 			if !isWanted(tag) || href == "" || href[0] == '#' || len(href) > maxReference {
 				continue
 			}
-			labels := []string{tag.text, tag.attribute("aria-label"), tag.attribute("title"), tag.attribute("alt")}
-			for id := range strings.FieldsSeq(tag.attribute("aria-labelledby")) {
+			labels := []string{tag.text, tag.Get("aria-label"), tag.Get("title"), tag.Get("alt")}
+			for id := range strings.FieldsSeq(tag.Get("aria-labelledby")) {
 				labels[1] += " " + texts[id]
 				if len(labels[1]) > maxLabel {
 					break
 				}
 			}
-			if target, err := base.Resolve(page.withQueryEncoded(href)); err == nil && IsWeb(target) && !yield(Link{target, labels, tag.attributes}) {
+			if target, err := base.Resolve(page.withQueryEncoded(href)); err == nil && IsWeb(target) && !yield(Link{target, labels, tag.Attributes}) {
 				return
 			}
 		}
@@ -99,7 +83,7 @@ type documentBase struct {
 }
 
 func (b *documentBase) take(tag *element) {
-	if href := tag.attribute("href"); tag.name == "base" && href != "" && !b.declared {
+	if href := tag.Get("href"); tag.name == "base" && href != "" && !b.declared {
 		b.declared = true
 		if u, err := b.Resolve(href[:min(len(href), maxReference)]); err == nil {
 			b.Resolver = NewResolver(u)

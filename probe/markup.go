@@ -20,39 +20,43 @@ const (
 	maxLabel = 100
 )
 
+// Attributes are those of one tag.
+type Attributes []html.Attribute
+
+// Get returns "" for one that the tag lacks.
+func (all Attributes) Get(name string) string {
+	for _, attribute := range all {
+		if attribute.Key == name {
+			return attribute.Val
+		}
+	}
+	return ""
+}
+
+// Has is also true of one without a value.
+func (all Attributes) Has(name string) bool {
+	return slices.ContainsFunc(all, func(attribute html.Attribute) bool { return attribute.Key == name })
+}
+
+// HasRel reports whether this is one of the tag's relations.
+func (all Attributes) HasRel(relation string) bool {
+	return slices.Contains(strings.Fields(strings.ToLower(all.Get("rel"))), relation)
+}
+
 // element is one that a browser would act on: none from a comment, noscript or template.
 type element struct {
 	// name has a colon before it in SVG and MathML, whose script and title are not HTML's.
-	name       string
-	attributes []html.Attribute
+	name string
+	Attributes
 	// text is all that a title, script or iframe holds, and the start of what a link or an element with an id shows.
 	text string
 	// hidden says that the markup hides it, or an element around it.
 	hidden bool
 }
 
-func (e *element) lookup(name string) (value string, has bool) {
-	for _, attribute := range e.attributes {
-		if attribute.Key == name {
-			return attribute.Val, true
-		}
-	}
-	return "", false
-}
-
-func (e *element) attribute(name string) string {
-	value, _ := e.lookup(name)
-	return value
-}
-
-func (e *element) has(name string) bool {
-	_, has := e.lookup(name)
-	return has
-}
-
 // isHeader reports whether this is a meta tag that stands for the HTTP header of that name.
 func (e *element) isHeader(name string) bool {
-	return e.name == "meta" && strings.EqualFold(e.attribute("http-equiv"), name)
+	return e.name == "meta" && strings.EqualFold(e.Get("http-equiv"), name)
 }
 
 func (e *element) isLink() bool { return e.name == "a" || e.name == ":a" || e.name == "area" }
@@ -80,7 +84,7 @@ func (r *Response) elements() []*element { return r.markup().elements }
 // MarkupHas reports whether a tag or an inline script holds text. What the page merely says does not count.
 func (r *Response) MarkupHas(text string) bool {
 	return bytes.Contains(r.Body, []byte(text)) && slices.ContainsFunc(r.elements(), func(tag *element) bool {
-		return tag.name == "script" && strings.Contains(tag.text, text) || slices.ContainsFunc(tag.attributes, func(a html.Attribute) bool {
+		return tag.name == "script" && strings.Contains(tag.text, text) || slices.ContainsFunc(tag.Attributes, func(a html.Attribute) bool {
 			return strings.Contains(a.Key, text) || strings.Contains(a.Val, text)
 		})
 	})
@@ -124,19 +128,19 @@ func (m *markupReader) start(token html.Token) {
 		m.cut = true
 		return
 	}
-	tag := &element{name: token.Data, attributes: token.Attr}
+	tag := &element{name: token.Data, Attributes: token.Attr}
 	place := m.open.start(tag, token.Type == html.SelfClosingTagToken)
 	if place.isForeign() {
 		m.tokens.NextIsNotRawText()
 	}
-	if tag.hidden = place.hidden; place.inTemplate || len(tag.attributes) == 0 && !holdsText(tag.name) {
+	if tag.hidden = place.hidden; place.inTemplate || len(tag.Attributes) == 0 && !holdsText(tag.name) {
 		return
 	}
 	m.elements = append(m.elements, tag)
 	if place.link != tag {
-		place.link.addLabel(tag.attribute("alt"))
-		place.link.addLabel(tag.attribute("aria-label"))
-		place.link.addLabel(tag.attribute("title"))
+		place.link.addLabel(tag.Get("alt"))
+		place.link.addLabel(tag.Get("aria-label"))
+		place.link.addLabel(tag.Get("title"))
 	}
 }
 

@@ -32,7 +32,7 @@ type place struct {
 func (p place) isForeign() bool { return strings.HasPrefix(p.name, ":") }
 
 func (p place) holdsForeign() bool {
-	return p.isForeign() && !holdHTML.Has(p.name) && !strings.Contains(strings.ToLower(p.attribute("encoding")), "html")
+	return p.isForeign() && !holdHTML.Has(p.name) && !strings.Contains(strings.ToLower(p.Get("encoding")), "html")
 }
 
 // openElements is as much of the standard's stack of that name as decides what a tag means.
@@ -60,11 +60,11 @@ func (open *openElements) start(tag *element, selfClosing bool) place {
 	inside := open.innermost()
 	inside.element, inside.hidden = tag, inside.hidden || hides(tag)
 	// A declarative shadow root is written as a template, and does load.
-	inside.inTemplate = inside.inTemplate || tag.name == "template" && !tag.has("shadowrootmode")
+	inside.inTemplate = inside.inTemplate || tag.name == "template" && !tag.Has("shadowrootmode")
 	if tag.isLink() {
 		inside.link = tag
 	}
-	if tag.has("id") {
+	if tag.Has("id") {
 		inside.identified = tag
 	}
 	if !withoutEndTag.Has(tag.name) && (!selfClosing || !inside.isForeign()) {
@@ -96,6 +96,6 @@ func (open *openElements) leaveForeignContent() {
 }
 
 func hides(tag *element) bool {
-	return tag.name == "dialog" && !tag.has("open") || tag.has("hidden") || tag.has("popover") || tag.attribute("aria-hidden") == "true" ||
-		strings.Contains(strings.ReplaceAll(tag.attribute("style"), " ", ""), "display:none")
+	return tag.name == "dialog" && !tag.Has("open") || tag.Has("hidden") || tag.Has("popover") || tag.Get("aria-hidden") == "true" ||
+		strings.Contains(strings.ReplaceAll(tag.Get("style"), " ", ""), "display:none")
 }

@@ -20,7 +20,7 @@ func (r *Response) Policies() (policies []Policy) {
 	}
 	for _, tag := range r.elements() {
 		if tag.isHeader("Content-Security-Policy") {
-			policies = append(policies, Policy{tag.attribute("content"), true})
+			policies = append(policies, Policy{tag.Get("content"), true})
 		}
 	}
 	return policies

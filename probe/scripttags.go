@@ -29,10 +29,10 @@ func (r *Response) ScriptTags() (scripts []*url.URL) {
 	}
 	base := documentBase{Resolver: NewResolver(r.URL)}
 	for _, tag := range r.elements() {
-		if base.take(tag); tag.name != "script" || !runsAsScript(tag.attribute("type")) || !namesScriptBuild(tag.attribute("src")) {
+		if base.take(tag); tag.name != "script" || !runsAsScript(tag.Get("type")) || !namesScriptBuild(tag.Get("src")) {
 			continue
 		}
-		if u, err := base.Resolve(tag.attribute("src")); err == nil {
+		if u, err := base.Resolve(tag.Get("src")); err == nil {
 			scripts = append(scripts, u)
 		}
 		if len(scripts) == maxScriptTags {
@@ -51,9 +51,9 @@ type HeldTag struct {
 // HeldScript finds a tag that a consent tool or an optimiser has rewritten.
 func (r *Response) HeldScript() (HeldTag, bool) {
 	for _, tag := range r.elements() {
-		for _, attribute := range tag.attributes {
-			if tag.name == "script" && namesScriptBuild(attribute.Val) && (attribute.Key != "src" || !runsAsScript(tag.attribute("type"))) {
-				return HeldTag{attribute.Key, tag.attribute("type")}, true
+		for _, attribute := range tag.Attributes {
+			if tag.name == "script" && namesScriptBuild(attribute.Val) && (attribute.Key != "src" || !runsAsScript(tag.Get("type"))) {
+				return HeldTag{attribute.Key, tag.Get("type")}, true
 			}
 		}
 	}

@@ -34,14 +34,14 @@ func (r *Response) Shape(streamMarks []string) Shape {
 		if base.take(tag); tag.name != "script" || len(parts) > maxShapeScripts {
 			continue
 		}
-		kind := strings.ToLower(tag.attribute("type"))
+		kind := strings.ToLower(tag.Get("type"))
 		if !runsAsScript(kind) && strings.Contains(kind, "-") { // Rocket Loader's has a random start
 			kind = "held"
 		}
-		switch source, hasNonce := tag.attribute("src"), tag.attribute("nonce") != ""; {
+		switch source, hasNonce := tag.Get("src"), tag.Get("nonce") != ""; {
 		case source != "":
 			if u, err := base.Resolve(source[:min(len(source), maxReference)]); err == nil {
-				parts = append(parts, fmt.Sprint(Href(u), kind, hasNonce, tag.attribute("integrity")))
+				parts = append(parts, fmt.Sprint(Href(u), kind, hasNonce, tag.Get("integrity")))
 			}
 		case strings.Contains(strings.ToLower(tag.text), "botscent"):
 			parts = append(parts, fmt.Sprint(botscentLines(tag, streamMarks), kind, hasNonce))
@@ -63,10 +63,10 @@ func (r *Response) Shape(streamMarks []string) Shape {
 // page's own content and its query too, so there only the fact counts.
 func botscentLines(script *element, streamMarks []string) string {
 	code := strings.TrimLeft(script.text, "( \n")
-	if strings.Contains(script.attribute("type"), "json") || slices.ContainsFunc(streamMarks, func(mark string) bool { return strings.HasPrefix(code, mark) }) {
+	if strings.Contains(script.Get("type"), "json") || slices.ContainsFunc(streamMarks, func(mark string) bool { return strings.HasPrefix(code, mark) }) {
 		return "data"
 	}
-	if nonce := script.attribute("nonce"); nonce != "" {
+	if nonce := script.Get("nonce"); nonce != "" {
 		return strings.ReplaceAll(script.text, nonce, "")
 	}
 	return script.text

@@ -16,7 +16,7 @@ func (r *Response) Refresh() *url.URL {
 	value := r.Header.Get("Refresh")
 	if value == "" && mentionsRefresh(r.Body) {
 		if at := slices.IndexFunc(r.elements(), func(tag *element) bool { return tag.isHeader("Refresh") }); at >= 0 {
-			value = r.elements()[at].attribute("content")
+			value = r.elements()[at].Get("content")
 		}
 	}
 	value = strings.TrimSpace(value)
@@ -52,10 +52,10 @@ type Passwords struct {
 func (r *Response) Passwords() (fields Passwords) {
 	for _, tag := range r.elements() {
 		switch {
-		case tag.name != "input" || !strings.EqualFold(tag.attribute("type"), "password"):
-		case tag.hidden || tag.attribute("value") != "":
+		case tag.name != "input" || !strings.EqualFold(tag.Get("type"), "password"):
+		case tag.hidden || tag.Get("value") != "":
 			fields.Idle++
-		case strings.Contains(strings.ToLower(tag.attribute("autocomplete")), "new-password"):
+		case strings.Contains(strings.ToLower(tag.Get("autocomplete")), "new-password"):
 			fields.Asked, fields.New = fields.Asked+1, fields.New+1
 		default:
 			fields.Asked++

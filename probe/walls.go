@@ -39,11 +39,11 @@ func wallMarks(page *markup) (m hop.Markup) {
 		case tag.name == "title" && m.Title == "":
 			m.Title = strings.Join(strings.Fields(tag.text), " ")
 		case tag.name == "script":
-			m.ScriptIDs = append(m.ScriptIDs, tag.attribute("id"))
+			m.ScriptIDs = append(m.ScriptIDs, tag.Get("id"))
 		case tag.name == "iframe":
 			m.FrameText += tag.text
-		case tag.name == "meta" && tag.attribute("name") == "description":
-			m.Description = tag.attribute("content")
+		case tag.name == "meta" && tag.Get("name") == "description":
+			m.Description = tag.Get("content")
 		}
 	}
 	return m

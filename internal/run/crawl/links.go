@@ -28,8 +28,8 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 			isCut = true
 			break
 		}
-		switch _, isDownload := link.Attribute("download"); {
-		case isDownload || link.HasRel("nofollow") || action.IsButton(link):
+		switch {
+		case link.Has("download") || link.HasRel("nofollow") || action.IsButton(link):
 		case progress == queued && c.actions.IsShopButton(link):
 		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
 			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))

@@ -132,8 +132,7 @@ func IsButton(link probe.Link) bool {
 // IsShopButton reports whether a link only adds something, for a visitor who is not signed in. Shops put "Add to cart"
 // on links to a product's own page, so it is no reason to give up a page that was found another way.
 func (j Judge) IsShopButton(link probe.Link) bool {
-	class, _ := link.Attribute("class")
-	return !j.SignedIn && slices.Contains(wordsOf(class+" "+strings.Join(link.Labels, " ")), "add")
+	return !j.SignedIn && slices.Contains(wordsOf(link.Get("class")+" "+strings.Join(link.Labels, " ")), "add")
 }
 
 // acts settles a reading by where it leads. hasID says that a record's number stands next to the words.
