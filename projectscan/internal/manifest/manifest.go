@@ -27,6 +27,8 @@ const (
 	YarnSettings  = ".yarnrc.yml"
 )
 
+const defaultCatalog = "default"
+
 // Manifest is what one file declares.
 type Manifest struct {
 	Name string
@@ -93,23 +95,21 @@ func parseDeno(text string) Manifest {
 }
 
 func parsePackage(text string) (Manifest, error) {
-	found := Manifest{Name: gjson.Get(text, "name").Str, Dependencies: map[string]string{}}
-	for _, section := range []string{"peerDependencies", "optionalDependencies", "devDependencies", "dependencies"} {
-		for name, version := range gjson.Get(text, section).Map() {
-			found.Dependencies[name] = version.Str
+	document := gjson.Parse(text)
+	fields := document.Map()
+	found := Manifest{
+		Name: fields["name"].Str, Module: fields["type"].Str == "module", Main: fields["main"].Str,
+		Dependencies: stringsIn(fields["peerDependencies"], fields["optionalDependencies"], fields["devDependencies"], fields["dependencies"]),
+		Scripts:      stringsIn(fields["scripts"]),
+	}
+	found.Manager, _, _ = strings.Cut(fields["packageManager"].Str, "@")
+	workspaces := fields["workspaces"]
+	// Bun takes catalogs from both places.
+	found.Catalogs = map[string]map[string]string{defaultCatalog: stringsIn(fields["catalog"], workspaces.Get("catalog"))}
+	for _, named := range []gjson.Result{fields["catalogs"], workspaces.Get("catalogs")} {
+		for name, ranges := range named.Map() {
+			found.Catalogs[name] = stringsIn(ranges)
 		}
-	}
-	found.Module = gjson.Get(text, "type").Str == "module"
-	found.Manager, _, _ = strings.Cut(gjson.Get(text, "packageManager").Str, "@")
-	found.Main, found.Scripts = gjson.Get(text, "main").Str, map[string]string{}
-	for name, command := range gjson.Get(text, "scripts").Map() {
-		found.Scripts[name] = command.Str
-	}
-	workspaces := gjson.Get(text, "workspaces")
-	for _, holder := range []string{text, workspaces.Raw} { // Bun takes both places
-		var declared catalogs
-		_ = json.Unmarshal([]byte(holder), &declared) // what has another shape is no catalog
-		declared.addTo(&found)
 	}
 	if workspaces.IsObject() {
 		workspaces = workspaces.Get("packages")
@@ -122,34 +122,32 @@ func parsePackage(text string) (Manifest, error) {
 		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		return found, &SyntaxError{1 + strings.Count(before, "\n"), column, syntax.Error()}
 	}
-	if !gjson.Parse(text).IsObject() {
+	if !document.IsObject() {
 		return found, &SyntaxError{1, 1, "it is not a JSON object"}
 	}
 	return found, nil
 }
 
-type catalogs struct {
-	Default map[string]string            `json:"catalog" yaml:"catalog"`
-	Named   map[string]map[string]string `json:"catalogs" yaml:"catalogs"`
-}
-
-func (c catalogs) addTo(found *Manifest) {
-	if found.Catalogs == nil {
-		found.Catalogs = map[string]map[string]string{}
+// stringsIn merges objects of strings. A later one wins.
+func stringsIn(objects ...gjson.Result) map[string]string {
+	merged := map[string]string{}
+	for _, object := range objects {
+		for key, value := range object.Map() {
+			merged[key] = value.Str
+		}
 	}
-	if maps.Copy(found.Catalogs, c.Named); c.Default != nil {
-		found.Catalogs["default"] = c.Default
-	}
+	return merged
 }
 
 func parsePnpmWorkspace(text string) (Manifest, error) {
 	var file struct {
-		Packages []string `yaml:"packages"`
-		Catalogs catalogs `yaml:",inline"`
+		Packages []string                     `yaml:"packages"`
+		Catalog  map[string]string            `yaml:"catalog"`
+		Catalogs map[string]map[string]string `yaml:"catalogs"`
 	}
 	err := yaml.Unmarshal([]byte(text), &file)
-	found := Manifest{Workspaces: file.Packages}
-	file.Catalogs.addTo(&found)
+	found := Manifest{Workspaces: file.Packages, Catalogs: map[string]map[string]string{defaultCatalog: file.Catalog}}
+	maps.Copy(found.Catalogs, file.Catalogs)
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
 		return found, &SyntaxError{load.Mark.Line, load.Mark.Column, load.Message}
 	}

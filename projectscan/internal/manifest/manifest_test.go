@@ -21,7 +21,7 @@ func TestParse(t *testing.T) {
 			"dependencies": {"next": "16"}, "devDependencies": {"next": "15", "vite": "7"}, "workspaces": ["apps/*"]}`,
 			Manifest{
 				Name: "a", Module: true, Main: "m.js", Manager: "pnpm", Scripts: table{"dev": "vite"},
-				Dependencies: table{"next": "16", "vite": "7"}, Workspaces: Globs{"apps/*"},
+				Dependencies: table{"next": "16", "vite": "7"}, Workspaces: Globs{"apps/*"}, Catalogs: map[string]table{"default": nil},
 			},
 		},
 		{
