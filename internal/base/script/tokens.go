@@ -52,7 +52,8 @@ const maxLexErrors = 200
 
 // Tokens splits JavaScript, TypeScript or JSX without a grammar, so it takes any text in linear
 // time. It can misread the rest of a line of JSX text, and what it cannot read it leaves out.
-func Tokens(source string) (tokens []Token) {
+func Tokens(source string) []Token {
+	tokens := make([]Token, 0, len(source)/4) // about what written code has
 	input := parse.NewInputString(source)
 	if rest, isProgram := strings.CutPrefix(source, "#!"); isProgram { // that line is a comment
 		input = parse.NewInputString("//" + rest)

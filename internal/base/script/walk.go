@@ -1,6 +1,10 @@
 package script
 
-import "github.com/tdewolff/parse/v2/js"
+import (
+	"iter"
+
+	"github.com/tdewolff/parse/v2/js"
+)
 
 // Walk calls enter for root, and goes on below each node for which it returns true.
 func Walk(root js.INode, enter func(js.INode) bool) { js.Walk(visitor(enter), root) }
@@ -18,13 +22,23 @@ func (enter visitor) Enter(node js.INode) js.IVisitor {
 
 // All returns the nodes of one type, from root down. A node comes before those below it.
 func All[Node js.INode](root js.INode) (nodes []Node) {
-	Walk(root, func(node js.INode) bool {
+	for node := range Nodes(root) {
 		if wanted, ok := node.(Node); ok {
 			nodes = append(nodes, wanted)
 		}
-		return true
-	})
+	}
 	return nodes
+}
+
+// Nodes yields every node from root down, without making a list of them.
+func Nodes(root js.INode) iter.Seq[js.INode] {
+	return func(yield func(js.INode) bool) {
+		more := true
+		Walk(root, func(node js.INode) bool {
+			more = more && yield(node)
+			return more
+		})
+	}
 }
 
 // Returns returns the expressions that a function may give back.

@@ -115,7 +115,7 @@ func (s *Source) onlyAdds(edited *Source) bool {
 }
 
 func count(tree js.INode, matches func(js.INode) bool) (found int) {
-	for _, node := range script.All[js.INode](tree) {
+	for node := range script.Nodes(tree) {
 		if matches(node) {
 			found++
 		}

@@ -49,9 +49,9 @@ func (f *finder) script(name, code string, firstLine int) {
 	for _, token := range scriptSources(m) {
 		add(scriptEntry(string(token)), token)
 	}
-	for _, expr := range script.All[js.IExpr](m.AST) {
-		if page := pageIn(expr); page != "" {
-			f.markup(page, lineOf(textsOf(expr)[0]), false)
+	for node := range script.Nodes(m.AST) {
+		if page := pageIn(node); page != "" {
+			f.markup(page, lineOf(textsOf(node)[0]), false)
 		}
 	}
 }
@@ -85,7 +85,7 @@ func (f *finder) useOf(m *script.Module, imported script.Dependency, lineOf func
 
 // transportIn takes the option from anywhere in the file, since it may stand apart from the call.
 func transportIn(tree *js.AST) (found Transport) {
-	for _, node := range script.All[js.INode](tree) {
+	for node := range script.Nodes(tree) {
 		name, value := script.Setting(node)
 		// An object is the transport of a logger or a mailer.
 		if name == "transport" && found != TransportAlways && script.All[*js.ObjectExpr](value) == nil {
@@ -115,7 +115,7 @@ func transportOf(value js.IExpr) Transport {
 // has made a property, a head's list of scripts, or an element made by hand.
 func scriptSources(m *script.Module) (tokens [][]byte) {
 	ofOthers := map[js.IExpr]bool{}
-	for _, node := range script.All[js.INode](m.AST) {
+	for node := range script.Nodes(m.AST) {
 		if source, ok := otherElementsSource(node); ok {
 			ofOthers[source] = true
 		}
@@ -127,7 +127,7 @@ func scriptSources(m *script.Module) (tokens [][]byte) {
 		if name != "src" || ofOthers[value] {
 			continue
 		}
-		for _, part := range script.All[js.IExpr](m.Value(value)) {
+		for part := range script.Nodes(m.Value(value)) {
 			tokens = append(tokens, textsOf(part)...)
 		}
 	}
@@ -148,14 +148,14 @@ func otherElementsSource(node js.INode) (js.IExpr, bool) {
 }
 
 // textsOf returns the token of a string, or those around a template's substitutions.
-func textsOf(expr js.IExpr) (tokens [][]byte) {
-	if template, ok := expr.(*js.TemplateExpr); ok {
+func textsOf(node js.INode) (tokens [][]byte) {
+	if template, ok := node.(*js.TemplateExpr); ok {
 		for _, part := range template.List {
 			tokens = append(tokens, part.Value)
 		}
 		return append(tokens, template.Tail)
 	}
-	if token, ok := script.StringToken(expr); ok {
+	if token, ok := script.StringToken(node); ok {
 		return [][]byte{token}
 	}
 	return nil
@@ -163,12 +163,12 @@ func textsOf(expr js.IExpr) (tokens [][]byte) {
 
 // pageIn returns HTML that a server writes from a string, if it names the library.
 // A lone tag in a plain string is more often an example, so it does not count.
-func pageIn(expr js.IExpr) string {
-	page, isString := script.String(expr)
+func pageIn(node js.INode) string {
+	page, isString := script.String(node)
 	if !isString {
-		page = string(slices.Concat(textsOf(expr)...))
+		page = string(slices.Concat(textsOf(node)...))
 	}
-	template, isTemplate := expr.(*js.TemplateExpr)
+	template, isTemplate := node.(*js.TemplateExpr)
 	hasTag := func(tag string) bool { return strings.Contains(strings.ToLower(page), tag) }
 	if strings.Contains(page, Library) && (isTemplate && script.IsName(template.Tag, "html") || slices.ContainsFunc(documentTags, hasTag)) {
 		return strings.ReplaceAll(page, `<\/`, "</") // esbuild escapes the end tag
