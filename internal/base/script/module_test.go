@@ -82,3 +82,17 @@ func TestImported(t *testing.T) {
 		}
 	}
 }
+
+// The parser keeps the names of a large scope in another way.
+func TestImportsOfALargeFileAreKnownInEveryScope(t *testing.T) {
+	source := ""
+	for i := range 40 {
+		source += fmt.Sprintf("function f%[1]d() { a%[1]d() }\nimport { a%[1]d } from 'm'\n", i)
+	}
+	m := parsed(t, source)
+	for i, call := range m.Calls {
+		if !m.LeadsTo(call.X, "m", fmt.Sprint("a", i)) || m.Dependencies[i].Locals[0].Uses != 2 {
+			t.Errorf("a%d is not known as an import that is used", i)
+		}
+	}
+}

@@ -101,6 +101,7 @@ func (s *shaper) variable(v Value, variable *js.Var) {
 		s.write(v.variable.Path...)
 		s.node(v.Module, v.variable.Pattern)
 		s.field(v.Module, reflect.ValueOf(&v.variable.Expr).Elem())
+		s.field(v.Module, reflect.ValueOf(v.variable.Assignments))
 		s.effects(v)
 	}
 }
