@@ -14,8 +14,11 @@ const maxPatterns = 3
 // EveryPage is the description of all of a crawl's pages.
 const EveryPage = "every page"
 
-// PathOf returns a page's URL without its origin.
+// PathOf returns a page's URL without its origin, and a path as it is.
 func PathOf(page string) string {
+	if strings.HasPrefix(page, "/") {
+		return page
+	}
 	_, rest, _ := strings.Cut(page, "://")
 	if at := strings.IndexByte(rest, '/'); at >= 0 {
 		return rest[at:]

@@ -15,18 +15,20 @@ type Failure struct {
 	Code    report.Code     `json:"code"`
 	Subject string          `json:"subject,omitempty"`
 	Needs   []report.Source `json:"needs,omitempty"`
-	// Pages are those of a crawl that had it. Where they are only a sample, Crawled counts the pages of that crawl.
+	// Pages are the paths of a crawl that had it: a marker is published, and a host may be a private address.
+	// Where they are only a sample, Crawled counts the pages of that crawl.
 	Pages   []string `json:"pages,omitempty"`
 	Crawled int      `json:"crawled,omitempty"`
 }
 
 func failureOf(problem report.Problem, site *report.Site) Failure {
-	failure := Failure{Code: problem.Code, Subject: problem.Subject, Needs: problem.Basis.Needs, Pages: problem.Pages}
-	if all := len(problem.Pages); all > maxPages {
-		failure.Pages, failure.Crawled = nil, len(site.Pages)
-		for i := range maxPages {
-			failure.Pages = append(failure.Pages, problem.Pages[i*(all-1)/(maxPages-1)])
-		}
+	failure := Failure{Code: problem.Code, Subject: problem.Subject, Needs: problem.Basis.Needs}
+	all, kept := len(problem.Pages), min(len(problem.Pages), maxPages)
+	for i := range kept {
+		failure.Pages = append(failure.Pages, report.PathOf(problem.Pages[i*(all-1)/max(kept-1, 1)]))
+	}
+	if kept < all {
+		failure.Crawled = len(site.Pages)
 	}
 	return failure
 }

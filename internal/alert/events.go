@@ -11,7 +11,7 @@ import (
 // Events returns what this run has to tell, in the list's order, and the state once that is told.
 // It leaves alone the sites of the list that the run did not check, and forgets those that have left it.
 func Events(earlier State, run Run) ([]Event, State) {
-	d := decider{run: run, earlier: earlier, next: earlier.ofListed(run.Listed)}
+	d := decider{run: run, earlier: earlier, next: earlier.ofListed(run)}
 	var due []Event
 	for i := range run.Sweep.Sites {
 		due = append(due, d.site(&run.Sweep.Sites[i])...)
@@ -90,10 +90,10 @@ func (d *decider) isDue(now reading, rules Rules) bool {
 }
 
 // ofListed returns a copy of the state without the sites that have left the list.
-func (s State) ofListed(listed map[string]Rules) State {
+func (s State) ofListed(run Run) State {
 	hasLeft := func(site string) bool {
-		_, isListed := listed[site]
-		return site != "" && !isListed
+		_, isListed := run.Listed[site]
+		return site != "" && !isListed && !run.Store.IsPiped
 	}
 	next := State{Open: map[Topic]Alert{}, Waiting: map[Topic]Streak{}, Confirmed: map[string]Confirmed{}}
 	maps.Copy(next.Open, s.Open)

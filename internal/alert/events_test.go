@@ -216,6 +216,16 @@ func TestAnAlertKnowsThatItsGuardHasLeftTheList(t *testing.T) {
 	}
 }
 
+func TestASiteIsForgottenOnlyWhenAFileNoLongerListsIt(t *testing.T) {
+	topic := Topic{Broken, "shop", report.NoStore}
+	for _, isPiped := range []bool{false, true} {
+		_, next := Events(State{Open: map[Topic]Alert{topic: {}}}, Run{Listed: map[string]Rules{"blog": {}}, Store: Store{IsPiped: isPiped}})
+		if _, isKept := next.Open[topic]; isKept != isPiped {
+			t.Errorf("piped: %t, and the alert is kept: %t", isPiped, isKept)
+		}
+	}
+}
+
 func TestOutages(t *testing.T) {
 	const up, most = "ok ok ok ok ok ok", "dns dns dns 500 ok ok"
 	for _, c := range []struct {

@@ -1,14 +1,20 @@
 package alert
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
 	"botscent/report"
 )
 
-// minOutageSites is the fewest checked sites of which most can fail by more than chance.
-const minOutageSites = 5
+const (
+	// minOutageSites is the fewest checked sites of which most can fail by more than chance.
+	minOutageSites = 5
+	// maxListMarks is enough to know a list again after it was edited.
+	maxListMarks = 20
+)
 
 // withOutage lets one outage stand for the events of the sites that are down, from the run in which
 // the first of them is due until no more than half of the list can be down.
@@ -17,7 +23,7 @@ func (d *decider) withOutage(due []Event) []Event {
 	down, checked := d.newlyDown()
 	isOwnEvent := func(e Event) bool { return e.Kind == Broken && e.Topic.Check == report.Reachable }
 	told, isOpen := d.earlier.Open[topic]
-	if isOpen {
+	if isOpen && told.IsOfList(d.run.Listed) {
 		if end, rules := d.readOutageEnd(told, len(down), checked); d.isDue(end, rules) {
 			return append([]Event{end.Event}, due...)
 		}
@@ -33,8 +39,24 @@ func (d *decider) withOutage(due []Event) []Event {
 		Cause:    "When so many fail at once, the fault may be in the network of the machine that runs the sweep, or in a host that they share.",
 		Fix:      report.Advice{Text: "Open one of the sites from another network. If it loads, check the network, DNS and proxy where the sweep runs."},
 	}
-	outage := Event{Kind: Outage, Topic: topic, Alert: Alert{ID: report.Reachable, Code: finding.Code}, Finding: finding, Sites: down}
+	marks := marksOf(d.run.Listed)
+	told = Alert{ID: report.Reachable, Code: finding.Code, List: marks[:min(len(marks), maxListMarks)]}
+	outage := Event{Kind: Outage, Topic: topic, Alert: told, Finding: finding, Sites: down}
 	return append([]Event{outage}, slices.DeleteFunc(due, isOwnEvent)...)
+}
+
+// IsOfList is false for the outage of another list, as when two sweep into one repository. That is not this one's to end.
+func (a Alert) IsOfList(listed map[string]Rules) bool {
+	return a.List == nil || slices.ContainsFunc(marksOf(listed), func(mark string) bool { return slices.Contains(a.List, mark) })
+}
+
+func marksOf(listed map[string]Rules) (marks []string) {
+	for name := range listed {
+		digest := sha256.Sum256([]byte(name))
+		marks = append(marks, hex.EncodeToString(digest[:6]))
+	}
+	slices.Sort(marks)
+	return marks
 }
 
 // newlyDown returns the sites that are down and have no alert of their own for it.

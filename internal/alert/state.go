@@ -58,6 +58,8 @@ type Alert struct {
 	// Failures is for a broken check, and Lost for a site that is unconfirmed.
 	Failures []Failure   `json:"failures,omitempty"`
 	Lost     []report.ID `json:"lost,omitempty"`
+	// List is for an outage: digests of some names of the list that has it.
+	List []string `json:"list,omitempty"`
 }
 
 // Confirmed has the parts of a site that a run has shown to work, each with the sources that this took.

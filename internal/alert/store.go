@@ -33,6 +33,8 @@ type Store struct {
 	Dir string
 	// List is the absolute path of the site list.
 	List string
+	// IsPiped says that the list is no file. Other lists then share its state, so no site counts as having left.
+	IsPiped bool
 	// Warn says on stderr what is wrong with the store, which never stops an alert.
 	Warn func(format string, args ...any)
 }

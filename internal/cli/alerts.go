@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -95,7 +96,8 @@ func alertRules(list sitelist.List) map[string]alert.Rules {
 
 // alertStore is in the store of the folder that the command runs in, whatever projects the list names.
 func alertStore(system System, listPath string) alert.Store {
-	store := alert.Store{Warn: system.say}
+	file, err := os.Stat(listPath)
+	store := alert.Store{Warn: system.say, IsPiped: err != nil || !file.Mode().IsRegular()}
 	store.List, _ = filepath.Abs(listPath) // it fails when the current folder is gone, and then any name serves
 	if system.Getenv("BOTSCENT_SAVE") != "0" {
 		store.Dir = history.Open(system.Getenv, ".").Dir()

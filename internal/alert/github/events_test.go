@@ -94,6 +94,46 @@ func TestAnOutageIsOneIssueWithoutAStore(t *testing.T) {
 	f.wantComments(2, 1)
 }
 
+func TestAnOutageIsEndedOnlyByItsOwnList(t *testing.T) {
+	otherList := func(down int) []report.Site {
+		sites := someDown(down)
+		for i := range sites {
+			sites[i].Name = "other-" + sites[i].Name
+		}
+		return sites
+	}
+	f := newFixture(t)
+	f.sweep(someDown(5)...)
+	f.sweep(otherList(1)...)
+	f.wantOpen("botscent outage", "botscent drift: other-site-0 · reachable")
+	f.sweep(otherList(6)...)
+	f.wantOpen("botscent outage", "botscent drift: other-site-0 · reachable", "botscent outage")
+	f.sweep(otherList(0)...)
+	f.wantOpen("botscent outage")
+	f.wantComments(1, 0)
+	f.sweep(append(someDown(0)[2:], healthy("added"))...)
+	f.wantOpen()
+}
+
+func TestAMarkerHasNoHostOfACrawledPage(t *testing.T) {
+	crawlOf := func(outcome report.Outcome) report.Site {
+		const page = "http://10.1.2.3/shop"
+		crawled := map[report.Outcome]report.Site{report.Pass: healthy("shop"), report.Fail: broken("shop")}[outcome]
+		crawled.Pages = []report.CrawledPage{{URL: page, Outcomes: map[report.ID]report.Outcome{report.Reachable: report.Pass, report.NoStore: outcome}}}
+		if outcome == report.Fail {
+			crawled.Problems = []report.Problem{{ID: report.NoStore, Finding: failing(report.NoStore, "replaced").Finding, Pages: []string{page}}}
+		}
+		return crawled
+	}
+	f := newFixture(t)
+	f.sweep(crawlOf(report.Fail))
+	if body := f.Issues()[0].Body; strings.Contains(body, "10.1.2.3") || !strings.Contains(body, "%2Fshop") {
+		t.Errorf("filed:\n%s", body)
+	}
+	f.sweep(crawlOf(report.Pass))
+	f.wantOpenDrifts()
+}
+
 func TestAnUnconfirmedIssueNeedsAStoreToOpenButNotToClose(t *testing.T) {
 	lost := site("shop", report.NewCheck(report.ServerHalf, report.Finding{Outcome: report.Unknown, Code: "no-entry", Cause: "the adapter is gone"}))
 	f := newFixture(t)

@@ -15,6 +15,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -102,6 +103,7 @@ func (r *Repository) Deliver(ctx context.Context, run alert.Run) error {
 	}
 	threads := threadsOf(run.Sweep, open)
 	p.readComments(ctx, threads)
+	threads[0].issues = slices.DeleteFunc(threads[0].issues, func(outage issue) bool { return !outage.told().IsOfList(run.Listed) })
 
 	earlier := saved.State
 	earlier.Open = threads.told()
