@@ -99,6 +99,7 @@ func (b bench) withBrowser(chrome string) {
 	b.compare("check", checkPairs, check, "--dump-dom", dump)
 	b.compare("check --real-time", sweepPairs, append(slices.Clone(check), "--real-time"), "--dump-dom", dump)
 	b.compare("sweep of 30", sweepPairs, sweep(smallSweep), "--dump-dom of one", dump)
+	b.compare("sweep of 300", 1, sweep(largeSweep), "a sweep of 30", sweep(smallSweep))
 	b.weigh("check", check)
 	b.weigh("sweep of 30", sweep(smallSweep))
 	b.weigh("sweep of 300", sweep(largeSweep))

@@ -15,10 +15,9 @@ const (
 	treeEvery      = 10
 )
 
-// weigh runs a command apart from the timed runs, since sampling slows it. Its own time only
-// compares with that of another weighed run.
+// weigh runs a command apart from the timed runs, since sampling slows it.
 func (b bench) weigh(name string, line []string) {
-	command, began := b.command(line), time.Now()
+	command := b.command(line)
 	stopOn(command.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- command.Wait() }()
@@ -32,7 +31,7 @@ func (b bench) weigh(name string, line []string) {
 		select {
 		case err := <-ended:
 			stopOn(err)
-			fmt.Printf("  %-20s peak %.1f MB in botscent, %.0f MB with Chrome, in %.2f s\n", name, megabytes(own), megabytes(all), time.Since(began).Seconds())
+			fmt.Printf("  %-20s peak %.1f MB in botscent, %.0f MB with Chrome\n", name, megabytes(own), megabytes(all))
 			return
 		case <-time.After(sampleInterval):
 		}
