@@ -58,70 +58,56 @@ type Browser struct {
 	// turn is held for reading by every visit, and for writing by one that must run alone.
 	turn sync.RWMutex
 
+	// lifetime ends at Close.
+	lifetime context.Context
+	end      context.CancelFunc
+
+	// mu is held while Chrome starts or stops.
 	mu     sync.Mutex
 	chrome *process
-	closed bool
-	// failedStarts counts those since the last Chrome that came up.
-	failedStarts int
 }
 
 // New returns a Browser that has not started yet. Close it.
 func New(options Options) *Browser {
 	options.StartTimeout = max(options.StartTimeout, minStartTime)
-	return &Browser{options: options}
+	lifetime, end := context.WithCancel(context.Background())
+	return &Browser{options: options, lifetime: lifetime, end: end}
 }
 
 // Close ends Chrome and removes its files. It also ends a start that is under way.
 func (b *Browser) Close() error {
+	b.end()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.closed = true
-	if b.chrome == nil {
+	return b.stopChrome()
+}
+
+func (b *Browser) stopChrome() error {
+	last := b.chrome
+	if last == nil {
 		return nil
 	}
-	return b.chrome.stop()
+	b.chrome = nil
+	return last.stop()
 }
 
-// running returns the Chrome to use, started if need be.
-func (b *Browser) running(ctx context.Context) (*process, *Trouble) {
-	var failed *process
-	for {
-		chrome := b.current(failed)
-		if chrome == nil {
-			return nil, &Trouble{DidNotStart, context.Canceled.Error()}
-		}
-		select {
-		case <-ctx.Done():
-			return nil, &Trouble{DidNotStart, ctx.Err().Error()}
-		case <-chrome.started:
-		}
-		if !chrome.diedStarting || chrome == failed || ctx.Err() != nil {
-			return chrome, chrome.trouble
-		}
-		failed = chrome
-	}
-}
-
-// current replaces a Chrome that is lost, or that is the failed one while tries are left. It is nil after Close.
-func (b *Browser) current(failed *process) *process {
+// running returns the Chrome to use, started if there is none or the last is lost.
+func (b *Browser) running() (*process, *Trouble) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch {
-	case b.closed:
-		return nil
-	case b.chrome == nil:
-	case b.chrome.lost():
-		b.failedStarts = 0
-	case b.chrome == failed && b.failedStarts+1 < maxStarts:
-		b.failedStarts++
-	default:
-		return b.chrome
+	if b.chrome != nil && !b.chrome.lost() {
+		return b.chrome, b.chrome.trouble
 	}
-	if b.chrome != nil {
-		_ = b.chrome.stop() // its files cost no result; Close reports those of the last Chrome
+	for range maxStarts {
+		if err := b.lifetime.Err(); err != nil {
+			return nil, &Trouble{DidNotStart, err.Error()}
+		}
+		_ = b.stopChrome() // its files cost no result; Close reports those of the last Chrome
+		if b.chrome = start(b.lifetime, b.options); !b.chrome.diedStarting {
+			break
+		}
 	}
-	b.chrome = start(b.options)
-	return b.chrome
+	return b.chrome, b.chrome.trouble
 }
 
 // Pending is a visit whose Chrome and tab are being prepared.
@@ -136,75 +122,54 @@ type Pending struct {
 }
 
 // Prepare starts Chrome and opens a blank tab in the background. The site sees nothing until Read.
-// Close the result.
+// The tab lasts until ctx ends. Close the result.
 func (b *Browser) Prepare(ctx context.Context, visit Visit) *Pending {
 	ctx, cancel := context.WithCancel(ctx)
 	pending := &Pending{browser: b, visit: visit, cancel: cancel, ready: make(chan struct{})}
 	go func() {
 		defer close(pending.ready)
-		pending.tab, pending.trouble = b.open(ctx, visit)
+		var chrome *process
+		if chrome, pending.trouble = b.running(); pending.trouble == nil {
+			pending.tab, pending.trouble = openTab(ctx, chrome, visit)
+		}
 	}()
 	return pending
 }
 
-// Close gives up the tab, whether or not it was read.
-func (p *Pending) Close() {
-	p.cancel()
-	<-p.ready
-	if p.tab != nil {
-		p.tab.close()
-	}
-}
+// Close gives up the tab, whether or not it was read. It returns at once: nothing waits for a tab that hangs.
+func (p *Pending) Close() { p.cancel() }
 
 // Read visits the page, once more after a transient answer or one that a development server took back.
 func (p *Pending) Read(ctx context.Context) Page {
-	<-p.ready
 	b := p.browser
 	b.turn.RLock()
-	seen := Page{Trouble: p.trouble}
-	if p.tab != nil {
-		seen = p.tab.read(ctx)
-	}
+	seen := p.attempt(ctx, nil)
 	if (seen.rebundled && !seen.Instance.good()) || seen.asVisit().AwaitRetry(ctx) {
-		seen = p.readAgain(ctx, seen)
+		seen = b.Prepare(ctx, p.visit).attempt(ctx, seen.Loads)
 	}
 	b.turn.RUnlock()
 	if b.options.Shared && seen.Trouble != nil && seen.Trouble.Kind == BrowserDied && ctx.Err() == nil {
 		// Any of the open pages may have done it. Alone, only the guilty one does it again.
 		b.turn.Lock()
 		defer b.turn.Unlock()
-		return p.readAgain(ctx, seen)
+		return b.Prepare(ctx, p.visit).attempt(ctx, seen.Loads)
 	}
 	return seen
 }
 
-// readAgain takes a new tab, and keeps the loads of the earlier attempt in front.
-func (p *Pending) readAgain(ctx context.Context, earlier Page) Page {
-	opened, trouble := p.browser.open(ctx, p.visit)
-	seen := Page{Trouble: trouble}
-	if opened != nil {
-		seen = opened.read(ctx)
+// attempt uses up the tab. The loads of earlier attempts stay in front.
+func (p *Pending) attempt(ctx context.Context, earlier []Load) (seen Page) {
+	defer p.Close()
+	select {
+	case <-ctx.Done():
+		seen.Trouble = &Trouble{DidNotStart, ctx.Err().Error()}
+	case <-p.ready:
+		if seen.Trouble = p.trouble; p.tab != nil {
+			seen = p.tab.read(ctx)
+		}
 	}
-	seen.Loads = slices.Concat(earlier.Loads, seen.Loads)
+	seen.Loads = slices.Concat(earlier, seen.Loads)
 	return seen
-}
-
-func (b *Browser) open(ctx context.Context, visit Visit) (*tab, *Trouble) {
-	chrome, trouble := b.running(ctx)
-	if trouble != nil {
-		return nil, trouble
-	}
-	opening, cancel := context.WithTimeout(ctx, b.options.StartTimeout)
-	defer cancel()
-	opened, err := openTab(opening, chrome, visit)
-	switch {
-	case err == nil:
-		return opened, nil
-	case ctx.Err() == nil && !chrome.answers(ctx):
-		return nil, &Trouble{Kind: BrowserDied}
-	default:
-		return nil, &Trouble{DidNotStart, "Chrome opened no tab: " + err.Error()}
-	}
 }
 
 // asVisit lets the HTTP client's rule decide which answers are worth a retry.

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -21,67 +20,60 @@ const pingPatience = 2 * time.Second
 // process is one start of Chrome.
 type process struct {
 	options Options
-	// kill ends Chrome without waiting for it; stop waits, and removes its files.
-	kill context.CancelFunc
-	stop func() error
-	gate gate
+	files   folders
+	// kill ends Chrome without waiting for it; wait waits, and sweep ends what it left.
+	kill, wait, sweep func()
 
-	// started is closed once the fields below are final.
-	started chan struct{}
 	session context.Context
 	browser *chromedp.Browser
 	version cdpbrowser.GetVersionResult
+	gate    gate
 	// trouble is why it did not start. diedStarting means that it ended by itself, for no reason that
 	// would hold the next time too.
 	trouble      *Trouble
 	diedStarting bool
 }
 
-// start returns at once; Chrome comes up in the background.
-func start(options Options) *process {
-	lifetime, kill := context.WithCancel(context.Background())
-	p := &process{options: options, kill: kill, started: make(chan struct{})}
-	var files folders
-	wait, sweep := func() {}, func() {}
-	p.stop = sync.OnceValue(func() error {
-		kill()
-		<-p.started
-		wait()
-		sweep()
-		return files.remove()
+// start returns once Chrome answers or has failed. Chrome ends with ctx. Call stop in any case.
+func start(ctx context.Context, options Options) *process {
+	ctx, kill := context.WithCancel(ctx)
+	p := &process{options: options, kill: kill, wait: func() {}, sweep: func() {}}
+	if err := p.files.create(); err != nil {
+		p.trouble = &Trouble{NoTempFolder, err.Error()}
+		return p
+	}
+	var command *exec.Cmd
+	adopt := chromedp.ModifyCmdFunc(func(made *exec.Cmd) {
+		// Every visit opens a window of its own, so the first one would only cost time.
+		made.Args = slices.DeleteFunc(made.Args, func(argument string) bool { return argument == "about:blank" })
+		command, p.sweep = made, contain(made)
 	})
-	go func() {
-		defer close(p.started)
-		if err := files.create(); err != nil {
-			p.trouble = &Trouble{NoTempFolder, err.Error()}
-			return
-		}
-		var command *exec.Cmd
-		adopt := chromedp.ModifyCmdFunc(func(made *exec.Cmd) {
-			// Every visit opens a window of its own, so the first one would only cost time.
-			made.Args = slices.DeleteFunc(made.Args, func(argument string) bool { return argument == "about:blank" })
-			command, sweep = made, contain(made)
-		})
-		var allocator context.Context
-		allocator, wait = chromedp.NewExecAllocator(lifetime, append(flags(options, files), adopt)...)
-		// chromedp logs events that it does not know, which must not reach our streams.
-		p.session, _ = chromedp.NewContext(allocator, chromedp.WithLogf(func(string, ...any) {}))
+	ctx, p.wait = chromedp.NewExecAllocator(ctx, append(flags(options, p.files), adopt)...)
+	// chromedp logs events that it does not know, which must not reach our streams.
+	p.session, _ = chromedp.NewContext(ctx, chromedp.WithLogf(func(string, ...any) {}))
 
-		deadline := time.AfterFunc(options.StartTimeout, kill)
-		err := chromedp.ListenBrowser(p.session, p.hear) // which starts Chrome
-		if err == nil {
-			p.browser = chromedp.FromContext(p.session).Browser
-			p.version, err = cdp.Call(p.session, p.browser, cdpbrowser.GetVersion, cdp.Empty{})
-		}
-		switch inTime := deadline.Stop(); {
-		case !inTime:
-			p.trouble = &Trouble{DidNotStart, "it did not answer within " + options.StartTimeout.String()}
-		case err != nil:
-			p.trouble = startTrouble(err, command)
-			p.diedStarting = p.trouble.Kind == DidNotStart
-		}
-	}()
+	deadline := time.AfterFunc(options.StartTimeout, kill)
+	err := chromedp.ListenBrowser(p.session, p.hear) // which starts Chrome
+	if err == nil {
+		p.browser = chromedp.FromContext(p.session).Browser
+		p.version, err = cdp.Call(p.session, p.browser, cdpbrowser.GetVersion, cdp.Empty{})
+	}
+	switch inTime := deadline.Stop(); {
+	case !inTime:
+		p.trouble = &Trouble{DidNotStart, "it did not answer within " + options.StartTimeout.String()}
+	case err != nil:
+		p.trouble = startTrouble(err, command)
+		p.diedStarting = p.trouble.Kind == DidNotStart
+	}
 	return p
+}
+
+// stop ends Chrome and removes its files.
+func (p *process) stop() error {
+	p.kill()
+	p.wait()
+	p.sweep()
+	return p.files.remove()
 }
 
 // startTrouble picks from all that Chrome printed the line that says why it ended.
@@ -106,15 +98,14 @@ func startTrouble(err error, command *exec.Cmd) *Trouble {
 
 // lost reports whether a Chrome that did start is gone.
 func (p *process) lost() bool {
-	return isClosed(p.started) && p.trouble == nil && (isClosed(p.browser.LostConnection) || p.session.Err() != nil)
-}
-
-func isClosed(signal <-chan struct{}) bool {
+	if p.trouble != nil {
+		return false
+	}
 	select {
-	case <-signal:
+	case <-p.browser.LostConnection:
 		return true
 	default:
-		return false
+		return p.session.Err() != nil
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/audits"
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -34,34 +34,34 @@ type tab struct {
 	profile cdp.BrowserContextID
 	// lifetime ends when the tab is closed.
 	lifetime context.Context
-	// close returns at once: nothing waits for a tab that hangs.
-	close func()
 }
 
-// openTab prepares a blank tab. ctx bounds the preparation only.
-func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, error) {
+// openTab prepares a blank tab, which closes when ctx ends.
+func openTab(ctx context.Context, chrome *process, visit Visit) (*tab, *Trouble) {
 	// The Runtime domain stays off until errors are wanted, so a console flood costs nothing.
 	lifetime, release := chromedp.NewContext(chrome.session, chromedp.WithNewBrowserContext(route(chrome.options.Proxy)),
 		chromedp.WithRuntimeDisabled(), chromedp.WithDetachOnCancel())
-	defer context.AfterFunc(ctx, release)()
+	context.AfterFunc(ctx, release)
+	defer time.AfterFunc(chrome.options.StartTimeout, release).Stop()
 	err := chromedp.Do(lifetime)
 	session := chromedp.FromContext(lifetime)
 	t := &tab{Visit: visit, chrome: chrome, target: session.Target, profile: session.BrowserContextID, lifetime: lifetime}
-	t.close = sync.OnceFunc(func() {
-		go func() {
-			release()
-			// This also closes the tab, for less than asking it to close first. Chrome may be gone, or the context never made.
-			_, _ = cdp.Call(chrome.session, chrome.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.profile})
-		}()
+	context.AfterFunc(lifetime, func() {
+		release()
+		// This also closes the tab, for less than asking it to close first. Chrome may be gone, or the context never made.
+		_, _ = cdp.Call(chrome.session, chrome.browser, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.profile})
 	})
 	if err == nil {
 		err = t.prepare()
 	}
-	if err != nil {
-		t.close()
-		return nil, err
+	switch {
+	case err == nil:
+		return t, nil
+	case ctx.Err() == nil && !chrome.answers(ctx):
+		return nil, &Trouble{Kind: BrowserDied}
+	default:
+		return nil, &Trouble{DidNotStart, "Chrome opened no tab: " + err.Error()}
 	}
-	return t, nil
 }
 
 func (t *tab) prepare() error {

@@ -20,10 +20,9 @@ const (
 	errAborted = "net::ERR_ABORTED"
 )
 
-// read visits the page, and closes the tab.
+// read visits the page, and tells one that hangs from a Chrome that hangs.
 func (t *tab) read(ctx context.Context) Page {
 	seen := t.visit(ctx)
-	t.close()
 	if seen.Trouble != nil && seen.Trouble.Kind == TimedOut && ctx.Err() == nil && !t.chrome.answers(ctx) {
 		seen.Trouble = &Trouble{Kind: BrowserDied}
 	}

@@ -99,6 +99,22 @@ func TestChromeThatDoesNotWork(t *testing.T) {
 	newShell(t, "TMPDIR=/gone").check(url).want(0, "page-script=chrome-no-temp-folder")
 }
 
+func TestChromeThatDiesAtItsStartIsTriedThreeTimes(t *testing.T) {
+	url := testkit.Serve(t, samplesite.Healthy())
+	for deaths, want := range map[string]string{"2": "page-script=pass", "3": "page-script=chrome-did-not-start"} {
+		t.Run(deaths, func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t)
+			chrome := sh.write("chrome", `#!/bin/sh
+echo >> "$0.starts"; [ $(wc -l < "$0.starts") -gt `+deaths+` ] && exec `+headlessShell+` "$@"`)
+			sh.check(url, "--chrome", chrome).want(0, want)
+			if starts := len(testkit.Read(t, chrome+".starts")); starts != 3 {
+				t.Errorf("%d starts", starts)
+			}
+		})
+	}
+}
+
 func TestLongTempFolder(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
