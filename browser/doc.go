@@ -8,6 +8,6 @@
 // The two seconds after load are shortened by clock.go, with the scripts in clock/, which skip to
 // the page's next timer whenever nothing is under way in real time. waits.go names what can be.
 //
-// Requests are changed in two places. intercept.go gives a tab's own the supplied headers; gate.go
-// does so for workers, and sends requests for pages on their detour.
+// Requests are paused in two places, and intercept.go lets them go on. A tab gives its own the
+// supplied headers; gate.go does so for workers, and sends requests for pages on their detour.
 package browser

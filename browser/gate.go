@@ -48,11 +48,11 @@ func (t *tab) joinGate() error {
 		site := parseURL(string(t.Credentials.Origin))
 		wanted = append(wanted, fetch.RequestPattern{URLPattern: site.Scheme + "://" + strings.TrimSuffix(site.Host, ":"+site.Port()) + "*"})
 	}
-	return t.chrome.pause(wanted)
+	return t.chrome.stopAtGate(wanted)
 }
 
-// pause adds to the requests that stop at the gate.
-func (p *process) pause(wanted []fetch.RequestPattern) error {
+// stopAtGate adds to the kinds of request that are paused.
+func (p *process) stopAtGate(wanted []fetch.RequestPattern) error {
 	g := &p.gate
 	g.enabling.Lock()
 	defer g.enabling.Unlock()
