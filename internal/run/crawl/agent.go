@@ -59,7 +59,7 @@ func (c *crawl) allowForQueryRule(p *page) {
 // rehearse takes these steps after the person's visit, in place of any taken before, and cleans up after them.
 func (c *crawl) rehearse(ctx context.Context, p *page, known checks.CacheTraits, steps ...run.Step) {
 	asPerson := append(checks.Visits{p.seen.PageVisit()}, c.start.guards...)
-	for range maxTries {
+	for range maxRehearsals {
 		if c.agentsDoHarm.Load() {
 			known.Leaks, known.IgnoresQueries, steps = true, true, nil
 		}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"botscent/internal/base/testkit"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -68,17 +69,19 @@ func TestClosedSectionIsAFailureOfItsPagesAlone(t *testing.T) {
 }
 
 func TestShortOutageBreaksNoPage(t *testing.T) {
-	var outage atomic.Int64
-	inner := shop(2, nil)
-	crawl := crawled(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/blog/0" && outage.CompareAndSwap(0, 1) || outage.Load() > 0 && outage.Add(1) < 12 {
-			w.Header().Set("Retry-After", "0")
-			w.WriteHeader(http.StatusServiceUnavailable)
-			return
+	for _, jobs := range []int{1, DefaultJobs} { // with one job, a single page meets the whole outage
+		var outage atomic.Int64
+		inner := shop(2, nil)
+		crawl := crawlWith(t.Context(), t, testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/docs/1" && outage.CompareAndSwap(0, 1) || outage.Load() > 0 && outage.Add(1) < 12 {
+				w.Header().Set("Retry-After", "0")
+				w.WriteHeader(http.StatusServiceUnavailable)
+				return
+			}
+			inner.ServeHTTP(w, r)
+		})), jobs, nil)
+		if crawl.Verdict != report.Installed {
+			t.Errorf("with %d jobs: got %+v, %q", jobs, crawl.Problems, crawl.Notes)
 		}
-		inner.ServeHTTP(w, r)
-	}), nil)
-	if crawl.Verdict != report.Installed {
-		t.Errorf("got %+v, %q", crawl.Problems, crawl.Notes)
 	}
 }

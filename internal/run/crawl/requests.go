@@ -10,8 +10,12 @@ import (
 	"botscent/probe"
 )
 
-// maxTries is how often a page is asked for while the whole site pushes back.
-const maxTries = 3
+const (
+	// maxRehearsals is how often the agent's side is tried while the whole site pushes back.
+	maxRehearsals = 3
+	// maxTries, of two requests each, let a page outlast any outage that the crawl itself waits for.
+	maxTries = maxPausesInARow/2 + 1
+)
 
 // take is Runner.Take, and keeps the cookies that it meets.
 func (c *crawl) take(ctx context.Context, job run.Job, seen *checks.Observations, steps ...run.Step) {
