@@ -2,8 +2,8 @@ package probe
 
 import (
 	"bytes"
+	"errors"
 	"io"
-	"slices"
 	"time"
 )
 
@@ -12,6 +12,8 @@ const (
 	maxBodyBytes = 8 << 20
 	// bodyPatience ends a page that streams for ever. The verdict rests on the headers.
 	bodyPatience = 3 * time.Second
+	// firstRead is the room that a body gets at first, which then grows fourfold.
+	firstRead = 1 << 10
 	// maxLeftover and leftoverPatience bound what a connection is worth.
 	maxLeftover, leftoverPatience = 64 << 10, 100 * time.Millisecond
 )
@@ -28,10 +30,10 @@ func (r *Response) readBody(body io.Reader, navigation Navigation, abort func())
 	awaiting := navigation.Awaited != "" && !r.Contains(navigation.Awaited) && patience.Stop()
 
 	var err error
-	for err == nil && len(r.Body) <= keep {
+	for err == nil && len(r.Body) < keep {
 		var n int
 		if len(r.Body) == cap(r.Body) {
-			r.Body = slices.Grow(r.Body, max(len(r.Body), bytes.MinRead))
+			r.Body = append(make([]byte, 0, min(max(4*len(r.Body), firstRead), keep)), r.Body...)
 		}
 		n, err = body.Read(r.Body[len(r.Body):cap(r.Body)])
 		newest := max(len(r.Body)-len(navigation.Awaited), 0)
@@ -41,10 +43,11 @@ func (r *Response) readBody(body io.Reader, navigation Navigation, abort func())
 			patience.Reset(bodyPatience)
 		}
 	}
+	var dropped int64
 	if err == nil {
-		_, _ = io.CopyN(io.Discard, body, int64(maxBodyBytes-len(r.Body))) // the body counts as cut either way
+		dropped, err = io.CopyN(io.Discard, body, int64(maxBodyBytes+1-keep))
 	}
-	r.Body, r.BodyCut = r.Body[:min(len(r.Body), keep)], len(r.Body) > keep || err != io.EOF
+	r.BodyCut = dropped > 0 || !errors.Is(err, io.EOF)
 }
 
 // release reads the little that is left of a body, such as a redirect's, since only then does its connection

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	"botscent/internal/catalog/hop"
@@ -111,6 +110,5 @@ func isStandardHit(member string) bool {
 }
 
 func isPositive(number string) bool {
-	n, err := strconv.ParseUint(number, 10, 64)
-	return err == nil && n > 0
+	return strings.Trim(number, digits) == "" && strings.Trim(number, "0") != ""
 }

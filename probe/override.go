@@ -14,7 +14,7 @@ func (r *Response) NoStoreOverride() string {
 		return "Surrogate-Control"
 	}
 	for _, header := range hop.StoringHeaders() {
-		if allowsStoring(directives(r.Header.Values(header))) {
+		if lines := r.Header.Values(header); lines != nil && allowsStoring(directives(lines)) {
 			return header
 		}
 	}
