@@ -1,4 +1,7 @@
 // Package files lists and reads a project's files without leaving the project.
+//
+// tree.go reads the disk, and overlay.go the disk with edits. walk.go visits every file that ignore.go
+// does not hide, and search.go looks for a word in them.
 package files
 
 import (

@@ -1,5 +1,8 @@
 // Package history reads a git repository's committed files. It uses go-git, and
 // the git program for what go-git cannot read. It never writes and never fetches.
+//
+// repository.go finds a repository and chooses between the two: library.go is go-git, and program.go
+// and batch.go the program. snapshot.go reads the files of one commit, and index.go what is tracked.
 package history
 
 import (
@@ -10,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
@@ -39,6 +43,7 @@ type Repository struct {
 	Root      string // the top of the working tree
 	gitDir    string
 	commonDir string // differs from gitDir in a linked worktree
+	opening   sync.Once
 	library   *library
 	batch     *batch
 	index     *Index
@@ -52,7 +57,6 @@ func (r *Repository) Close() {
 	if r.batch != nil {
 		r.batch.close()
 	}
-	r.library, r.batch = nil, nil
 }
 
 // Find returns the repository that holds dir, or nil. dir is absolute and has no links in it.
@@ -133,9 +137,11 @@ func (r *Repository) usesReftable() bool { return exists(filepath.Join(r.commonD
 
 // goGit returns nil for a format that go-git would misread.
 func (r *Repository) goGit() *library {
-	if r.library == nil && !r.usesReftable() && slices.Contains([]string{"", "sha1"}, r.setting("extensions", "objectFormat")) {
-		r.library = openLibrary(r.gitDir, r.commonDir)
-	}
+	r.opening.Do(func() {
+		if !r.usesReftable() && slices.Contains([]string{"", "sha1"}, r.setting("extensions", "objectFormat")) {
+			r.library = openLibrary(r.gitDir, r.commonDir)
+		}
+	})
 	return r.library
 }
 
@@ -187,23 +193,18 @@ func (r *Repository) resolve(ctx context.Context, revision string) (string, erro
 	return "", err
 }
 
+// lookUp believes the git program where it finds the commit, or knows the name to be wrong.
 func (r *Repository) lookUp(ctx context.Context, revision string) (string, error) {
-	libraryErr := errNeedsProgram
-	if library := r.goGit(); library != nil {
-		id, err := library.resolve(revision, r.Shallow())
-		if err == nil {
-			return id, nil
-		}
-		libraryErr = err
+	if r.goGit() == nil {
+		return program(r.Root).resolve(ctx, revision)
+	}
+	id, libraryErr := r.library.resolve(revision, r.Shallow())
+	if libraryErr == nil {
+		return id, nil
 	}
 	id, err := program(r.Root).resolve(ctx, revision)
-	switch {
-	case err == nil:
-		return id, nil
-	case errors.Is(err, ErrUnknownRevision) && !errors.Is(libraryErr, errMissingObject):
-		return "", err
-	case r.library == nil:
-		return "", err
+	if err == nil || errors.Is(err, ErrUnknownRevision) && !errors.Is(libraryErr, errMissingObject) {
+		return id, err
 	}
 	return "", libraryErr
 }
