@@ -109,7 +109,7 @@ func isTooling(file string) bool {
 func (c *serverCode) read(files []string) {
 	files = slices.DeleteFunc(files, func(file string) bool { return file == "" })
 	named := len(files)
-	for i := 0; i < min(len(files), maxServerFiles); i++ {
+	for i := 0; i < min(len(files), maxServerFiles) && (i != named || !c.isComplete()); i++ {
 		text, _ := c.Read(files[i])
 		if i < named || !c.installed || containsOneOf(text, "static", "Static", "views", "nunjucks", "</head>") {
 			if m, err := c.Graph.Load(files[i]); err == nil {
@@ -136,6 +136,12 @@ func (c *serverCode) read(files []string) {
 			return other.passes(app.way[0]) && other.way[0].value != app.way[0].value
 		})
 	})
+}
+
+// isComplete reports whether the package has both halves, and the files so far show where its script is served from.
+func (c *serverCode) isComplete() bool {
+	folder, _ := c.staticFolder()
+	return c.installed && HasPageHalf(c.Imports) && folder != ""
 }
 
 func (c *serverCode) add(m *script.Module) {
