@@ -56,6 +56,7 @@ func (s *scan) open(ctx context.Context, packages []*Folder) []*Folder {
 		f.scan, f.base = s, moment{s.past.of(ctx, f.Dir), f.Dir}
 		f.Frameworks, f.Serves, f.Tree = s.frameworksOf(f), s.serves(f), f.base.whole(ctx, s.tree())
 		f.Graph = modules.NewGraph(ctx, f.Tree, s.workspace)
+		f.NPMDir = s.byDir.npmDirOf(f.Dir)
 		f.readSurroundings()
 		s.judgeProxy(ctx, f)
 	}
@@ -147,7 +148,7 @@ func (f *Folder) Files() []string {
 	// They are sorted into their packages only now, since most surveys never ask.
 	slices.Sort(f.scan.sources)
 	for _, file := range slices.Compact(f.scan.sources) {
-		if owner := f.scan.byDir.ownerOf(file); !owner.isTest(file) {
+		if owner := f.scan.byDir.ownerOf(file); !owner.IsTest(file) {
 			owner.sources = append(owner.sources, file)
 		}
 	}

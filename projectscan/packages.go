@@ -40,7 +40,27 @@ func readPackages(tree files.Tree, manifests []string) packageMap {
 		}
 		at(dir).readManifest(tree, file)
 	}
+	maps.DeleteFunc(byDir, func(dir string, f *Folder) bool {
+		return dir != "." && f.onlySetsType() && byDir.npmDirOf(path.Dir(dir)) != ""
+	})
 	return byDir
+}
+
+// onlySetsType is true of a package.json such as {"type": "module"}, whose folder stays part of the package around it.
+func (f *Folder) onlySetsType() bool {
+	return f.IsNPM && f.packageJSON.Name == "" && len(f.npm)+len(f.python)+len(f.Scripts)+len(f.workspaces)+len(f.configs)+len(f.broken) == 0
+}
+
+// npmDirOf returns the nearest folder with a manifest of npm packages, from dir up; or "".
+func (m packageMap) npmDirOf(dir string) string {
+	switch {
+	case m[dir] != nil && m[dir].packageJSON.Dependencies != nil:
+		return dir
+	case dir == ".":
+		return ""
+	default:
+		return m.npmDirOf(path.Dir(dir))
+	}
 }
 
 func (f *Folder) readManifest(tree files.Tree, file string) {

@@ -45,6 +45,8 @@ type Package struct {
 	// IsNPM says that it has a package.json. Manager is for that, and PythonManager for its Python.
 	IsNPM                  bool
 	Manager, PythonManager Manager
+	// NPMDir has the manifest that lists its npm dependencies: its own or, as in Nx, one around it. It is "" if there is none.
+	NPMDir string
 	// Scripts are those of package.json, and Deno's tasks.
 	Scripts map[string]string
 	Library Library

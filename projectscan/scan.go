@@ -57,7 +57,7 @@ func (p *Project) scan(ctx context.Context) Result {
 	packages = append(packages, s.open(ctx, s.byDir.outsiders(s.Imports))...)
 	s.Frameworks = s.frameworksOf(packages...)
 	for i, use := range s.Imports {
-		if owner := s.byDir.ownerOf(use.File); owner.scan != nil && !owner.isTest(use.File) {
+		if owner := s.byDir.ownerOf(use.File); owner.scan != nil && !owner.IsTest(use.File) {
 			s.Imports[i].Live = true
 			owner.Imports = append(owner.Imports, s.Imports[i])
 		}

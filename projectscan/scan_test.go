@@ -113,6 +113,16 @@ func TestOutsiderWithTheOnlyImportsIsJudged(t *testing.T) {
 	}
 }
 
+func TestManifestThatOnlySetsTheTypeMakesNoPackage(t *testing.T) {
+	result := scanOf(t, tree{
+		"package.json": `{"workspaces": ["web"]}`, "web/package.json": nextManifest, "web/a.ts": auto,
+		"web/src/package.json": `{"type": "module"}`, "web/src/proxy.ts": readyMade,
+	})
+	if wantState(t, result, proxy.NotCompared); len(result.PackageOf("web/a.ts").Imports) != 2 {
+		t.Errorf("got %+v", result.Packages)
+	}
+}
+
 func TestApplicationWithoutItsOwnManifest(t *testing.T) {
 	dir := repository(t, nextApp(tree{"apps/web/next.config.js": "", "apps/web/src/proxy.ts": own}))
 	wantState(t, scanned(t, write(t, dir, tree{"apps/web/src/proxy.ts": readyMade}), ""), proxy.Replaced)

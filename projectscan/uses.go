@@ -38,9 +38,9 @@ type UndeclaredImport struct {
 	Incidental bool
 }
 
-// isTest is also true of a sample.
-func (f *Folder) isTest(file string) bool {
-	file = strings.TrimPrefix(file, f.Dir+"/")
+// IsTest reports whether one of the package's files is a test or a sample.
+func (p Package) IsTest(file string) bool {
+	file = strings.TrimPrefix(file, p.Dir+"/")
 	dirs := strings.Split(path.Dir(file), "/")
 	name := path.Base(file)
 	isTemplate := dirs[0] == "templates" && !script.IsSource(name) // a page's, and not a generator's

@@ -66,6 +66,14 @@ func (t Task) Manager() string {
 	return string(cmp.Or(t.In.Manager, projectscan.NPM))
 }
 
+// Dir returns the folder in which that manager runs.
+func (t Task) Dir() string {
+	if t.Lacks() == PythonPackage {
+		return t.In.Dir
+	}
+	return cmp.Or(t.In.NPMDir, t.In.Dir)
+}
+
 // Prerequisite returns the clause with which a person supplies what the task lacks, or "".
 func (t Task) Prerequisite() string {
 	clause := "run `" + install.Line(t.Manager()) + "`"
@@ -77,8 +85,8 @@ func (t Task) Prerequisite() string {
 	case need == Script:
 		clause = "run `" + t.Manager() + " install`"
 	}
-	if t.In.Dir != "." && t.In.Dir != "" {
-		clause += " in " + t.In.Dir
+	if t.Dir() != "." && t.Dir() != "" {
+		clause += " in " + t.Dir()
 	}
 	if t.Manager() == string(projectscan.Pip) {
 		clause += ", and add botscent to the Python requirements"
@@ -113,10 +121,12 @@ func (Depend) Advice() report.Advice { return say("make botscent a dependency") 
 
 // AddDependency is for an import of a library that the package does not list.
 func AddDependency(in projectscan.Package, use projectscan.Import) Plan {
-	step := Depend{File(path.Join(in.Dir, "package.json")), NPMPackage}
+	step := Depend{Need: NPMPackage}
 	if use.IsPython() {
-		step = Depend{File(path.Join(in.Dir, install.Manifest(string(cmp.Or(in.PythonManager, projectscan.Pip))))), PythonPackage}
+		step.Need = PythonPackage
 	}
+	task := Task{Step: step, In: in}
+	step.File = File(path.Join(task.Dir(), install.Manifest(task.Manager())))
 	return plan("Make botscent a dependency", in, step)
 }
 

@@ -37,7 +37,7 @@ func (s Site) Imports() []projectscan.Import {
 	if s.Project == nil {
 		return nil
 	}
-	return prefer.Best(s.Project.Imports, func(use projectscan.Import) bool { return use.Live })
+	return prefer.Best(s.Project.Imports, func(use projectscan.Import) bool { return use.Live || !s.Project.PackageOf(use.File).IsTest(use.File) })
 }
 
 // choose returns the one package that fits. If there is none, or there are several, it returns the zero Package.

@@ -79,6 +79,16 @@ func TestTitleNamesOnlyTheHalvesThatAreEdited(t *testing.T) {
 	}
 }
 
+func TestAdapterOutsideTheWorkspaceStillCounts(t *testing.T) {
+	site := surveyed(t, files{
+		"package.json": `{"workspaces": ["web"]}`, "web/package.json": depending("vite")["package.json"], "web/main.js": auto,
+		"server/package.json": depending("express")["package.json"], "server/app.js": "app.use(require('botscent/express').botscent())",
+	})
+	if _, found := site.Adapter(); !found {
+		t.Error("no adapter")
+	}
+}
+
 func TestImportsOfATestSayNothingOfTheSite(t *testing.T) {
 	const load = "import { botscent } from 'botscent/express'\n"
 	site := surveyed(t, depending("express").with(files{

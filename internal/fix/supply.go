@@ -25,7 +25,7 @@ func supplyFor(task catalog.Task) supply {
 	if task.Lacks() == catalog.Script { // one copy serves every package
 		return supply{catalog.Script, ""}
 	}
-	return supply{task.Lacks(), task.In.Dir}
+	return supply{task.Lacks(), task.Dir()}
 }
 
 // lacking returns the edits that cannot be made with what the project has.
@@ -82,7 +82,7 @@ func (r *Run) supply(ctx context.Context, remedy checks.Remedy, task catalog.Tas
 	missing := func(what string) error {
 		return fmt.Errorf("the project does not have the botscent %s: add --install, or %s", what, task.Prerequisite())
 	}
-	switch command, cannotRun := install.CommandFor(r.Project.Root(), task.In.Dir, task.Manager()); {
+	switch command, cannotRun := install.CommandFor(r.Project.Root(), task.Dir(), task.Manager()); {
 	case task.Lacks() == catalog.Script && !r.mayRun(install.PackLine):
 		return missing("script")
 	case task.Lacks() == catalog.Script && !r.Dry:
