@@ -13,7 +13,7 @@ func TestExpressInstall(t *testing.T) {
 		"behind its entry": {
 			express.running("node ./bin/www").with(files{
 				"bin/www": "require('http').createServer(require('../lib/web'))", "www/index.html": "",
-				"lib/web.js": load + "const site = express()\nsite.use('/files', express.static(path.join(__dirname, '..', 'www')))\nmodule.exports = site",
+				"lib/web.js": load + "const path = require('path')\nconst site = express()\nsite.use('/files', express.static(path.join(__dirname, '..', 'www')))\nmodule.exports = site",
 			}),
 			"lib/web.js www/botscent.js www/index.html", "const { botscent } = require('botscent/express')",
 		},
