@@ -19,58 +19,50 @@ func Encoding() json.Options {
 	return json.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
 }
 
-// crawlDocument is the JSON of a crawl, whose summary is that of its pages and not of its checks.
-type crawlDocument struct {
-	Result
-	Summary Coverage `json:"summary"`
-}
-
-// WriteJSON writes a document so that people can read it too.
+// WriteJSON writes a document so that people can read it too. The summary of a crawl is that of its pages.
 func WriteJSON(w io.Writer, document any) error {
 	if result, is := document.(Result); is && result.IsCrawl() {
-		document = crawlDocument{result, result.Coverage}
+		document = struct {
+			Result
+			Summary Coverage `json:"summary"`
+		}{result, result.Coverage}
 	}
 	return json.MarshalEncode(jsontext.NewEncoder(w, Encoding(), jsontext.WithIndent("  ")), document)
 }
 
-// ErrNewer says that a later release wrote a document, in a form that this one could misread.
-var ErrNewer = errors.New("a newer release of botscent wrote it")
+var (
+	// ErrNewer says that a later release wrote a document, in a form that this one could misread.
+	ErrNewer    = errors.New("a newer release of botscent wrote it")
+	errNoResult = errors.New("it is not the result of a check or a crawl")
+	errNoSweep  = errors.New("it is not the result of a sweep")
+)
 
 // ReadResult reads the JSON of a check or of a crawl, as this or any earlier release wrote it.
 func ReadResult(data []byte) (Result, error) {
-	if gjson.GetBytes(data, "summary.complete").Exists() {
-		return readCrawl(data)
+	result, err := read[Result](data, errNoResult)
+	if err == nil {
+		err = result.upgrade()
 	}
-	result, err := read[Result](data, "the result of a check")
-	if err != nil {
-		return Result{}, err
+	summary := gjson.GetBytes(data, "summary")
+	if err != nil || !summary.Get("complete").Exists() {
+		return result, err
 	}
-	return result, result.upgrade()
-}
-
-func readCrawl(data []byte) (Result, error) {
-	crawl, err := read[crawlDocument](data, "the result of a crawl")
-	if err != nil {
-		return Result{}, err
+	if !result.IsCrawl() || json.Unmarshal([]byte(summary.Raw), &result.Coverage) != nil {
+		return result, errNoResult
 	}
-	if !crawl.IsCrawl() || crawl.upgrade() != nil {
-		return Result{}, errors.New("it is not the result of a crawl")
-	}
-	result := crawl.Result
-	result.Coverage, result.Summary.Duration, result.CutShort = crawl.Summary, crawl.Summary.Duration, !crawl.Summary.Complete
-	result = result.Concluded(WholeInstall, result.Checks)
-	result.Verdict, result.Exit = crawl.Verdict, crawl.Exit // an earlier release may have had other rules
+	counted := result.Concluded(WholeInstall, result.Checks)
+	result.Summary, result.Fixes, result.CutShort = counted.Summary, counted.Fixes, !result.Coverage.Complete
 	return result, nil
 }
 
 // ReadSweep reads the JSON of a sweep, as this or any earlier release wrote it.
 func ReadSweep(data []byte) (Sweep, error) {
-	sweep, err := read[Sweep](data, "the result of a sweep")
+	sweep, err := read[Sweep](data, errNoSweep)
 	if err != nil {
 		return Sweep{}, err
 	}
 	if sweep.Version == "" || sweep.Sites == nil {
-		return Sweep{}, errors.New("it is not the result of a sweep")
+		return Sweep{}, errNoSweep
 	}
 	for i := range sweep.Sites {
 		if err := sweep.Sites[i].upgrade(); err != nil {
@@ -82,7 +74,7 @@ func ReadSweep(data []byte) (Sweep, error) {
 }
 
 // read cleans what it decodes, since a file is outside text.
-func read[Document any](data []byte, kind string) (document Document, err error) {
+func read[Document any](data []byte, otherKind error) (document Document, err error) {
 	err = json.Unmarshal(data, &document, jsontext.AllowInvalidUTF8(true))
 	if malformed, is := errors.AsType[*jsontext.SyntacticError](err); is {
 		return document, fmt.Errorf("it is not whole JSON (%w)", malformed.Err)
@@ -91,7 +83,7 @@ func read[Document any](data []byte, kind string) (document Document, err error)
 		return document, ErrNewer
 	}
 	if err != nil {
-		return document, errors.New("it is not " + kind)
+		return document, otherKind
 	}
 	return Clean(document, &redact.Secrets{}), nil
 }

@@ -209,3 +209,14 @@ func TestAnOlderResultGainsWhatItsFindingsNeeded(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestPagesThatAreReadBackShareTheirOutcomes(t *testing.T) {
+	crawl := installedSample()
+	for _, outcome := range []report.Outcome{report.Pass, report.Fail, report.Pass} {
+		crawl.Pages = append(crawl.Pages, report.CrawledPage{URL: crawl.URL, Outcomes: report.Outcomes{report.Cache: outcome}})
+	}
+	read, err := report.ReadResult([]byte(asJSON(t, crawl.ConcludedCrawl(nil))))
+	if err != nil || read.PagesWith(report.Cache, report.Pass) != 2 || fmt.Sprintf("%p", read.Pages[0].Outcomes) != fmt.Sprintf("%p", read.Pages[2].Outcomes) {
+		t.Errorf("got %+v, %v", read.Pages, err)
+	}
+}

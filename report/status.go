@@ -26,16 +26,22 @@ const (
 	OfCrawl Kind = "crawl"
 )
 
-// SavedResult is the last run for one URL.
-type SavedResult struct {
+// Key says which runs are the same, so that one replaces the other in the store.
+type Key struct {
+	Kind Kind `json:"kind"`
+	// URL is as outputs show it, without credentials, query or fragment.
 	URL string `json:"url" clean:"2000"`
 	// Query has the parameters that name content, with a digest in place of each value that could be a secret.
 	Query string `json:"query,omitempty" clean:"public"`
-	Kind  Kind   `json:"kind"`
 	// Credentials says that the run sent headers of the user's.
 	Credentials bool `json:"credentials,omitempty"`
-	// Name is that of a listed site.
-	Name        string    `json:"name,omitempty"`
+	// Name tells apart the sites of one list whose keys would be equal. In a SavedResult every listed site has its own.
+	Name string `json:"name,omitempty"`
+}
+
+// SavedResult is the last run for one key.
+type SavedResult struct {
+	Key
 	Verdict     Verdict   `json:"verdict"`
 	RanAt       time.Time `json:"ran_at"`
 	Head        string    `json:"head,omitempty"`

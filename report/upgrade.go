@@ -1,7 +1,6 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 func (r *Result) upgrade() error {
 	if r.Version == "" || r.URL == "" && r.Verdict != "" || r.Checks == nil ||
 		!slices.Contains([]Verdict{"", Installed, Broken, Unverified, NotGraded}, r.Verdict) {
-		return errors.New("it is not the result of a check")
+		return errNoResult
 	}
 	for i, check := range r.Checks {
 		if !slices.Contains(IDs(), check.ID) || !slices.Contains([]Outcome{Pass, Fail, Unknown, Skipped}, check.Outcome) {

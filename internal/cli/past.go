@@ -84,8 +84,8 @@ func (p *past) read(data []byte, command options.Commands) error {
 	return err
 }
 
-func keyOf(job run.Job, shownURL string) history.Key {
-	key := history.Key{Kind: report.OfCheck, URL: shownURL, Credentials: job.HasCredentials()}
+func keyOf(job run.Job, shownURL string) report.Key {
+	key := report.Key{Kind: report.OfCheck, URL: shownURL, Credentials: job.HasCredentials()}
 	if job.URL != nil {
 		key.Query = history.QueryOf(job.URL)
 	}
@@ -106,7 +106,7 @@ func keyNameOf(name string, sharesURL, crawled bool) string {
 // savedResult returns a listed site's last result, whether or not that run had credentials.
 func savedResult(system System, site sitelist.Site) (last report.Result, found bool) {
 	store := storeOf(system, site.Project)
-	key := history.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
+	key := report.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
 	for _, key.Credentials = range []bool{false, true} {
 		if record, err := store.Load(key); err == nil && record.Last.RanAt.After(last.RanAt) {
 			last, found = record.Last, true
@@ -141,7 +141,7 @@ func (p *past) readEarly(system System, job run.Job) {
 }
 
 // of returns the result with its changes and history, and saves it if it has a verdict and ctx has not ended.
-func (p *past) of(ctx context.Context, system System, job run.Job, key history.Key, listing history.Listing, result report.Result) report.Result {
+func (p *past) of(ctx context.Context, system System, job run.Job, key report.Key, listing history.Listing, result report.Result) report.Result {
 	// The flags come from the job, since a crawl's evidence is that of one page, which may not show them.
 	result.Evidence.Asked = &report.Asked{Origin: job.Origin != nil, Expect: job.Expect != "", EndsAt: job.EndsAt != "", Guarded: len(job.Guarded)}
 	store := p.store(system, job)

@@ -9,20 +9,8 @@ import (
 	"botscent/report"
 )
 
-// Key says which runs are the same, so that one replaces the other.
-type Key struct {
-	Kind report.Kind `json:"kind"`
-	// URL is as outputs show it, without credentials, query or fragment.
-	URL string `json:"url"`
-	// Query is from QueryOf.
-	Query       string `json:"query,omitempty"`
-	Credentials bool   `json:"credentials,omitempty"`
-	// Name tells apart the sites of one list whose keys would be equal.
-	Name string `json:"name,omitempty"`
-}
-
-// fileName is as in the first format for a key without a query.
-func (k Key) fileName() string {
+// fileOf is as in the first format for a key without a query.
+func fileOf(k report.Key) string {
 	return digest(fmt.Sprintf("%s\n%s\n%t\n%s", k.Kind, strings.TrimSuffix(k.URL+"?"+k.Query, "?"), k.Credentials, k.Name)) + ".json"
 }
 

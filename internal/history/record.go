@@ -24,7 +24,7 @@ const format = 2
 // Record is the last run of a key.
 type Record struct {
 	Format int `json:"store"`
-	Key
+	report.Key
 	// Listing is there when a list has named the site.
 	Listing Listing `json:"listing,omitzero"`
 	// History ends with the last run.
@@ -60,14 +60,14 @@ func untrusted(path string, err error) error {
 }
 
 // Preload begins to decode the key's record, so that Load finds that done.
-func (s *Store) Preload(key Key) {
+func (s *Store) Preload(key report.Key) {
 	s.preloading.Go(func() { _, _ = s.readRecord(s.pathOf(key)) }) // Load tells of a fault
 }
 
-func (s *Store) pathOf(key Key) string { return filepath.Join(s.results(), key.fileName()) }
+func (s *Store) pathOf(key report.Key) string { return filepath.Join(s.results(), fileOf(key)) }
 
 // Load returns the key's record. Its error is fs.ErrNotExist when there is none; any other names the file.
-func (s *Store) Load(key Key) (Record, error) {
+func (s *Store) Load(key report.Key) (Record, error) {
 	s.preloading.Wait()
 	path := s.pathOf(key)
 	if _, err := os.Stat(path); err != nil { // also where the store cannot be: saving says so
@@ -106,7 +106,7 @@ func (s *Store) readRecord(path string) (Record, error) {
 		return s.loaded, nil
 	}
 	record, err := decode(data)
-	if err == nil && record.fileName() != filepath.Base(path) {
+	if err == nil && fileOf(record.Key) != filepath.Base(path) {
 		err = errors.New("it is the record of another URL")
 	}
 	if err != nil {

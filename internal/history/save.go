@@ -33,7 +33,7 @@ const (
 // Save makes this run the key's last. It leaves a newer release's file alone, and replaces a damaged
 // one. It does not wait for the disk: a result that a crash loses comes back with the next run.
 // It reads the record that it replaces under the lock, so that runs at once lose nothing.
-func (s *Store) Save(key Key, listing Listing, result report.Result) error {
+func (s *Store) Save(key report.Key, listing Listing, result report.Result) error {
 	// Repairs hold the user's source code, and the rest can be made again.
 	result.Remedies, result.Report, result.Past = nil, "", report.Past{}
 	return s.replace(key, func(earlier Record) Record {
@@ -44,7 +44,7 @@ func (s *Store) Save(key Key, listing Listing, result report.Result) error {
 }
 
 // Pause keeps the key's record, if it has one, out of the status until its next run.
-func (s *Store) Pause(key Key) (err error) {
+func (s *Store) Pause(key report.Key) (err error) {
 	if record, missing := s.Load(key); missing == nil && !record.Listing.Paused {
 		err = s.replace(key, func(earlier Record) Record {
 			earlier.Listing.Paused = true
@@ -54,7 +54,7 @@ func (s *Store) Pause(key Key) (err error) {
 	return err
 }
 
-func (s *Store) replace(key Key, next func(earlier Record) Record) error {
+func (s *Store) replace(key report.Key, next func(earlier Record) Record) error {
 	lock, err := Lock(context.Background(), filepath.Join(s.results(), "lock"), lockPatience)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (s *Store) replace(key Key, next func(earlier Record) Record) error {
 		return err
 	}
 	defer root.Close()
-	return safefile.Replace(root, key.fileName(), data.Bytes(), safefile.Options{Mode: FileMode})
+	return safefile.Replace(root, fileOf(key), data.Bytes(), safefile.Options{Mode: FileMode})
 }
 
 // Prune removes the oldest results past the limits, of this project and of all, if the store has grown. It never removes

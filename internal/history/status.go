@@ -31,10 +31,10 @@ func (s *Store) Status(now Present) (status report.Status) {
 	for _, record := range stillListed(now.withoutLeftovers(records), now.Listed) {
 		last := record.Last
 		saved := report.SavedResult{
-			URL: record.URL, Query: record.Query, Kind: record.Kind, Credentials: record.Credentials, Name: cmp.Or(record.Listing.Name, record.Name),
-			Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort, Standing: record.Kept.standing(now), History: record.History,
+			Key: record.Key, Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort,
+			StaleReason: now.staleness(runOf(last)), Standing: record.Kept.standing(now), History: record.History,
 		}
-		saved.StaleReason = now.staleness(runOf(last))
+		saved.Name = cmp.Or(record.Listing.Name, record.Name)
 		saved.Stale = saved.StaleReason != ""
 		if slices.ContainsFunc(saved.Standing, func(failure report.StandingFailure) bool { return !failure.Stale }) {
 			saved.Verdict = report.Broken

@@ -1,6 +1,6 @@
 // Package history keeps each project's last results, outside the project, and compares a run with those before it.
 //
-// A Store (store.go) has a file for each Key (key.go), which holds a Record (record.go, save.go). Runs are
+// A Store (store.go) has a file for each report.Key (key.go), which holds a Record (record.go, save.go). Runs are
 // compared as sightings (sighting.go): what a run saw of one subject, with the sources that it had. From them come
 // the changes (changes.go), what is kept because no later run tested it again (kept.go), and whether an alert's
 // problem is over (settled.go). status.go sums a store up.

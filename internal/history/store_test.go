@@ -22,14 +22,14 @@ import (
 )
 
 var (
-	shop  = Key{Kind: report.OfCheck, URL: "https://shop.example/"}
+	shop  = report.Key{Kind: report.OfCheck, URL: "https://shop.example/"}
 	ranAt = time.Date(2026, 12, 1, 12, 0, 0, 0, time.UTC)
 	today = Present{Time: ranAt.Add(time.Hour), MaxAge: 24 * time.Hour, Head: "c0ffee00"}
 )
 
 func open(state, project string) *Store { return Open(func(string) string { return state }, project) }
 
-func save(t *testing.T, s *Store, key Key) error {
+func save(t *testing.T, s *Store, key report.Key) error {
 	t.Helper()
 	return s.Save(key, Listing{}, ran())
 }
@@ -54,7 +54,7 @@ func TestAStoreOfTheSecondReleaseOpensWholeAndGoesOn(t *testing.T) {
 	}
 
 	kept := got.Results[slices.IndexFunc(got.Results, func(r report.SavedResult) bool { return r.Standing != nil })]
-	key, mended := Key{Kind: kept.Kind, URL: kept.URL}, ran(guards("/admin"))
+	key, mended := report.Key{Kind: kept.Kind, URL: kept.URL}, ran(guards("/admin"))
 	mended.RanAt = now.Time
 	record, err := s.Load(key)
 	if changes := shown(Compare(mended, record.Last, record.Kept).Changes); err != nil || changes != "adapters /admin fail guard-open > pass" {
@@ -98,7 +98,7 @@ func TestStatusFollowsTheList(t *testing.T) {
 	} {
 		s, signedIn := open(t.TempDir(), "."), shop
 		signedIn.Credentials = c.listed != nil // the same site under two keys counts once
-		for _, key := range []Key{signedIn, shop} {
+		for _, key := range []report.Key{signedIn, shop} {
 			testkit.Must(t, s.Save(key, Listing{Name: "shop", List: c.list, Entry: "e"}, ran()))
 		}
 		if c.paused {
@@ -129,7 +129,7 @@ func TestASiteThatLeftItsListUnderFormatOneStopsCounting(t *testing.T) {
 		testkit.Must(t, err)
 		blog := ran()
 		blog.RanAt = old.Last.RanAt.Add(c.apart)
-		testkit.Must(t, s.Save(Key{Kind: report.OfCheck, URL: "https://blog.example/"}, Listing{Name: "blog"}, blog))
+		testkit.Must(t, s.Save(report.Key{Kind: report.OfCheck, URL: "https://blog.example/"}, Listing{Name: "blog"}, blog))
 		if got := s.Status(Present{Time: old.Last.RanAt.Add(c.age), MaxAge: today.MaxAge, Head: old.Last.Head}).Results; len(got) != c.results {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -138,7 +138,7 @@ func TestASiteThatLeftItsListUnderFormatOneStopsCounting(t *testing.T) {
 
 func TestOnlyContentTellsURLsApartAndNoLongValueIsKept(t *testing.T) {
 	for query, want := range map[string]string{"": "", "utm_source=a&token=b": "", "p=12&lang=pt-BR&s=a": "lang=pt-BR&p=12", "id=a-secret": "id=~" + digest("a-secret")[:8]} {
-		if got := QueryOf(&url.URL{RawQuery: query}); got != want || (Key{Query: got}.fileName() == Key{}.fileName()) != (want == "") {
+		if got := QueryOf(&url.URL{RawQuery: query}); got != want || (fileOf(report.Key{Query: got}) == fileOf(report.Key{})) != (want == "") {
 			t.Errorf("%s: got %q", query, got)
 		}
 	}
@@ -185,8 +185,8 @@ func TestUntrustedFilesAreNamedAndNeverGood(t *testing.T) {
 	} {
 		s := open(t.TempDir(), ".")
 		testkit.Must(t, save(t, s, shop))
-		testkit.Must(t, save(t, s, Key{Kind: report.OfCheck, URL: "https://sound.example/"}))
-		path := filepath.Join(s.results(), shop.fileName())
+		testkit.Must(t, save(t, s, report.Key{Kind: report.OfCheck, URL: "https://sound.example/"}))
+		path := filepath.Join(s.results(), fileOf(shop))
 		testkit.Must(t, os.WriteFile(path, []byte(c.damage(testkit.Read(t, path))), FileMode))
 		status := s.Status(today).Concluded()
 		if status.Exit != report.ExitUnverified || len(status.Unreadable) != 1 || !strings.Contains(status.Unreadable[0], path) || !strings.Contains(status.Unreadable[0], c.says) {
@@ -245,5 +245,33 @@ func TestPruningKeepsTheNewestProjectsAndEveryLedger(t *testing.T) {
 	}
 	if _, err := os.Stat(stores[1].Dir()); err == nil || testkit.Read(t, stores[0].Dir(), "ledger/backup") != "old bytes" {
 		t.Error("an empty folder stayed, or a ledger went")
+	}
+}
+
+func largeCrawl() report.Result {
+	paths, outcomes := make([]string, 10_000), report.Outcomes{}
+	for i := range paths {
+		paths[i] = fmt.Sprint("/blog/", i)
+	}
+	for _, id := range report.IDs() {
+		outcomes[id] = report.Pass
+	}
+	crawl := crawled(false, paths...)
+	for i := range crawl.Pages {
+		crawl.Pages[i].Outcomes = outcomes
+	}
+	return crawl
+}
+
+// BenchmarkLargeCrawl is all that the store does for a crawl that it has seen before.
+func BenchmarkLargeCrawl(b *testing.B) {
+	crawl, dir := largeCrawl(), b.TempDir()
+	testkit.Must(b, (&Store{dir: dir}).Save(shop, Listing{}, crawl))
+	b.ReportAllocs()
+	for b.Loop() {
+		s := &Store{dir: dir}
+		record, err := s.Load(shop)
+		testkit.Must(b, errors.Join(err, s.Save(shop, Listing{}, crawl)))
+		Compare(crawl, record.Last, record.Kept)
 	}
 }

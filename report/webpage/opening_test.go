@@ -127,7 +127,7 @@ func TestASweepListsEachProblemOnceWithEachSitesOwnFix(t *testing.T) {
 		sites = append(sites, report.Site{Name: string(rune('a' + name)), Result: resultOf(report.NewCheck(report.NoStore, finding))})
 	}
 	cards := cardsOf(report.Sweep{}.Concluded(sites).Problems(), nil)
-	if len(cards) != 1 || len(cards[0].Seen) != 3 || len(cards[0].Advice) != 2 || cards[0].Advice[0].Sites != "a, c" || cards[0].Advice[1].Fix.Text != "In Varnish." {
+	if len(cards) != 1 || len(cards[0].Cases()) != 3 || len(cards[0].Advice) != 2 || cards[0].Advice[0].Sites != "a, c" || cards[0].Advice[1].Fix.Text != "In Varnish." {
 		t.Errorf("got %+v", cards)
 	}
 }

@@ -21,19 +21,14 @@ type card struct {
 	Meaning, State, Extent, UnevenWords string
 	// Advice has the cause and fix, more than once if the sites of a sweep differ in them.
 	Advice []advice
-	Seen   []sighting
+	// Links has where each site's name leads.
+	Links map[string]string
 }
 
 type advice struct {
 	report.Finding
 	// Sites is empty when the advice is for all.
 	Sites string
-}
-
-// sighting is the problem on one site.
-type sighting struct {
-	report.SiteProblem
-	Link string
 }
 
 // hasCard keeps a doubt that asks nothing from looking like a fault. It gets one line.
@@ -49,10 +44,7 @@ func cardsOf(problems []report.Problem, links map[string]string) (cards []card) 
 	for i, problem := range problems {
 		shown := card{
 			Problem: problem, Anchor: anchorOf(i), Meaning: cmp.Or(problem.Consequence, checkName(problem.ID)),
-			State: outcomeName(problem.Outcome), Extent: extentOf(problem), UnevenWords: words.Uneven(problem),
-		}
-		for _, site := range problem.Cases() {
-			shown.Seen = append(shown.Seen, sighting{site, links[site.Name]})
+			State: outcomeName(problem.Outcome), Extent: extentOf(problem), UnevenWords: words.Uneven(problem), Links: links,
 		}
 		wordings := report.Groups(problem.Cases(), func(s report.SiteProblem) string { return s.Cause + "\n" + s.Fix.String() })
 		for _, alike := range wordings {
