@@ -71,7 +71,7 @@ func (s *Store) replace(key report.Key, next func(earlier Record) Record) error 
 		return nil
 	}
 	var data bytes.Buffer
-	data.Grow(len(s.loadedFrom) + bytes.MinRead) // growing by steps would take several times a crawl's megabytes
+	data.Grow(len(s.loadedFrom) * 3 / 2) // the encoder wants a quarter free, and growing would take several times a crawl's megabytes
 	if err := json.MarshalWrite(&data, record, report.Encoding()); err != nil {
 		return err
 	}

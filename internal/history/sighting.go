@@ -151,12 +151,13 @@ func ofPages(r report.Result) (sightings []sighting) {
 			problems[page] = append(problems[page], i)
 		}
 	}
+	var profile []byte
 	groups := report.Groups(r.Pages, func(page report.CrawledPage) string {
-		key := fmt.Append(nil, problems[page.URL])
+		profile = fmt.Append(profile[:0], problems[page.URL])
 		for _, id := range report.IDs() {
-			key = append(append(key, ' '), page.Outcomes[id]...)
+			profile = append(append(profile, ' '), page.Outcomes[id]...)
 		}
-		return string(key)
+		return string(profile)
 	})
 	places := map[string]int{}
 	for _, id := range report.IDs() {
