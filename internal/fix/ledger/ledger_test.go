@@ -75,6 +75,18 @@ func TestFullDiskAtAnyWriteChangesNothing(t *testing.T) {
 	}
 }
 
+// A file that cannot be replaced at once, as another user's, is written in place.
+func TestAFileThatIsLeftHalfWrittenIsPutBack(t *testing.T) {
+	l := newLedger(t)
+	l.failAt(writes-1, func(root *os.Root, name string) error {
+		testkit.Must(t, root.WriteFile(name, []byte("ne"), 0o644))
+		return syscall.ENOSPC
+	})
+	if err := l.Begin().Write(row, remedy); !errors.Is(err, syscall.ENOSPC) || !maps.Equal(filesIn(t, l.project), original) {
+		t.Errorf("got %v and %q", err, filesIn(t, l.project))
+	}
+}
+
 func TestKillAtAnyWriteIsUndone(t *testing.T) {
 	for n := 1; n <= writes; n++ {
 		l := newLedger(t)

@@ -115,6 +115,9 @@ func (l *Ledger) apply(changes []Change) ([]Change, error) {
 			return changes[:done], err
 		}
 		if err := l.put(change.Path, change.After); err != nil {
+			if l.isCurrent(change) != nil { // a write in place can stop halfway
+				done++
+			}
 			return changes[:done], fmt.Errorf("%s cannot be written (%w)", change.Path, safefile.WithoutPath(err))
 		}
 	}
