@@ -4,7 +4,6 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -84,11 +83,7 @@ func CommandFor(project, dir, managerName string) (Command, error) {
 	for name := range strings.FieldsSeq(m.manifests) {
 		c.Files = append(c.Files, path.Join(dir, name))
 	}
-	for _, folder := range upFrom(dir) {
-		for name := range strings.FieldsSeq(m.lockfiles) {
-			c.Files = append(c.Files, path.Join(folder, name))
-		}
-	}
+	c.Files = append(c.Files, c.around(strings.Fields(m.lockfiles)...)...)
 	lockfile, _, _ := strings.Cut(m.lockfiles, " ")
 	if c.nearest(lockfile) == "" && c.isInOuterWorkspace(managerName) {
 		return c, fmt.Errorf("`%s` would write to the workspace around the project: run it yourself, or name the workspace's top with --project", c)
@@ -107,8 +102,8 @@ func CommandFor(project, dir, managerName string) (Command, error) {
 
 // withPip never touches the system's packages.
 func (c Command) withPip() (Command, error) {
-	python := cmp.Or(c.nearest(".venv/bin/python"), c.nearest(".venv/Scripts/python.exe"), c.nearest(".venv/bin/pip"))
-	c.Requirements = cmp.Or(c.nearest(requirements), c.nearest("requirements/base.txt"), c.nearest("requirements/common.txt"), c.nearest(pyproject))
+	python := c.nearest(".venv/bin/python", ".venv/Scripts/python.exe", ".venv/bin/pip")
+	c.Requirements = c.nearest(requirements, "requirements/base.txt", "requirements/common.txt", pyproject)
 	switch {
 	case python == "":
 		return c, fmt.Errorf("pip runs only in the project's .venv, and there is none: make it with `python -m venv .venv`, or run `%s` in your own environment and add %s to the requirements", c, library)
@@ -130,19 +125,23 @@ func (c Command) withPip() (Command, error) {
 	return c, nil
 }
 
-// upFrom returns dir, and the folders above it in the project.
-func upFrom(dir string) []string {
-	if dir == "." {
-		return []string{dir}
+// around returns the paths of these names in the package's folder, and then in each above it in the project.
+func (c Command) around(names ...string) (files []string) {
+	for dir := c.Dir; ; dir = path.Dir(dir) {
+		for _, name := range names {
+			files = append(files, path.Join(dir, name))
+		}
+		if dir == "." {
+			return files
+		}
 	}
-	return append([]string{dir}, upFrom(path.Dir(dir))...)
 }
 
-// nearest returns the file of this name in the package's folder or above it in the project, or "".
-func (c Command) nearest(name string) string {
-	for _, folder := range upFrom(c.Dir) {
-		if _, err := os.Lstat(filepath.Join(c.project, folder, name)); err == nil {
-			return path.Join(folder, name)
+// nearest returns the first of those that is there, or "".
+func (c Command) nearest(names ...string) string {
+	for _, file := range c.around(names...) {
+		if _, err := os.Lstat(filepath.Join(c.project, file)); err == nil {
+			return file
 		}
 	}
 	return ""

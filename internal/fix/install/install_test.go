@@ -32,6 +32,7 @@ func TestCommandFor(t *testing.T) {
 		{"poetry", ".", nil, "poetry add botscent", "pyproject.toml"},
 		{"pip", "api", testkit.Files{".venv/bin/python": "", "api/requirements.txt": ""}, "../.venv/bin/python -m pip install botscent", "api/requirements.txt"},
 		{"pip", ".", testkit.Files{".venv/bin/python": "", ".venv/pyvenv.cfg": "home = a\nuv = 1", "requirements.txt": ""}, "uv pip install botscent --python .venv/bin/python", "requirements.txt"},
+		{"pip", "api", testkit.Files{".venv/bin/python": "", "requirements.txt": "", "api/pyproject.toml": ""}, "../.venv/bin/python -m pip install botscent", "api/pyproject.toml"},
 		{"pip", ".", testkit.Files{"requirements.txt": ""}, "! only in the project's .venv", ""},
 		{"pip", ".", testkit.Files{".venv/bin/python": ""}, "! no requirements.txt", ""},
 		{"pip", ".", testkit.Files{".venv/bin/python": "", "requirements.txt": "flask==3 --hash=sha256:0"}, "! compiled", ""},
