@@ -12,6 +12,13 @@ import (
 	"botscent/internal/base/pycode"
 )
 
+const (
+	// maxLayers bounds the wrappers around an application, and the mounts inside it.
+	maxLayers = 6
+	// maxRounds reaches a subclass, a factory that calls it, and the file that calls the factory.
+	maxRounds = 3
+)
+
 // What servers and their guides call an application, its factory and its file.
 var (
 	usualNames     = []string{"app", "application", "create_app", "make_app"}
@@ -60,11 +67,13 @@ func (p *Program) Served(classes ...string) (App, error) {
 	return apps[0], nil
 }
 
+// search looks for the applications of some classes.
 type search struct {
 	*Program
 	classes []string
 }
 
+// at returns the application that each target names, if it does.
 func (s search) at(targets []target) (apps []App) {
 	for _, wanted := range targets {
 		names := usualNames
@@ -110,7 +119,7 @@ func (s search) appOf(value Value, file, name string) (App, bool) {
 // unwrap returns an application, or the first one that a wrapper such as ProxyFix was given.
 func (s search) unwrap(value Value, depth int) *Object {
 	o, isObject := Follow(value).(*Object)
-	if !isObject || depth > maxDepth/20 {
+	if !isObject || depth > maxLayers {
 		return nil
 	}
 	if slices.Contains(s.classes, o.Class) {
@@ -145,7 +154,7 @@ func (a *App) collect(value Value, depth int) {
 		}
 	}
 	for _, part := range inner {
-		if depth < maxDepth/20 {
+		if depth < maxLayers {
 			a.collect(part, depth+1)
 		}
 	}
@@ -162,10 +171,10 @@ func (s search) everywhere() (apps []App) {
 	}
 	var files []string
 	var factories []target
-	for range 3 {
+	for round, searched := 0, 0; round < maxRounds && searched < len(words); round++ {
 		var pieces []string
-		for _, word := range words {
-			pieces = append(pieces, word+"(", word+")")
+		for ; searched < len(words); searched++ {
+			pieces = append(pieces, words[searched]+"(", words[searched]+")")
 		}
 		for module := range s.Search(pieces...) {
 			if s.Run(module.File) == nil || slices.Contains(files, module.File) {
@@ -218,6 +227,7 @@ func makes(statement *pycode.Statement, words []string) bool {
 	return false
 }
 
+// variablesOf returns the applications that a server could take from a module.
 func (s search) variablesOf(file string) (apps []App) {
 	scope := s.Run(file)
 	for _, name := range union(usualNames, slices.Sorted(maps.Keys(scope.names))) {
