@@ -46,10 +46,10 @@ func surveyAnySite(f *projectscan.Folder) projectscan.Layout {
 	switch {
 	case f.Page != nil || pages == nil:
 	case layout.Static != "":
-		layout.Page = tagPages(layout, pages...)
+		layout.Page = tagPages(f, layout, pages...)
 	default:
 		layout.Page = []Step{Manual(f.Unserved)}
-		for _, step := range tagPages(projectscan.Layout{Static: f.Path("public")}, pages...) {
+		for _, step := range tagPages(f, projectscan.Layout{Static: f.Path("public")}, pages...) {
 			layout.Page = append(layout.Page, ByHand{step})
 		}
 	}
@@ -92,10 +92,10 @@ func staticPages(f *projectscan.Folder, folder string) (pages []string) {
 }
 
 // tagPages makes pages load the script from the served folder.
-func tagPages(served projectscan.Layout, pages ...string) (steps []Step) {
+func tagPages(f *projectscan.Folder, served projectscan.Layout, pages ...string) (steps []Step) {
 	source := served.StaticPath + "/" + scriptName
 	for _, page := range pages {
-		step := addScriptTag(page, source)
+		step := addScriptTag(f, page, source)
 		if script.IsSource(page) {
 			step = editScript(page, func(s *javascript.Source) ([]byte, error) { return s.AddScriptTag(source) }, "%s", step.Advice().Text)
 		}

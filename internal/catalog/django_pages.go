@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"botscent/internal/base/htmltemplate"
 	"botscent/projectscan"
 	"botscent/projectscan/python"
 )
@@ -80,14 +79,7 @@ func (site djangoSite) pageHalf(layout *projectscan.Layout) {
 	}
 	switch {
 	case bases != nil && static != "":
-		layout.Page = tagTemplates(bases, static, func(string) string { return source })
-		for i, base := range bases {
-			if source == djangoSource && !htmltemplate.Read(base, site.program.Read(base).Text).LoadsStatic {
-				edit := layout.Page[i].(Edit)
-				edit.Clause = strings.Replace(edit.Clause, "<script", "{% load static %}<script", 1)
-				layout.Page[i] = edit
-			}
-		}
+		layout.Page = site.tagTemplates(bases, static, func(string) string { return source })
 	case s.unknown != "" && !HasPageHalf(site.Imports) && slices.ContainsFunc(site.Files(), func(file string) bool { return strings.Contains("/"+file, "/templates/") }):
 		layout.Page = unreadable(s.scope.File, s.unknown, djangoPage)
 	}

@@ -61,7 +61,7 @@ func surveyFlask(app pythonApp) (layout projectscan.Layout) {
 		} else if !isGiven || given == python.None {
 			layout.Static, layout.StaticPath = static, "/"+path.Base(static)
 		}
-		layout.Page = tagTemplates(app.flaskTemplates(views), static, func(string) string { return flaskSource })
+		layout.Page = app.tagTemplates(app.flaskTemplates(views), static, func(string) string { return flaskSource })
 	}
 	return layout
 }

@@ -55,3 +55,11 @@ func TestATagThatPointsOutsideTheStaticFolder(t *testing.T) {
 	wantPlan(t, site.ServeScript("/botscent.js"), "", "src to /static/botscent.js, and see that static has that file, from package/dist")
 	wantPlan(t, site.ServeScript("/static/js/botscent.js"), "static/js/botscent.js", "npm pack botscent")
 }
+
+func TestTheAdviceHasTheNonceThatTheEditWrites(t *testing.T) {
+	site := surveyed(t, files{
+		"requirements.txt": "flask", "app.py": "import flask\napp = flask.Flask(__name__)",
+		"templates/base.html": `<head><script nonce="{{ csp_nonce() }}"></script></head>`,
+	})
+	wantPlan(t, site.PageHalf(), "static/botscent.js templates/base.html", `}}" nonce="{{ csp_nonce() }}"></script> to the head`)
+}

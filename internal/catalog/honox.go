@@ -25,7 +25,7 @@ func surveyHonoX(f *projectscan.Folder) projectscan.Layout {
 	layout := projectscan.Layout{Server: []Step{honoXAdvice}}
 	layout.Static, layout.StaticPath = served(f.Graph.Config(config).Get("publicDir"), f.Dir, "public", projectscan.Setting{})
 	if renderer := f.Source(f.Path("app/routes/_renderer")); renderer != "" && layout.Static != "" {
-		layout.Page = tagPages(layout, renderer)
+		layout.Page = tagPages(f, layout, renderer)
 	}
 	server := f.Source(f.Path("app/server"))
 	change := func(s *javascript.Source) ([]byte, error) {

@@ -116,12 +116,12 @@ func (p pythonPackage) isOnlyMailed(template string) (mailed bool) {
 }
 
 // tagTemplates makes each template load the script from src, and copies it into the served folder.
-func tagTemplates(bases []string, static string, src func(template string) string) (steps []Step) {
+func (p pythonPackage) tagTemplates(bases []string, static string, src func(template string) string) (steps []Step) {
 	if len(bases) == 0 {
 		return nil
 	}
 	for _, base := range bases {
-		steps = append(steps, addScriptTag(base, src(base)))
+		steps = append(steps, addScriptTag(p.Folder, base, src(base)))
 	}
 	return append(steps, CopyScript{File(path.Join(static, scriptName))})
 }

@@ -139,7 +139,7 @@ func (app pythonApp) asgiPageHalf(layout *projectscan.Layout) {
 	}
 	served := mounts[0]
 	layout.Static, layout.StaticPath = served.dir, served.urlPath
-	layout.Page = tagTemplates(bases, served.dir, func(template string) string {
+	layout.Page = app.tagTemplates(bases, served.dir, func(template string) string {
 		// url_for writes the scheme that the server saw, which behind a proxy can be wrong: it is safe only where it is used already.
 		if strings.Contains(strings.ReplaceAll(app.program.Read(template).Text, `"`, "'"), "url_for('"+served.name+"'") {
 			return "{{ url_for('" + served.name + "', path='" + scriptName + "') }}"

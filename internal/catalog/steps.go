@@ -166,9 +166,10 @@ func replaceName(file, entry, from, to, role string) Step {
 	return editScript(file, change, "in %s, take `%s` from %s in place of `%s`", file, strings.TrimSuffix(to+" as "+role, " as "+to), entry, from)
 }
 
-func addScriptTag(file, source string) Step {
+func addScriptTag(f *projectscan.Folder, file, source string) Step {
+	text, _ := f.Read(file) // the edit says so if it cannot be read
 	return Edit{
-		File: File(file), Clause: fmt.Sprintf("add %s to the head of %s", htmltemplate.Tag(file, source), file),
+		File: File(file), Clause: fmt.Sprintf("add %s to the head of %s", strings.Join(htmltemplate.Read(file, text).Tag(source), ""), file),
 		Change: func(page []byte) ([]byte, error) { return markup.AddScriptTag(file, page, source) },
 	}
 }

@@ -50,7 +50,7 @@ func surveySvelteKit(f *projectscan.Folder) projectscan.Layout {
 		}
 		layout.Page = manually("give the page template a script tag for botscent.js, and copy that file among the static assets, since %s sets csr to false", off)
 		if page, _ := options.Get("files", "appTemplate").Path(root, path.Join(source, "app.html")); f.HasFile(page) && layout.Static != "" {
-			layout.Page = tagPages(layout, page)
+			layout.Page = tagPages(f, layout, page)
 		}
 	}
 	return layout

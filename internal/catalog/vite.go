@@ -77,7 +77,7 @@ func surveyVite(f *projectscan.Folder) projectscan.Layout {
 	}
 	switch {
 	case plain != nil && layout.Static != "":
-		layout.Page = append(layout.Page, tagPages(layout, plain...)...)
+		layout.Page = append(layout.Page, tagPages(f, layout, plain...)...)
 	case plain != nil:
 		layout.Page = append(layout.Page, Manual(`add <script type="module">import 'botscent/auto'</script> to `+strings.Join(plain, " and ")))
 	}

@@ -47,8 +47,8 @@ func under(lines []pugLine, at int) []pugLine {
 	return rest
 }
 
-func readPug(text string) (t Template) {
-	lines := pugLines(text)
+func readPug(text string) Template {
+	t, lines := Template{syntax: pug}, pugLines(text)
 	var hasHead bool
 	for at := 0; at < len(lines); at++ {
 		switch line := lines[at]; {

@@ -47,8 +47,8 @@ type reader struct {
 	sections []section
 }
 
-func readTagged(text string, in syntax) (t Template) {
-	r := split(text, in)
+func readTagged(text string, in syntax) Template {
+	t, r := Template{syntax: in}, split(text, in)
 	for _, own := range r.tags {
 		if own.word == "extends" && t.Extends == "" {
 			t.Extends = nameIn(own)
@@ -69,7 +69,7 @@ func readTagged(text string, in syntax) (t Template) {
 		case t.Place == nil || own.end > t.Place.Offset:
 		case own.word == "load":
 			libraries := strings.Fields(own.rest)
-			t.LoadsStatic = t.LoadsStatic || slices.Contains(libraries, "static") || slices.Contains(libraries, "staticfiles")
+			t.loadsStatic = t.loadsStatic || slices.Contains(libraries, "static") || slices.Contains(libraries, "staticfiles")
 		case own.word == "include" && own.start >= head.start && !r.inSection(own.start):
 			t.HeadIncludes = append(t.HeadIncludes, nameIn(own))
 		}
@@ -188,8 +188,8 @@ func (r reader) findHead(t *Template) (found head) {
 
 func (t *Template) noteScript(written string) {
 	t.Scripts = append(t.Scripts, written)
-	if nonce := noncePattern().FindStringSubmatch(written); nonce != nil && t.Nonce == "" {
-		t.Nonce = "nonce=" + nonce[1]
+	if nonce := noncePattern().FindStringSubmatch(written); nonce != nil && t.nonce == "" {
+		t.nonce = " nonce=" + nonce[1]
 	}
 }
 

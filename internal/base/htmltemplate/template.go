@@ -19,12 +19,14 @@ type Template struct {
 	HeadIncludes []string
 	// Place is where a tag loads on every page that the file makes. It is nil if there is none.
 	Place *Place
-	// Nonce is the attribute with which its own scripts pass a Content Security Policy, or "".
-	Nonce string
 	// Scripts are its script tags, as written.
 	Scripts []string
-	// LoadsStatic says that a Django template can use the static tag at Place.
-	LoadsStatic bool
+
+	syntax syntax
+	// nonce is the attribute, after a space, with which its own scripts pass a Content Security Policy; or "".
+	nonce string
+	// loadsStatic says that a Django template can use the static tag at Place.
+	loadsStatic bool
 }
 
 // Place is where a tag goes.
@@ -69,11 +71,14 @@ func Read(file, text string) Template {
 	return readTagged(text, syntaxOf(file))
 }
 
-// Tag returns a deferred script tag as this file spells it. src is a URL, or the template's own code for one.
-func Tag(file, src string, attributes ...string) string {
-	all := strings.TrimSpace(`defer src="` + src + `" ` + strings.Join(attributes, " "))
-	if syntaxOf(file) == pug {
-		return "script(" + all + ")"
+// Tag returns the lines with which this file loads a deferred script. src is a URL, or the template's own code for one.
+func (t Template) Tag(src string) (lines []string) {
+	attributes := `defer src="` + src + `"` + t.nonce
+	if t.syntax == pug {
+		return []string{"script(" + attributes + ")"}
 	}
-	return "<script " + all + "></script>"
+	if strings.HasPrefix(src, "{% static ") && !t.loadsStatic {
+		lines = append(lines, "{% load static %}")
+	}
+	return append(lines, "<script "+attributes+"></script>")
 }

@@ -21,11 +21,7 @@ func AddScriptTag(file string, content []byte, src string) ([]byte, error) {
 	if before.Place == nil {
 		return nil, errNoPlace
 	}
-	lines := []string{htmltemplate.Tag(file, src, before.Nonce)}
-	if strings.HasPrefix(src, "{% static ") && !before.LoadsStatic {
-		lines = append([]string{"{% load static %}"}, lines...)
-	}
-	edited := insert(text, *before.Place, lines)
+	edited := insert(text, *before.Place, before.Tag(src))
 	if loads(htmltemplate.Read(file, edited), src) != loads(before, src)+1 {
 		return nil, errNoPlace
 	}
