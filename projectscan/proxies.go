@@ -127,5 +127,6 @@ func (r Result) accountsFor(other, found proxy.Finding) bool {
 	if found.State == proxy.Deleted {
 		return other.State != proxy.Deleted && other.Old.File == found.File
 	}
-	return other.File != found.File && slices.Contains(other.Reads, found.File) && r.PackageOf(found.File).Proxy.Routes == ""
+	isImported := other.File != found.File && slices.Contains(other.Reads, found.File)
+	return isImported && r.PackageOf(found.File).Proxy.Routes == "" && found.State != proxy.Replaced // lost code is a fault wherever it was
 }

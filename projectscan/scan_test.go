@@ -156,6 +156,17 @@ func TestLibraryFileWithAProxysNameIsPartOfTheProxyThatImportsIt(t *testing.T) {
 	}
 }
 
+func TestReplacementInALibraryOfTheProxyIsStillAFault(t *testing.T) {
+	dir := repository(t, tree{
+		"web/package.json": nextManifest, "web/proxy.ts": "import { gate } from '@acme/edge/middleware'\nexport default chain([gate])",
+		"edge/package.json": `{"name": "@acme/edge", "peerDependencies": {"next": "16"}}`, "edge/middleware.ts": gate + "export { gate }",
+	})
+	found := scanned(t, write(t, dir, tree{"edge/middleware.ts": "export { proxy as gate } from 'botscent/next'"}), "").Proxies
+	if !slices.ContainsFunc(found, func(f proxy.Finding) bool { return f.State == proxy.Replaced }) {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestProxyInTheWrongFolder(t *testing.T) {
 	wantState(t, scanned(t, write(t, t.TempDir(), nextApp(tree{"app/proxy.ts": readyMade})), ""), proxy.NotLoaded)
 }

@@ -3,7 +3,8 @@
 // Each has one file, which registers a Framework (framework.go) with the library's entries for it
 // (entries.go) and a survey. The scan runs that survey, which returns the steps (steps.go) for each
 // half. site.go picks the package that serves a site and makes a Plan of its steps (plan.go), from
-// which come both the printed fix and the edits of --fix. repairs.go plans the undoing of a bad install.
+// which come both the printed fix and the edits of --fix. install.go adds what a step
+// needs first, misuses.go finds the uses that cannot work, and repairs.go plans the undoing of a bad install.
 package catalog
 
 import (

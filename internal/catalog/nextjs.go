@@ -174,6 +174,25 @@ func nextServerSteps(site proxy.Site, extension string) []Step {
 	}
 }
 
+// LoadProxy is for a file that Next.js ignores.
+func LoadProxy(in projectscan.Package, found proxy.Finding) Plan {
+	const title = "Put Botscent into a proxy that Next.js loads"
+	switch loaded := in.Proxy; {
+	case found.Belongs != "":
+		steps := []Step{Move{found.File, found.Belongs}}
+		if from, to := cmp.Or(found.Export, script.Stem(found.File)), script.Stem(found.Belongs); from != to && from != "default" {
+			steps = append(steps, renameExport(found.Belongs, from, to))
+		}
+		return plan(title, in, steps...).destructive()
+	case loaded.Export != "" && found.Alone && !loaded.Wrapped:
+		return plan(title, in, Wrap{File(loaded.File), found.Entry, loaded.Shape, found.Options, found.File}, Remove{File(found.File)}).destructive()
+	case loaded.File != "":
+		return plan(title, in, Manual("move what "+found.File+" does into "+loaded.File+", which Next.js loads, and delete it"))
+	default:
+		return plan(title, in, Manual("move the file beside the app or pages folder, with one of the pageExtensions; name it proxy from Next.js 16 on, and middleware before"))
+	}
+}
+
 // serverComponents are the files that Next.js itself renders on the server. Any other may be part of a client component.
 var serverComponents = []string{"layout", "page", "template", "loading", "not-found", "default", "route"}
 

@@ -18,6 +18,8 @@ const (
 	maxServerFiles = 40
 	// maxServerSearch bounds the files that are read when the entries lead to none.
 	maxServerSearch = 300
+	// maxServerText bounds the bytes of a file in which imports are looked for; a larger one is a bundle.
+	maxServerText = 200 << 10
 	// maxHops bounds the names, calls and factories between a use of an application and its maker.
 	maxHops = 100
 )
@@ -116,7 +118,7 @@ func (c *serverCode) read(files []string) {
 				c.add(m)
 			}
 		}
-		for _, use := range script.Imports(text) {
+		for _, use := range script.Imports(text[:min(len(text), maxServerText)]) {
 			if file := c.Graph.LocateFrom(files[i], use.Specifier); file != "" && !use.TypesOnly && !slices.Contains(files, file) && !c.IsGenerated(file) {
 				files = append(files, file)
 			}
