@@ -89,6 +89,13 @@ func surveyNext(f *projectscan.Folder) projectscan.Layout {
 	if site.BasePathKnown {
 		layout.Static, layout.StaticPath = path.Join(site.Dir, "public"), site.BasePath
 	}
+	if site.Exported {
+		layout.Bypass = &projectscan.Bypass{
+			Code: Prerendered, Entry: proxy.NextEntry,
+			Cause: site.Config + " has output: 'export', and a static export runs no proxy.",
+			Fix:   "Nothing, if the page half is enough here. For an entry, take that setting out and run the site with `next start`, or put botscent/vercel or botscent/workers in front.",
+		}
+	}
 	return layout
 }
 

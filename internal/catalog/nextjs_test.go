@@ -94,3 +94,12 @@ func TestNextIsJudgedByItsOwnVersion(t *testing.T) {
 		},
 	}.run(t)
 }
+
+func TestStaticExportGoesAroundTheProxy(t *testing.T) {
+	for settings, want := range map[string]bool{"{ output: 'export' }": true, "{ output: 'standalone' }": false, "{ output: process.env.OUTPUT }": false} {
+		site := surveyed(t, next("16.0.0", files{"next.config.mjs": "export default " + settings}))
+		if got := site.Project.Packages[0].Bypass != nil; got != want {
+			t.Errorf("%s: got %t", settings, got)
+		}
+	}
+}
