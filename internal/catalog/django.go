@@ -53,6 +53,7 @@ func surveyDjango(f *projectscan.Folder) (layout projectscan.Layout) {
 
 // middlewareSteps edits each list that a settings module starts from, once. Ours goes first, so that no other answers in its place.
 func (site djangoSite) middlewareSteps() (steps []Step) {
+	var listed []python.Literal
 	for _, settings := range site.settings {
 		changes := settings.Changes(middlewareList)
 		definitions := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return c.Effect != python.Replaces })
@@ -64,11 +65,15 @@ func (site djangoSite) middlewareSteps() (steps []Step) {
 			if !isList {
 				return unreadable(definition.File, middlewareList, djangoServer)
 			}
+			if slices.Contains(listed, list.Start) { // it inherits the item
+				continue
+			}
 			inFile := slices.DeleteFunc(slices.Clone(changes), func(c *python.Change) bool { return c.Module != definition.Module })
 			step := prependMiddleware(inFile[len(inFile)-1], list)
-			// Brackets take the item if they are the file's only start of the list, and it puts nothing before them.
-			if len(list.Starts) == 1 && list.Starts[0].Module == definition.Module && !slices.ContainsFunc(inFile[1:], func(c *python.Change) bool { return c.Effect != python.Appends }) {
-				step = listMiddleware(list.Starts[0], site.firstFreePosition(definition))
+			// Brackets take the item if they are the only start of the list, and the file puts nothing before them.
+			isOwn := list.Start.Module == definition.Module && isOnlyMiddleware(list.Start)
+			if isOwn && !slices.ContainsFunc(inFile[1:], func(c *python.Change) bool { return c.Effect != python.Appends }) {
+				step, listed = listMiddleware(list.Start, site.firstFreePosition(definition)), append(listed, list.Start)
 			}
 			if !slices.ContainsFunc(steps, func(other Step) bool { return other.Advice().Text == step.Advice().Text }) {
 				steps = append(steps, step)
@@ -76,6 +81,14 @@ func (site djangoSite) middlewareSteps() (steps []Step) {
 		}
 	}
 	return steps
+}
+
+// isOnlyMiddleware is false for the brackets of a constant that another setting is made from too.
+func isOnlyMiddleware(list python.Literal) bool {
+	name := list.Statement.Keyword()
+	return name == middlewareList || !slices.ContainsFunc(slices.Collect(pycode.Walk(list.Statements())), func(other *pycode.Statement) bool {
+		return other.Keyword() != name && other.Keyword() != middlewareList && pycode.Mentions(other.Tokens, name)
+	})
 }
 
 // firstFreePosition is 0 unless other settings count on the list's positions, as in MIDDLEWARE.insert(1, …). Those must keep their meaning.

@@ -32,7 +32,16 @@ func TestDjangoMiddleware(t *testing.T) {
 			"shop/settings.py": "match ENV:\n  case 'live':\n    MIDDLEWARE = ['a']\n  case _:\n    MIDDLEWARE = ['b']\n«\nMIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
 		})},
 		"a list that a function returns": {files: project(files{"shop/settings.py": "def usual():\n  return [«" + ours + ", »'a']\nMIDDLEWARE = usual()\n"})},
-		"a sum of constants":             {files: project(files{"shop/settings.py": "CORE = [«" + ours + ", »'a']\nOWN = ['b']\nMIDDLEWARE = CORE + OWN\n"})},
+		"a constant that another setting shares": {files: project(files{
+			"shop/settings.py": "EXTRA = []\nMIDDLEWARE = EXTRA + ['a']\n«MIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»BACKENDS = EXTRA + ['b']\n",
+		})},
+		"a constant that gets another first item": {files: project(files{
+			"shop/settings.py": "CORE = ['a']\nif A:\n  CORE.insert(0, 'cache')\nMIDDLEWARE = CORE\n«MIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
+		})},
+		"production's list from development's, under another name": {files: project(files{
+			"shop/settings.py": "MIDDLEWARE = [«" + ours + ", »'a']", "shop/live.py": "from . import settings\nMIDDLEWARE = settings.MIDDLEWARE + ['b']", "shop/wsgi.py": named("shop.live"),
+		})},
+		"a sum of constants": {files: project(files{"shop/settings.py": "CORE = [«" + ours + ", »'a']\nOWN = ['b']\nMIDDLEWARE = CORE + OWN\n"})},
 		"settings in parts": {files: project(files{
 			"shop/settings/__init__.py": "from split_settings.tools import include, optional\ninclude('parts/*.py', optional('local.py'))", "shop/settings/parts/web.py": "MIDDLEWARE = [«" + ours + ", »'a']",
 		})},

@@ -19,8 +19,8 @@ type Collection struct {
 	Named map[string]Value
 	// Open says that it may have other items too.
 	Open, Tuple bool
-	// Starts are the brackets in the source whose items come first; several if conditions choose among them.
-	Starts []Literal
+	// Start is the brackets in the source whose items come first. It is zero unless there is one such pair.
+	Start Literal
 }
 
 // Arguments are those of a call.
@@ -63,7 +63,7 @@ func (c *Collection) all() []Value {
 }
 
 func (c *Collection) clone() *Collection {
-	copied := &Collection{Tuple: c.Tuple, Starts: c.Starts}
+	copied := &Collection{Tuple: c.Tuple, Start: c.Start}
 	copied.extend(c)
 	return copied
 }
@@ -143,6 +143,7 @@ func (s *Scope) change(target *pycode.Expr, old *Collection, method string, argu
 		effect = Appends
 	case "insert": // what is in a list matters here, and not its order
 		changed.extend(&Collection{Items: []Value{itemOf(arguments, Constant("1"))}})
+		changed.Start = Literal{}
 	case "update":
 		for _, more := range append(Items(arguments), &Collection{Named: arguments.Named, Open: arguments.Open}) {
 			changed.extend(more)
@@ -170,7 +171,10 @@ func (p *Program) either(a, b Value) Value {
 	if !isCollection || !isOneToo || !p.spend(len(first.Items)+len(first.Named)) {
 		return nil
 	}
-	both := &Collection{Open: first.Open || second.Open || len(first.Items) != len(second.Items), Tuple: first.Tuple, Starts: union(first.Starts, second.Starts)}
+	both := &Collection{Open: first.Open || second.Open || len(first.Items) != len(second.Items), Tuple: first.Tuple}
+	if first.Start == second.Start {
+		both.Start = first.Start
+	}
 	for i, item := range first.Items {
 		if slices.Contains(second.Items, item) {
 			both.Items = append(both.Items, item)

@@ -48,7 +48,7 @@ func (s *Scope) literal(e *pycode.Expr) *Collection {
 	c.Tuple = e.Kind == pycode.Tuple
 	if here := s.program.now().place(); e.HasBrackets() && here.Statement != nil {
 		if at := slices.Index(here.Statement.Tokens, e.Tokens[0]); at >= 0 {
-			c.Starts = []Literal{{here, at}}
+			c.Start = Literal{here, at}
 		}
 	}
 	return c

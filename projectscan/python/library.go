@@ -76,7 +76,7 @@ func (s *Scope) callLibrary(name string, arguments *Arguments) Value {
 		return parentOf(first)
 	case "builtins.list", "builtins.tuple":
 		if list, isList := Follow(first).(*Collection); isList && list.Named == nil {
-			return &Collection{Items: list.Items, Open: list.Open, Tuple: name == "builtins.tuple", Starts: list.Starts}
+			return &Collection{Items: list.Items, Open: list.Open, Tuple: name == "builtins.tuple", Start: list.Start}
 		}
 	case "builtins.dict":
 		if len(arguments.Items) == 0 {
