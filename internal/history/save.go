@@ -94,7 +94,7 @@ func (s *Store) Prune() {
 		_ = os.Remove(path)
 	}
 	for _, path := range matching(s.results(), safefile.DraftPrefix+"*") {
-		if time.Since(modified(path)) > draftAge {
+		if time.Since(safefile.Modified(path)) > draftAge {
 			_ = os.Remove(path)
 		}
 	}
@@ -120,16 +120,8 @@ func oldest(paths []string, kept int) []string {
 	}
 	times := make(map[string]time.Time, len(paths))
 	for _, path := range paths {
-		times[path] = modified(path)
+		times[path] = safefile.Modified(path)
 	}
 	slices.SortFunc(paths, func(a, b string) int { return times[b].Compare(times[a]) })
 	return paths[kept:]
-}
-
-func modified(path string) time.Time {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -114,6 +114,15 @@ func RemoveDrafts(root *os.Root, dir string) {
 	}
 }
 
+// Modified returns a file's time, which is zero if there is no such file.
+func Modified(path string) time.Time {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // WithoutPath returns the cause of an error of the os package, so that a message need not show the layout of the user's disk.
 func WithoutPath(err error) error {
 	if inFile, ok := errors.AsType[*fs.PathError](err); ok {

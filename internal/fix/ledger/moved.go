@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"botscent/internal/base/safefile"
 	"fmt"
 	"io/fs"
 	"os"
@@ -68,14 +69,14 @@ func (r *Run) hasMovedTo(here home) bool {
 	// A move to another disk makes new files, and keeps their times.
 	isHere := r.Home.Birth != birth{} && r.Home.Birth == here.Birth
 	for name, written := range r.Written {
-		isHere = isHere || modified(filepath.Join(here.Path, name)) == written
+		isHere = isHere || safefile.Modified(filepath.Join(here.Path, name)).UnixNano() == written
 	}
 	return isHere && r.Home.isVacated()
 }
 
 // madeAFileIn is for a run of 0.2.0, which noted no home: a file with its content was born while it ran.
 func (r *Run) madeAFileIn(project string) bool {
-	began, ended := birthOf(r.dir).Time, modified(filepath.Join(r.dir, runFile))
+	began, ended := birthOf(r.dir).Time, safefile.Modified(filepath.Join(r.dir, runFile)).UnixNano()
 	return slices.ContainsFunc(r.filesAsWrittenIn(project), func(name string) bool {
 		born := birthOf(filepath.Join(project, name)).Time
 		return began != 0 && began <= born && born <= ended
@@ -116,13 +117,4 @@ func (l *Ledger) nothingToUndo() error {
 		}
 	}
 	return ErrNothingToUndo
-}
-
-// modified returns a file's time in nanoseconds since the epoch, or -1 if there is none.
-func modified(path string) int64 {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return -1
-	}
-	return info.ModTime().UnixNano()
 }

@@ -79,7 +79,7 @@ func (r *Run) transact(row report.LedgerRow, planned []Change, act func() ([]Cha
 	}
 	for _, change := range made {
 		if change.After.Content != nil {
-			r.Written[change.Path] = modified(filepath.Join(r.ledger.project, change.Path))
+			r.Written[change.Path] = safefile.Modified(filepath.Join(r.ledger.project, change.Path)).UnixNano()
 		}
 	}
 	r.Rows[len(r.Rows)-1].Files = filesOf(made)
