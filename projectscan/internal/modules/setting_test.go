@@ -89,6 +89,7 @@ func TestSettingIsFollowedOrUnknown(t *testing.T) {
 		"export default { base: require.resolve('far') }":                          "?",
 		"export default { base: new URL('/x', 'https://a.example').pathname }":     "?",
 
+		"var path\npath = require('path')\nmodule.exports = { base: path.join('/', 'x') }":   "/x",
 		"module.exports = {}\nmodule.exports.base = '/x'":                                    "/x",
 		"module.exports = { base: '/x' }\nmodule.exports = withA(module.exports, {})":        "/x",
 		"let base\nbase = '/x'\nexport default { base }":                                     "/x",

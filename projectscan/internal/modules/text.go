@@ -74,9 +74,9 @@ func (r *reader) text(value Value) (text string, known bool) {
 
 // isOthersMethod tells a list's join, or require.resolve, from the functions for paths.
 func isOthersMethod(m *script.Module, call *js.CallExpr) bool {
-	_, name, isMethod := script.Member(call.X)
+	object, name, isMethod := script.Member(call.X)
 	from, _ := m.Imported(call.X)
-	return isMethod && from == "" && name != "cwd"
+	return isMethod && from == "" && name != "cwd" && !script.IsName(object, "path")
 }
 
 // pathFrom does what the functions of Node.js do to paths.
