@@ -116,7 +116,8 @@ func importedFrom(specifier []byte, alias js.Alias) Origin {
 func (m *Module) addExport(export Export) {
 	s := export.Statement
 	add := func(name string, origin Origin) {
-		if export.Origin = origin; name == Whole {
+		export.Origin = origin
+		if name == Whole {
 			m.Stars = append(m.Stars, export)
 		} else {
 			m.Exports[name] = export
@@ -133,7 +134,8 @@ func (m *Module) addExport(export Export) {
 	}
 	var names []string
 	for _, alias := range s.List {
-		if names = append(names, nameIn(alias)); s.Module == nil {
+		names = append(names, nameIn(alias))
+		if s.Module == nil {
 			add(Unquote(alias.Binding), local(nameIn(alias)))
 		} else {
 			add(Unquote(alias.Binding), importedFrom(s.Module, alias))

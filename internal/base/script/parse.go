@@ -1,10 +1,11 @@
 // Package script reads one file of JavaScript or TypeScript.
 //
 // parse.go has esbuild strip types and JSX, within the limits of budget.go, and tdewolff/parse turn what is left
-// into a syntax tree. module.go notes what the file imports and exports, and variables.go what each name is given.
-// walk.go and nodes.go help to read the tree, and lines.go leads from it back to the source.
+// into a syntax tree. module.go notes what the file imports and exports, variables.go what each name is given, and
+// queries.go answers from those. walk.go and nodes.go help to read the tree, and lines.go leads from it back to the source.
 //
 // tokens.go and imports.go read the text as it was written: with its types, and even if it does not parse.
+// names.go chooses the names that advice and edits bring into a file.
 package script
 
 import (

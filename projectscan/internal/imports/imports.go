@@ -1,7 +1,7 @@
 // Package imports finds where one file uses an entry of Botscent.
 //
 // imports.go picks the reader for a file's name: javascript.go, markup.go, python.go or settings.go.
-// wiring.go tells how a server uses an adapter that it imports.
+// configured.go knows which parts of a configuration load what they name, and wiring.go tells how a server uses an adapter.
 package imports
 
 import (
