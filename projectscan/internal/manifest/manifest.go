@@ -95,18 +95,17 @@ func parseDeno(text string) Manifest {
 }
 
 func parsePackage(text string) (Manifest, error) {
-	document := gjson.Parse(text)
-	fields := document.Map()
+	field := func(name string) gjson.Result { return gjson.Get(text, name) } // also in a file that is not quite JSON
 	found := Manifest{
-		Name: fields["name"].Str, Module: fields["type"].Str == "module", Main: fields["main"].Str,
-		Dependencies: stringsIn(fields["peerDependencies"], fields["optionalDependencies"], fields["devDependencies"], fields["dependencies"]),
-		Scripts:      stringsIn(fields["scripts"]),
+		Name: field("name").Str, Module: field("type").Str == "module", Main: field("main").Str,
+		Dependencies: stringsIn(field("peerDependencies"), field("optionalDependencies"), field("devDependencies"), field("dependencies")),
+		Scripts:      stringsIn(field("scripts")),
 	}
-	found.Manager, _, _ = strings.Cut(fields["packageManager"].Str, "@")
-	workspaces := fields["workspaces"]
+	found.Manager, _, _ = strings.Cut(field("packageManager").Str, "@")
+	workspaces := field("workspaces")
 	// Bun takes catalogs from both places.
-	found.Catalogs = map[string]map[string]string{defaultCatalog: stringsIn(fields["catalog"], workspaces.Get("catalog"))}
-	for _, named := range []gjson.Result{fields["catalogs"], workspaces.Get("catalogs")} {
+	found.Catalogs = map[string]map[string]string{defaultCatalog: stringsIn(field("catalog"), workspaces.Get("catalog"))}
+	for _, named := range []gjson.Result{field("catalogs"), workspaces.Get("catalogs")} {
 		for name, ranges := range named.Map() {
 			found.Catalogs[name] = stringsIn(ranges)
 		}
@@ -122,7 +121,7 @@ func parsePackage(text string) (Manifest, error) {
 		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		return found, &SyntaxError{1 + strings.Count(before, "\n"), column, syntax.Error()}
 	}
-	if !document.IsObject() {
+	if !gjson.Parse(text).IsObject() {
 		return found, &SyntaxError{1, 1, "it is not a JSON object"}
 	}
 	return found, nil

@@ -62,3 +62,11 @@ func TestParseNamesThePlaceOfAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestABrokenPackageStillShowsItsDependencies(t *testing.T) {
+	for _, text := range []string{"// ours\n" + `{"dependencies": {"next": "16"}}`, `{"dependencies": {"next": "16",},}`} {
+		if found, err := Parse(PackageJSON, text); found.Dependencies["next"] != "16" || err == nil {
+			t.Errorf("%q: got %v, %v", text, found.Dependencies, err)
+		}
+	}
+}
