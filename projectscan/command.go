@@ -46,7 +46,7 @@ func (c Command) Flag(names ...string) string {
 func (f *Folder) Command(program Program) Command {
 	for _, found := range f.startCommands() {
 		at := slices.IndexFunc(found.words, func(word string) bool { return slices.Contains(program.Names, path.Base(word)) })
-		if at < 0 {
+		if at < 0 || !isUnknown(found.Cwd) && (!f.HasDir(found.Cwd) || f.IsGenerated(found.Cwd)) {
 			continue
 		}
 		found.words = found.words[at+1:]

@@ -14,6 +14,8 @@ func TestFolderThatAScriptStartsTheProgramIn(t *testing.T) {
 		"next dev --port $(get-port)":                               ".",
 		"next lint web":                                             ".",
 		"cd web && next dev":                                        "web",
+		"cd api && make && cd - && next dev":                        ".",
+		"cd .next/standalone && next dev":                           ".",
 		"cd web; next dev":                                          "web",
 		"cd web & next dev":                                         "web",
 		"cd 'web' && npm i 2>&1 && next dev >log":                   "web",
@@ -28,7 +30,7 @@ func TestFolderThatAScriptStartsTheProgramIn(t *testing.T) {
 		`next dev web # it's ) here`:                                "web",
 	} {
 		manifest := `{"scripts": {"dev": ` + strconv.Quote(script) + `}, ` + nextManifest[1:]
-		if got := scanOf(t, tree{"package.json": manifest, "web/a.js": "", "api/a.py": ""}).Packages[0].Proxy.Dir; got != want {
+		if got := scanOf(t, tree{"package.json": manifest, "web/a.js": "", "api/a.py": "", ".next/standalone/a.js": ""}).Packages[0].Proxy.Dir; got != want {
 			t.Errorf("%s: got %s, want %s", script, got, want)
 		}
 	}
@@ -38,4 +40,13 @@ func TestReplacementIsSeenBesideAServerInAnotherFolder(t *testing.T) {
 	manifest := `{"scripts": {"dev": "concurrently 'cd api && flask run' 'next dev'"}, ` + nextManifest[1:]
 	dir := repository(t, tree{"package.json": manifest, "api/app.py": "", "proxy.ts": own})
 	wantState(t, scanned(t, write(t, dir, tree{"proxy.ts": readyMade}), ""), proxy.Replaced)
+}
+
+func TestRoutesShowWhereTheApplicationIs(t *testing.T) {
+	running := func(script string) tree {
+		return tree{"package.json": `{"scripts": {"dev": "` + script + `"}, ` + nextManifest[1:]}
+	}
+	wantState(t, scanOf(t, running("wait-on next public && next dev").with(tree{"public/a.css": "", "app/page.js": "", "proxy.ts": readyMade})), proxy.NotCompared)
+	wantState(t, scanOf(t, running("node server.js").with(tree{"client/app/page.js": "", "client/proxy.ts": readyMade})), proxy.NotCompared)
+	wantState(t, scanOf(t, running("tsc").with(tree{"lib/next/middleware.ts": readyMade})), "")
 }

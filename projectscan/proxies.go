@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/prefer"
 	"botscent/projectscan/proxy"
 )
 
@@ -15,10 +16,7 @@ import (
 func (s *scan) judgeProxy(ctx context.Context, f *Folder) {
 	subject := proxy.Package{Dir: f.Dir, Next: f.Uses(proxy.Framework), Workspace: s.workspace, Now: f.Tree, BaseErr: f.base.err}
 	if subject.Next {
-		if command := f.Command(s.proxied.Program); !command.Unknown && !command.elsewhere {
-			subject.Dir = command.Dir
-		}
-		subject.Version = f.VersionOf(s.proxied.NPM[0])
+		subject.Dir, subject.Version = s.applicationDir(f), f.VersionOf(s.proxied.NPM[0])
 	} else if !f.IsNPM && f.configs == nil && f.Dir != "." { // an Nx application has a configuration, and no package.json
 		return
 	}
@@ -39,6 +37,22 @@ func (s *scan) judgeProxy(ctx context.Context, f *Folder) {
 	}
 	s.Proxies = append(s.Proxies, *finding)
 	s.mayHaveMoved = s.mayHaveMoved || f.base.past == s.past && finding.State == proxy.New && s.past.isNew(f.Tree, subject.Dir)
+}
+
+// applicationDir takes the folder that has the routes, since a script's words can be misread, and a custom server names it only in code.
+func (s *scan) applicationDir(f *Folder) string {
+	dirs := []string{f.Dir}
+	if command := f.Command(s.proxied.Program); !command.Unknown && !command.elsewhere {
+		dirs = []string{command.Dir, f.Dir}
+	}
+	for _, file := range s.mentioning {
+		if proxy.IsFileName(file) && s.byDir.ownerOf(file) == f && !f.IsTest(file) {
+			dirs = append(dirs, strings.TrimSuffix(path.Dir(file), "/src"))
+		}
+	}
+	return prefer.Best(dirs, func(dir string) bool {
+		return slices.ContainsFunc(proxy.RouteDirs, func(routes string) bool { return f.HasDir(path.Join(dir, routes)) })
+	})[0]
 }
 
 // traceProxy returns a replacement if the install dropped the proxy's own code.

@@ -47,10 +47,9 @@ func (p *Project) scan(ctx context.Context) Result {
 	defer s.past.close()
 	s.Result.Head, s.Base = s.past.head, Base{p.base, s.past.history}
 
-	manifests, mentioning := s.search(ctx)
-	s.byDir = readPackages(p.tree(), manifests)
+	s.byDir = readPackages(p.tree(), s.search(ctx))
 	packages := s.open(ctx, s.byDir.own())
-	s.readImports(ctx, p.tree(), mentioning)
+	s.readImports(ctx, p.tree(), s.mentioning)
 	if len(s.Imports) == 0 {
 		s.readLeftOut(ctx)
 	}
@@ -84,15 +83,17 @@ type scan struct {
 	byDir     packageMap
 	workspace map[string]string            // the packages' directories, by name
 	manifests map[string]manifest.Manifest // by absolute path
+	// mentioning are the files that name the library.
+	mentioning []string
 	// sources are the files that can hold an import, until a survey asks for its package's.
 	sources []string
 	// mayHaveMoved says that a new package has a new proxy.
 	mayHaveMoved bool
-	mu           sync.Mutex // guards Result while files are searched
+	mu           sync.Mutex // guards Result and mentioning while files are searched
 }
 
-// search returns the manifests and other files that show a framework, and the files that mention the library.
-func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
+// search returns the manifests and other files that show a framework, and notes those that mention the library.
+func (s *scan) search(ctx context.Context) (manifests []string) {
 	queue := make(chan string, queueSize)
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
@@ -101,7 +102,7 @@ func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
 			for file := range queue {
 				if mentions, err := searcher.Contains(ctx, file); mentions {
 					s.mu.Lock()
-					mentioning = append(mentioning, file)
+					s.mentioning = append(s.mentioning, file)
 					s.mu.Unlock()
 				} else if err != nil {
 					s.noteProblem(file, err)
@@ -128,12 +129,12 @@ func (s *scan) search(ctx context.Context) (manifests, mentioning []string) {
 	close(queue)
 	readers.Wait()
 	for file, content := range s.changed {
-		if mentioning = append(mentioning, file); content != nil && s.imports.Reads(file) {
+		if s.mentioning = append(s.mentioning, file); content != nil && s.imports.Reads(file) {
 			s.sources = append(s.sources, file)
 		}
 	}
-	slices.Sort(mentioning)
-	return manifests, slices.Compact(mentioning)
+	s.mentioning = slices.Compact(slices.Sorted(slices.Values(s.mentioning)))
+	return manifests
 }
 
 func (s *scan) walker(ctx context.Context) files.Walker {

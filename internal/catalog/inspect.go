@@ -2,7 +2,9 @@ package catalog
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/tdewolff/parse/v2/js"
 
@@ -47,8 +49,11 @@ func callsOf(f *projectscan.Folder, use projectscan.Import, member ...string) (m
 	if err != nil {
 		return nil, nil
 	}
-	specifier := cmp.Or(use.Specifier, "npm:"+use.Entry) // Deno's prefix leaves the package's own table out
-	return m, slices.DeleteFunc(slices.Clone(m.Calls), func(call *js.CallExpr) bool { return !m.LeadsTo(m.Value(call.X), specifier, member...) })
+	return m, slices.DeleteFunc(slices.Clone(m.Calls), func(call *js.CallExpr) bool {
+		// The specifier can also be Deno's or a CDN's, with a version.
+		from, taken := m.Imported(m.Value(call.X))
+		return !strings.Contains(from, "botscent") || path.Base(from) != path.Base(use.Entry) || !slices.Equal(taken, member)
+	})
 }
 
 // isHeaders recognises request.headers, and the result of a framework's headers().

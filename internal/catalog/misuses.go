@@ -36,7 +36,7 @@ func importMisuses(f *projectscan.Folder) (found []projectscan.Misuse) {
 			for _, name := range missingNames(f, use, entry) {
 				found = append(found, noSuchExport(use, entry, name))
 			}
-			found = slices.Concat(found, inspectMisuses(f, use), transportMisuses(use, entry))
+			found = slices.Concat(found, inspectMisuses(f, use), transportMisuses(f, use, entry))
 			if entry.Misuses != nil {
 				found = append(found, entry.Misuses(f, use)...)
 			}
@@ -130,14 +130,27 @@ func noSuchExport(use projectscan.Import, entry Entry, name string) projectscan.
 }
 
 // transportMisuses is for an adapter whose transport is on for every value but 'never'.
-func transportMisuses(use projectscan.Import, entry Entry) []projectscan.Misuse {
-	if !entry.AlwaysOn || use.Transport != projectscan.TransportMeantOff {
+func transportMisuses(f *projectscan.Folder, use projectscan.Import, entry Entry) []projectscan.Misuse {
+	if !entry.AlwaysOn || use.Transport != projectscan.TransportMeantOff || !isGivenTransport(f, use) {
 		return nil
 	}
 	found := misuse(TransportValue, use, "%s gives the transport a value that says off, and leaves it on", use.File)
 	found.Cause = entry.Name + " turns its transport off for 'never' alone, so this site writes entries that its owner meant it not to."
 	found.Steps = manually("in %s, write `transport: 'never'`", use.File)
 	return []projectscan.Misuse{found}
+}
+
+// isGivenTransport tells the adapter's option from another of that name in the file, such as a logger's.
+func isGivenTransport(f *projectscan.Folder, use projectscan.Import) bool {
+	m, calls := callsOf(f, use, "withBotscent")
+	for _, call := range calls {
+		for _, argument := range call.Args.List {
+			if value, known := f.Graph.Setting(m, argument.Value).Get("transport").Text("auto"); known && value != "auto" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Correct returns the plan against a misuse.

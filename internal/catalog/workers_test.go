@@ -40,15 +40,17 @@ func TestWorkerInstall(t *testing.T) {
 
 func TestWorkerMisuses(t *testing.T) {
 	for code, want := range map[string]string{
-		"export default { fetch: wrap(() => 1, { transport: 'never' }) }":                       "",
-		"const a = { fetch() { this.b() } }; a.fetch = wrap(a.fetch.bind(a)); export default a": "",
-		"export default { fetch: wrap(function () { return class { a() { this.b } } }) }":       "",
-		"export default wrap({ fetch() {} })":                                                   "wrap-misplaced src/index.ts wraps the Worker's object",
-		"import { Hono } from 'hono'; const app = new Hono(); export default wrap(app)":         "wrap-misplaced src/index.ts wraps the Worker's object",
-		"export default wrap(() => 1)":                                                          "wrap-misplaced src/index.ts exports the wrapped function",
-		"export default { fetch: wrap(function () { return this.a() }) }":                       "wrap-misplaced src/index.ts wraps a handler that uses `this`",
-		"export default { fetch: wrap(() => 1, { transport: false }) }":                         "transport-value",
-		"export default { fetch: wrap(() => 1, { transport: 'Never' }) }":                       "transport-value",
+		"export default { fetch: wrap(() => 1, { transport: 'never' }) }":                              "",
+		"const a = { fetch() { this.b() } }; a.fetch = wrap(a.fetch.bind(a)); export default a":        "",
+		"export default { fetch: wrap(function () { return class { a() { this.b } } }) }":              "",
+		"export default wrap({ fetch() {} })":                                                          "wrap-misplaced src/index.ts wraps the Worker's object",
+		"import { Hono } from 'hono'; const app = new Hono(); export default wrap(app)":                "wrap-misplaced src/index.ts wraps the Worker's object",
+		"export default wrap(() => 1)":                                                                 "wrap-misplaced src/index.ts exports the wrapped function",
+		"export default { fetch: wrap(function () { return this.a() }) }":                              "wrap-misplaced src/index.ts wraps a handler that uses `this`",
+		"export default { fetch: wrap(() => 1, { transport: false }) }":                                "transport-value",
+		"const options = { ...env, transport: 0 }; export default { fetch: wrap(app.fetch, options) }": "transport-value",
+		"const log = pino({ transport: false }); export default { fetch: wrap(log.fetch) }":            "",
+		"export default { fetch: wrap(() => 1, { transport: 'Never' }) }":                              "transport-value",
 	} {
 		got := ""
 		for _, found := range surveyed(t, worker("import { withBotscent as wrap } from 'botscent/workers'\n"+code)).Project.Packages[0].Misuses {
@@ -96,8 +98,9 @@ func TestVercelAndNetlifyInstall(t *testing.T) {
 
 func TestMisusesOfAnEntryNeedNoSignOfItsPlatform(t *testing.T) {
 	for text, want := range map[string]report.Code{
-		"import { withBotscent } from 'botscent/vercel'\nexport default withBotscent({ transport: false })": TransportValue,
-		"import { withBotscent } from 'botscent/workers'\nexport default withBotscent({ fetch() {} })":      WrapMisplaced,
+		"import { withBotscent } from 'botscent/vercel'\nexport default withBotscent({ transport: false })":           TransportValue,
+		"import { withBotscent } from 'npm:botscent@1/workers'\nexport default withBotscent(f, { transport: 'off' })": TransportValue,
+		"import { withBotscent } from 'botscent/workers'\nexport default withBotscent({ fetch() {} })":                WrapMisplaced,
 	} {
 		if got := surveyed(t, depending().with(files{"middleware.ts": text})).Project.Packages[0].Misuses; len(got) != 1 || got[0].Code != want {
 			t.Errorf("%q: got %+v", text, got)

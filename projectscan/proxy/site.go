@@ -22,6 +22,9 @@ const (
 // ConfigFiles are the names of its configuration, in the order in which it looks for them.
 var ConfigFiles = []string{"next.config.js", "next.config.mjs", "next.config.ts", "next.config.mts"}
 
+// RouteDirs are the places of an application's routes.
+var RouteDirs = []string{"app", "pages", "src/app", "src/pages"}
+
 // Stems start the names that a proxy's file can have.
 var Stems = []string{"proxy", "middleware"}
 
@@ -76,7 +79,7 @@ func (p Package) readLayout(ctx context.Context, tree files.Tree, dir string) (*
 			switch name := path.Join(place, entry.Name); {
 			case !entry.Dir && isProxyName(name, l.Extensions):
 				l.candidates = append(l.candidates, name)
-			case entry.Dir && l.Routes == "" && (entry.Name == "app" || entry.Name == "pages"):
+			case entry.Dir && l.Routes == "" && slices.Contains(RouteDirs, entry.Name):
 				l.Routes, l.Home = name, place
 			}
 		}
@@ -145,8 +148,9 @@ func (s Site) whyIgnored(file string) string {
 }
 
 // Misplaced returns the finding for a proxy in a folder where Next.js does not look, such as app/; nil for any other file.
+// A library, which has no routes, may keep a file of that name anywhere.
 func (s Site) Misplaced(file string, line int) *Finding {
-	if dir := path.Dir(file); !IsFileName(file) || dir == s.Dir || dir == path.Join(s.Dir, "src") {
+	if dir := path.Dir(file); s.Routes == "" || !IsFileName(file) || dir == s.Dir || dir == path.Join(s.Dir, "src") {
 		return nil
 	}
 	return &Finding{State: NotLoaded, File: file, Line: line, Entry: NextEntry, Belongs: s.Place(file), Reason: "Next.js loads it only from the package's root or src/"}
