@@ -38,14 +38,6 @@ func projectPath(system System, project *projectscan.Project) string {
 	return filepath.ToSlash(path)
 }
 
-func resolved(path string) string {
-	absolute, _ := filepath.Abs(path) // an empty path makes the caller give up
-	if target, err := filepath.EvalSymlinks(absolute); err == nil {
-		return target
-	}
-	return absolute
-}
-
 func appendTo(path, text string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {

@@ -18,7 +18,7 @@ const indexPage = "index.html"
 // sweepPages writes one page, or makes a folder match the list: a page for each site, an index after the pages
 // that it links to, and no page of ours for a site that has left.
 func (o *output) sweepPages(system System, swept report.Sweep) error {
-	if !o.html.isFolder() {
+	if !o.html.namesFolder() {
 		return o.html.write(func(w io.Writer) error { return webpage.Sweep(w, swept) })
 	}
 	fresh, shown, wanted := byName(swept.Sites), map[string]report.Site{}, map[string]bool{}

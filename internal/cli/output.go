@@ -79,7 +79,7 @@ func (o *output) prepare(ctx context.Context, system System, jobs ...run.Job) er
 		file.spare(system, o.list)
 		file.spare(system, o.past.file)
 		try := file.try
-		if file == &o.html && o.command == options.Sweep && file.isFolder() {
+		if file == &o.html && o.command == options.Sweep && file.namesFolder() {
 			try = file.inside(indexPage).tryOwn
 		}
 		if err := try(jobs); err != nil {

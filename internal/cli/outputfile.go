@@ -53,7 +53,7 @@ func (f *outputFile) try(jobs []run.Job) error {
 	return f.refuse(safefile.Try(f.path, f.options))
 }
 
-func (f *outputFile) isFolder() bool {
+func (f *outputFile) namesFolder() bool {
 	return f.path != "" && os.IsPathSeparator(f.path[len(f.path)-1])
 }
 

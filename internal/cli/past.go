@@ -103,13 +103,14 @@ func keyNameOf(name string, sharesURL, crawled bool) string {
 	return ""
 }
 
-// savedResult returns a listed site's last result, whether or not that run had credentials.
+// savedResult returns a listed site's last result with the failures that stood then, whether or not that run had credentials.
 func savedResult(system System, site sitelist.Site) (last report.Result, found bool) {
 	store := storeOf(system, site.Project)
 	key := report.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
 	for _, key.Credentials = range []bool{false, true} {
 		if record, err := store.Load(key); err == nil && record.Last.RanAt.After(last.RanAt) {
 			last, found = record.Last, true
+			last.Standing = history.Compare(last, last, record.Kept).Standing
 		}
 	}
 	return last, found
@@ -121,11 +122,6 @@ func storeOf(system System, project string) *history.Store {
 		project = "."
 	}
 	return history.Open(system.Getenv, project)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (p *past) store(system System, job run.Job) *history.Store {

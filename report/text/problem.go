@@ -39,15 +39,16 @@ func (p *Page) problem(problem report.Problem, remedyURL string) {
 	if isHarmless(problem) {
 		return
 	}
+	cases := problem.Cases()
 	part := func(label string, of func(report.SiteProblem) string) {
-		p.part(problem, label, ink, func(s report.SiteProblem) report.Advice { return report.Advice{Text: of(s)} })
+		p.part(cases, label, ink, func(s report.SiteProblem) report.Advice { return report.Advice{Text: of(s)} })
 	}
 	if problem.Sites != nil {
 		part("seen", func(s report.SiteProblem) string { return observed(s.Problem) })
 	}
 	part("detail", func(s report.SiteProblem) string { return s.Detail })
 	part("cause", func(s report.SiteProblem) string { return s.Cause })
-	p.part(problem, "fix", ink, func(s report.SiteProblem) report.Advice { return s.Fix })
+	p.part(cases, "fix", ink, func(s report.SiteProblem) report.Advice { return s.Fix })
 	part("remedy", func(s report.SiteProblem) string { return remedyWords(s.Remedy, cmp.Or(s.URL, remedyURL)) })
 	p.labelled("more", words.Explain(problem.Finding), Faint)
 	p.labelled("e.g.", words.Examples(problem), Plain)
@@ -83,12 +84,12 @@ func observed(problem report.Problem) string {
 }
 
 // part gives one part of a problem once, or once for each wording that its sites have, as with two CDNs.
-func (p *Page) part(problem report.Problem, label string, ink Ink, of func(report.SiteProblem) report.Advice) {
-	wordings := report.Groups(problem.Cases(), func(s report.SiteProblem) string { return of(s).String() })
+func (p *Page) part(cases report.SiteProblems, label string, ink Ink, of func(report.SiteProblem) report.Advice) {
+	wordings := report.Groups(cases, func(s report.SiteProblem) string { return of(s).String() })
 	wordings = slices.DeleteFunc(wordings, func(alike []report.SiteProblem) bool { return of(alike[0]).IsZero() })
 	for _, alike := range wordings[:min(len(wordings), maxWordings)] {
 		own := of(alike[0])
-		if names := report.SiteProblems(alike).Names(); !slices.Equal(names, problem.Cases().Names()) {
+		if names := report.SiteProblems(alike).Names(); !slices.Equal(names, cases.Names()) {
 			own.Text = strings.Join(names, ", ") + ": " + own.Text
 		}
 		p.labelled(label, own.Text, ink)

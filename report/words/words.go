@@ -1,5 +1,5 @@
 // Package words has the phrases that several views share, so that all say the same: of verdicts and
-// findings (words.go), of visits (visits.go) and of changes (changes.go).
+// findings (words.go), of visits (visits.go), of changes (changes.go) and of repairs (repairs.go).
 package words
 
 import (

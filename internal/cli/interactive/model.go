@@ -1,4 +1,5 @@
 // Package interactive shows a result in the terminal, as a list to move through, open, repair and run again.
+// model.go has its state and starts the site's work, keys.go answers keys, and view.go draws the screen.
 package interactive
 
 import (
