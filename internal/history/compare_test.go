@@ -81,19 +81,19 @@ func about(subject string, f report.Finding) report.Finding {
 	return f
 }
 
-// crawled takes paths, of which those that start with ! have lost no-store, and those with - are not found.
+// crawled takes paths, of which those that start with ! have lost no-store, those with ? too under another code, and those with - are not found.
 func crawled(cutShort bool, paths ...string) report.Result {
 	crawl := ran()
 	crawl.Coverage.Complete = !cutShort
 	var problems report.Grouping
 	for _, path := range paths {
-		page := report.CrawledPage{URL: "https://shop.example" + strings.TrimLeft(path, "!-"), Verdict: report.Installed, Outcomes: map[report.ID]report.Outcome{report.NoStore: report.Pass}}
+		page := report.CrawledPage{URL: "https://shop.example" + strings.TrimLeft(path, "!?-"), Verdict: report.Installed, Outcomes: map[report.ID]report.Outcome{report.NoStore: report.Pass}}
 		switch path[0] {
 		case '-':
 			crawl.LeftOut = append(crawl.LeftOut, report.LeftOut{URL: page.URL, Reason: report.NotFound})
 			continue
-		case '!':
-			problem := problems.Of(report.NoStore, fail("no-store-missing"))
+		case '!', '?':
+			problem := problems.Of(report.NoStore, fail(map[byte]report.Code{'!': "no-store-missing", '?': "b"}[path[0]]))
 			page.Verdict, page.Outcomes[report.NoStore], problem.Pages = report.Broken, report.Fail, append(problem.Pages, page.URL)
 		}
 		crawl.Pages = append(crawl.Pages, page)
@@ -140,6 +140,7 @@ func TestWhatIsAChange(t *testing.T) {
 		"the fault moves":         {inProject(file("a.ts", "x")), inProject(file("b.ts", "x")), "adapters a.ts fail x > pass; adapters b.ts pass > fail x"},
 		"one fault of two goes":   {inProject(fail("x", project), file("a.ts", "y")), inProject(file("a.ts", "y")), "adapters fail x > fail"},
 		"pages":                   {crawled(false, "/a", "!/b", "!/c"), crawled(false, "!/a", "/b"), "no-store /a pass > fail no-store-missing; no-store /b fail no-store-missing > pass"},
+		"one page of two":         {crawled(false, "!/a", "!/b"), crawled(false, "!/a", "?/b"), "no-store /b fail no-store-missing > fail b"},
 		"path and library":        {at("https://a.example/a", "1.0"), at("https://b.example/b", "1.1"), "final_url /a > /b; library 1.0 > 1.1"},
 
 		"another host":       {at("https://a.example/en", "1.0"), at("https://preview.example/en", ""), ""},
