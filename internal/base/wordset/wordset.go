@@ -1,19 +1,24 @@
 // Package wordset holds lists of words that are written as text and looked up often.
 package wordset
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
-// Set is not changed once it is made.
-type Set map[string]bool
+// Set is built at its first use, so that a package's lists cost nothing at start-up.
+type Set struct{ members func() map[string]bool }
 
 // Of takes words with white space between them.
 func Of(words string) Set {
-	set := Set{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
+	return Set{sync.OnceValue(func() map[string]bool {
+		members := map[string]bool{}
+		for word := range strings.FieldsSeq(words) {
+			members[word] = true
+		}
+		return members
+	})}
 }
 
 // Has reports whether the word is one of the set.
-func (s Set) Has(word string) bool { return s[word] }
+func (s Set) Has(word string) bool { return s.members()[word] }
