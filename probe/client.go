@@ -86,7 +86,7 @@ func (c *Client) roundTrip(request *http.Request) (*http.Response, error) {
 		first, second, refusal = c.older, c.transport, "no application protocol"
 	}
 	answer, err := first.RoundTrip(request)
-	if err != nil && strings.Contains(err.Error(), refusal) { // neither error has an exported type
+	if err != nil && says(err, refusal) {
 		return second.RoundTrip(request)
 	}
 	if err == nil && first == c.transport && answer.TLS != nil && answer.ProtoMajor == 1 {
@@ -114,17 +114,15 @@ func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, coo
 		return nil, err
 	}
 	defer release(answer.Body, abort)
-	body := decode(answer)
-	defer body.close()
 	response := &Response{URL: u, Status: answer.StatusCode, Header: answer.Header, SentAt: sentAt, ReceivedAt: time.Now()}
 	cookies.store(u, answer.Header.Values("Set-Cookie"))
 	switch {
 	case response.Status == http.StatusProxyAuthRequired:
 		return nil, proxyRefusal(response.Status)
 	case navigation.Stream == nil && !response.isRedirect():
-		response.readBody(body, navigation, abort)
+		response.readBody(decode(answer), navigation, abort)
 	case navigation.Stream != nil && response.Status == http.StatusOK:
-		navigation.Stream(body)
+		navigation.Stream(decode(answer))
 	}
 	response.Settle()
 	return response, nil

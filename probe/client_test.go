@@ -1,8 +1,11 @@
 package probe
 
 import (
+	"compress/gzip"
+	"compress/zlib"
 	"crypto/tls"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +13,9 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
 )
 
 func overTLS(t *testing.T, protocols []string, handler http.HandlerFunc, navigation Navigation, path string) Visit {
@@ -89,5 +95,25 @@ func TestOneConnectionServesACheck(t *testing.T) {
 	}
 	if connections.Load() != 1 {
 		t.Errorf("made %d connections", connections.Load())
+	}
+}
+
+func TestBodyIsReadThroughEachCoding(t *testing.T) {
+	for coding, packer := range map[string]func(io.Writer) io.WriteCloser{
+		"gzip":    func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
+		"deflate": func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) },
+		"br":      func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) },
+		"zstd":    func(w io.Writer) io.WriteCloser { packed, _ := zstd.NewWriter(w); return packed },
+	} {
+		page := strings.Repeat("<p>a page", 5000)
+		site := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", coding)
+			packed := packer(w)
+			defer packed.Close()
+			fmt.Fprint(packed, page)
+		})
+		if got := visit(t, Navigation{URL: site}).Response; string(got.Body) != page || got.BodyCut {
+			t.Errorf("%s: got %d bytes; cut: %t", coding, len(got.Body), got.BodyCut)
+		}
 	}
 }

@@ -35,7 +35,6 @@ func acceptEncoding(u *url.URL) string {
 type decoded struct {
 	body    io.Reader
 	codings []string
-	closers []io.Closer
 }
 
 func decode(answer *http.Response) *decoded {
@@ -50,18 +49,13 @@ func (d *decoded) Read(into []byte) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		d.body, d.closers = decoder, append(d.closers, decoder)
+		d.body = decoder
 	}
 	return d.body.Read(into)
 }
 
-func (d *decoded) close() {
-	for _, closer := range d.closers {
-		_ = closer.Close() // Read has told any error
-	}
-}
-
-func newDecoder(coding string, body io.Reader) (io.ReadCloser, error) {
+// newDecoder returns one that holds nothing but memory, and so needs no closing.
+func newDecoder(coding string, body io.Reader) (io.Reader, error) {
 	switch coding {
 	case "gzip", "x-gzip":
 		return gzip.NewReader(body)
@@ -72,14 +66,10 @@ func newDecoder(coding string, body io.Reader) (io.ReadCloser, error) {
 		}
 		return flate.NewReader(buffered), nil
 	case "br":
-		return io.NopCloser(brotli.NewReader(body)), nil
-	case "zstd":
-		decoder, err := zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
+		return brotli.NewReader(body), nil
+	case "zstd": // with a concurrency of 1 it starts no goroutine
+		return zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	default:
-		return io.NopCloser(body), nil
+		return body, nil
 	}
 }

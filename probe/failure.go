@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -62,18 +63,10 @@ const (
 
 func classify(err error) FailureKind {
 	isAny := func(targets ...error) bool {
-		for _, target := range targets {
-			if errors.Is(err, target) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 	}
 	operation, isOperation := errors.AsType[*net.OpError](err)
 	netError, isNetError := errors.AsType[net.Error](err)
-	// net/http gives some errors no type, so their text has to tell.
-	text := err.Error()
-	tlsFault, isTLS := classifyTLS(err)
 	switch {
 	case errors.Is(err, errProxyRefused), isOperation && (operation.Op == "proxyconnect" || operation.Op == "socks connect"):
 		return ProxyFailed
@@ -83,26 +76,27 @@ func classify(err error) FailureKind {
 		return Timeout
 	case isAny(syscall.ECONNREFUSED, windowsRefused):
 		return Refused
-	case isTLS:
-		return tlsFault
-	case strings.Contains(text, "response headers exceeded"), strings.Contains(text, "header list larger"):
+	case says(err, "tls: "):
+		return classifyTLS(err)
+	case says(err, "response headers exceeded", "header list larger"):
 		return HeadersTooLarge
-	case strings.Contains(text, "malformed MIME header"), strings.Contains(text, "transfer encoding"), strings.Contains(text, "bad Content-Length"),
-		strings.Contains(text, "invalid empty Content-Length"), strings.Contains(text, "PROTOCOL_ERROR"), hasLooseStatusLine(text):
+	case says(err, "malformed MIME header", "transfer encoding", "bad Content-Length", "invalid empty Content-Length", "PROTOCOL_ERROR"),
+		hasLooseStatusLine(err.Error()):
 		return Unreadable
-	case strings.Contains(text, "malformed"), strings.Contains(text, "multiple Content-Length"):
+	case says(err, "malformed", "multiple Content-Length"):
 		return NotHTTP
 	case isAny(syscall.ECONNRESET, syscall.EPIPE, windowsReset, windowsAborted, io.EOF, io.ErrUnexpectedEOF),
-		strings.Contains(text, "server closed idle connection"), endsStream(text):
+		says(err, "server closed idle connection"),
+		says(err, "received from peer", "GOAWAY", "client connection lost"): // the ways in which HTTP/2 hangs up
 		return Reset
 	default:
 		return NetworkError
 	}
 }
 
-// endsStream knows the ways in which HTTP/2 hangs up.
-func endsStream(complaint string) bool {
-	return strings.Contains(complaint, "received from peer") || strings.Contains(complaint, "GOAWAY") || strings.Contains(complaint, "client connection lost")
+// says is for the errors to which net/http and crypto/tls give no exported type, so that their text has to tell.
+func says(err error, anyOf ...string) bool {
+	return slices.ContainsFunc(anyOf, func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 
 // hasLooseStatusLine knows Go's complaints about what Chrome skips or folds: a blank line, stray bytes or lower case before "HTTP/".

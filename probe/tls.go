@@ -5,7 +5,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"strings"
 	"time"
 )
 
@@ -20,28 +19,22 @@ func tlsConfig(insecure bool) *tls.Config {
 	return &tls.Config{InsecureSkipVerify: insecure, CipherSuites: suites, Renegotiation: tls.RenegotiateFreelyAsClient}
 }
 
-// classifyTLS tells the faults of TLS apart; ok is false for an error of another kind.
-func classifyTLS(err error) (kind FailureKind, ok bool) {
-	if refused, is := errors.AsType[*tls.CertificateVerificationError](err); is {
-		return classifyCertificate(refused), true
-	}
-	// An alert from the server has no exported type, so its text has to tell.
-	says := func(words string) bool { return strings.Contains(err.Error(), words) }
-	switch {
+func classifyTLS(err error) FailureKind {
+	switch refused, isRefused := errors.AsType[*tls.CertificateVerificationError](err); {
+	case isRefused:
+		return classifyCertificate(refused)
 	case is[tls.RecordHeaderError](err):
-		return NoTLS, true
-	case !says("tls: "):
-		return NetworkError, false
-	case says("failed to parse certificate"):
-		return Unreadable, true
-	case says("protocol version"):
-		return OldTLS, true
-	case says("certificate required"), says("bad certificate"):
-		return ClientCertificateWanted, true
-	case says("unrecognized name"), says("internal error"):
-		return NameUnknownToTLS, true
+		return NoTLS
+	case says(err, "failed to parse certificate"):
+		return Unreadable
+	case says(err, "protocol version"):
+		return OldTLS
+	case says(err, "certificate required", "bad certificate"):
+		return ClientCertificateWanted
+	case says(err, "unrecognized name", "internal error"):
+		return NameUnknownToTLS
 	default:
-		return HandshakeFailed, true
+		return HandshakeFailed
 	}
 }
 
