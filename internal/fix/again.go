@@ -23,7 +23,7 @@ const (
 // Fix mends what was seen, checks again, and mends what that uncovers. It returns the last observations.
 func (r *Run) Fix(ctx context.Context, runner *run.Runner, job run.Job, seen checks.Observations) checks.Observations {
 	selection, patience := job.Selection(time.Now()), patienceFor(job, seen)
-	for before := seen; r.Mend(ctx, seen, selection); before = seen {
+	for before := seen; ctx.Err() == nil && r.Mend(ctx, seen, selection); before = seen {
 		runner.ForgetScans()
 		if job.Server != nil { // the next check starts it again, and a new server has nothing to catch up with
 			job.Server.Stop()
