@@ -81,6 +81,21 @@ func TestLabelBarsAURLThatIsQueuedAlready(t *testing.T) {
 	}
 }
 
+func TestLinkToAPlaceInAPageBarsNoPage(t *testing.T) {
+	s := shop(0, routes{
+		"/{$}":         linking(`<a href="/kept/0">A post</a><a href="/kept/0#respond">Leave a Comment</a>`),
+		"/sitemap.xml": text("/kept/list\n/kept/1\n/kept/2\n/kept/never-1\n/kept/never-2\n/kept/never-3\n"), "/kept/": linking(""),
+		"/kept/list": linking(`<a href="1#respond">Leave a comment</a><a href="2#Map.delete">delete()</a><a href="never-0#respond">Leave a comment</a>
+			<a href="never-1#top">Delete</a><a href="never-2#top" data-confirm="Sure?">a</a><a href="never-3" class="add-margin">Delete</a>`),
+	})
+	if crawl := crawlWith(t.Context(), t, testkit.Serve(t, s), 1, nil); s.askedFor("never") || paths(crawl) != "/ /kept/0 /kept/1 /kept/2 /kept/list" {
+		t.Errorf("checked %s; asked for what acts: %t", paths(crawl), s.askedFor("never"))
+	}
+	if crawl := crawlWith(t.Context(), t, testkit.Serve(t, s), 1, signedIn("/**")); paths(crawl) != "/ /kept/list" {
+		t.Errorf("signed in, it checked %s", paths(crawl))
+	}
+}
+
 func TestLostSession(t *testing.T) {
 	form := linking(`<input type="password">`)
 	for name, c := range map[string]struct {

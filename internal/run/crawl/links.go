@@ -30,11 +30,13 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 		}
 		switch {
 		case link.Has("download") || link.HasRel("nofollow") || action.IsButton(link):
-		case progress == queued && c.actions.IsShopButton(link):
-		case action.QueryActs(link.URL) || c.actions.LinkActs(link):
+		case !action.QueryActs(link.URL) && !c.actions.LinkActs(link):
+			if progress == unknown {
+				pages = append(pages, page)
+			}
+		case c.actions.NamesPlaceInPage(link), progress == queued && c.actions.IsShopButton(link):
+		default:
 			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))
-		case progress == unknown:
-			pages = append(pages, page)
 		}
 	}
 	if isCut && ctx.Err() == nil {

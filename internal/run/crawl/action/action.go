@@ -77,17 +77,31 @@ func QueryActs(u *url.URL) bool {
 
 // LinkActs judges a link by its attributes and by what it is called.
 func (j Judge) LinkActs(link probe.Link) bool {
+	return asksToConfirm(link) ||
+		slices.ContainsFunc(namesInCode(link), func(name string) bool { return read(wordsOf(name), 0) >= phrase }) && !isInLibrary(link.URL) ||
+		slices.ContainsFunc(link.Labels, func(label string) bool { return j.labelActs(label, link.URL) })
+}
+
+func asksToConfirm(link probe.Link) bool {
 	for _, attribute := range link.Attributes {
-		switch name, value := attribute.Key, attribute.Val; {
-		case strings.Contains(name, "confirm"), strings.Contains(name, "click") && strings.Contains(strings.ToLower(value), "confirm"):
+		if name := attribute.Key; strings.Contains(name, "confirm") || strings.Contains(name, "click") && strings.Contains(strings.ToLower(attribute.Val), "confirm") {
 			return true
-		case name == "class" || name == "id" || name == "data-action" || name == "data-testid":
-			if !isInLibrary(link.URL) && slices.ContainsFunc(strings.Fields(value), func(class string) bool { return read(wordsOf(class), 0) >= phrase }) {
-				return true
-			}
 		}
 	}
-	return slices.ContainsFunc(link.Labels, func(label string) bool { return j.labelActs(label, link.URL) })
+	return false
+}
+
+// namesInCode returns what the site's styles, scripts and tests call a link.
+func namesInCode(link probe.Link) (names []string) {
+	for _, attribute := range []string{"class", "id", "data-action", "data-testid"} {
+		names = append(names, strings.Fields(link.Get(attribute))...)
+	}
+	return names
+}
+
+// wordsAbout returns the words of everything that a link is called.
+func wordsAbout(link probe.Link) []string {
+	return wordsOf(strings.Join(append(namesInCode(link), link.Labels...), " "))
 }
 
 func (j Judge) labelActs(label string, target *url.URL) bool {
@@ -132,7 +146,18 @@ func IsButton(link probe.Link) bool {
 // IsShopButton reports whether a link only adds something, for a visitor who is not signed in. Shops put "Add to cart"
 // on links to a product's own page, so it is no reason to give up a page that was found another way.
 func (j Judge) IsShopButton(link probe.Link) bool {
-	return !j.SignedIn && slices.Contains(wordsOf(link.Get("class")+" "+strings.Join(link.Labels, " ")), "add")
+	words := wordsAbout(link)
+	return !j.SignedIn && slices.Contains(words, "add") && !slices.ContainsFunc(words, isStrong)
+}
+
+// NamesPlaceInPage reports whether a link's words are about the place that its fragment names, as "Leave a comment" is
+// of #respond and "delete()" of #Map.delete. For a visitor who is not signed in, they then say nothing of the page.
+func (j Judge) NamesPlaceInPage(link probe.Link) bool {
+	if j.SignedIn || link.URL.Fragment == "" || QueryActs(link.URL) || asksToConfirm(link) {
+		return false
+	}
+	place := wordsOf(link.URL.Fragment)
+	return !slices.ContainsFunc(wordsAbout(link), func(word string) bool { return isStrong(word) && !slices.Contains(place, word) })
 }
 
 // acts settles a reading by where it leads. hasID says that a record's number stands next to the words.
