@@ -1,9 +1,7 @@
 package crawl
 
 import (
-	"maps"
 	"net/url"
-	"slices"
 	"strings"
 
 	"botscent/internal/base/redact"
@@ -13,18 +11,21 @@ import (
 )
 
 // keepCookies remembers the cookies of these visits, since a URL that another page leads to may hold one.
-// A cookie that is itself an address, such as the last page seen, is no reason to hide that page.
 func (c *crawl) keepCookies(visits checks.Visits) {
 	for _, value := range run.CookiesOf(visits) {
-		plain, _ := url.QueryUnescape(value)
-		isAddress := strings.HasPrefix(plain, "/") || strings.HasPrefix(plain, "http://") || strings.HasPrefix(plain, "https://")
-		if !isAddress && len(value) <= maxPath {
+		if len(value) <= maxPath && !startsWith(value, "/") {
 			c.cookies.add(value)
 		}
 	}
 }
 
-// secrets returns those of the whole crawl, once it has ended.
+func startsWith(cookie, prefix string) bool {
+	plain, _ := url.QueryUnescape(cookie)
+	return strings.HasPrefix(plain, prefix)
+}
+
+// secrets returns those of the whole crawl, once it has ended. A cookie that is itself an address of the site, such as
+// the last page seen, is no reason to hide that page. The start page sets its cookies before the site's home is known.
 func (c *crawl) secrets() *redact.Secrets {
 	given := c.given
 	if probe.HasOnlyContentQuery(given.URL) { // it is then a page's name
@@ -33,6 +34,10 @@ func (c *crawl) secrets() *redact.Secrets {
 	}
 	secrets := c.runner.Secrets(given, checks.Observations{})
 	secrets.Allow(c.home + "/")
-	secrets.Add(slices.Collect(maps.Keys(c.cookies.members))...)
+	for value := range c.cookies.members {
+		if !startsWith(value, c.home+"/") {
+			secrets.Add(value)
+		}
+	}
 	return secrets
 }

@@ -215,6 +215,14 @@ func TestCookieThatNamesTheLandingPageHidesNoPage(t *testing.T) {
 	}
 }
 
+func TestCookieThatNamesAnotherSiteIsHidden(t *testing.T) {
+	const secret = "https%3A%2F%2Fhooks.example%2F5E1A0C7B9D3F42A8"
+	crawl := crawled(t, shop(0, routes{"/{$}": samplesite.WithHeader("Set-Cookie", "hook="+secret, linking(`<a href="/go/`+secret+`">a</a>`)), "/go/": linking("")}), nil)
+	if paths(crawl) != "/ /go/(redacted)" {
+		t.Errorf("got %s", paths(crawl))
+	}
+}
+
 func TestSessionInEveryLinkMakesNoNewPages(t *testing.T) {
 	var sessions atomic.Int64
 	rewriting := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
