@@ -59,7 +59,7 @@ func (c *crawl) allowForQueryRule(p *page) {
 // rehearse takes these steps after the person's visit, in place of any taken before, and cleans up after them.
 func (c *crawl) rehearse(ctx context.Context, p *page, known checks.CacheTraits, steps ...run.Step) {
 	asPerson := append(checks.Visits{p.seen.PageVisit()}, c.start.guards...)
-	for range maxRehearsals {
+	for try, refused := 0, 0; try < maxTries && refused < maxRehearsals; try++ {
 		if c.agentsDoHarm.Load() {
 			known.Leaks, known.IgnoresQueries, steps = true, true, nil
 		}
@@ -67,8 +67,12 @@ func (c *crawl) rehearse(ctx context.Context, p *page, known checks.CacheTraits,
 		c.take(ctx, p.job, &p.seen, append(steps, run.LookAfterLeak)...)
 		c.learnFrom(p)
 		c.take(ctx, p.job, &p.seen, run.CleanUp, run.AskOrigin)
-		if p.seen.Leaks() || !p.seen.Visits.Has(checks.ToUnused, c.wasHeldBack) {
+		held := p.seen.Visits.Last(checks.ToUnused, c.wasHeldBack)
+		if p.seen.Leaks() || !held.Made() {
 			return
+		}
+		if c.pace.timesAlone(held.Response.URL) > 0 {
+			refused++
 		}
 	}
 }

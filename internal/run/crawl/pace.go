@@ -121,10 +121,13 @@ func (p *pace) pauseLeft() time.Duration {
 }
 
 // isClosed reports whether this URL keeps being refused while the rest of the site answers.
-func (p *pace) isClosed(page *url.URL) bool {
+func (p *pace) isClosed(page *url.URL) bool { return p.timesAlone(page) > 1 }
+
+// timesAlone counts a URL's last refusals after which the rest of the site answered.
+func (p *pace) timesAlone(page *url.URL) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.refused[page.String()].alone > 1
+	return p.refused[page.String()].alone
 }
 
 // mayBeAlone believes a URL's first 429, and its first 503 that names a short pause while no page is known to be closed.

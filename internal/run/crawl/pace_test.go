@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -48,16 +49,18 @@ func TestWhatPausesTheWholeCrawl(t *testing.T) {
 		"pauses past their total":       {false, repeated(3, answer{"/a", 429, "50"}, answer{"/b", 200, ""}), 150 * time.Second, true, "2 minutes in all"},
 		"pauses and nothing in between": {false, repeated(11, answer{"/a", 429, ""}), 11 * time.Second, true, "10 pauses in a row"},
 	} {
-		var stop string
-		p := newPace(1, pushback{func() bool { return c.siteAnswers }, func() {}, func(reason string) { stop = reason }})
-		for _, each := range c.answers {
-			p.resumeAt = time.Time{} // any pause is over
-			p.underWay <- struct{}{}
-			p.Heard(probe.Visit{Response: &probe.Response{URL: &url.URL{Path: each.path}, Status: each.status, Header: http.Header{"Retry-After": {each.retryAfter}}}})
-		}
-		if slowed := p.limiter.Limit() < rate.Inf; p.paused.Round(time.Second) != c.paused || slowed != c.slowed || !strings.Contains(stop, c.stop) || (stop == "") != (c.stop == "") {
-			t.Errorf("%s: paused for %s; slowed: %t; stop: %q", name, p.paused, slowed, stop)
-		}
+		synctest.Test(t, func(t *testing.T) {
+			var stop string
+			p := newPace(1, pushback{func() bool { return c.siteAnswers }, func() {}, func(reason string) { stop = reason }})
+			for _, each := range c.answers {
+				p.resumeAt = time.Time{} // any pause is over
+				p.underWay <- struct{}{}
+				p.Heard(probe.Visit{Response: &probe.Response{URL: &url.URL{Path: each.path}, Status: each.status, Header: http.Header{"Retry-After": {each.retryAfter}}}})
+			}
+			if slowed := p.limiter.Limit() < rate.Inf; p.paused != c.paused || slowed != c.slowed || !strings.Contains(stop, c.stop) || (stop == "") != (c.stop == "") {
+				t.Errorf("%s: paused for %s; slowed: %t; stop: %q", name, p.paused, slowed, stop)
+			}
+		})
 	}
 }
 
@@ -69,19 +72,31 @@ func TestClosedSectionIsAFailureOfItsPagesAlone(t *testing.T) {
 }
 
 func TestShortOutageBreaksNoPage(t *testing.T) {
-	for _, jobs := range []int{1, DefaultJobs} { // with one job, a single page meets the whole outage
-		var outage atomic.Int64
-		inner := shop(2, nil)
-		crawl := crawlWith(t.Context(), t, testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == "/docs/1" && outage.CompareAndSwap(0, 1) || outage.Load() > 0 && outage.Add(1) < 12 {
-				w.Header().Set("Retry-After", "0")
-				w.WriteHeader(http.StatusServiceUnavailable)
-				return
+	for name, c := range map[string]struct {
+		jobs    int // with one, a single page meets the whole outage
+		atAgent bool
+	}{
+		"one job, at the person's request":   {1, false},
+		"one job, at the agent's request":    {1, true},
+		"many jobs, at the person's request": {DefaultJobs, false},
+		"many jobs, at the agent's request":  {DefaultJobs, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var outage atomic.Int64
+			inner := shop(2, nil)
+			crawl := crawlWith(t.Context(), t, testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				begins := r.URL.Path == "/docs/1" && strings.Contains(r.UserAgent(), probe.AgentName) == c.atAgent
+				if begins && outage.CompareAndSwap(0, 1) || outage.Load() > 0 && outage.Add(1) < 12 {
+					w.Header().Set("Retry-After", "0")
+					w.WriteHeader(http.StatusServiceUnavailable)
+					return
+				}
+				inner.ServeHTTP(w, r)
+			})), c.jobs, nil)
+			if crawl.Verdict != report.Installed || outage.Load() < 12 {
+				t.Errorf("got %+v, %q", crawl.Problems, crawl.Notes)
 			}
-			inner.ServeHTTP(w, r)
-		})), jobs, nil)
-		if crawl.Verdict != report.Installed {
-			t.Errorf("with %d jobs: got %+v, %q", jobs, crawl.Problems, crawl.Notes)
-		}
+		})
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxRehearsals is how often the agent's side is tried while the whole site pushes back.
+	// maxRehearsals is how often the agent's side is tried while the site turns it away and serves the start page.
 	maxRehearsals = 3
 	// maxTries, of two requests each, let a page outlast any outage that the crawl itself waits for.
 	maxTries = maxPausesInARow/2 + 1
