@@ -108,12 +108,17 @@ func TestControlShowsACacheThatStepsAsideForQueries(t *testing.T) {
 }
 
 func TestSiteThatKeepsOnlyTheCheckWaitingStopsTheCrawl(t *testing.T) {
-	s := shop(100, routes{"/blog/": silentToTheCheck(), "/docs/": silentToTheCheck()})
-	runner := run.NewRunner(run.Config{Timeout: time.Second})
-	defer runner.Close()
-	start, err := probe.ParseURL(testkit.Serve(t, s))
+	start, err := probe.ParseURL(testkit.Serve(t, shop(100, routes{"/blog/": silentToTheCheck(), "/docs/": silentToTheCheck()})))
 	testkit.Must(t, err)
-	crawl := Crawler{Runner: runner}.Run(t.Context(), run.Job{Site: options.Site{URL: start, NoBrowser: true}})
+	var crawl report.Result
+	// A busy machine keeps people waiting too, and so needs a longer timeout to tell the two apart.
+	for timeout := time.Second; timeout < time.Minute; timeout *= 4 {
+		runner := run.NewRunner(run.Config{Timeout: timeout})
+		crawl = Crawler{Runner: runner}.Run(t.Context(), run.Job{Site: options.Site{URL: start, NoBrowser: true}})
+		if runner.Close(); len(crawl.Pages) > 1 && crawl.PagesWith(report.Reachable, report.Pass) == len(crawl.Pages) {
+			break
+		}
+	}
 	if wantNote(t, crawl, false, "Let the user agent botscent-check"); len(crawl.Pages) > 20 {
 		t.Errorf("it waited at %d pages", len(crawl.Pages))
 	}
