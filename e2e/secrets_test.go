@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"io"
 	"net/http"
 	"testing"
 
@@ -40,4 +41,14 @@ func TestErrorsAreNotQuotedAfterMoreCookiesThanAreKept(t *testing.T) {
 	t.Parallel()
 	site := installed(inline("for (let i = 0; i < 100; i++) document.cookie = 'a=' + i + 'x'.repeat(3000); throw Error('its words')"))
 	check(t, testkit.Serve(t, site)).want(1, "page-script=page-half-page-error").hides("its words")
+}
+
+func TestBytesPastTheDeclaredLengthAreNotQuoted(t *testing.T) {
+	t.Parallel()
+	overlong := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		connection, _, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		_, _ = io.WriteString(connection, "HTTP/1.1 302 Found\r\nLocation: /de\r\nContent-Length: 5\r\n\r\nMoved "+secret) // the check then fails
+	})
+	check(t, testkit.Serve(t, route("/de", samplesite.Healthy(), overlong)), "--no-browser").shows("/de").hides(secret)
 }

@@ -7,10 +7,12 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -78,6 +80,18 @@ func (c *Client) Close() {
 	c.older.CloseIdleConnections()
 }
 
+// send asks once more if a connection that was used before gives no HTTP. It may hold the rest of the
+// last answer, from a server whose Content-Length was too short.
+func (c *Client) send(ctx context.Context, request *http.Request) (*http.Response, error) {
+	var reused atomic.Bool
+	request = request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) { reused.Store(got.Reused) }}))
+	answer, err := c.roundTrip(request)
+	if err != nil && reused.Load() && says(err, "malformed HTTP") {
+		return c.roundTrip(request)
+	}
+	return answer, err
+}
+
 // roundTrip sends an empty user agent over HTTP/1.1 where it can, since Go's HTTP/2 leaves that header out.
 // Like Chrome, it also goes back to HTTP/1.1 when a server demands it.
 func (c *Client) roundTrip(request *http.Request) (*http.Response, error) {
@@ -109,7 +123,7 @@ func (c *Client) get(ctx context.Context, u *url.URL, navigation Navigation, coo
 	defer abort()
 	request := &http.Request{Method: http.MethodGet, URL: c.asSent(u), Header: navigationHeaders(u, navigation, cookies)}
 	sentAt := time.Now()
-	answer, err := c.roundTrip(request.WithContext(ctx)) //nolint:bodyclose // release closes it
+	answer, err := c.send(ctx, request) //nolint:bodyclose // release closes it
 	if err != nil {
 		return nil, err
 	}

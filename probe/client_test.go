@@ -117,3 +117,20 @@ func TestBodyIsReadThroughEachCoding(t *testing.T) {
 		}
 	}
 }
+
+func TestBytesPastTheDeclaredLengthAreNotTheNextAnswer(t *testing.T) {
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" {
+			return
+		}
+		connection, incoming, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		fmt.Fprint(connection, "HTTP/1.1 302 Found\r\nLocation: /de\r\nContent-Length: 5\r\n\r\nMoved")
+		if _, err := http.ReadRequest(incoming.Reader); err == nil {
+			fmt.Fprint(connection, " on\nHTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")
+		}
+	})
+	if got := visit(t, Navigation{URL: site}); !got.GotPage() {
+		t.Errorf("got %+v", got.Failure)
+	}
+}

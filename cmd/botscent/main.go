@@ -3,6 +3,8 @@ package main
 
 import (
 	"context"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"syscall"
@@ -14,6 +16,7 @@ import (
 const signalBase = 128
 
 func main() {
+	log.SetOutput(io.Discard) // net/http would quote a server's stray bytes there, uncleaned
 	ctx, cancel := context.WithCancel(context.Background())
 	// The command ends by itself after a signal, once Chrome and its files are gone.
 	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal, 1)
