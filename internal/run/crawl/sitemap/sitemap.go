@@ -114,14 +114,16 @@ func (m *meter) Read(into []byte) (int, error) {
 
 func readLines(text *bufio.Reader, metered *meter, found func(Entry)) error {
 	for entries := 0; ; metered.sinceToken = 0 {
-		line, err := text.ReadString('\n')
+		lines, err := text.ReadString('\n')
 		isLast := errors.Is(err, io.EOF)
 		if err != nil && !isLast {
 			return err
 		}
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "/") || strings.HasPrefix(strings.ToLower(line), "http") {
-			found(Entry{Location: line})
-			entries++
+		for line := range strings.SplitSeq(lines, "\r") { // a line can also end with that alone
+			if line = strings.TrimSpace(line); strings.HasPrefix(line, "/") || strings.HasPrefix(strings.ToLower(line), "http") {
+				found(Entry{Location: line})
+				entries++
+			}
 		}
 		if isLast && entries == 0 {
 			return ErrNoSitemap

@@ -105,3 +105,10 @@ func FuzzRead(f *testing.F) {
 		})
 	})
 }
+
+func TestLinesEndInAnyWay(t *testing.T) {
+	var got string
+	if _, err := Read(strings.NewReader("/a\r/b\r\n/c\n/d\r"), func(entry Entry) { got += entry.Location + " " }); err != nil || got != "/a /b /c /d " {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
