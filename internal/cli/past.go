@@ -107,9 +107,10 @@ func keyNameOf(name string, sharesURL, crawled bool) string {
 func savedResult(system System, site sitelist.Site) (last report.Result, found bool) {
 	store := storeOf(system, site.Project)
 	key := report.Key{Kind: report.OfCheck, URL: probe.Display(site.URL), Query: history.QueryOf(site.URL), Name: keyNameOf(site.Name, site.SharesURL, site.Crawl)}
+	var newest history.Record
 	for _, key.Credentials = range []bool{false, true} {
-		if record, err := store.Load(key); err == nil && record.Last.RanAt.After(last.RanAt) {
-			last, found = record.Last, true
+		if record, err := store.Load(key); err == nil && record.IsNewerThan(newest) {
+			newest, last, found = record, record.Last, true
 			last.Standing = history.Compare(last, last, record.Kept).Standing
 		}
 	}

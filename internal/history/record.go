@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 
+	"botscent/internal/base/safefile"
 	"botscent/probe"
 	"botscent/report"
 )
@@ -33,6 +34,14 @@ type Record struct {
 	Kept    Kept          `json:"untested_since,omitzero"`
 	// Path is the file that it was read from.
 	Path string `json:"-"`
+}
+
+// IsNewerThan goes by the files where two runs are of one second, which is as fine as results are timed.
+func (r Record) IsNewerThan(other Record) bool {
+	if r.Last.RanAt.Equal(other.Last.RanAt) {
+		return safefile.Modified(r.Path).After(safefile.Modified(other.Path))
+	}
+	return r.Last.RanAt.After(other.Last.RanAt)
 }
 
 // Listing is a site's place in a list.

@@ -77,7 +77,7 @@ func stillListed(records []Record, listed func(list string) map[string]string) (
 			}
 			place := Listing{List: listing.List, Entry: listing.Entry}
 			if at, twice := places[place]; twice { // it has gained or lost its credentials
-				if record.Last.RanAt.After(counted[at].Last.RanAt) {
+				if record.IsNewerThan(counted[at]) {
 					counted[at] = record
 				}
 				continue

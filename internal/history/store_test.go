@@ -42,6 +42,21 @@ func TestAStoreOfFormatOneStillOpens(t *testing.T) {
 	}
 }
 
+func TestOfTwoRunsInOneSecondTheLaterCounts(t *testing.T) {
+	for _, lastSignedIn := range []bool{false, true} {
+		s, key := open(t.TempDir(), "."), shop
+		for i, signedIn := range []bool{!lastSignedIn, lastSignedIn} {
+			key.Credentials = signedIn
+			testkit.Must(t, s.Save(key, Listing{Name: "shop", List: "a.yaml", Entry: "e"}, ran()))
+			testkit.Must(t, os.Chtimes(s.pathOf(key), time.Time{}, ranAt.Add(time.Duration(i)*time.Second/2)))
+		}
+		got := s.Status(Present{Listed: func(string) map[string]string { return map[string]string{"e": "shop"} }}).Results
+		if len(got) != 1 || got[0].Credentials != lastSignedIn {
+			t.Errorf("the last run had credentials: %t; got %+v", lastSignedIn, got)
+		}
+	}
+}
+
 func TestAStoreOfTheSecondReleaseOpensWholeAndGoesOn(t *testing.T) {
 	released := filepath.Join("..", "..", "testdata", "released", "0.2.0")
 	var want report.Status
