@@ -148,8 +148,10 @@ func (p *past) of(ctx context.Context, system System, job run.Job, key report.Ke
 	}
 	compared, isInFile := p.inFile[listing.Name]
 	if result.Scope() == report.WholeInstall && ctx.Err() == nil && p.saves(system) {
-		if was := record.Listing; listing.Name == "" && was.List != "" && activeSites(system, store, was.List)[was.Entry] != "" {
-			listing = was // a check by hand does not take a site out of its list
+		if was := record.Listing; listing.Name == "" && was.List != "" {
+			if site, isListed := activeSites(system, store, was.List)[was.Entry]; isListed && !store.HasMoved(record, site) {
+				listing = was // a check by hand does not take a site out of its list
+			}
 		}
 		if err := store.Save(key, listing, result); !errors.Is(err, report.ErrNewer) { // that file has been named
 			p.unsaid = err

@@ -46,7 +46,8 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 		return 0, err
 	}
 	store := storeOf(system, job.Project)
-	present := history.Present{Time: time.Now(), MaxAge: c.maxAge, Listed: func(list string) map[string]string { return activeSites(system, store, list) }}
+	present := history.Present{Time: time.Now(), MaxAge: c.maxAge}
+	present.Listed = func(list string) map[string]history.ListedSite { return activeSites(system, store, list) }
 	if job.Opened != nil {
 		present.Head = job.Opened.Head(ctx)
 	}
@@ -58,7 +59,7 @@ func (c *statusCommand) run(ctx context.Context, system System, operands []strin
 }
 
 // activeSites is history.Present's Listed. A site that names a project has left every other store.
-func activeSites(system System, store *history.Store, path string) map[string]string {
+func activeSites(system System, store *history.Store, path string) map[string]history.ListedSite {
 	if !isRegular(path) {
 		return nil
 	}
@@ -66,11 +67,12 @@ func activeSites(system System, store *history.Store, path string) map[string]st
 	if err != nil {
 		return nil
 	}
-	names := map[string]string{}
+	sites := map[string]history.ListedSite{}
 	for _, site := range list.Sites {
 		if !site.Paused && (!isFolder(site.Project) || storeOf(system, site.Project).Dir() == store.Dir()) {
-			names[history.EntryOf(site.URL, keyNameOf(site.Name, site.SharesURL, site.Crawl))] = site.Name
+			entry := history.EntryOf(site.URL, keyNameOf(site.Name, site.SharesURL, site.Crawl))
+			sites[entry] = history.ListedSite{Name: site.Name, HasProject: site.Project != ""}
 		}
 	}
-	return names
+	return sites
 }

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -21,14 +22,20 @@ type Present struct {
 	MaxAge time.Duration
 	// Head is the project's commit, or "" if it has none.
 	Head string
-	// Listed returns the names of a list's sites that are not paused, by their Entry. It is nil for a list that cannot be read.
-	Listed func(list string) map[string]string
+	// Listed returns a list's sites that are not paused, by their Entry. It is nil for a list that cannot be read.
+	Listed func(list string) map[string]ListedSite
+}
+
+// ListedSite is a site as its list has it now.
+type ListedSite struct {
+	Name       string
+	HasProject bool
 }
 
 // Status returns the saved results, and names the files that cannot be trusted.
 func (s *Store) Status(now Present) (status report.Status) {
 	records, unreadable := s.records()
-	for _, record := range stillListed(now.withoutLeftovers(records), now.Listed) {
+	for _, record := range s.stillListed(now.withoutLeftovers(records), now) {
 		last := record.Last
 		saved := report.SavedResult{
 			Key: record.Key, Verdict: last.Verdict, RanAt: last.RanAt, Head: last.Head, CutShort: last.CutShort,
@@ -59,20 +66,20 @@ func (now Present) withoutLeftovers(records []Record) []Record {
 	})
 }
 
-// stillListed leaves out the sites that were paused or have left their list, and gives the others their present names.
-func stillListed(records []Record, listed func(list string) map[string]string) (counted []Record) {
-	lists, places := map[string]map[string]string{"": nil}, map[Listing]int{}
+// stillListed leaves out the sites that were paused or have left their list or this project, and gives the others their present names.
+func (s *Store) stillListed(records []Record, now Present) (counted []Record) {
+	lists, places := map[string]map[string]ListedSite{"": nil}, map[Listing]int{}
 	for _, record := range records {
 		listing := &record.Listing
 		if _, read := lists[listing.List]; !read {
-			lists[listing.List] = listed(listing.List)
+			lists[listing.List] = now.Listed(listing.List)
 		}
-		names := lists[listing.List]
-		if names == nil && listing.Paused {
+		sites := lists[listing.List]
+		if sites == nil && listing.Paused {
 			continue
 		}
-		if names != nil {
-			if listing.Name = names[listing.Entry]; listing.Name == "" {
+		if sites != nil {
+			if listing.Name = sites[listing.Entry].Name; listing.Name == "" {
 				continue
 			}
 			place := Listing{List: listing.List, Entry: listing.Entry}
@@ -86,7 +93,28 @@ func stillListed(records []Record, listed func(list string) map[string]string) (
 		}
 		counted = append(counted, record)
 	}
-	return counted
+	return slices.DeleteFunc(counted, func(r Record) bool {
+		site, isListed := lists[r.Listing.List][r.Listing.Entry]
+		return isListed && now.staleness(runOf(r.Last)) != "" && s.HasMoved(r, site)
+	})
+}
+
+// HasMoved reports whether a site that was checked with this project has lost it in its list, and has since been saved
+// in another store. The list alone cannot tell, since a site without a project is saved wherever the sweep runs.
+func (s *Store) HasMoved(record Record, site ListedSite) bool {
+	if site.HasProject || !slices.Contains(record.Last.Sources, report.FromProject) {
+		return false
+	}
+	key := record.Key
+	for _, dir := range matching(filepath.Dir(s.dir), "*") {
+		for _, key.Credentials = range []bool{false, true} {
+			other, err := (&Store{dir: dir}).Load(key)
+			if err == nil && dir != s.dir && other.Listing.List == record.Listing.List && other.IsNewerThan(record) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // staleness says why a run no longer counts, if it does not. One without the project, such as that of a listed site which names none, is of no commit.

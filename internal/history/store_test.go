@@ -50,7 +50,7 @@ func TestOfTwoRunsInOneSecondTheLaterCounts(t *testing.T) {
 			testkit.Must(t, s.Save(key, Listing{Name: "shop", List: "a.yaml", Entry: "e"}, ran()))
 			testkit.Must(t, os.Chtimes(s.pathOf(key), time.Time{}, ranAt.Add(time.Duration(i)*time.Second/2)))
 		}
-		got := s.Status(Present{Listed: func(string) map[string]string { return map[string]string{"e": "shop"} }}).Results
+		got := s.Status(Present{Listed: func(string) map[string]ListedSite { return map[string]ListedSite{"e": {Name: "shop"}} }}).Results
 		if len(got) != 1 || got[0].Credentials != lastSignedIn {
 			t.Errorf("the last run had credentials: %t; got %+v", lastSignedIn, got)
 		}
@@ -100,14 +100,14 @@ func TestAnUntestedFailureCountsWhileItIsFresh(t *testing.T) {
 func TestStatusFollowsTheList(t *testing.T) {
 	for name, c := range map[string]struct {
 		list   string
-		listed map[string]string
+		listed map[string]ListedSite
 		paused bool
 		want   string
 	}{
-		"listed":                 {"a.yaml", map[string]string{"e": "shop"}, false, "shop"},
-		"renamed":                {"a.yaml", map[string]string{"e": "store"}, false, "store"},
-		"gone":                   {"a.yaml", map[string]string{"f": "blog"}, false, ""},
-		"no longer paused":       {"a.yaml", map[string]string{"e": "shop"}, true, "shop"},
+		"listed":                 {"a.yaml", map[string]ListedSite{"e": {Name: "shop"}}, false, "shop"},
+		"renamed":                {"a.yaml", map[string]ListedSite{"e": {Name: "store"}}, false, "store"},
+		"gone":                   {"a.yaml", map[string]ListedSite{"f": {Name: "blog"}}, false, ""},
+		"no longer paused":       {"a.yaml", map[string]ListedSite{"e": {Name: "shop"}}, true, "shop"},
 		"its list is unreadable": {"a.yaml", nil, false, "shop"},
 		"paused in a piped list": {"", nil, true, ""},
 	} {
@@ -120,11 +120,50 @@ func TestStatusFollowsTheList(t *testing.T) {
 			testkit.Must(t, s.Pause(shop))
 		}
 		var got string
-		for _, result := range s.Status(Present{Listed: func(string) map[string]string { return c.listed }}).Results {
+		for _, result := range s.Status(Present{Listed: func(string) map[string]ListedSite { return c.listed }}).Results {
 			got += result.Name
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestASiteThatLostItsProjectStopsCountingThere(t *testing.T) {
+	type sweep struct {
+		list     string
+		after    time.Duration
+		signedIn bool
+	}
+	later := sweep{list: "a.yaml", after: time.Minute}
+	for name, c := range map[string]struct {
+		elsewhere                           sweep
+		hasProject, neverHadOne, stillFresh bool
+		results                             int
+	}{
+		"swept elsewhere since":      {elsewhere: later},
+		"and has gained credentials": {elsewhere: sweep{"a.yaml", time.Minute, true}},
+		"swept here last":            {elsewhere: sweep{list: "a.yaml", after: -time.Minute}, results: 1},
+		"swept from another list":    {elsewhere: sweep{list: "b.yaml", after: time.Minute}, results: 1},
+		"has its project again":      {elsewhere: later, hasProject: true, results: 1},
+		"swept from two folders":     {elsewhere: later, neverHadOne: true, results: 1},
+		"still fresh":                {elsewhere: later, stillFresh: true, results: 1},
+	} {
+		state, here, there, key := t.TempDir(), ran(), ran(), shop
+		if here.Sources = []report.Source{report.FromProject}; c.neverHadOne {
+			here.Sources = nil
+		}
+		there.RanAt, key.Credentials = here.RanAt.Add(c.elsewhere.after), c.elsewhere.signedIn
+		project := open(state, "shop")
+		testkit.Must(t, project.Save(shop, Listing{Name: "shop", List: "a.yaml", Entry: "e"}, here))
+		testkit.Must(t, open(state, ".").Save(key, Listing{Name: "shop", List: c.elsewhere.list, Entry: "e"}, there))
+		now := Present{Time: here.RanAt.Add(time.Hour), MaxAge: time.Minute, Head: here.Head}
+		if c.stillFresh {
+			now.MaxAge = DefaultMaxAge
+		}
+		now.Listed = func(string) map[string]ListedSite { return map[string]ListedSite{"e": {"shop", c.hasProject}} }
+		if got := project.Status(now).Results; len(got) != c.results {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }
