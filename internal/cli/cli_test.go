@@ -26,6 +26,14 @@ func invoke(t *testing.T, env map[string]string, args ...string) (exit report.Ex
 	return exit, out.String(), errs.String()
 }
 
+func TestVersionIsPrintedWhateverTheOperands(t *testing.T) {
+	for _, name := range commandNames() {
+		if exit, stdout, stderr := invoke(t, nil, name, "one", "two", "--version"); exit != report.ExitOK || stdout != Version+"\n" {
+			t.Errorf("%s: exit %d, printed %q, and said %q", name, exit, stdout, stderr)
+		}
+	}
+}
+
 func TestUsageErrorsNameTheNextStepAndSendNothing(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was sent") }))
 	defer server.Close()

@@ -56,8 +56,8 @@ func intoCount(target *int, most int) func(string) error {
 
 // atMost refuses more operands with the command's own advice, since Cobra's error would name no next step.
 func atMost(operands int, advice string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, given []string) error {
-		if len(given) > operands {
+	return func(cmd *cobra.Command, given []string) error {
+		if onlyVersion, _ := cmd.Flags().GetBool("version"); len(given) > operands && !onlyVersion {
 			return errors.New(advice)
 		}
 		return nil
