@@ -132,15 +132,31 @@ func (r *Run) addPackage(ctx context.Context, remedy checks.Remedy, command inst
 	return nil
 }
 
-// runManager also writes the line that pip does not. It drafts that first, so that nothing is installed that cannot be listed.
+// runManager also writes the line that pip does not. It drafts that before, so that nothing is installed
+// that cannot be listed, and again after, since the file may have been edited while pip ran.
 func (r *Run) runManager(ctx context.Context, row report.LedgerRow, command install.Command) ([]ledger.Change, error) {
-	line := &draft{Run: r, ctx: ctx}
-	if name := command.Requirements; name != "" {
-		if err := line.editBytes(name, func(content []byte) ([]byte, error) { return install.WithRequirement(name, content) }); err != nil {
-			return nil, err
-		}
+	if command.Requirements == "" {
+		return r.ledgerRun().Watch(row, command.Files, func() error { return command.Run(ctx) })
 	}
-	return r.ledgerRun().Watch(row, command.Files, func() error { return command.Run(ctx) }, line.changes)
+	if _, err := r.draftRequirement(ctx, command.Requirements); err != nil {
+		return nil, err
+	}
+	if err := command.Run(ctx); err != nil {
+		return nil, err
+	}
+	changes, err := r.draftRequirement(ctx, command.Requirements)
+	if err != nil {
+		return nil, err
+	}
+	return changes, r.ledgerRun().Write(row, changes)
+}
+
+func (r *Run) draftRequirement(ctx context.Context, name string) ([]ledger.Change, error) {
+	line := &draft{Run: r, ctx: ctx}
+	if err := line.editBytes(name, func(content []byte) ([]byte, error) { return install.WithRequirement(name, content) }); err != nil {
+		return nil, err
+	}
+	return line.changes, r.Ledger.Writable(line.changes[0])
 }
 
 // feasible leaves to the owner a half whose package or script could not be had, if the other half can be installed.

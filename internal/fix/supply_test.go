@@ -108,6 +108,27 @@ func TestPythonGetsItsLineAndTheScript(t *testing.T) {
 	}
 }
 
+func TestAnEditWhileAManagerFailsCanBeFound(t *testing.T) {
+	npmThat(t, "echo edited > package.json; exit 1")
+	w := newWorkshop(t, bareNext, nil)
+	_, says := w.install(t.Context(), false, true)
+	_, kept, _ := strings.Cut(says, " is in ")
+	if content, err := os.ReadFile(kept); string(content) != "edited\n" || !maps.Equal(w.files(), bareNext) {
+		t.Errorf("got %s: %v", says, err)
+	}
+}
+
+func TestAnEditWhilePipRunsIsKept(t *testing.T) {
+	for end, want := range map[string]string{"exit 0": "flask\ncelery\nbotscent\n", "exit 1": "flask\ncelery\n"} {
+		npmThat(t, packs)
+		w := newWorkshop(t, bareFlask, testkit.Files{".venv/bin/python": "#!/bin/sh\necho celery >> requirements.txt\n" + end, ".venv/pyvenv.cfg": ""})
+		testkit.Must(t, os.Chmod(w.dir+"/.venv/bin/python", 0o755))
+		if _, says := w.install(t.Context(), false, true); w.files()["requirements.txt"] != want {
+			t.Errorf("%s: got %q and %s", end, w.files()["requirements.txt"], says)
+		}
+	}
+}
+
 func TestWithoutTheScriptOnlyTheServerHalfIsAdded(t *testing.T) {
 	npmThat(t, packs)
 	w := newWorkshop(t, bareFlask, testkit.Files{"requirements.txt": "flask\nbotscent\n"})

@@ -26,6 +26,8 @@ const (
 	format     = 1
 	runFile    = "run.json"
 	folderName = "ledger"
+	// asideFolder is beside the runs, and has what was replaced when a package manager failed.
+	asideFolder = "set-aside"
 	// maxUndone bounds the runs that are only history. One that stands has the only copy of its files, and is never removed.
 	maxUndone = 100
 	// lockPatience outlasts another run's edits, though not its open question.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"botscent/internal/base/safefile"
+	"botscent/internal/history"
 	"botscent/report"
 )
 
@@ -33,9 +34,9 @@ func (r *Run) Write(row report.LedgerRow, changes []Change) error {
 	return err
 }
 
-// Watch lets another program change some of these files, makes the changes that go with it, and adds the
-// row for all that did change. If it fails, all are put back. Call it with the lock held.
-func (r *Run) Watch(row report.LedgerRow, names []string, program func() error, along []Change) ([]Change, error) {
+// Watch lets another program change some of these files, and adds the row for those that did
+// change. If it fails, all are put back. Call it with the lock held.
+func (r *Run) Watch(row report.LedgerRow, names []string, program func() error) ([]Change, error) {
 	var watched []Change
 	for _, name := range names {
 		file, err := r.ledger.Read(name)
@@ -48,15 +49,32 @@ func (r *Run) Watch(row report.LedgerRow, names []string, program func() error, 
 		watched = append(watched, Change{name, file, file})
 	}
 	return r.transact(row, watched, func() (made []Change, err error) {
-		if err = program(); err == nil {
-			_, err = r.ledger.apply(along)
-		}
+		err = program()
 		for _, change := range watched {
 			after, unreadable := r.ledger.Read(change.Path)
 			made, err = append(made, Change{change.Path, change.Before, after}), errors.Join(err, unreadable)
 		}
-		return slices.DeleteFunc(made, Change.IsNone), err
+		if made = slices.DeleteFunc(made, Change.IsNone); err != nil {
+			err = r.ledger.setAside(made, err)
+		}
+		return made, err
 	})
+}
+
+// setAside keeps what putting the files back will replace, and adds to the failure where. A person may
+// have edited one while the program ran, and nothing tells their change from the program's.
+func (l *Ledger) setAside(made []Change, failure error) error {
+	for _, change := range made {
+		if change.Before.Content == nil || change.After.Content == nil {
+			continue
+		}
+		kept := filepath.Join(l.dir, asideFolder, change.After.hash())
+		_ = os.MkdirAll(filepath.Dir(kept), history.FolderMode) // the write tells
+		if safefile.Write(kept, change.After.Content, safefile.Options{Mode: history.FileMode, Durable: true}) == nil {
+			failure = fmt.Errorf("%w; what %s had become by then is in %s", failure, change.Path, kept)
+		}
+	}
+	return failure
 }
 
 // transact lets act change the project. The backups and the row reach the disk first, so that Undo can finish
