@@ -83,10 +83,10 @@ func (site djangoSite) middlewareSteps() (steps []Step) {
 	return steps
 }
 
-// isOnlyMiddleware is false for the brackets of a constant that another setting is made from too.
+// isOnlyMiddleware is false for the brackets of a constant that another setting is made from too, and for those that a function returns to any caller.
 func isOnlyMiddleware(list python.Literal) bool {
 	name := list.Statement.Keyword()
-	return name == middlewareList || !slices.ContainsFunc(slices.Collect(pycode.Walk(list.Statements())), func(other *pycode.Statement) bool {
+	return name == middlewareList || name != "return" && !slices.ContainsFunc(slices.Collect(pycode.Walk(list.Statements())), func(other *pycode.Statement) bool {
 		return other.Keyword() != name && other.Keyword() != middlewareList && pycode.Mentions(other.Tokens, name)
 	})
 }

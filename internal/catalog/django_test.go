@@ -31,7 +31,22 @@ func TestDjangoMiddleware(t *testing.T) {
 		"a list in each case": {files: project(files{
 			"shop/settings.py": "match ENV:\n  case 'live':\n    MIDDLEWARE = ['a']\n  case _:\n    MIDDLEWARE = ['b']\n«\nMIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
 		})},
-		"a list that a function returns": {files: project(files{"shop/settings.py": "def usual():\n  return [«" + ours + ", »'a']\nMIDDLEWARE = usual()\n"})},
+		"a list that a function returns": {files: project(files{
+			"shop/settings.py": "def own(name):\n  return ['shop.' + name]\nMIDDLEWARE = own('a')\n«MIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»BACKENDS = own('b')\n",
+		})},
+		"a second list in the first branch only": {files: project(files{
+			"shop/settings.py": "MIDDLEWARE = ['a']\nif DEBUG:\n  MIDDLEWARE = ['b']\nelse:\n  SECURE = True\n«\nMIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
+		})},
+		"a list in a handler too": {files: project(files{
+			"shop/settings.py": "try:\n  import noise\n  MIDDLEWARE = ['a']\nexcept ImportError:\n  MIDDLEWARE = ['b']\n«\nMIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»",
+		})},
+		"settings that a handler imports": {files: project(files{
+			"shop/settings.py": "try:\n  from .local import *\nexcept ImportError:\n  from .usual import *\n",
+			"shop/local.py":    "MIDDLEWARE = [«" + ours + ", »'a']", "shop/usual.py": "MIDDLEWARE = [«" + ours + ", »'b']",
+		})},
+		"local settings that a deployment may lack": {files: project(files{
+			"shop/settings.py": "MIDDLEWARE = [«" + ours + ", »'a']\ntry:\n  from .local import *\nexcept ImportError:\n  pass\n", "shop/local.py": "MIDDLEWARE = [«" + ours + ", »'b']",
+		})},
 		"a constant that another setting shares": {files: project(files{
 			"shop/settings.py": "EXTRA = []\nMIDDLEWARE = EXTRA + ['a']\n«MIDDLEWARE = [" + ours + ", *MIDDLEWARE]\n»BACKENDS = EXTRA + ['b']\n",
 		})},

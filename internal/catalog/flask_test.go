@@ -46,6 +46,9 @@ func TestFlask(t *testing.T) {
 		"a folder that only running gives": {refused: "static_folder", files: project(files{
 			"app.py": imports + "app = Flask(__name__, **options())\n«Botscent(app)\n»", "templates/base.html": emptyHead,
 		})},
+		"one in a handler too": {script: "static/botscent.js", files: project(files{
+			"app.py": imports + "try:\n  app = Flask(__name__)\n«  Botscent(app)\n»except OSError:\n  app = Flask(__name__, static_folder=None)\n«  Botscent(app)\n»", "templates/base.html": tagged,
+		})},
 		"two, and nothing says which": {refused: "a.py and b.py", files: project(files{"a.py": plain, "b.py": plain})},
 	})
 }

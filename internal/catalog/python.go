@@ -30,6 +30,8 @@ func openPython(f *projectscan.Folder) pythonPackage { return pythonPackage{f, p
 type pythonApp struct {
 	pythonPackage
 	python.App
+	// classes are those of its framework.
+	classes []string
 }
 
 // surveyPythonApp leaves the package to another framework if the served application is not of these classes.
@@ -43,19 +45,32 @@ func surveyPythonApp(f *projectscan.Folder, classes []string, instead Manual, su
 	case err != nil:
 		return projectscan.Layout{Server: []Step{Refusal{File(app.Made().File), err.Error(), instead}}}
 	}
-	return survey(pythonApp{p, app})
+	return survey(pythonApp{p, app, classes})
 }
 
-// addAdapter puts a line about the application after its last call of these methods. In code, %s is its name.
-func (a pythonApp) addAdapter(adapter pycode.Import, code string, instead Manual, methods ...string) []Step {
-	place, name, found := a.After(methods...)
-	if !found {
-		return []Step{Refusal{File(a.Made().File), "the application has no name at the point where the adapter has to be added", instead}}
+// addAdapter puts a line about the application, and about each that an except handler serves in its place,
+// after its last call of these methods. In code, %s is its name.
+func (a pythonApp) addAdapter(adapter pycode.Import, code string, instead Manual, methods ...string) (steps []Step) {
+	placed := map[python.Place]python.Place{} // by where the application is made
+	for _, app := range append([]python.App{a.App}, a.Fallbacks(methods...)...) {
+		refuse := func(reason string) []Step { return []Step{Refusal{File(app.Made().File), reason, instead}} }
+		place, name, found := app.After(methods...)
+		switch earlier, isShared := placed[app.Made()]; {
+		case !found:
+			return refuse("the application has no name at the point where the adapter has to be added")
+		case !slices.Contains(a.classes, app.Class):
+			return refuse("an except handler serves an application of another framework, which takes another adapter")
+		case isShared && earlier != place:
+			return refuse("an except handler makes the application again with other middleware, so no one line comes after all of it")
+		case !isShared:
+			line := fmt.Sprintf(code, name)
+			placed[app.Made()] = place
+			steps = append(steps, editPython(place, pyedit.AddStatement(line, adapter),
+				"in %s, add `%s` after the statement that starts on line %d, and `from %s import %s` to the imports",
+				place.File, line, place.Statement.Line(), adapter.Module, adapter.Name))
+		}
 	}
-	code = fmt.Sprintf(code, name)
-	return []Step{editPython(place, pyedit.AddStatement(code, adapter),
-		"in %s, add `%s` after the statement that starts on line %d, and `from %s import %s` to the imports",
-		place.File, code, place.Statement.Line(), adapter.Module, adapter.Name)}
+	return steps
 }
 
 func editPython(at python.Place, edit pyedit.Edit, clause string, args ...any) Step {

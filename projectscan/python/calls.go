@@ -49,7 +49,7 @@ func (s *Scope) apply(callee Value, arguments *Arguments) Value {
 }
 
 func (p *Program) newObject(class string, arguments *Arguments) *Object {
-	made := &Object{Class: class, Arguments: arguments, attributes: map[string]Value{}, made: p.now()}
+	made := &Object{Class: class, Arguments: arguments, attributes: map[string]Value{}, made: p.now(), isAside: p.asides > 0}
 	p.objects = append(p.objects, made)
 	return made
 }
@@ -75,6 +75,9 @@ func (f function) run(arguments *Arguments) (result Value) {
 			result = returned
 		}
 		result = p.either(result, returned)
+	}
+	for _, instead := range call.returnedInstead {
+		p.noteFallback(result, instead)
 	}
 	return result
 }

@@ -37,8 +37,10 @@ func (s *Scope) evaluate(e *pycode.Expr) Value {
 	case pycode.Binary:
 		return operate(s.Value(e.X), e.Text, s.Value(e.Y))
 	case pycode.Choice:
+		s.evaluate(e.Items[0])
 		return s.program.either(s.Value(e.X), s.Value(e.Y))
 	default:
+		s.followCalls(e.Tokens)
 		return s.lambda(e.Tokens)
 	}
 }

@@ -80,7 +80,7 @@ func (s *Scope) rename(text string, old, value Value) {
 	now := s.program.now()
 	if former, isObject := old.(*Object); isObject {
 		for _, n := range former.names {
-			if n.text == text && n.scope == s && n.lost == nil {
+			if n.text == text && n.scope == s && n.lost == nil && !s.program.isBeforeHandler(n.given) {
 				n.lost = &now
 			}
 		}
@@ -111,12 +111,7 @@ func (a App) Variable() (file, name string, found bool) {
 // After returns the statement after which the object has a name and has had its last call of
 // these methods. Without methods, that is as soon as it has a name.
 func (a App) After(methods ...string) (place Place, called string, found bool) {
-	last := a.made
-	for _, call := range a.Calls {
-		if slices.Contains(methods, call.Method) && (!call.inMain() || a.made.inMain()) {
-			last = call.moment
-		}
-	}
+	last := a.lastCall(methods)
 	// A function that is handed the application may not always be called, so its parameter comes last.
 	names := slices.Concat(slices.DeleteFunc(slices.Clone(a.names), func(n *name) bool { return n.borrowed }), a.names)
 	for _, n := range names {
@@ -125,6 +120,17 @@ func (a App) After(methods ...string) (place Place, called string, found bool) {
 		}
 	}
 	return place, "", false
+}
+
+// lastCall returns the moment of the last call of these methods, or else that of the object's making.
+func (a App) lastCall(methods []string) moment {
+	last := a.made
+	for _, call := range a.Calls {
+		if slices.Contains(methods, call.Method) && (!call.inMain() || a.made.inMain()) {
+			last = call.moment
+		}
+	}
+	return last
 }
 
 // sharesWithPart reports whether the statement that gives this name also makes an application that this one mounts.

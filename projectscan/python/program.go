@@ -2,8 +2,8 @@
 // paths, lists, imports, and calls of the project's own functions and classes. What only running
 // could tell is a nil Value, never a default. It knows no framework; the catalog asks the questions.
 //
-// program.go finds and loads modules. statements.go, expressions.go and calls.go follow code, with the
-// names of scope.go, the values of values.go and collection.go, and the functions of library.go. served.go
+// program.go finds and loads modules. statements.go, handlers.go, conditions.go, expressions.go and calls.go
+// follow code, with the names of scope.go, the values of values.go and collection.go, and the functions of library.go. served.go
 // finds the application that a server runs, from the hints of launch.go, and place.go says where a
 // statement about it can go.
 package python
@@ -49,6 +49,11 @@ type Program struct {
 	// trail has the statements that are being followed, the outermost first.
 	trail       []step
 	steps, time int
+	// asides counts the handlers and conditions that are being followed, and handlerBegan is the time of the innermost handler, or 0.
+	asides, handlerBegan int
+	fallbacks            []fallback
+	// classes are those that the served application may have, once it is asked for.
+	classes []string
 	// Watched are pieces of text that make a module worth following when it is imported only for what it does.
 	Watched []string
 	// GaveUp says that a limit was reached, so that what was learned may be incomplete.

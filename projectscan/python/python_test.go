@@ -115,12 +115,14 @@ func TestCodeThatGrowsWithoutEndIsCutShort(t *testing.T) {
 }
 
 func FuzzServed(f *testing.F) {
+	f.Add("import web\ntry:\n  app = web.App()\n  if not f(app)[0].g(a and await h(app)): pass\nexcept E:\n  app = web.App()\n")
 	for code := range programs {
 		f.Add(code + "\nimport web\napp = web.App(X)\nif a:\n  app.add(X)\n")
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		if app, err := shop(code).Served("web.App"); err == nil {
 			app.Import()
+			app.Fallbacks("add")
 			if place, _, found := app.After("add"); found && place.Anchor().Find(place.Statements()) != place.Statement {
 				t.Error("the place is no statement of its module")
 			}

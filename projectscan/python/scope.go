@@ -22,6 +22,8 @@ type Scope struct {
 	// running is the function whose call this is, and returned what its return statements give.
 	running  function
 	returned []Value
+	// returnedInstead is what they give in a handler.
+	returnedInstead []Value
 }
 
 type binding struct {
@@ -37,6 +39,7 @@ type Change struct {
 	// Value is the name's afterwards.
 	Value  Value
 	Effect Effect
+	time   int
 }
 
 // Effect is what a change does to the old value.
@@ -98,7 +101,7 @@ func (s *Scope) bind(name string, value Value, effect Effect) {
 	if effect == Replaces {
 		old.changes = nil
 	}
-	change := &Change{Place{s.Module, open[len(open)-1]}, open[0], value, effect}
+	change := &Change{Place{s.Module, open[len(open)-1]}, open[0], value, effect, s.program.time}
 	s.names[name] = binding{value, append(slices.Clip(old.changes), change)}
 	s.rename(name, old.value, value)
 }
@@ -110,8 +113,13 @@ func (s *Scope) assign(target *pycode.Expr, value Value, effect Effect) {
 		s.bind(target.Text, value, effect)
 	case pycode.Attribute:
 		if owner, isObject := s.Value(target.X).(*Object); isObject {
-			s.rename(target.Dotted(), owner.attributes[target.Text], value)
-			owner.attributes[target.Text] = value
+			old, isSet := owner.attributes[target.Text]
+			s.rename(target.Dotted(), old, value)
+			if isSet && s.program.isBeforeHandler(owner.made) {
+				s.program.noteFallback(old, value)
+			} else {
+				owner.attributes[target.Text] = value
+			}
 		}
 	case pycode.Index:
 		if container, known := s.Value(target.X).(*Collection); known {
@@ -136,9 +144,16 @@ func (s *Scope) merge(other map[string]binding) {
 		case !inBoth:
 			s.names[name] = second
 		case first.value != second.value || !slices.Equal(first.changes, second.changes):
-			s.names[name] = binding{s.eitherNamed(name, first.value, second.value), union(first.changes, second.changes)}
+			s.names[name] = binding{s.eitherNamed(name, first.value, second.value), first.changesWith(second)}
 		}
 	}
+}
+
+// changesWith keeps the order of the code, so that the last change is the one that an edit must follow.
+func (b binding) changesWith(other binding) []*Change {
+	changes := union(b.changes, other.changes)
+	slices.SortFunc(changes, func(first, second *Change) int { return first.time - second.time })
+	return changes
 }
 
 // eitherNamed makes one object of two that a condition chooses between, as with an application that has its docs or not.

@@ -43,7 +43,8 @@ type App struct {
 // launchers or its wsgi.py or asgi.py name, or else the one that no other mounts. With an error
 // it still returns one of those that it found, if any.
 func (p *Program) Served(classes ...string) (App, error) {
-	search := search{p, classes}
+	p.classes = classes
+	search := search{p}
 	var apps []App
 	for _, text := range p.Launchers() {
 		if len(apps) != 1 {
@@ -67,11 +68,8 @@ func (p *Program) Served(classes ...string) (App, error) {
 	return apps[0], nil
 }
 
-// search looks for the applications of some classes.
-type search struct {
-	*Program
-	classes []string
-}
+// search looks for the applications of the program's classes.
+type search struct{ *Program }
 
 // at returns the application that each target names, if it does.
 func (s search) at(targets []target) (apps []App) {
@@ -192,7 +190,7 @@ func (s search) everywhere() (apps []App) {
 	ran := slices.Clone(s.objects)
 	apps = append(apps, s.at(factories)...)
 	for _, o := range ran { // such as one that main() makes and runs
-		if slices.Contains(s.classes, o.Class) {
+		if slices.Contains(s.classes, o.Class) && !o.isAside {
 			app, _ := s.appOf(o, o.Made().File, "")
 			apps = append(apps, app)
 		}

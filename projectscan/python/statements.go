@@ -25,10 +25,14 @@ func (s *Scope) block(statements []*pycode.Statement) (leaves bool) {
 	for len(statements) > 0 {
 		first, length := statements[0], 1
 		switch keyword := first.Keyword(); {
-		case keyword == "if" || keyword == "try":
+		case keyword == "if":
 			length = len(first.Whole())
 			s.branches(first, statements[:length])
+		case keyword == "try":
+			length = len(first.Whole())
+			s.attempt(statements[:length])
 		case keyword == "match" && first.Body != nil:
+			s.within(first, func() { s.followCalls(first.Tokens[1:]) })
 			s.branches(first, first.Body)
 		case keyword == "return":
 			s.within(first, func() { s.returned = append(s.returned, s.Value(first.Value())) })
@@ -43,32 +47,31 @@ func (s *Scope) block(statements []*pycode.Statement) (leaves bool) {
 	return false
 }
 
-// branches follows every way through an if, a try or a match, and keeps what holds after all of them.
+// branches follows every way through an if or a match, and keeps what holds after all of them.
 func (s *Scope) branches(first *pycode.Statement, clauses []*pycode.Statement) {
-	before, isTry := s.names, first.Keyword() == "try"
+	before := s.names
 	isImported := len(s.program.trail) > 0 && s.program.trail[0].scope != s
 	s.program.spend(len(before) / 8)
 	var ways []map[string]binding
 	for _, clause := range clauses {
-		// A handler is for what the body cannot do, such as an import that is not there.
-		if clause.OnlyForTypes() || isImported && onlyForMain(clause) || clause.Keyword() == "except" && len(ways) > 0 {
+		if clause.OnlyForTypes() || isImported && onlyForMain(clause) {
 			continue
 		}
 		s.names = maps.Clone(before)
-		if isTry && len(ways) > 0 {
-			s.names, ways = ways[0], nil
-		}
 		holder := clause
 		if first.Keyword() == "match" { // no statement can follow a case
 			holder = first
 		}
 		s.within(holder, func() {
+			if holder == clause {
+				s.followCalls(clause.Tokens[1:])
+			}
 			if leaves := s.block(clause.Body); !leaves {
 				ways = append(ways, s.names)
 			}
 		})
 	}
-	if last := clauses[len(clauses)-1].Code(); !isTry && last != "else" && last != "case _" || ways == nil {
+	if last := clauses[len(clauses)-1].Code(); last != "else" && last != "case _" || ways == nil {
 		ways = append([]map[string]binding{before}, ways...)
 	}
 	s.names = ways[0]
@@ -96,7 +99,8 @@ func (s *Scope) statement(statement *pycode.Statement) {
 		s.names[statement.Defines()] = binding{value: &class{definition: statement, outer: s, bases: s.collect(statement.Value().Items)}}
 	case keyword == "for":
 		s.loop(statement)
-	case statement.Body != nil:
+	case statement.Body != nil || keyword == "assert":
+		s.followCalls(statement.Tokens[1:])
 		s.block(statement.Body)
 	case keyword == "del":
 		s.assign(statement.Value(), nil, Alters)

@@ -36,6 +36,8 @@ type Object struct {
 	made       moment
 	own        *class
 	names      []*name
+	// isAside says that a handler or a condition made it.
+	isAside bool
 }
 
 // Call is one of an object's method.

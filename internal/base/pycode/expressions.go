@@ -24,7 +24,7 @@ const (
 	Call               // X(Items)
 	Index              // X[Y]
 	Binary             // X Text Y, for or, +, -, / and %; a formatted string is the sum of its parts
-	Choice             // X if … else Y
+	Choice             // X if Items[0] else Y
 	Starred            // *X or **X
 )
 
@@ -84,6 +84,7 @@ func ParseExpr(tokens []Token) *Expr {
 		e.Kind, e.X = Starred, ParseExpr(tokens[1:])
 	case condition > 0 && otherwise > condition:
 		e.Kind, e.X, e.Y = Choice, ParseExpr(tokens[:condition]), ParseExpr(tokens[otherwise+1:])
+		e.Items = []*Expr{{Tokens: tokens[condition+1 : otherwise]}}
 	case e.split("or"):
 	case indexOutside(tokens, "and", "not", "in", "is", "==", "!=", "<", ">", "<=", ">=", ":", ":=", "|", "&") >= 0:
 	case e.split("+", "-"), e.split("/", "%"):
@@ -108,6 +109,8 @@ func primary(tokens []Token) *Expr {
 	switch open := lastOutside(tokens, "(", "[", "{"); {
 	case !slices.ContainsFunc(tokens, func(t Token) bool { return t.Kind != Quoted }):
 		return stringOf(tokens)
+	case last > 0 && tokens[0].Text == "await":
+		return primary(tokens[1:])
 	case last == 0 && tokens[0].Kind == Word:
 		e.Kind, e.Text = Name, tokens[0].Text
 	case last > 1 && tokens[last-1].Text == ".":
@@ -121,6 +124,48 @@ func primary(tokens []Token) *Expr {
 		e.Kind, e.X, e.Y = Index, primary(tokens[:open]), ParseExpr(tokens[open+1:last])
 	}
 	return e
+}
+
+// CallsIn returns the outermost calls among tokens of any form, such as a condition's, up to the first lambda.
+func CallsIn(tokens []Token) (calls []*Expr) {
+	for start := 0; start < len(tokens) && len(tokens) <= maxTokens && tokens[start].Text != "lambda"; start++ {
+		if tokens[start].Kind != Word || isKeyword(tokens[start].Text) || start > 0 && tokens[start-1].Text == "." {
+			continue
+		}
+		if length := callLength(tokens[start:]); length > 0 {
+			if call := primary(tokens[start : start+length]); call.Kind == Call {
+				calls = append(calls, call)
+			}
+			start += length - 1
+		}
+	}
+	return calls
+}
+
+// isKeyword knows those that a bracket can follow without making a call.
+func isKeyword(word string) bool {
+	return slices.Contains([]string{"and", "or", "not", "in", "is", "if", "else", "for", "as", "with", "await", "yield"}, word)
+}
+
+// callLength counts the tokens from a name to the end of the last call that is chained to it. It is 0 if there is none.
+func callLength(tokens []Token) (length int) {
+	for at := 1; at < len(tokens); {
+		switch tokens[at].Text {
+		case ".":
+			at += 2
+		case "(", "[":
+			end := indexOutside(tokens[at:], ")", "]")
+			if end < 0 {
+				return length
+			}
+			if at += end + 1; tokens[at-1].Text == ")" {
+				length = at
+			}
+		default:
+			return length
+		}
+	}
+	return length
 }
 
 func enclosed(tokens []Token) *Expr {

@@ -70,7 +70,7 @@ func TestParseExpr(t *testing.T) {
 		`f(a, b=lambda x, y: 1, **c)`:           "call(f a 'b=? *(c))",
 		`{"a": 1, **b}`:                         "dict('a=1 *(b))",
 		`f"{BASE}/static"`:                      "+(+(' BASE) '/static)",
-		`a if b == 1 else c or "d"`:             "choice(a or(c 'd))",
+		`a if b == 1 else c or "d"`:             "choice(a or(c 'd) ?)",
 		`[x for x in a]`:                        "?",
 		`a[1:]`:                                 "index(a ?)",
 		`not a`:                                 "?",
