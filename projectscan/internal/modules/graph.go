@@ -1,6 +1,6 @@
 // Package modules follows names through a project's JavaScript modules, without running them.
 // graph.go loads them, locate.go resolves specifiers, and value.go names. shape.go tells whether two values are
-// the same code. setting.go is the one reader of static settings, with reader.go and text.go behind it.
+// the same code. setting.go is the one reader of static settings, with reader.go, changes.go and text.go behind it.
 package modules
 
 import (

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -31,11 +32,21 @@ type reader struct {
 	open map[js.IExpr]bool
 	// first has the first value of each variable that is being read.
 	first map[*js.Var]Setting
-	reads int
+	// lastCall is that of each function. recalls counts the times that another took its place,
+	// and openedAt has that count from when an object was opened.
+	lastCall map[js.IExpr]*js.CallExpr
+	openedAt map[js.IExpr]int
+	recalls  int
+	// helpers is nil outside a configuration: an application calls too many functions to follow them all.
+	helpers map[*script.Module][]scope
+	reads   int
 }
 
 func newReader(g *Graph, top *script.Module) *reader {
-	return &reader{graph: g, top: top, given: map[*js.Var]Setting{}, open: map[js.IExpr]bool{}, first: map[*js.Var]Setting{}}
+	return &reader{
+		graph: g, top: top, given: map[*js.Var]Setting{}, open: map[js.IExpr]bool{}, first: map[*js.Var]Setting{},
+		lastCall: map[js.IExpr]*js.CallExpr{}, openedAt: map[js.IExpr]int{},
+	}
 }
 
 func (r *reader) just(value Value) Setting { return Setting{reader: r, values: []Value{value}} }
@@ -70,7 +81,24 @@ func (r *reader) read(m *script.Module, expr js.IExpr) Setting {
 	if err != nil {
 		return unknown
 	}
+	if strings.HasPrefix(value.Package, "./") && isOptionalLoad(m, expr) {
+		// Names are not followed into JSON, so such a file may still be there.
+		if file := path.Join(path.Dir(m.Path), value.Package); !r.graph.isFile(file) && !r.graph.isFile(file+".json") {
+			return Setting{}
+		}
+	}
 	return r.follow(value)
+}
+
+// isOptionalLoad reports whether expr is a require or an import() in a try, for a file that need not be there.
+func isOptionalLoad(m *script.Module, expr js.IExpr) bool {
+	call, _ := script.Awaited(expr).(*js.CallExpr)
+	if _, loads := script.Loaded(script.Awaited(expr)); !loads {
+		return false
+	}
+	return slices.ContainsFunc(script.All[*js.TryStmt](m.AST), func(try *js.TryStmt) bool {
+		return slices.Contains(script.All[*js.CallExpr](try.Body), call)
+	})
 }
 
 // follow goes on where following the names of modules ends.
@@ -155,10 +183,12 @@ func alwaysRuns(m *script.Module, assignment *js.BinaryExpr) bool {
 
 // get reads one key of an object, of what a function returns, or of what a wrapper is given.
 func (r *reader) get(value Value, key string) Setting {
-	if r.open[value.Expr] {
+	if r.open[value.Expr] && r.openedAt[value.Expr] != r.recalls {
+		return unknown // with other arguments, as in wrap(wrap(config))
+	} else if r.open[value.Expr] {
 		return Setting{} // it adds nothing to itself
 	}
-	r.open[value.Expr] = true
+	r.open[value.Expr], r.openedAt[value.Expr] = true, r.recalls
 	defer delete(r.open, value.Expr)
 	switch e := value.Expr.(type) {
 	case *js.ObjectExpr:
@@ -167,7 +197,7 @@ func (r *reader) get(value Value, key string) Setting {
 		return r.returned(value).Get(key)
 	case *js.CallExpr:
 		if result, isOwn := r.call(value.Module, e); isOwn {
-			return result.Get(key)
+			return r.assigned(value, key, result.Get(key))
 		}
 		return r.assigned(value, key, r.wrapped(value.Module, e, key))
 	case *js.ImportMetaExpr:
@@ -193,43 +223,32 @@ func (r *reader) property(m *script.Module, object *js.ObjectExpr, key string) (
 	return found
 }
 
-// assigned applies the statements that set the key on the object afterwards.
-func (r *reader) assigned(object Value, key string, found Setting) Setting {
-	for _, m := range slices.Compact([]*script.Module{object.Module, r.top}) {
-		for _, assignment := range m.Assignments {
-			if owner, name, _ := script.Member(assignment.X); name == key && r.isSame(m, owner, object) {
-				later := r.read(m, script.Assigned(assignment))
-				later.mayBeUnset = later.mayBeUnset || !alwaysRuns(m, assignment)
-				found = later.Or(found)
-			}
-		}
-		for _, call := range m.Calls {
-			if script.IsMember(call.X, "Object", "assign") && len(call.Args.List) > 1 && r.isSame(m, call.Args.List[0].Value, object) {
-				found = r.merged(m, call.Args.List[1:], key).join(Setting{}).Or(found)
-			}
-		}
-	}
-	return found
-}
-
-func (r *reader) isSame(m *script.Module, expr js.IExpr, as Value) bool {
-	return slices.ContainsFunc(r.read(m, expr).values, func(value Value) bool { return value.Expr == as.Expr })
-}
-
 // call returns the result of one of the project's own functions.
 func (r *reader) call(m *script.Module, call *js.CallExpr) (result Setting, isOwn bool) {
+	function, isOwn := r.function(m, call)
+	if !isOwn || slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool { return argument.Rest }) {
+		return unknown, isOwn
+	}
+	if last := r.lastCall[function.Expr]; last != nil && last != call {
+		r.recalls++
+	}
+	r.lastCall[function.Expr] = call
+	r.pass(m, call, function)
+	return r.returned(function), true
+}
+
+func (r *reader) function(m *script.Module, call *js.CallExpr) (function Value, isOwn bool) {
 	callee := r.read(m, call.X)
 	if len(callee.values) != 1 || callee.unknown {
-		return unknown, false
+		return Value{}, false
 	}
-	function := callee.values[0]
-	parameters, body := script.Function(function.Expr)
-	if body == nil {
-		return unknown, false
-	}
-	if slices.ContainsFunc(call.Args.List, func(argument js.Arg) bool { return argument.Rest }) {
-		return unknown, true
-	}
+	_, body := script.Function(callee.values[0].Expr)
+	return callee.values[0], body != nil
+}
+
+// pass gives a function's parameters the arguments of a call.
+func (r *reader) pass(m *script.Module, call *js.CallExpr, function Value) {
+	parameters, _ := script.Function(function.Expr)
 	for i, parameter := range parameters.List {
 		var given Setting
 		if i < len(call.Args.List) {
@@ -242,7 +261,6 @@ func (r *reader) call(m *script.Module, call *js.CallExpr) (result Setting, isOw
 			r.given[script.Declaration(variable)] = given
 		}
 	}
-	return r.returned(function), true
 }
 
 func (r *reader) returned(function Value) Setting {
@@ -310,20 +328,12 @@ func (r *reader) items(value Value) (items []Setting, whole bool) {
 				add(element.Value, element.Spread)
 			}
 		}
-		grows := slices.ContainsFunc(m.Calls, func(call *js.CallExpr) bool {
-			list, method, _ := script.MethodCall(call)
-			return slices.Contains([]string{"push", "unshift", "splice"}, string(method)) && r.isSame(m, list, value)
-		})
-		return items, whole && !grows
+		return items, whole && !r.grows(value)
 	case *js.ObjectExpr:
 		for _, property := range e.List {
 			add(property.Value, property.Spread)
 		}
-		grows := slices.ContainsFunc(m.Assignments, func(assignment *js.BinaryExpr) bool {
-			entry, ok := assignment.X.(*js.IndexExpr)
-			return ok && r.isSame(m, entry.X, value)
-		})
-		return items, whole && !grows
+		return items, whole && !r.grows(value)
 	case *js.CallExpr:
 		if list, method, _ := script.MethodCall(e); string(method) == "filter" {
 			items, _ = r.read(m, list).Items()

@@ -32,7 +32,9 @@ func (g *Graph) Config(file string) Setting {
 	if module.Variable(&module.ModuleExports).Assignments == nil && len(module.Exports) == 0 {
 		return Setting{}
 	}
-	return newReader(g, module).exportOf(module, "default")
+	r := newReader(g, module)
+	r.helpers = map[*script.Module][]scope{}
+	return r.exportOf(module, "default")
 }
 
 // Setting returns what an expression of a module stands for.

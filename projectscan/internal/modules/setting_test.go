@@ -106,6 +106,56 @@ func TestSettingIsFollowedOrUnknown(t *testing.T) {
 	}
 }
 
+func TestSettingThatIsChangedAfterwards(t *testing.T) {
+	const (
+		helpers = "export function move(o) { o.base = '/x'; return o }\nexport const relay = (o) => { move(o) }"
+		copies  = "function copy(to, from) { for (const k in from) to[k] = from[k] }\n"
+		tries   = "let own\ntry { own = await import('%s') } catch {}\n" + copies + "copy(c, own)"
+	)
+	for change, want := range map[string]string{
+		"function f(o) { o.base = '/x' }\nf(c)":                              "?",
+		"const f = (o) => Object.assign(o, { base: '/x' })\nf(c)":            "?",
+		"import { move } from './helpers.js'\nmove(c)":                       "?",
+		"import * as h from './helpers.js'\non && h.relay(c)":                "?",
+		"const set = (o, k) => { o[k] = '/x' }\nset(c, 'base'); set(c, 'a')": "?",
+		"import merge from 'far'\nmerge(c, { base: '/x' })":                  "?",
+		"c[process.env.KEY] = '/x'":                                          "?",
+		"for (const [k, v] of Object.entries(more)) c[k] = v":                "?",
+		copies + "copy(c, { base: '/x' })":                                   "?",
+		fmt.Sprintf(tries, "./own.js"):                                       "?",
+		fmt.Sprintf(tries, "./own.json"):                                     "?",
+		fmt.Sprintf(tries, "far"):                                            "?",
+
+		"function f(o) { o.other = 1; f(o) }\nf(c)":                                                    "usual",
+		"import { move } from './helpers.js'\nmove({})":                                                "usual",
+		"const to = (a, b) => ({ a, b })\nc.moves = [" + strings.Repeat("to('/a', '/b'),", 2000) + "]": "usual",
+		"const k = 'other'\nc[k] = 1":                                                                  "usual",
+		"c.env = {}\nc.env[name] = 1\nconsole.log(c)":                                                  "usual",
+		"import merge from 'far'\nconst d = merge(c, { base: '/x' })":                                  "usual",
+		copies + "copy(c, { other: 1 })":                                                               "usual",
+		fmt.Sprintf(tries, "./missing.js"):                                                             "usual",
+	} {
+		g := graphOf(t, "helpers.js", helpers, "own.js", "export const base = '/x'", "own.json", `{"base": "/x"}`, "a.js", "const c = {}\n"+change+"\nexport default c")
+		if got := shown(g.Config("a.js").Get("base").Text("usual")); got != want {
+			t.Errorf("%q: got %q, want %q", change, got, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"const w = (c) => ({ ...c, a: 1 })\nexport default w(w({ it: { base: '/x' } }))":      "?",
+		"const w = (c) => withA(c)\nexport default w(w({ it: { base: '/x' } }))":              "?",
+		"const w = (c) => ({ it: { ...c.it } })\nexport default w(w({ it: { base: '/x' } }))": "?",
+		"import { move } from './helpers.js'\nexport default { it: move({}) }":                "?",
+		"const c = { it: {} }, f = (o) => { o.it.base = '/x' }\nf(c)\nexport default c":       "?",
+		"const w = (c) => c\nexport default w(w({ it: { base: '/x' } }))":                     "/x",
+		"const make = () => ({}), it = make()\nit.base = '/x'\nexport default { it }":         "/x",
+		"const c = { it: { base: '/x' } }\nc.it = { ...c.it, a: 1 }\nexport default c":        "/x",
+	} {
+		if got := shown(graphOf(t, "helpers.js", helpers, "a.js", text).Config("a.js").Get("it", "base").Text("usual")); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestSettingIsTheSameEachTimeItIsRead(t *testing.T) {
 	config := graphOf(t, "a.js", "let base = ''\nif (on) base = '/x'\nexport default { base }").Config("a.js")
 	for range 2 {
@@ -134,6 +184,7 @@ func TestListsAndPaths(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{"", "undefined", "usual"}, {"", "['a', ...more]", "a b"}, {"", "{ x: 'a', y: 'b' }", "a b"}, {"", "'a'", "a"},
+		{"const add = (to) => to.push('c')\nadd(more)", "more", "?"}, {"more[1] = 'c'", "more", "?"},
 		{"more.push('c')", "more", "?"}, {"", "more.map(f)", "?"}, {"", "on ? more : ['c']", "?"}, {"", "['a', ...(on ? more : [])]", "?"},
 	} {
 		texts, known := read(c[0], c[1]).Texts("usual")
