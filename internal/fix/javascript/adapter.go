@@ -41,14 +41,21 @@ func (s *Source) UseAdapter(app string, adapter Export) ([]byte, error) {
 
 // followsValue reports whether the use of the adapter is the very next statement after one that gives app a value.
 func followsValue(m *script.Module, app, adapter string) bool {
-	for _, block := range script.All[*js.BlockStmt](m.AST) {
-		at := slices.IndexFunc(block.List, func(statement js.IStmt) bool {
+	for node := range script.Nodes(m.AST) {
+		var statements []js.IStmt
+		switch list := node.(type) {
+		case *js.BlockStmt:
+			statements = list.List
+		case *js.CaseClause:
+			statements = list.List
+		}
+		at := slices.IndexFunc(statements, func(statement js.IStmt) bool {
 			expression, ok := statement.(*js.ExprStmt)
 			return ok && isUse(expression.Value, adapter)
 		})
 		if at > 0 {
-			_, isConditional := block.List[at-1].(*js.IfStmt)
-			return !isConditional && strings.Contains(script.Code(block.List[at-1]), app+" = ")
+			_, isConditional := statements[at-1].(*js.IfStmt)
+			return !isConditional && strings.Contains(script.Code(statements[at-1]), app+" = ")
 		}
 	}
 	return false

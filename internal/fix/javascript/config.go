@@ -75,7 +75,7 @@ func (s *Source) listing(key, item string) ([]splice, error) {
 		return []splice{s.prepend(list, item, "")}, nil
 	case isShorthand:
 		return []splice{textfile.Insert(end, ": ["+item+", ..."+key+"]")}, nil
-	case s.word(value.first-1) != ":" || slices.ContainsFunc(s.code[value.first:value.last+1], mayGiveNothing):
+	case s.word(value.first-1) != ":" || s.mayGiveNothing(value):
 		return nil, fmt.Errorf("does not write out its list of %s", key)
 	default:
 		return []splice{textfile.Insert(s.code[value.first].Start, "["+item+", ..."), textfile.Insert(end, "]")}, nil
@@ -88,8 +88,17 @@ func (s *Source) keepsItems(i int) bool {
 }
 
 // mayGiveNothing recognises the marks of a value that cannot always be spread.
-func mayGiveNothing(token script.Token) bool {
-	return slices.Contains([]string{"undefined", "null", "&&", "?."}, token.Text)
+// Those in its items, its arguments and its comparisons say nothing of it.
+func (s *Source) mayGiveNothing(value span) bool {
+	for i := value.first; i <= value.last; i++ {
+		if slices.Contains([]string{"undefined", "null", "&&", "?."}, s.word(i)) && !slices.Contains([]string{"==", "===", "!=", "!=="}, s.word(i-1)) {
+			return true
+		}
+		if isGroup := s.word(i) == "(" && !s.token(i-1).EndsValue(); !isGroup {
+			i = s.skip(i)
+		}
+	}
+	return false
 }
 
 // maySet reports whether a property is a computed one, or spreads anything but objects that are written out without key.
