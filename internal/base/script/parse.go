@@ -5,6 +5,7 @@
 // queries.go answers from those. walk.go and nodes.go help to read the tree, and lines.go leads from it back to the source.
 //
 // tokens.go and imports.go read the text as it was written: with its types, and even if it does not parse.
+// jsx.go tells the text in JSX from code for them.
 // names.go chooses the names that advice and edits bring into a file.
 package script
 

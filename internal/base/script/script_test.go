@@ -34,6 +34,29 @@ func TestTokens(t *testing.T) {
 	}
 }
 
+func TestTokensOfJSX(t *testing.T) {
+	for source, want := range map[string]string{
+		"f(<p>see http://a.example :)\n</p>) // c": "f|(|<|p|>|see http://a.example :)|<|/|p|>|)|// c",
+		"a = <>it's {b ? <i>`</i> : 1} /*</>":      "a|=|<|>|it's|{|b|?|<|i|>|`|<|/|i|>|:|1|}|/*|<|/|>",
+		"a = <p b='\\' c='\n'>=<i default /></p>":  "a|=|<|p|b|=|'\\'|c|=|'\n'|>|=|<|i|default|/|>|<|/|p|>",
+		"a = <P<T>>'</P>":                          "a|=|<|P|<|T|>|>|'|<|/|P|>",
+		"a = <T,>(b) => b < c.delete<P>('</P>')":   "a|=|<|T|,|>|(|b|)|=>|b|<|c|.|delete|<|P|>|(|'</P>'|)",
+		"a = `${<p>(</p>}`":                        "a|=|`${|<|p|>|(|<|/|p|>|}`",
+	} {
+		file, err := Parse(t.Context(), "a.tsx", source)
+		if err != nil {
+			t.Fatal(source, err)
+		}
+		var got []string
+		for _, token := range file.Tokens() {
+			got = append(got, token.Text)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q: got %q", source, got)
+		}
+	}
+}
+
 func TestImports(t *testing.T) {
 	for source, want := range map[string][]Import{
 		"import 'm'":                              {{}},

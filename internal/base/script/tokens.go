@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 )
@@ -52,7 +53,14 @@ const maxLexErrors = 200
 
 // Tokens splits JavaScript, TypeScript or JSX without a grammar, so it takes any text in linear
 // time. It can misread the rest of a line of JSX text, and what it cannot read it leaves out.
-func Tokens(source string) []Token {
+func Tokens(source string) []Token { return tokensOf(source, false) }
+
+// Tokens returns those of m's source. In JSX, each stretch of text is one token.
+func (m *Module) Tokens() []Token {
+	return tokensOf(m.positions.source, optionsFor(m.Path).Loader != api.LoaderTS)
+}
+
+func tokensOf(source string, hasJSX bool) []Token {
 	tokens := make([]Token, 0, len(source)/4) // about what written code has
 	input := parse.NewInputString(source)
 	if rest, isProgram := strings.CutPrefix(source, "#!"); isProgram { // that line is a comment
@@ -60,10 +68,14 @@ func Tokens(source string) []Token {
 	}
 	lexer := js.NewLexer(input)
 	var last Token
+	var jsx markup
 	for startsLine, errors := true, 0; input.Offset() < len(source) && errors < maxLexErrors; {
 		start := input.Offset()
-		kind, _ := lexer.Next()
-		if (kind == js.DivToken || kind == js.DivEqToken) && !last.EndsValue() && last.Kind != js.LtToken {
+		kind, length := jsx.next(source[start:])
+		if length > 0 {
+			input.Move(length)
+			input.Skip()
+		} else if kind, _ = lexer.Next(); (kind == js.DivToken || kind == js.DivEqToken) && !last.EndsValue() && last.Kind != js.LtToken {
 			kind, _ = lexer.RegExp()
 		}
 		switch kind {
@@ -76,7 +88,9 @@ func Tokens(source string) []Token {
 			startsLine = true
 		default:
 			token := Token{kind, source[start:min(input.Offset(), len(source))], start, startsLine}
-			tokens = append(tokens, token)
+			if tokens = append(tokens, token); hasJSX {
+				jsx.follow(tokens, source[token.End():])
+			}
 			if startsLine = token.IsComment() && (startsLine || kind == js.CommentLineTerminatorToken); !token.IsComment() {
 				last = token
 			}

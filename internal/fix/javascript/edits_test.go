@@ -133,10 +133,14 @@ func TestNotingImports(t *testing.T) {
 func TestRender(t *testing.T) {
 	const start = "import { C } from 'm'\nexport default () => "
 	edits{
-		start + "<body>{a}</body>": start + "<body>{a}<C /></body>",
-		start + "<main />":         "! no </body>",
+		start + "<body>{a}</body>":                 start + "<body>{a}<C /></body>",
+		start + "<body>http://a.example</body>":    start + "<body>http://a.example<C /></body>",
+		start + "<body>a's</body> // b's":          start + "<body>a's<C /></body> // b's",
+		start + "<body>\n  src/*\n</body> /* a */": start + "<body>\n  src/*\n  <C />\n</body> /* a */",
+		start + "<main />":                         "! no </body>",
 	}.check(t, "a.tsx", func(s *Source) ([]byte, error) { return s.RenderInBody(Export{"C", "m"}) })
 	edits{
+		start + "(<P>1) see //a <Page /></P>)":                         start + "(<><C /><P>1) see //a <Page /></P></>)",
 		start + "<P><Page /></P>":                                      start + "<><C /><P><Page /></P></>",
 		start + "{\nif (a) return <Page />\nreturn <P><Page /></P>\n}": start + "{\nif (a) return <><C /><Page /></>\nreturn <><C /><P><Page /></P></>\n}",
 		start + "<><Page /></>":                                        start + "<><C /><Page /></>",

@@ -49,7 +49,7 @@ func Open(ctx context.Context, name string, content []byte, around Style) (*Sour
 	if s.module, err = script.Parse(ctx, name, s.text); err != nil {
 		return nil, fmt.Errorf("cannot be parsed (%w)", err)
 	}
-	s.all = script.Tokens(s.text)
+	s.all = s.module.Tokens()
 	s.code = slices.DeleteFunc(slices.Clone(s.all), script.Token.IsComment)
 	s.style = around.following(s.text, s.code)
 	return s, nil
