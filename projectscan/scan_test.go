@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"botscent/internal/base/script"
 	"botscent/internal/base/suggest"
 	"botscent/internal/base/testkit"
 	"botscent/projectscan/proxy"
@@ -257,7 +258,7 @@ func TestScanEndsWithItsContextAndCanRunAgain(t *testing.T) {
 }
 
 func BenchmarkScan(b *testing.B) {
-	var source string
+	source := "type Props = { name: string }\n"
 	for i := range 28 {
 		source += fmt.Sprintf("export const Item%d = ({ name }: Props) => <li className=\"item\">{name}</li>\n", i)
 	}

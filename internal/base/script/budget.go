@@ -3,6 +3,7 @@ package script
 import (
 	"context"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,13 @@ const (
 type budget struct {
 	spent   atomic.Int64 // a time.Duration
 	running chan struct{}
+	// refused has the SyntaxError of each source that failed, since several readers ask for one file.
+	refused sync.Map
+}
+
+type source struct {
+	loader api.Loader
+	text   string
 }
 
 type budgetKey struct{}
@@ -50,12 +58,16 @@ func WithBudget(ctx context.Context) context.Context {
 
 func newBudget() *budget { return &budget{running: make(chan struct{}, maxParses)} }
 
-// transform runs esbuild on the context's budget, or else on one of its own.
-func transform(ctx context.Context, text string, options api.TransformOptions) (result api.TransformResult, err error) {
-	b, shared := ctx.Value(budgetKey{}).(*budget)
-	if !shared {
-		b = newBudget()
+// budgetOf returns the context's budget, or else a new one.
+func budgetOf(ctx context.Context) *budget {
+	if b, shared := ctx.Value(budgetKey{}).(*budget); shared {
+		return b
 	}
+	return newBudget()
+}
+
+// transform runs esbuild.
+func (b *budget) transform(ctx context.Context, text string, options api.TransformOptions) (result api.TransformResult, err error) {
 	left := parseTime - time.Duration(b.spent.Load())
 	if left <= 0 {
 		return result, errTooSlow

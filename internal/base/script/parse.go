@@ -41,10 +41,14 @@ func (e *SyntaxError) Error() string { return "syntax error: " + e.Message }
 // Parse reads text in the language that the file's extension gives.
 // The error is a *SyntaxError, a limit.Error or that of ctx.
 func Parse(ctx context.Context, file, text string) (*Module, error) {
+	b, options := budgetOf(ctx), optionsFor(file)
+	if known, ok := b.refused.Load(source{options.Loader, text}); ok {
+		return nil, new(known.(SyntaxError))
+	}
 	if err := checkSize(text); err != nil {
 		return nil, err
 	}
-	result, err := transform(ctx, text, optionsFor(file))
+	result, err := b.transform(ctx, text, options)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +57,7 @@ func Parse(ctx context.Context, file, text string) (*Module, error) {
 		if at := result.Errors[0].Location; at != nil {
 			first.Line = at.Line
 		}
+		b.refused.Store(source{options.Loader, text}, *first)
 		return nil, first
 	}
 	// With room for its terminator the parser keeps this buffer instead of copying it.

@@ -117,6 +117,23 @@ func TestParseRefuses(t *testing.T) {
 	}
 }
 
+func TestASyntaxErrorIsFoundOnce(t *testing.T) {
+	const typed = "\nconst a: number = 1"
+	ctx := WithBudget(t.Context())
+	for range 2 {
+		_, err := Parse(ctx, "a.js", typed)
+		syntax, ok := errors.AsType[*SyntaxError](err)
+		if !ok || syntax.Line != 2 {
+			t.Fatalf("got %v", err)
+		}
+		syntax.Line++ // as for a script inside a page
+		budgetOf(ctx).spent.Store(int64(parseTime))
+	}
+	if _, err := Parse(ctx, "a.ts", typed); !errors.Is(err, errTooSlow) {
+		t.Errorf("got %v in another language, where it needs a parse", err)
+	}
+}
+
 func TestProperty(t *testing.T) {
 	for object, want := range map[string]string{"{ a: 1 }": "1 sure", "{ 'a': 1, a: 2 }": "2 sure", "{ ...b, a: 1 }": "1 sure", "{ a: 1, ...b }": "1", "{ b: 1 }": " sure", "{ [b]: 1 }": ""} {
 		file, _ := Parse(t.Context(), "a.js", "export default "+object)
