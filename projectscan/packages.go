@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"botscent/internal/base/script"
 	"botscent/projectscan/internal/files"
 	"botscent/projectscan/internal/manifest"
+	"botscent/projectscan/proxy"
 )
 
 // declarations are what only the scan needs of a package's manifests.
@@ -136,11 +138,27 @@ func (m packageMap) belongs(dir string) bool {
 // ownerOf returns the innermost package that holds file.
 func (m packageMap) ownerOf(file string) *Folder {
 	dir := path.Dir(file)
-	for m[dir] == nil && dir != "." {
+	for (m[dir] == nil || m[dir].disowns(file)) && dir != "." {
 		dir = path.Dir(dir)
 	}
 	return m[dir]
 }
+
+// markPythonAmongRoutes finds the packages that are only a Python manifest in the folders of a framework's routes.
+func (m packageMap) markPythonAmongRoutes(routed Framework) {
+	for dir, f := range m {
+		around := m[m.npmDirOf(dir)]
+		if around == nil || around == f || f.configs != nil || !routed.usedBy(around) {
+			continue
+		}
+		f.amongRoutes = slices.ContainsFunc(proxy.RouteDirs, func(routes string) bool {
+			return strings.HasPrefix(dir+"/", around.Path(routes)+"/") || dir == around.Path(path.Dir(routes))
+		})
+	}
+}
+
+// disowns reports whether a file in the package's folder is part of the application around it.
+func (p Package) disowns(file string) bool { return p.amongRoutes && script.IsSource(file) }
 
 // manifestIn returns what dir's package.json declares, and whether there is such a file.
 func manifestIn(tree files.Tree, dir string) (declared manifest.Manifest, exists bool) {

@@ -55,6 +55,8 @@ type Package struct {
 	// Proxy is where it has its proxy, or would have one.
 	Proxy proxy.Site
 	Layout
+	// amongRoutes marks Python inside the routes of a Next.js application.
+	amongRoutes bool
 }
 
 // Uses reports whether the package is built on the framework of this name.
@@ -92,6 +94,9 @@ type UntracedFile struct {
 // PackageOf returns the innermost package that holds a file.
 func (r Result) PackageOf(file string) (owner Package) {
 	for _, p := range r.Packages {
+		if p.disowns(file) {
+			continue
+		}
 		if owner.Dir == "" && p.Dir == "." || strings.HasPrefix(file, p.Dir+"/") && (owner.Dir == "." || len(p.Dir) > len(owner.Dir)) {
 			owner = p
 		}

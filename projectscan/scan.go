@@ -48,6 +48,7 @@ func (p *Project) scan(ctx context.Context) Result {
 	s.Result.Head, s.Base = s.past.head, Base{p.base, s.past.history}
 
 	s.byDir = readPackages(p.tree(), s.search(ctx))
+	s.byDir.markPythonAmongRoutes(s.proxied)
 	packages := s.open(ctx, s.byDir.own())
 	s.readImports(ctx, p.tree(), s.mentioning)
 	if len(s.Imports) == 0 {

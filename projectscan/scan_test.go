@@ -107,6 +107,18 @@ func TestWorkspaces(t *testing.T) {
 	}
 }
 
+func TestPythonAmongRoutesOwnsNoScripts(t *testing.T) {
+	for dir, want := range map[string]string{"app": ".", "src": ".", "src/app/api": ".", "backend": "backend"} {
+		result := scanned(t, write(t, t.TempDir(), nextApp(tree{dir + "/requirements.txt": "flask", dir + "/page.tsx": auto})), "")
+		if owner := result.PackageOf(dir + "/page.tsx"); owner.Dir != want || len(owner.Imports) != 1 {
+			t.Errorf("%s: the script is in %s, with the imports %v", dir, owner.Dir, owner.Imports)
+		}
+		if owner := result.PackageOf(dir + "/main.py"); owner.Dir != dir {
+			t.Errorf("%s: the Python is in %s", dir, owner.Dir)
+		}
+	}
+}
+
 func TestOutsiderWithTheOnlyImportsIsJudged(t *testing.T) {
 	for root, app := range map[string]string{`{"workspaces": ["packages/*"]}`: "web/", "{}": "apps/templates/"} {
 		dir := repository(t, tree{"package.json": root, app + "package.json": nextManifest, app + "proxy.ts": own})
@@ -262,6 +274,8 @@ func BenchmarkScan(b *testing.B) {
 	for i := range 28 {
 		source += fmt.Sprintf("export const Item%d = ({ name }: Props) => <li className=\"item\">{name}</li>\n", i)
 	}
+	_, err := script.Parse(b.Context(), "a.tsx", auto+source)
+	testkit.Must(b, err)
 	for _, count := range []int{5_000, 50_000} {
 		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
 			content := tree{"proxy.ts": wrapped}
