@@ -131,10 +131,9 @@ func TestInterruptDoesNotKeepTheEntryFromBeingRemoved(t *testing.T) {
 	}
 }
 
-func TestInterruptAtAnyRequestAfterTheFirstLeavesNoEntry(t *testing.T) {
+func TestInterruptAtAnyRequestLeavesNoEntry(t *testing.T) {
 	for _, queries := range []queryRule{keysQueries, ignoresQueries, skipsQueries} {
-		// The check has not learnt that the site writes entries until its first answer.
-		for stopAt := int32(2); stopAt <= 6; stopAt++ {
+		for stopAt := int32(1); stopAt <= 6; stopAt++ {
 			cache := newModelCache(cacheSettings{Queries: queries, Uses: 1, HonoursReloads: true})
 			ctx, interrupt := context.WithCancel(t.Context())
 			var requests atomic.Int32

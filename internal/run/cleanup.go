@@ -31,15 +31,18 @@ func forceReload(as checks.Identity, page *url.URL) *Request {
 
 // mayHoldEntry reports whether an agent's answer may be in the page, with no person after it to show that.
 // An unused URL counts, since a cache may ignore queries, unless people had the page first.
+// So does a first request that was cut short: the cache may still store its answer, which we never saw.
 func mayHoldEntry(p Progress) bool {
 	last := p.Visits.Last(func(v checks.Visit) bool {
 		if checks.ByPerson(v) {
-			return checks.ToPage(v) && v.Response != nil
+			return checks.ToPage(v) && answered(v)
 		}
 		return checks.ToPage(v) || checks.ToUnused(v) && !p.Job.PeopleOnly
 	})
 	if own := p.PageVisit(); checks.ByChrome(last) && own.Decorated() && !own.Response.MayPassCache() {
 		return false // the pair has shown that no cache keeps one
 	}
-	return last.Made() && !checks.ByPerson(last) && p.GetsEntry()
+	return last.Made() && !checks.ByPerson(last) && (p.GetsEntry() || last.Connected && !p.Visits.Has(checks.ByCheck, answered))
 }
+
+func answered(v checks.Visit) bool { return v.Response != nil }
