@@ -68,12 +68,13 @@ func TestNothingLeadsToWhatActs(t *testing.T) {
 func TestLabelBarsAURLThatIsQueuedAlready(t *testing.T) {
 	s := shop(0, routes{
 		"/{$}":         linking(`<a href="/kept/3" class="button add_to_cart_button" rel="nofollow">Select options</a>`),
-		"/sitemap.xml": text("/kept/list\n/kept/0\n/kept/never-1\n/kept/never-2\n/kept/1\n/kept/2\n/kept/3\n"), "/kept/": linking(""),
+		"/sitemap.xml": text("/kept/list\n/kept/0\n/kept/never-1\n/kept/never-2\n/kept/never-3\n/kept/1\n/kept/2\n/kept/3\n"), "/kept/": linking(""),
 		"/kept/list": linking(`<a href="never-1">Delete</a><a href="never-2" data-confirm="Sure?">a</a>
-			<a href="1" data-method="delete">Delete</a><a href="2">Add to cart</a>`),
+			<a href="never-3" rel="nofollow">Delete</a><a href="0" rel="nofollow">Read on</a>
+			<a href="1" rel="nofollow" data-method="delete">Delete</a><a href="2">Add to cart</a>`),
 	})
 	crawl := crawlWith(t.Context(), t, testkit.Serve(t, s), 1, nil)
-	if wantNote(t, crawl, true, "otherwise act: /kept/never-1, /kept/never-2."); s.askedFor("never") || paths(crawl) != "/ /kept/0 /kept/1 /kept/2 /kept/3 /kept/list" {
+	if wantNote(t, crawl, true, "otherwise act: /kept/never-1, /kept/never-2, /kept/never-3."); s.askedFor("never") || paths(crawl) != "/ /kept/0 /kept/1 /kept/2 /kept/3 /kept/list" {
 		t.Errorf("checked %s; asked for what acts: %t", paths(crawl), s.askedFor("never"))
 	}
 	if crawl = crawlWith(t.Context(), t, testkit.Serve(t, s), 1, signedIn("/**")); strings.Contains(paths(crawl), "/kept/2") {

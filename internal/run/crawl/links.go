@@ -28,13 +28,13 @@ func (c *crawl) linksOf(ctx context.Context, answer *probe.Response) (pages []*u
 			isCut = true
 			break
 		}
-		switch {
-		case link.Has("download") || link.HasRel("nofollow") || action.IsButton(link):
+		switch leadsOn := progress == unknown && !link.Has("download") && !link.HasRel("nofollow"); {
+		case action.IsButton(link):
 		case !action.QueryActs(link.URL) && !c.actions.LinkActs(link):
-			if progress == unknown {
+			if leadsOn {
 				pages = append(pages, page)
 			}
-		case c.actions.NamesPlaceInPage(link), progress == queued && c.actions.IsShopButton(link):
+		case c.actions.NamesPlaceInPage(link), !leadsOn && c.actions.IsShopButton(link):
 		default:
 			c.gaps.actions.add(pathOf(probe.WithoutSession(link.URL)))
 		}
