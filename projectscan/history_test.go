@@ -197,6 +197,9 @@ func TestSparseCheckoutDeletesNothing(t *testing.T) {
 	if result := scanned(t, files, ""); wantState(t, result, proxy.Unchanged).File == "" || len(result.Imports) != 1 {
 		t.Errorf("got %+v", result.Imports)
 	}
+	if uses := scanned(t, write(t, files, tree{"a.test.ts": auto}), "").Imports; len(uses) != 2 {
+		t.Errorf("beside a test's import, got %+v", uses)
+	}
 	wantState(t, scanned(t, write(t, source, tree{"src": gone}), ""), proxy.Deleted)
 }
 

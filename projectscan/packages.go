@@ -104,6 +104,9 @@ func (m packageMap) own() []*Folder {
 // outsiders returns the other packages that import Botscent, if only they do: the scan's evidence is then theirs.
 func (m packageMap) outsiders(uses []Import) (importers []*Folder) {
 	for _, use := range uses {
+		if !mayBeTheSites(use) {
+			continue
+		}
 		owner := m.ownerOf(use.File)
 		if owner.Dir == "." || m.belongs(owner.Dir) {
 			return nil

@@ -51,7 +51,7 @@ func (p *Project) scan(ctx context.Context) Result {
 	s.byDir.markPythonAmongRoutes(s.proxied)
 	packages := s.open(ctx, s.byDir.own())
 	s.readImports(ctx, p.tree(), s.mentioning)
-	if len(s.Imports) == 0 {
+	if !slices.ContainsFunc(s.Imports, mayBeTheSites) {
 		s.readLeftOut(ctx)
 	}
 	packages = append(packages, s.open(ctx, s.byDir.outsiders(s.Imports))...)

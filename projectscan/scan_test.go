@@ -123,6 +123,7 @@ func TestOutsiderWithTheOnlyImportsIsJudged(t *testing.T) {
 	for root, app := range map[string]string{`{"workspaces": ["packages/*"]}`: "web/", "{}": "apps/templates/"} {
 		dir := repository(t, tree{"package.json": root, app + "package.json": nextManifest, app + "proxy.ts": own})
 		wantState(t, scanned(t, write(t, dir, tree{app + "proxy.ts": readyMade}), ""), proxy.Replaced)
+		wantState(t, scanned(t, write(t, dir, tree{"a.test.ts": auto}), ""), proxy.Replaced)
 	}
 }
 

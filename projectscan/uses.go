@@ -44,8 +44,22 @@ func (p Package) IsTest(file string) bool {
 	dirs := strings.Split(path.Dir(file), "/")
 	name := path.Base(file)
 	isTemplate := dirs[0] == "templates" && !script.IsSource(name) // a page's, and not a generator's
-	return python.IsTest(file) || !isTemplate && slices.Contains(sampleDirs, dirs[0]) || slices.Contains(dirs, "__tests__") ||
-		slices.ContainsFunc([]string{".test.", ".spec.", ".stories."}, func(mark string) bool { return strings.Contains(name, mark) })
+	return IsSurelyTest(file) || python.IsTest(file) || !isTemplate && slices.Contains(sampleDirs, dirs[0]) || hasTestMark(name)
+}
+
+// IsSurelyTest reports whether only a test runner loads a file. A site can also be called test.py, or lie in examples/.
+func IsSurelyTest(file string) bool {
+	dirs, name := strings.Split(path.Dir(file), "/"), path.Base(file)
+	if path.Ext(name) == ".py" {
+		return name == "conftest.py" || python.IsTest(name) && slices.Contains(dirs, "tests")
+	}
+	return slices.Contains(dirs, "__tests__") || script.IsSource(name) && hasTestMark(name)
+}
+
+func mayBeTheSites(use Import) bool { return !IsSurelyTest(use.File) }
+
+func hasTestMark(name string) bool {
+	return slices.ContainsFunc([]string{".test.", ".spec.", ".stories."}, func(mark string) bool { return strings.Contains(name, mark) })
 }
 
 // findUndeclared takes one import for each package.

@@ -32,12 +32,13 @@ func (s Site) Stack() (names []string) {
 	return names
 }
 
-// Imports returns the project's, without those of its tests and samples if it has others.
+// Imports returns the project's without those of its tests, and of what may be a test or a sample if it has others.
 func (s Site) Imports() []projectscan.Import {
 	if s.Project == nil {
 		return nil
 	}
-	return prefer.Best(s.Project.Imports, func(use projectscan.Import) bool { return use.Live || !s.Project.PackageOf(use.File).IsTest(use.File) })
+	uses := slices.DeleteFunc(slices.Clone(s.Project.Imports), func(use projectscan.Import) bool { return !use.Live && projectscan.IsSurelyTest(use.File) })
+	return prefer.Best(uses, func(use projectscan.Import) bool { return use.Live || !s.Project.PackageOf(use.File).IsTest(use.File) })
 }
 
 // choose returns the one package that fits. If there is none, or there are several, it returns the zero Package.

@@ -99,3 +99,20 @@ func TestImportsOfATestSayNothingOfTheSite(t *testing.T) {
 		t.Errorf("got %+v and %+v", use, adapter.Import)
 	}
 }
+
+func TestOnlyWhatMayBeTheSiteCountsAsItsImport(t *testing.T) {
+	const python = "import botscent"
+	for file, counts := range map[string]bool{
+		"src/a.test.ts": false, "e2e/a.spec.js": false, "a.stories.tsx": false, "src/__tests__/a.js": false, "tests/test_a.py": false, "conftest.py": false,
+		"examples/a.js": true, "test/a.js": true, "test.py": true, "test_app.py": true, "docs/views.py": true, "tests/views.py": true,
+	} {
+		text := auto
+		if strings.HasSuffix(file, ".py") {
+			text = python
+		}
+		site := surveyed(t, depending("express").with(files{file: text}))
+		if len(site.Project.Imports) != 1 || (len(site.Imports()) == 1) != counts {
+			t.Errorf("%s: of %v, %v count", file, site.Project.Imports, site.Imports())
+		}
+	}
+}

@@ -18,7 +18,7 @@ const maxImportsShown = 3
 
 var (
 	noImport = fault(report.Adapters, "no-import", effect(report.InProject, "A site that is built from this project notices no agent."),
-		"Botscent is not installed in this project, or the check ran in another folder than the site's. Comments and type-only imports do not count.",
+		"Botscent is not installed in this project, or the check ran in another folder than the site's. Comments, tests and type-only imports do not count.",
 		"Install the library.")
 	importsUnread = doubt(report.Adapters, "imports-unread", projectUnread,
 		"The only import may be in a file that could not be read.",
@@ -54,7 +54,7 @@ func adapters(f facts) []report.Finding {
 		problems = append(problems, scanInterrupted.seen("the project was not read to the end"))
 	default:
 		problems = append(slices.DeleteFunc(f.projectProblems(), func(p report.Finding) bool { return guardsHold && f.doubtsOnlyTheGuard(p) }), problems...)
-		words = slices.Concat(importWords(f.Project), soundProxyWords(f.Project), words, f.idleWords(), unreadWords(f.Project))
+		words = slices.Concat(importWords(f.site.Imports()), soundProxyWords(f.Project), words, f.idleWords(), unreadWords(f.Project))
 		besides = slices.Concat(besides, unreadWords(f.Project))
 	}
 	if len(problems) == 0 {
@@ -103,7 +103,7 @@ func (f facts) importProblem() (report.Finding, bool) {
 	mayImport := slices.ContainsFunc(project.Proxies, func(found proxy.Finding) bool {
 		return found.State == proxy.Unreadable || found.Entry != "" && found.State != proxy.Deleted && found.State != proxy.Removed
 	})
-	if len(project.Imports) > 0 || mayImport {
+	if len(f.site.Imports()) > 0 || mayImport {
 		return report.Finding{}, false
 	}
 	if unread := slices.Concat(project.Unreadable, project.TooLarge); len(unread) > 0 {
@@ -112,12 +112,15 @@ func (f facts) importProblem() (report.Finding, bool) {
 			seen("no import of botscent in the files that could be read")
 		return at(check, first.File, first.Line), true
 	}
-	missing := noImport
+	missing, observed := noImport, "the project does not import botscent"
+	if len(project.Imports) > 0 {
+		observed = "only tests import botscent, such as " + project.Imports[0].File
+	}
 	if f.decorated != nil || f.pageRead && f.Page.Instance != nil {
 		missing = missing.because("The site has Botscent and this project has not: the check ran in another folder or branch than the site's, or the import is gone.")
 	}
 	return missing.offering("If this is not the site's folder, name that with --project. To install Botscent here, ", f.site.BothHalves(), "").
-		seen("the project does not import botscent"), true
+		seen("%s", observed), true
 }
 
 // pagePath is that of the page that was judged, or "/" if none was reached.
@@ -157,9 +160,9 @@ func at(check report.Finding, file string, line int) report.Finding {
 }
 
 // importWords names each entry once, where it is first imported.
-func importWords(project *projectscan.Result) []string {
+func importWords(uses []projectscan.Import) []string {
 	var entries, shown []string
-	for _, found := range project.Imports {
+	for _, found := range uses {
 		if slices.Contains(entries, found.Entry) {
 			continue
 		}

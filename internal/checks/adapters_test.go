@@ -80,6 +80,7 @@ func adaptersCases() []ruleCase {
 		{"an import", id, healthy(importing("botscent/auto")), report.Pass, "", "botscent/auto (app.ts:1)"},
 		{"many entries", id, withProxy(proxy.New, manyEntries), report.Pass, "", "botscent/react (z.ts:2), and 2 more"},
 		{"no import", id, healthy(project(result{})), report.Fail, "no-import", "botscent/express"},
+		{"only a test imports it", id, healthy(project(result{Imports: []projectscan.Import{{Entry: "botscent", File: "a.test.ts"}}})), report.Fail, "no-import", "only tests"},
 		{"no import in what was read", id, healthy(project(result{TooLarge: big})), report.Unknown, "imports-unread", "gen.js"},
 		{"large files are counted", id, withProxy(proxy.New, func(r *result) { r.TooLarge = big }), report.Pass, "", "2 files too large to parse"},
 		{"interrupted", id, healthy(project(result{Interrupted: true})), report.Unknown, "scan-interrupted", "not read"},

@@ -49,11 +49,9 @@ func (f facts) originDecorated() bool { return GotEntry(f.Origin) }
 
 // importOf returns the project's first import of any of these entries.
 func (f facts) importOf(entries ...string) (projectscan.Import, bool) {
-	if f.Project != nil {
-		for _, found := range f.Project.Imports {
-			if slices.Contains(entries, found.Entry) {
-				return found, true
-			}
+	for _, found := range f.site.Imports() {
+		if slices.Contains(entries, found.Entry) {
+			return found, true
 		}
 	}
 	return projectscan.Import{}, false

@@ -179,7 +179,8 @@ func (d *draft) feasible(plan catalog.Plan) (rest catalog.Plan, whyLeft, refusal
 
 // leftRemedies take up a half that an earlier run left for want of the library. Without a page, no check would ask for it.
 func (r *Run) leftRemedies(seen checks.Observations) (remedies []checks.Remedy) {
-	if !r.Install || seen.PageVisit().Made() || seen.Project == nil || len(seen.Project.Imports) == 0 || len(seen.Project.Undeclared) > 0 {
+	site := catalog.Site{Project: seen.Project}
+	if !r.Install || seen.PageVisit().Made() || len(site.Imports()) == 0 || len(seen.Project.Undeclared) > 0 {
 		return nil
 	}
 	offer := func(code report.Code, half catalog.Half, plan catalog.Plan) {
@@ -191,8 +192,7 @@ func (r *Run) leftRemedies(seen checks.Observations) (remedies []checks.Remedy) 
 			remedies = append(remedies, checks.Remedy{ID: report.Adapters, Finding: finding})
 		}
 	}
-	site := catalog.Site{Project: seen.Project}
-	if !catalog.HasPageHalf(seen.Project.Imports) {
+	if !catalog.HasPageHalf(site.Imports()) {
 		offer("page-half-absent", catalog.PageHalf, site.PageHalf())
 	}
 	if _, has := site.Adapter(); !has {
