@@ -44,7 +44,7 @@ func (p Package) IsTest(file string) bool {
 	dirs := strings.Split(path.Dir(file), "/")
 	name := path.Base(file)
 	isTemplate := dirs[0] == "templates" && !script.IsSource(name) // a page's, and not a generator's
-	return IsSurelyTest(file) || python.IsTest(file) || !isTemplate && slices.Contains(sampleDirs, dirs[0]) || hasTestMark(name)
+	return python.IsTest(file) || !isTemplate && slices.Contains(sampleDirs, dirs[0]) || slices.Contains(dirs, "__tests__") || hasTestMark(name)
 }
 
 // IsSurelyTest reports whether only a test runner loads a file. A site can also be called test.py, or lie in examples/.
