@@ -41,6 +41,16 @@ func (s Site) Imports() []projectscan.Import {
 	return prefer.Best(uses, func(use projectscan.Import) bool { return use.Live || !s.Project.PackageOf(use.File).IsTest(use.File) })
 }
 
+// ServerImport returns the first import of botscent/server, which gives verdicts and writes no entry.
+func (s Site) ServerImport() (projectscan.Import, bool) {
+	for _, use := range s.Imports() {
+		if use.Entry == serverEntry {
+			return use, true
+		}
+	}
+	return projectscan.Import{}, false
+}
+
 // choose returns the one package that fits. If there is none, or there are several, it returns the zero Package.
 func (s Site) choose(fits func(projectscan.Package) bool, likelier ...func(projectscan.Package) bool) projectscan.Package {
 	if s.Project == nil {
@@ -98,12 +108,13 @@ func (s Site) ServerHalf() Plan {
 	if general.Server == "" {
 		general = first([]string{general.Hosts}, func(f Framework) bool { return f.Server != "" })
 	}
+	_, inspects := s.ServerImport()
 	switch step := Manual("put botscent/vercel or botscent/workers in front of the site"); {
 	case general.Python != nil:
 		return plan(title, in, append(s.requirePython(), general.Server)...)
 	case general.Server != "":
 		return plan(title, in, general.Server)
-	case slices.ContainsFunc(s.Imports(), func(use projectscan.Import) bool { return use.Entry == serverEntry }):
+	case inspects:
 		return plan(title, in, step)
 	default:
 		return plan(title, in, step+", or call `await inspect(request)` from botscent/server where the application needs the verdict")

@@ -1,12 +1,9 @@
 package checks
 
 import (
-	"slices"
-
 	"botscent/browser"
 	"botscent/internal/catalog"
 	"botscent/probe"
-	"botscent/projectscan"
 	"botscent/report"
 )
 
@@ -46,16 +43,6 @@ func derive(o Observations) facts {
 }
 
 func (f facts) originDecorated() bool { return GotEntry(f.Origin) }
-
-// importOf returns the project's first import of any of these entries.
-func (f facts) importOf(entries ...string) (projectscan.Import, bool) {
-	for _, found := range f.site.Imports() {
-		if slices.Contains(entries, found.Entry) {
-			return found, true
-		}
-	}
-	return projectscan.Import{}, false
-}
 
 // via says where an answer was seen, unless that was at the page itself as usual.
 func (f facts) via(response *probe.Response) string {

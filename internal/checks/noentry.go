@@ -42,7 +42,7 @@ func (f facts) causeInProject() Problem {
 	adapter, imported := f.site.Adapter()
 	if !imported {
 		missing := noServerHalf
-		if server, inspects := f.importOf("botscent/server"); inspects {
+		if server, inspects := f.site.ServerImport(); inspects {
 			missing = missing.because("%s uses botscent/server, which gives the application its verdicts and writes no entry. That is fine unless the page needs one.", server.File)
 		}
 		return missing.offering("To see agents that run no scripts, ", f.site.ServerHalf(), "")
