@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -92,6 +93,26 @@ func squid(t *testing.T, upstream, more string) string {
 		refresh_pattern . 5 20% 4320 `) + more + "\n"})
 	_, port, _ := net.SplitHostPort(address)
 	return daemon(t, address, "squid", "-N", "-n", "test"+port, "-f", filepath.Join(home, "squid.conf"))
+}
+
+// The ports of freeAddress lie above those that Chrome refuses, and below those that the kernel gives out.
+const firstPort, portCount = 11_000, 20_000
+
+var portsTried atomic.Int32
+
+// freeAddress gives each port once. The kernel could give one to two tests, since it is free until a server has started.
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	for range portCount {
+		offset := os.Getpid()*1000 + int(portsTried.Add(1)) // another run of the tests starts elsewhere
+		address := fmt.Sprint("127.0.0.1:", firstPort+offset%portCount)
+		if listener, err := net.Listen("tcp", address); err == nil {
+			testkit.Must(t, listener.Close())
+			return address
+		}
+	}
+	t.Fatal("no port of loopback is free")
+	return ""
 }
 
 // serversHome can be written by a server that gives up root.

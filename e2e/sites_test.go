@@ -3,14 +3,11 @@ package e2e
 import (
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
-	"testing"
 
-	"botscent/internal/base/testkit"
 	"botscent/internal/cli/samplesite"
 )
 
@@ -81,11 +78,3 @@ func (c *recorder) matching(test func(*http.Request) bool) []*http.Request {
 }
 
 func isNavigation(r *http.Request) bool { return r.Header.Get("Sec-Fetch-Dest") == "document" }
-
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Must(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
